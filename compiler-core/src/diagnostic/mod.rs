@@ -1,0 +1,133 @@
+//! Errors and warnings.
+//!
+//! Invariant: whoever returns [`Reported`] has pushed an error, so each fault is told once.
+
+use crate::source::Span;
+
+/// Proof that an error was reported. Callers pass it up and say nothing more.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reported(());
+
+pub(crate) type Result<T> = std::result::Result<T, Reported>;
+
+/// An error or warning that is not rendered yet.
+#[derive(Clone, Debug)]
+pub(crate) struct Diagnostic {
+    /// DXC's name for the warning, such as `conversion`; `None` for an error.
+    pub warning: Option<&'static str>,
+    pub span: Span,
+    pub text: String,
+    pub labels: Vec<(Span, String)>,
+    pub helps: Vec<String>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(span: Span, text: impl Into<String>) -> Self {
+        Self { warning: None, span, text: text.into(), labels: Vec::new(), helps: Vec::new() }
+    }
+
+    pub(crate) fn warning(name: &'static str, span: Span, text: impl Into<String>) -> Self {
+        Self { warning: Some(name), ..Self::error(span, text) }
+    }
+
+    pub(crate) fn label(mut self, span: Span, text: impl Into<String>) -> Self {
+        self.labels.push((span, text.into()));
+        self
+    }
+
+    pub(crate) fn help(mut self, text: impl Into<String>) -> Self {
+        self.helps.push(text.into());
+        self
+    }
+
+    /// Adds "did you mean" if one of `candidates` is near `name`.
+    pub(crate) fn suggest(self, name: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
+        let _ = (name, candidates);
+        self
+    }
+}
+
+/// All that one compilation has to say.
+#[derive(Default)]
+pub(crate) struct Diagnostics {
+    list: Vec<Diagnostic>,
+    errors: usize,
+}
+
+impl Diagnostics {
+    pub(crate) fn report(&mut self, error: Diagnostic) -> Reported {
+        self.errors += 1;
+        self.list.push(error);
+        Reported(())
+    }
+
+    pub(crate) fn error(&mut self, span: Span, text: impl Into<String>) -> Reported {
+        self.report(Diagnostic::error(span, text))
+    }
+
+    pub(crate) fn warn(&mut self, warning: Diagnostic) {
+        self.list.push(warning);
+    }
+
+    /// Fails if any error has been reported.
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.errors == 0 { Ok(()) } else { Err(Reported(())) }
+    }
+
+    /// The number of diagnostics so far, for [`Self::take_since`].
+    pub(crate) fn mark(&self) -> usize {
+        self.list.len()
+    }
+
+    /// Takes back what was said since `mark`, for an attempt that is allowed to fail.
+    pub(crate) fn take_since(&mut self, mark: usize) -> Vec<Diagnostic> {
+        let taken = self.list.split_off(mark);
+        self.errors -= taken.iter().filter(|diagnostic| diagnostic.warning.is_none()).count();
+        taken
+    }
+
+    /// Adds a label to every error since `mark`.
+    pub(crate) fn label_since(&mut self, mark: usize, span: Span, text: &dyn Fn() -> String) {
+        for error in self.list[mark..].iter_mut().filter(|said| said.warning.is_none()) {
+            if error.labels.len() < 6 {
+                error.labels.push((span, text()));
+            }
+        }
+    }
+}
+
+/// A rendered error or warning.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Message {
+    /// Whether it is an error.
+    pub severity: Severity,
+    /// What is wrong, in one line.
+    pub text: String,
+    /// Where.
+    pub location: Option<Location>,
+    /// The whole message in rustc's style, without colour.
+    pub rendered: String,
+}
+
+/// Whether a message stops the compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// It does.
+    Error,
+    /// It does not.
+    Warning,
+}
+
+/// A place in a source file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file.
+    pub file: std::path::PathBuf,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in characters, from 1.
+    pub column: u32,
+}

@@ -1,0 +1,363 @@
+//! The data of an [`Interface`].
+//!
+//! Invariant: self-contained, with names as HLSL spells them and sizes and offsets in bytes.
+
+use crate::{MatrixOrder, Stage};
+use std::sync::Arc;
+
+/// The entry points, bindings and types of one module.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Interface {
+    /// The module's entry points.
+    pub entry_points: Vec<EntryPoint>,
+    /// Every declared descriptor, used or not, ordered by set and binding.
+    pub bindings: Vec<Binding>,
+    /// The push constants.
+    pub push_constants: Option<Block>,
+    /// The shader record buffers of ray-tracing stages.
+    pub shader_records: Vec<Block>,
+    /// The specialization constants, ordered by id.
+    pub spec_constants: Vec<SpecConstant>,
+    /// The `static const` globals whose values are known.
+    pub constants: Vec<Constant>,
+    /// The enums.
+    pub enums: Vec<Arc<EnumType>>,
+    /// The structs that the options ask for by name, under the storage-buffer layout.
+    pub exported_structs: Vec<Arc<StructType>>,
+    /// The SPIR-V capabilities that the module declares, by name.
+    pub capabilities: Vec<String>,
+    /// The SPIR-V extensions that the module declares.
+    pub extensions: Vec<String>,
+}
+
+/// A function that a pipeline can run.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EntryPoint {
+    /// Its name in the module.
+    pub name: String,
+    /// Its stage.
+    pub stage: Stage,
+    /// The threads in a group, for compute, mesh and amplification shaders.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// The inputs that have a location.
+    pub inputs: Vec<StageVariable>,
+    /// The outputs that have a location.
+    pub outputs: Vec<StageVariable>,
+    /// The comment before the function.
+    pub doc: String,
+}
+
+/// An input or output of a stage.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StageVariable {
+    /// The name of the parameter or field; empty for a return value.
+    pub name: String,
+    /// The struct that the parameter or return value has, if it has one.
+    pub parent: Option<String>,
+    /// The semantic in upper case, with its index, such as `TEXCOORD1`.
+    pub semantic: String,
+    /// The first location.
+    pub location: u32,
+    /// The type for one vertex, tightly packed.
+    pub ty: DataType,
+    /// Whether the code reads or writes it.
+    pub used: bool,
+    /// The comment at the declaration.
+    pub doc: String,
+}
+
+/// A descriptor, or an array of them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Binding {
+    /// The variable's name. A resource inside a struct is `outer.field`; a counter is named as its buffer.
+    pub name: String,
+    /// The descriptor set.
+    pub set: u32,
+    /// The binding number.
+    pub binding: u32,
+    /// What is bound.
+    pub kind: BindingKind,
+    /// How many descriptors.
+    pub count: Count,
+    /// Whether the module's code refers to it.
+    pub used: bool,
+    /// The file that declares it.
+    pub file: Option<std::path::PathBuf>,
+    /// The comment at the declaration.
+    pub doc: String,
+}
+
+/// How many descriptors a binding has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    /// It is not an array.
+    One,
+    /// An array of this length.
+    Array(u32),
+    /// An array whose length the host chooses.
+    Unbounded,
+}
+
+/// What a descriptor refers to.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum BindingKind {
+    /// A `cbuffer`, a `ConstantBuffer` or `$Globals`.
+    UniformBuffer(Arc<StructType>),
+    /// A structured, byte-address or texture buffer.
+    StorageBuffer(StorageBuffer),
+    /// The storage buffer that holds the 32-bit counter of a structured buffer.
+    Counter,
+    /// A texture that is sampled or fetched.
+    SampledImage(Image),
+    /// A texture that can be written.
+    StorageImage(Image),
+    /// A texture together with its sampler.
+    CombinedImageSampler(Image),
+    /// A `Buffer`.
+    UniformTexelBuffer(Image),
+    /// An `RWBuffer`.
+    StorageTexelBuffer(Image),
+    /// A `SamplerState`.
+    Sampler,
+    /// A `SamplerComparisonState`.
+    ComparisonSampler,
+    /// A subpass input, with its attachment index.
+    InputAttachment(Image, u32),
+    /// A `RaytracingAccelerationStructure`.
+    AccelerationStructure,
+}
+
+/// The contents of a storage buffer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StorageBuffer {
+    /// An unbounded array of elements, or a struct for a texture buffer.
+    pub content: DataType,
+    /// Whether its type allows writing.
+    pub writable: bool,
+    /// Whether it is a byte-address buffer, whose elements are plain words.
+    pub raw: bool,
+}
+
+/// The shape and use of an image.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Image {
+    /// Its dimensions.
+    pub dimension: Dimension,
+    /// Whether it has layers.
+    pub arrayed: bool,
+    /// Whether it has several samples for each texel.
+    pub multisampled: bool,
+    /// The type of a texel's components.
+    pub scalar: ScalarType,
+    /// SPIR-V's name for the format, such as `Rgba16f`, unless it is `Unknown`.
+    pub format: Option<String>,
+    /// Whether the code samples it with a comparison.
+    pub compared: bool,
+    /// Whether the code samples it through a sampler.
+    pub sampled: bool,
+    /// Whether the code reads texels.
+    pub read: bool,
+    /// Whether the code writes texels.
+    pub written: bool,
+}
+
+/// The dimensions of an image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dimension {
+    /// A line of texels.
+    D1,
+    /// A plane.
+    D2,
+    /// A volume.
+    D3,
+    /// The six faces of a cube.
+    Cube,
+    /// A texel buffer.
+    Buffer,
+}
+
+/// Push constants or a shader record.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Block {
+    /// The variable's name.
+    pub name: String,
+    /// Its contents.
+    pub ty: Arc<StructType>,
+    /// Whether the module's code refers to it.
+    pub used: bool,
+}
+
+/// A constant that the host may set when it makes a pipeline.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SpecConstant {
+    /// The variable's name.
+    pub name: String,
+    /// Its `vk::constant_id`.
+    pub id: u32,
+    /// Its type.
+    pub scalar: ScalarType,
+    /// The bits of its default value.
+    pub default: u64,
+    /// The comment at the declaration.
+    pub doc: String,
+}
+
+/// A `static const` global.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Constant {
+    /// Its name, with `::` after each namespace.
+    pub name: String,
+    /// Its type, tightly packed. It holds no struct.
+    pub ty: DataType,
+    /// The bits of its scalars in the order of an initializer list, so matrices row by row.
+    pub scalars: Vec<u64>,
+    /// The file that declares it.
+    pub file: Option<std::path::PathBuf>,
+    /// The comment at the declaration.
+    pub doc: String,
+}
+
+/// The type of a scalar in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ScalarType {
+    /// Four bytes, of which zero is false.
+    Bool,
+    /// A signed 16-bit integer.
+    I16,
+    /// An unsigned 16-bit integer.
+    U16,
+    /// A signed 32-bit integer.
+    I32,
+    /// An unsigned 32-bit integer.
+    U32,
+    /// A signed 64-bit integer.
+    I64,
+    /// An unsigned 64-bit integer.
+    U64,
+    /// A 16-bit float.
+    F16,
+    /// A 32-bit float.
+    F32,
+    /// A 64-bit float.
+    F64,
+}
+
+/// A type with its layout in memory.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum DataType {
+    /// One number.
+    Scalar(ScalarType),
+    /// So many numbers without gaps.
+    Vector(ScalarType, u8),
+    /// Rows or columns at a stride.
+    Matrix(MatrixType),
+    /// Elements at a stride.
+    Array(Box<ArrayType>),
+    /// Named members at offsets.
+    Struct(Arc<StructType>),
+    /// An enum, stored as its underlying integer.
+    Enum(Arc<EnumType>),
+    /// A 64-bit buffer address.
+    Address,
+}
+
+/// An HLSL `floatRxC` or the like in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MatrixType {
+    /// The type of an element.
+    pub scalar: ScalarType,
+    /// `R`.
+    pub rows: u8,
+    /// `C`.
+    pub columns: u8,
+    /// Whether the runs in memory are rows or columns.
+    pub order: MatrixOrder,
+    /// The distance from one run to the next.
+    pub stride: u32,
+}
+
+/// An array in memory.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ArrayType {
+    /// The type of an element.
+    pub element: DataType,
+    /// The number of elements, unless the buffer's size decides it.
+    pub length: Option<u32>,
+    /// The distance from one element to the next.
+    pub stride: u32,
+}
+
+/// A struct or `cbuffer` under one layout.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct StructType {
+    /// Its name, with `::` after each namespace and template arguments in `<>`.
+    pub name: String,
+    /// Its members in declaration order, inherited ones first.
+    pub members: Vec<Member>,
+    /// Its size, rounded up to its alignment: the stride of an array of it.
+    pub size: u32,
+    /// The file that declares it.
+    pub file: Option<std::path::PathBuf>,
+    /// The comment at the declaration.
+    pub doc: String,
+}
+
+/// A field of a struct.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Member {
+    /// Its name.
+    pub name: String,
+    /// Its type; for a bit-field, that of the word it shares with its neighbours.
+    pub ty: DataType,
+    /// Its offset in the struct.
+    pub offset: u32,
+    /// For a bit-field, its lowest bit and its width.
+    pub bits: Option<(u8, u8)>,
+    /// The comment at the declaration.
+    pub doc: String,
+}
+
+/// An enum.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EnumType {
+    /// Its name, with `::` after each namespace.
+    pub name: String,
+    /// The underlying integer.
+    pub scalar: ScalarType,
+    /// The enumerators.
+    pub variants: Vec<Variant>,
+    /// The file that declares it.
+    pub file: Option<std::path::PathBuf>,
+    /// The comment at the declaration.
+    pub doc: String,
+}
+
+/// An enumerator.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Variant {
+    /// Its name.
+    pub name: String,
+    /// The bits of its value.
+    pub bits: u64,
+    /// The comment at the declaration.
+    pub doc: String,
+}

@@ -1,0 +1,46 @@
+//! An HLSL to SPIR-V compiler: source text in; words, an [`Interface`] and diagnostics out.
+//!
+//! Invariant: the output depends only on the [`Options`] and on the bytes that [`Files`] returns.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+// In dependency order: each module uses only those before it.
+
+mod handle;
+mod hash;
+mod limits;
+mod options;
+mod symbol;
+
+mod source;
+
+mod diagnostic;
+
+mod ops;
+
+mod preprocess;
+
+mod syntax;
+
+mod sema;
+
+mod layout;
+
+mod ir;
+
+mod lower;
+
+mod passes;
+
+pub mod interface;
+
+mod emit;
+
+mod compile;
+
+pub use compile::{Compiled, Failure, Module, compile};
+pub use diagnostic::{Location, Message, Severity};
+pub use interface::Interface;
+pub use options::*;
+pub use source::{DiskFiles, Files};

@@ -1,0 +1,22 @@
+//! The bounds that keep time, memory and stack finite for any input.
+//!
+//! Invariant: passing one gives a located error that names it.
+
+/// The stack of the thread that compiles; every depth limit fits in it at opt-level 0.
+pub(crate) const STACK_BYTES: usize = 512 << 20;
+/// Brackets, blocks and declarations inside one another.
+pub(crate) const NESTING: u32 = 1024;
+/// The height of an expression's tree, which a chain of operators also adds to.
+pub(crate) const EXPRESSION_DEPTH: u32 = 8192;
+/// Templates that are being instantiated at one time.
+pub(crate) const TEMPLATE_DEPTH: u32 = 256;
+/// Template instances in one compilation.
+pub(crate) const TEMPLATE_INSTANCES: u32 = 50_000;
+/// Structs and arrays inside one another, which is SPIR-V's own limit.
+pub(crate) const TYPE_DEPTH: u32 = 255;
+/// Scalars in one type.
+pub(crate) const TYPE_SCALARS: u64 = 1 << 28;
+/// Scalars that one cast or initializer list takes apart.
+pub(crate) const FLATTENED_SCALARS: u64 = 1 << 20;
+/// Errors that are reported in one run.
+pub(crate) const ERRORS: usize = 50;
