@@ -40,6 +40,12 @@ pub struct Options {
     pub finite_math_only: bool,
     /// Whether a storage image without `vk::image_format` has the format `Unknown`.
     pub unknown_image_format: bool,
+    /// Storage images and texel buffers by name, each with a format as in `vk::image_format`,
+    /// which it overrides. A name that the shader lacks is passed over.
+    pub image_formats: Vec<(String, String)>,
+    /// Structs, by qualified name, to put in [`Interface::exported_structs`](crate::Interface).
+    /// A name that the shader lacks is passed over.
+    pub exported_structs: Vec<String>,
     /// Whether to use the Vulkan memory model instead of GLSL's.
     pub vulkan_memory_model: bool,
     /// Whether entry points ask for maximal reconvergence.
@@ -79,6 +85,8 @@ impl Default for Options {
             ieee_strict: false,
             finite_math_only: false,
             unknown_image_format: false,
+            image_formats: Vec::new(),
+            exported_structs: Vec::new(),
             vulkan_memory_model: false,
             maximal_reconvergence: false,
             reflection_decorations: false,
@@ -210,6 +218,8 @@ pub enum Target {
     Vulkan1_0,
     /// Vulkan 1.1, SPIR-V 1.3.
     Vulkan1_1,
+    /// The part of SPIR-V 1.3 that wgpu translates correctly for all its platforms.
+    Wgpu,
     /// Vulkan 1.1, SPIR-V 1.4.
     Vulkan1_1Spirv1_4,
     /// Vulkan 1.2, SPIR-V 1.5.
@@ -227,7 +237,7 @@ impl Target {
     pub fn spirv_version(self) -> (u8, u8) {
         match self {
             Self::Vulkan1_0 => (1, 0),
-            Self::Vulkan1_1 => (1, 3),
+            Self::Vulkan1_1 | Self::Wgpu => (1, 3),
             Self::Vulkan1_1Spirv1_4 => (1, 4),
             Self::Vulkan1_2 | Self::Universal1_5 => (1, 5),
             Self::Vulkan1_3 | Self::Vulkan1_4 => (1, 6),

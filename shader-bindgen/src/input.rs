@@ -1,0 +1,149 @@
+//! What to generate bindings for.
+//!
+//! Invariant: module paths are converted to Rust names here, so callers pass file and folder names.
+
+use crate::{Error, Options, snake_name};
+use compiler_core::Interface;
+use std::path::{Path, PathBuf};
+
+/// Where the generated code gets a module's SPIR-V. Equal values in one program are stored once.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Spirv<'a> {
+    /// These words, written as a literal.
+    Words(&'a [u32]),
+    /// A file of little-endian words, given as the Rust expression to put in `include_bytes!`,
+    /// such as `concat!(env!("OUT_DIR"), "/blur.spv")`.
+    File(String),
+}
+
+/// Shaders that share a pipeline layout, and become one Rust module.
+///
+/// Each entry point gets a module of its own name inside it, or of its stage's name (`vertex`,
+/// `pixel`) where entry points of different stages have one name.
+#[derive(Clone, Debug)]
+pub struct Program<'a> {
+    pub(crate) path: Vec<String>,
+    pub(crate) options: &'a Options,
+    pub(crate) shaders: Vec<(&'a Interface, Spirv<'a>)>,
+    pub(crate) doc: String,
+    pub(crate) visibility: String,
+    pub(crate) key: Option<String>,
+    pub(crate) items: String,
+}
+
+impl<'a> Program<'a> {
+    /// A program whose module is at `path`, such as `["post", "blur"]`.
+    ///
+    /// # Panics
+    ///
+    /// If `path` is empty.
+    pub fn new(path: &[&str], options: &'a Options) -> Self {
+        assert!(!path.is_empty(), "a program needs a name");
+        Self {
+            path: module_path(path),
+            options,
+            shaders: Vec::new(),
+            doc: String::new(),
+            visibility: "pub".into(),
+            key: None,
+            items: String::new(),
+        }
+    }
+
+    /// Adds the entry points of a SPIR-V module.
+    pub fn add(&mut self, interface: &'a Interface, spirv: Spirv<'a>) -> &mut Self {
+        self.shaders.push((interface, spirv));
+        self
+    }
+
+    /// Sets the module's documentation, as plain text.
+    pub fn doc(&mut self, text: &str) -> &mut Self {
+        self.doc = text.into();
+        self
+    }
+
+    /// Sets the module's visibility, as Rust source. The default is `pub`.
+    pub fn visibility(&mut self, visibility: &str) -> &mut Self {
+        self.visibility = visibility.into();
+        self
+    }
+
+    /// Says that each entry point is added once for each value of the type `key`, in order.
+    ///
+    /// Define the type with [`Program::items`]; it is `Copy` and has `fn index(self) -> usize`.
+    /// An entry point then has `spirv(key)` and `spirv_bytes(key)` in place of `SPIRV` and
+    /// `SPIRV_BYTES`, and the helpers that make a shader module take the key as their second argument.
+    pub fn keyed_by(&mut self, key: &str) -> &mut Self {
+        self.key = Some(key.into());
+        self
+    }
+
+    /// Appends Rust source to the module. Its lines are indented anew.
+    pub fn items(&mut self, source: &str) -> &mut Self {
+        self.items.push_str(source);
+        self.items.push('\n');
+        self
+    }
+}
+
+/// A tree of Rust modules: programs, and the headers that they share.
+///
+/// ```
+/// use shader_bindgen::{Bindings, Options, Program, Spirv};
+///
+/// fn bindings(compiled: &compiler_core::Compiled, options: &Options) -> String {
+///     let mut program = Program::new(&["blur"], options);
+///     for module in &compiled.modules {
+///         program.add(&module.interface, Spirv::Words(&module.words));
+///     }
+///     Bindings::new().program(program).generate().unwrap()
+/// }
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Bindings<'a> {
+    pub(crate) programs: Vec<Program<'a>>,
+    pub(crate) headers: Vec<(PathBuf, Vec<String>)>,
+}
+
+impl<'a> Bindings<'a> {
+    /// An empty tree.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a program.
+    pub fn program(&mut self, program: Program<'a>) -> &mut Self {
+        self.programs.push(program);
+        self
+    }
+
+    /// Generates what `file` declares once, in the module at `path`, and not in each program.
+    ///
+    /// That covers structs, enums, constants, and sets whose bindings are all in the file. Programs
+    /// re-export the structs and sets that they use. `file` is compared with the `file` fields of the
+    /// interfaces: call this once for each way that it is spelt. A header that declares nothing gets
+    /// no module, and `path` may also be that of a program.
+    ///
+    /// # Panics
+    ///
+    /// If `path` is empty.
+    pub fn header(&mut self, file: &Path, path: &[&str]) -> &mut Self {
+        assert!(!path.is_empty(), "a header needs a name");
+        self.headers.push((file.to_owned(), module_path(path)));
+        self
+    }
+
+    /// The Rust source of the top-level modules.
+    ///
+    /// # Errors
+    ///
+    /// If shaders of a program disagree, names clash, or an option or the API does not fit.
+    pub fn generate(&self) -> Result<String, Vec<Error>> {
+        crate::generate::generate(self)
+    }
+}
+
+fn module_path(path: &[&str]) -> Vec<String> {
+    path.iter().map(|name| snake_name(name)).collect()
+}

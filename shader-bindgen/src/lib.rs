@@ -1,0 +1,22 @@
+//! Shader interfaces in, Rust source out: the one generator behind the macro, `build.rs` and the CLI.
+//!
+//! Invariant: the output depends only on the input, and no name or comment of a shader can become
+//! code. It is indented text, ready for a file or for `str::parse::<TokenStream>`.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod error;
+mod input;
+mod names;
+mod options;
+mod text;
+mod tree;
+
+mod generate;
+
+pub use error::Error;
+pub use input::{Bindings, Program, Spirv};
+pub use names::{constant_name, snake_name, type_name};
+pub use options::{Api, Math, Options};
+pub use text::{doc_comment, spirv_expression};

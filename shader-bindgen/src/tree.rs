@@ -1,0 +1,126 @@
+//! The Rust modules being written, and the names taken in each.
+//!
+//! Invariant: two things never get one name in a module without an error that names both.
+
+use crate::error::{Error, Result};
+use crate::text::{doc_comment, indent};
+use std::collections::BTreeMap;
+
+/// Lints that only the shader's own names, values and sizes can raise.
+const ALLOWED_LINTS: &str = "#[allow(
+dead_code,
+unreachable_pub,
+unused_imports,
+non_camel_case_types,
+clippy::approx_constant,
+clippy::disallowed_names,
+clippy::doc_markdown,
+clippy::fn_params_excessive_bools,
+clippy::just_underscores_and_digits,
+clippy::large_const_arrays,
+clippy::large_stack_arrays,
+clippy::large_types_passed_by_value,
+clippy::many_single_char_names,
+clippy::module_inception,
+clippy::pub_underscore_fields,
+clippy::similar_names,
+clippy::struct_excessive_bools,
+clippy::struct_field_names,
+clippy::too_many_arguments,
+clippy::too_many_lines,
+clippy::type_complexity,
+clippy::unreadable_literal,
+clippy::upper_case_acronyms,
+clippy::used_underscore_binding
+)]";
+
+/// The names taken in one Rust namespace, each with a description of what has it.
+#[derive(Default)]
+pub(crate) struct Scope(BTreeMap<String, String>);
+
+impl Scope {
+    /// Gives `identifier` to `owner`, which is described as in "the constant `pi`".
+    pub(crate) fn claim(&mut self, identifier: &str, owner: String) -> Result<()> {
+        match self.0.get(identifier) {
+            None => {
+                self.0.insert(identifier.into(), owner);
+                Ok(())
+            }
+            Some(first) => {
+                Err(Error::new(format!("{first} and {owner} would both be `{identifier}` in Rust"))
+                    .help("rename one in the shader, or with the option `rename`"))
+            }
+        }
+    }
+
+    pub(crate) fn has(&self, identifier: &str) -> bool {
+        self.0.contains_key(identifier)
+    }
+}
+
+/// A Rust module.
+#[derive(Default)]
+pub(crate) struct Module {
+    /// Its `///` lines.
+    pub doc: String,
+    /// Its visibility, unless that is `pub`.
+    pub visibility: Option<String>,
+    /// Its items, without the modules.
+    pub code: String,
+    /// The types and modules in it.
+    pub types: Scope,
+    /// The constants and functions in it.
+    pub values: Scope,
+    children: BTreeMap<String, Module>,
+}
+
+impl Module {
+    /// The module at `path` below this one, which is made if it is missing.
+    pub(crate) fn at(&mut self, path: &[String]) -> &mut Self {
+        path.iter().fold(self, |module, name| module.children.entry(name.clone()).or_default())
+    }
+
+    /// The source of the modules in this one.
+    pub(crate) fn render(&self) -> String {
+        let mut out = String::new();
+        self.render_children(0, &mut out);
+        out
+    }
+
+    fn render_children(&self, depth: usize, out: &mut String) {
+        for (name, child) in &self.children {
+            if !out.is_empty() && !out.ends_with("{\n") {
+                out.push('\n');
+            }
+            let fallback = doc_comment(&format!("What is declared in `{name}`."));
+            indent(if child.doc.is_empty() { &fallback } else { &child.doc }, depth, out);
+            if depth == 0 {
+                indent(ALLOWED_LINTS, depth, out);
+            }
+            let visibility = child.visibility.as_deref().unwrap_or("pub");
+            indent(&format!("{visibility} mod {name} {{"), depth, out);
+            indent(child.code.trim(), depth + 1, out);
+            child.render_children(depth + 1, out);
+            indent("}", depth + 1, out);
+        }
+    }
+}
+
+/// How code in the module `from` names the item `name` of the module `to`.
+pub(crate) fn relative_path(from: &[String], to: &[String], name: &str) -> String {
+    let common = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+    let mut path = "super::".repeat(from.len() - common);
+    if path.is_empty() && to.len() > common {
+        path.push_str("self::");
+    }
+    for segment in &to[common..] {
+        path.push_str(segment);
+        path.push_str("::");
+    }
+    path + name
+}
+
+/// The path of the module `name` inside `parent`.
+pub(crate) fn child_path(parent: &[String], name: &str) -> Vec<String> {
+    parent.iter().cloned().chain([name.to_owned()]).collect()
+}
