@@ -39,8 +39,13 @@ mod emit;
 
 mod compile;
 
+#[cfg(feature = "reflect")]
+mod reflect;
+
 pub use compile::{Compiled, Failure, Module, compile};
 pub use diagnostic::{Location, Message, Severity};
 pub use interface::Interface;
 pub use options::*;
+#[cfg(feature = "reflect")]
+pub use reflect::{InvalidModule, disassemble, reflect, spirv_words};
 pub use source::{DiskFiles, Files};
