@@ -5,6 +5,8 @@
 use crate::{MatrixOrder, Stage};
 use std::sync::Arc;
 
+pub use crate::ops::{Dimension, ScalarType};
+
 /// The entry points, bindings and types of one module.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -168,22 +170,6 @@ pub struct Image {
     pub written: bool,
 }
 
-/// The dimensions of an image.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Dimension {
-    /// A line of texels.
-    D1,
-    /// A plane.
-    D2,
-    /// A volume.
-    D3,
-    /// The six faces of a cube.
-    Cube,
-    /// A texel buffer.
-    Buffer,
-}
-
 /// Push constants or a shader record.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -226,32 +212,6 @@ pub struct Constant {
     pub file: Option<std::path::PathBuf>,
     /// The comment at the declaration.
     pub doc: String,
-}
-
-/// The type of a scalar in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum ScalarType {
-    /// Four bytes, of which zero is false.
-    Bool,
-    /// A signed 16-bit integer.
-    I16,
-    /// An unsigned 16-bit integer.
-    U16,
-    /// A signed 32-bit integer.
-    I32,
-    /// An unsigned 32-bit integer.
-    U32,
-    /// A signed 64-bit integer.
-    I64,
-    /// An unsigned 64-bit integer.
-    U64,
-    /// A 16-bit float.
-    F16,
-    /// A 32-bit float.
-    F32,
-    /// A 64-bit float.
-    F64,
 }
 
 /// A type with its layout in memory.

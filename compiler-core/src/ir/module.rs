@@ -1,0 +1,158 @@
+//! A whole module: types, constants, globals, functions and entry points.
+//!
+//! Invariant: constants are interned, so two are equal exactly when their values are.
+
+use super::{Body, TypeId, Types, Value};
+use crate::handle::handles;
+use crate::layout::memory::{Memories, MemoryId};
+use crate::ops::Effect;
+use crate::source::Span;
+use crate::{Slot, Stage};
+
+handles! {
+    GlobalId;
+    FunctionId;
+    InlineId;
+}
+
+#[derive(Default)]
+pub(crate) struct Module {
+    pub types: Types,
+    pub constants: Vec<(TypeId, Constant)>,
+    pub memories: Memories,
+    /// The layout behind each `Type::Address`, by the type pointed to.
+    pub address_layouts: Vec<(TypeId, MemoryId)>,
+    pub globals: Vec<Global>,
+    pub spec_constants: Vec<SpecConstant>,
+    pub functions: Vec<Function>,
+    pub entry_points: Vec<EntryPoint>,
+    pub inline: Vec<Inline>,
+    /// What the source asks for by attribute; `emit` adds what the code needs.
+    pub capabilities: Vec<u32>,
+    pub extensions: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Constant {
+    /// As `ops::fold` holds it.
+    Scalar(u64),
+    Composite(Vec<Value>),
+    /// All zeros, of an array, struct or address type.
+    Zero,
+    Undefined,
+    /// An index into `spec_constants`. Nothing is folded with it.
+    Spec(u32),
+    /// A pointer to a global that is not a descriptor.
+    Global(GlobalId),
+    /// A word that is written as it is, instead of an id.
+    Literal(u32),
+    /// An `OpString`.
+    String(String),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct SpecConstant {
+    pub name: String,
+    pub id: u32,
+    pub ty: TypeId,
+    pub default: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Global {
+    pub name: String,
+    /// For a descriptor, a handle or an array of handles; else what the variable holds.
+    pub ty: TypeId,
+    /// Storage buffers are `StorageBuffer` under every SPIR-V version. `Private` variables are
+    /// undefined until stored to, and the passes turn them into locals.
+    pub storage: spirv::StorageClass,
+    /// The layout of what a buffer, the push constants or a shader record holds.
+    pub memory: Option<MemoryId>,
+    /// Set for every descriptor that is emitted, by the time it is.
+    pub slot: Option<Slot>,
+    pub format: spirv::ImageFormat,
+    /// The buffer, or array of buffers, with its counters: each holds a struct of one `i32`.
+    pub counter: Option<GlobalId>,
+    /// Whether an image shares its binding with a sampler, by `vk::combinedImageSampler`.
+    pub combined: bool,
+    /// All others, such as `Location`, `BuiltIn`, `NonWritable`, `Coherent` and `RelaxedPrecision`.
+    pub decorations: Vec<Decoration>,
+    /// Whether it is emitted even if no code uses it.
+    pub keep: bool,
+    /// Whether what is stored to it is `precise`.
+    pub precise: bool,
+    pub span: Span,
+}
+
+impl Global {
+    pub(crate) fn new(name: String, ty: TypeId, storage: spirv::StorageClass, span: Span) -> Self {
+        Self {
+            name,
+            ty,
+            storage,
+            memory: None,
+            slot: None,
+            format: spirv::ImageFormat::Unknown,
+            counter: None,
+            combined: false,
+            decorations: Vec::new(),
+            keep: false,
+            precise: false,
+            span,
+        }
+    }
+}
+
+/// A decoration or an execution mode. Its number may come from inline SPIR-V.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Decoration {
+    pub kind: u32,
+    pub operands: Operands,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Operands {
+    Literals(Vec<u32>),
+    /// Constants, specialization constants and globals.
+    Ids(Vec<Value>),
+    Strings(Vec<String>),
+}
+
+impl Decoration {
+    pub(crate) fn new(kind: spirv::Decoration, literals: &[u32]) -> Self {
+        Self { kind: kind as u32, operands: Operands::Literals(literals.to_vec()) }
+    }
+
+    pub(crate) fn mode(kind: spirv::ExecutionMode, literals: &[u32]) -> Self {
+        Self { kind: kind as u32, operands: Operands::Literals(literals.to_vec()) }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub name: String,
+    pub result: TypeId,
+    pub body: Body,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct EntryPoint {
+    pub name: String,
+    pub stage: Stage,
+    /// It has no parameters and no result, and after the passes no calls.
+    pub function: FunctionId,
+    pub modes: Vec<Decoration>,
+    /// Its stage inputs and outputs. `emit` adds any other global that its code uses.
+    pub interface: Vec<GlobalId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Inline {
+    pub opcode: u32,
+    /// The extended instruction set, unless it is a core instruction.
+    pub set: Option<String>,
+    pub effect: Effect,
+    /// For the result.
+    pub decorations: Vec<Decoration>,
+}

@@ -1,0 +1,157 @@
+//! The IR's instructions.
+//!
+//! Invariant: a block ends with exactly one terminator. Each variant's comment gives its arguments.
+
+use super::{BlockId, FunctionId, GlobalId, InlineId, Label, SwitchId};
+use crate::layout::memory::MemoryId;
+use crate::ops::{Binary, Unary};
+
+pub(crate) use crate::sema::tree::Hint;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Op {
+    Unary(Unary),
+    Binary(Binary),
+    /// Condition, then two values of any one type. The condition is a scalar, or a vector like them.
+    Select,
+    /// The same numbers in another scalar type, `bool` included.
+    Convert,
+    /// The same bits in another scalar, vector or address type.
+    Bitcast,
+    /// An instruction of `GLSL.std.450`, with SPIR-V's operands.
+    Glsl(spirv::GlslStd450Op),
+    /// Any other instruction, with SPIR-V's operands; literal ones are `Constant::Literal`s.
+    /// Handles are loaded for it, and pointers are passed as they are.
+    Core(spirv::Op),
+    /// Inline SPIR-V or a non-semantic instruction, with operands as for `Core`.
+    Inline(InlineId),
+
+    /// One value for each part of a composite; for a vector, one scalar for each component.
+    Construct,
+    /// Composite.
+    Extract(u32),
+    /// Composite, part.
+    Insert(u32),
+    /// Composite that is not a struct, index.
+    ExtractDynamic,
+    /// Vector; the result's type says how many of the components count.
+    Shuffle([u8; 4]),
+
+    /// A pointer to a local variable, whose value is undefined each time this is reached.
+    Variable,
+    /// Pointer, index; constant for a struct. Gives a pointer to that part.
+    Access,
+    /// Pointer.
+    Load,
+    /// Pointer, value.
+    Store,
+    /// Pointer, value, and for `CompareExchange` the comparand. Gives the value from before.
+    Atomic(Atomic),
+
+    /// The handle, or array of handles, that a global has at these indices.
+    Resource(GlobalId),
+    /// Buffer handle. Gives a pointer to what it holds.
+    Contents,
+    /// Buffer handle. Gives a pointer to its counter, an `i32`.
+    Counter,
+    /// Handle of a buffer that holds an unbounded array. Gives the length, a `u32`.
+    Length,
+    /// Address or `u64`. Gives a pointer to memory with this layout and alignment.
+    Dereference(MemoryId, u32),
+    /// Gives its argument, marked as differing between threads, as is all that is computed from it.
+    NonUniform,
+    /// Image handle, then the parts that are present, in the order of their constants.
+    Image(ImageOp, ImageParts),
+
+    /// The arguments.
+    Call(FunctionId),
+    /// Condition. Both blocks may exit to the label with the results.
+    If(Label, BlockId, BlockId, Hint),
+    /// The first values of the body's parameters. The second block is the continuing one: it has
+    /// parameters of its own, sees no value of the body, and nothing in it leaves the loop.
+    Loop(Label, BlockId, BlockId, Hint),
+    /// Selector. Exactly one case is the default.
+    Switch(Label, SwitchId, Hint),
+    /// A block that can be left from any depth.
+    Scope(Label, BlockId),
+
+    /// Terminator: leaves the construct with that label, at any depth, with its results.
+    Exit(Label),
+    /// Terminator: goes to that loop's continuing block, from any depth, with its parameters.
+    Continue(Label),
+    /// Terminator of a continuing block: goes to the body, with its parameters.
+    Repeat,
+    /// Terminator of a case's own block: goes to the next case, with its parameters. The switch's
+    /// arguments after the selector are every case's parameters when it is entered directly.
+    FallThrough,
+    /// Terminator: the result, if any.
+    Return,
+    /// Terminator that ends the thread, such as `OpKill`, with SPIR-V's operands.
+    Terminate(spirv::Op),
+    /// Terminator that is never reached.
+    Unreachable,
+}
+
+/// The type of the value picks the signed, unsigned or float instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Atomic {
+    Add,
+    Sub,
+    Min,
+    Max,
+    And,
+    Or,
+    Xor,
+    Exchange,
+    CompareExchange,
+}
+
+/// Results have SPIR-V's types: four components for a texel, a scalar after a comparing `Sample`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ImageOp {
+    /// The level is implicit unless `LOD` or `GRAD` is present.
+    Sample,
+    Gather,
+    /// A fetch or a read, as the image's class demands.
+    Load,
+    Store,
+    /// A pointer to a texel, for atomics.
+    Pointer,
+    QueryLod,
+    QuerySize,
+    QueryLevels,
+    QuerySamples,
+}
+
+/// The operands that an image instruction has, as a set.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct ImageParts(pub u16);
+
+impl ImageParts {
+    /// Absent for a combined image.
+    pub(crate) const SAMPLER: Self = Self(1);
+    pub(crate) const COORDINATE: Self = Self(1 << 1);
+    pub(crate) const REFERENCE: Self = Self(1 << 2);
+    pub(crate) const COMPONENT: Self = Self(1 << 3);
+    pub(crate) const TEXEL: Self = Self(1 << 4);
+    pub(crate) const BIAS: Self = Self(1 << 5);
+    pub(crate) const LOD: Self = Self(1 << 6);
+    /// Two operands.
+    pub(crate) const GRAD: Self = Self(1 << 7);
+    /// Whether it is constant is known only after the passes.
+    pub(crate) const OFFSET: Self = Self(1 << 8);
+    /// One constant array of four offsets.
+    pub(crate) const OFFSETS: Self = Self(1 << 9);
+    pub(crate) const SAMPLE: Self = Self(1 << 10);
+    pub(crate) const MIN_LOD: Self = Self(1 << 11);
+    /// No operand: the result is a struct of the `u32` residency code and the texel.
+    pub(crate) const SPARSE: Self = Self(1 << 12);
+
+    pub(crate) const fn has(self, any_of: Self) -> bool {
+        self.0 & any_of.0 != 0
+    }
+
+    pub(crate) const fn with(self, more: Self) -> Self {
+        Self(self.0 | more.0)
+    }
+}

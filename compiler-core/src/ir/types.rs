@@ -1,0 +1,190 @@
+//! The IR's types.
+//!
+//! Invariant: they are logical, with no offsets or storage classes; those belong to globals.
+//! Structs are told apart by id, and all other types by structure.
+
+use super::Value;
+use crate::handle::handles;
+use crate::hash::HashMap;
+use crate::ops::{Dimension, ScalarType};
+
+handles! {
+    TypeId;
+    StructId;
+    SpirvTypeId;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Type {
+    Void,
+    Scalar(ScalarType),
+    /// Two to four components.
+    Vector(ScalarType, u8),
+    /// Two to four rows, each a vector of two to four columns. A row is SPIR-V's column.
+    Matrix(ScalarType, u8, u8),
+    /// `None` for an unbounded array.
+    Array(TypeId, Option<u32>),
+    Struct(StructId),
+    /// Its storage class and layout are those of the variable or buffer that it points into.
+    Pointer(TypeId),
+    /// A `vk::BufferPointer`: a value that can be stored.
+    Address(TypeId),
+    /// A descriptor. After the passes each such value is an [`Op::Resource`](super::Op::Resource).
+    Handle(Handle),
+    /// It lives in a variable, is used through pointers and is never copied.
+    RayQuery,
+    Spirv(SpirvTypeId),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Handle {
+    Image(Image),
+    Sampler,
+    AccelerationStructure,
+    /// A uniform or storage buffer that holds this type: a struct or an unbounded array.
+    Buffer(TypeId),
+}
+
+/// An image's format is not part of this type, but of its global.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Image {
+    pub class: ImageClass,
+    pub dimension: Dimension,
+    pub arrayed: bool,
+    pub multisampled: bool,
+    /// 32 or 64 bits wide, and not `bool`.
+    pub scalar: ScalarType,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum ImageClass {
+    Sampled,
+    /// `vk::SampledTexture*`.
+    Combined,
+    Storage,
+    Subpass,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Struct {
+    pub name: String,
+    pub members: Vec<Member>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Member {
+    pub name: String,
+    pub ty: TypeId,
+    /// Such as `RelaxedPrecision` and `Coherent`; never a layout.
+    pub decorations: Vec<super::Decoration>,
+}
+
+/// A type that inline SPIR-V spells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct SpirvType {
+    pub opcode: u32,
+    pub operands: Vec<SpirvOperand>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum SpirvOperand {
+    Type(TypeId),
+    /// A constant or a literal.
+    Value(Value),
+}
+
+const SCALARS: [ScalarType; 10] = {
+    use ScalarType::*;
+    [Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64]
+};
+
+impl TypeId {
+    pub(crate) const VOID: Self = Self(0);
+    pub(crate) const BOOL: Self = Self::scalar(ScalarType::Bool);
+    pub(crate) const I32: Self = Self::scalar(ScalarType::I32);
+    pub(crate) const U32: Self = Self::scalar(ScalarType::U32);
+    pub(crate) const F32: Self = Self::scalar(ScalarType::F32);
+
+    #[inline(always)]
+    pub(crate) const fn scalar(scalar: ScalarType) -> Self {
+        Self::vector(scalar, 1)
+    }
+
+    /// A vector, or a scalar if `count` is 1.
+    #[inline(always)]
+    pub(crate) const fn vector(scalar: ScalarType, count: u8) -> Self {
+        Self(scalar as u32 * 4 + count as u32)
+    }
+
+    /// The scalar and number of components of a scalar or vector.
+    #[inline(always)]
+    pub(crate) const fn lanes(self) -> Option<(ScalarType, u8)> {
+        if self.0 == 0 || self.index() > SCALARS.len() * 4 {
+            return None;
+        }
+        Some((SCALARS[(self.index() - 1) / 4], (self.0 - 1) as u8 % 4 + 1))
+    }
+}
+
+pub(crate) struct Types {
+    types: Vec<Type>,
+    ids: HashMap<Type, TypeId>,
+    pub structs: Vec<Struct>,
+    pub spirv: Vec<SpirvType>,
+}
+
+impl Default for Types {
+    fn default() -> Self {
+        let mut types = vec![Type::Void];
+        for scalar in SCALARS {
+            types.push(Type::Scalar(scalar));
+            types.extend([2, 3, 4].map(|count| Type::Vector(scalar, count)));
+        }
+        Self { types, ids: HashMap::default(), structs: Vec::new(), spirv: Vec::new() }
+    }
+}
+
+impl Types {
+    #[inline(always)]
+    pub(crate) fn get(&self, id: TypeId) -> Type {
+        self.types[id.index()]
+    }
+
+    pub(crate) fn intern(&mut self, ty: Type) -> TypeId {
+        match ty {
+            Type::Void => TypeId::VOID,
+            Type::Scalar(scalar) => TypeId::scalar(scalar),
+            Type::Vector(scalar, count) => TypeId::vector(scalar, count),
+            _ => *self.ids.entry(ty).or_insert_with(|| {
+                self.types.push(ty);
+                TypeId::new(self.types.len() - 1)
+            }),
+        }
+    }
+
+    pub(crate) fn add_struct(&mut self, definition: Struct) -> TypeId {
+        self.structs.push(definition);
+        self.intern(Type::Struct(StructId::new(self.structs.len() - 1)))
+    }
+
+    /// The type of a composite's part; `index` matters only for structs. `void` for any other type.
+    pub(crate) fn part(&self, id: TypeId, index: u32) -> TypeId {
+        match self.get(id) {
+            Type::Vector(scalar, _) => TypeId::scalar(scalar),
+            Type::Matrix(scalar, _, columns) => TypeId::vector(scalar, columns),
+            Type::Array(element, _) => element,
+            Type::Struct(id) => self.structs[id.index()].members[index as usize].ty,
+            _ => TypeId::VOID,
+        }
+    }
+
+    /// The number of parts of a composite of known size.
+    pub(crate) fn part_count(&self, id: TypeId) -> Option<u32> {
+        match self.get(id) {
+            Type::Vector(_, count) | Type::Matrix(_, count, _) => Some(count.into()),
+            Type::Array(_, length) => length,
+            Type::Struct(id) => Some(self.structs[id.index()].members.len() as u32),
+            _ => None,
+        }
+    }
+}
