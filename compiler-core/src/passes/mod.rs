@@ -1,1 +1,3 @@
 //! The passes module.
+
+mod expand;
