@@ -20,3 +20,13 @@ pub(crate) const TYPE_SCALARS: u64 = 1 << 28;
 pub(crate) const FLATTENED_SCALARS: u64 = 1 << 20;
 /// Errors that are reported in one run.
 pub(crate) const ERRORS: usize = 50;
+/// Bytes in one source file.
+pub(crate) const SOURCE_BYTES: usize = 64 << 20;
+/// Files that include one another.
+pub(crate) const INCLUDE_DEPTH: usize = 200;
+/// Tokens that the preprocessor reads or makes.
+pub(crate) const TOKENS: usize = 8 << 20;
+/// Instructions in one entry point, after inlining and unrolling.
+pub(crate) const INSTRUCTIONS: usize = 1 << 21;
+/// Iterations of a loop that is unrolled.
+pub(crate) const UNROLLED_ITERATIONS: u32 = 1 << 14;

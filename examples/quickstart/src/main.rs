@@ -1,0 +1,3 @@
+//! Prints a shader's typed bindings.
+
+fn main() {}

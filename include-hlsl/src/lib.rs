@@ -1,0 +1,1 @@
+//! HLSL compiled at build time, with typed Rust bindings.

@@ -1,0 +1,1 @@
+//! Compiles a folder of HLSL shaders in build.rs.
