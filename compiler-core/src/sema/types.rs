@@ -359,6 +359,7 @@ pub(crate) struct Summary {
     pub has_objects: bool,
     pub has_resources: bool,
     pub has_arrays: bool,
+    pub has_bit_fields: bool,
 }
 
 #[derive(Debug)]

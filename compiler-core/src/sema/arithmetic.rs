@@ -1,0 +1,123 @@
+//! Which numeric types go together, and how far apart they are.
+//!
+//! Invariant: these are functions of types alone, and agree with DXC wherever it takes a program.
+
+use super::types::{Scalar, Shape};
+
+/// The width that decides which of two types is the larger. `bool` and literals have none.
+const fn precision(scalar: Scalar) -> u8 {
+    use Scalar::*;
+    match scalar {
+        Bool | LiteralInt | LiteralFloat => 0,
+        Min10Float => 10,
+        Min12Int => 12,
+        Min16Int | Min16Uint | Min16Float => 15,
+        Int16 | Uint16 | Float16 => 16,
+        Half => 31,
+        Int | Uint | PackedInt8 | PackedUint8 | Float => 32,
+        Int64 | Uint64 | Double => 64,
+    }
+}
+
+/// The scalar in which an operation on `a` and `b` is done.
+pub(crate) fn combine_scalars(a: Scalar, b: Scalar) -> Scalar {
+    use Scalar::*;
+    let (low, high) = if (a as u8) < b as u8 { (a, b) } else { (b, a) };
+    match (low, high) {
+        _ if a as u8 == b as u8 => a,
+        (Bool, LiteralInt) => Int,
+        (LiteralInt, LiteralFloat) => LiteralFloat,
+        (Min12Int | Min16Int | Min16Uint, LiteralFloat) => Min16Float,
+        (_, LiteralFloat) => Float,
+        (Bool | LiteralInt, _) => high,
+        _ if high.is_float() => high,
+        (_, PackedInt8 | PackedUint8) => Uint,
+        (_, Int16) if low.stored().is_unsigned() => Uint16,
+        (_, Int) if low.stored().is_unsigned() => Uint,
+        (_, Int64) if low.stored().is_unsigned() => Int64,
+        _ => high,
+    }
+}
+
+/// Whether a value of the shape `from` converts to `to`, by repeating or dropping components.
+pub(crate) fn shape_converts(from: Shape, to: Shape) -> bool {
+    use Shape::*;
+    match (from, to) {
+        _ if from.count() == 1 || to.count() == 1 => true,
+        (Vector(have), Vector(want)) => have >= want,
+        (Matrix(rows, columns), Matrix(r, c)) => rows >= r && columns >= c,
+        (Vector(_), Matrix(1, _) | Matrix(_, 1)) | (Matrix(1, _) | Matrix(_, 1), Vector(_)) => {
+            from.count() >= to.count()
+        }
+        _ => from.count() == to.count(),
+    }
+}
+
+/// The shape in which an operation on `a` and `b` is done.
+pub(crate) fn combine_shapes(a: Shape, b: Shape) -> Option<Shape> {
+    if a.count() == 1 && b.count() == 1 {
+        return Some(if matches!(a, Shape::Scalar) { b } else { a });
+    }
+    let (larger, smaller) = if a.count() >= b.count() { (a, b) } else { (b, a) };
+    if shape_converts(smaller, larger) {
+        Some(larger)
+    } else {
+        shape_converts(larger, smaller).then_some(smaller)
+    }
+}
+
+/// The parts of a conversion's cost, cheapest first. One of a kind outweighs all cheaper ones in a call.
+#[derive(Clone, Copy)]
+pub(super) enum Cost {
+    /// What DXC does not count, so it only settles calls that are ambiguous there.
+    Tie,
+    Splat,
+    Promotion,
+    SignOfTarget,
+    SignOfSource,
+    CastOfTarget,
+    CastOfSource,
+    Truncation,
+}
+
+impl Cost {
+    #[inline(always)]
+    pub(super) const fn weight(self) -> u64 {
+        1 << (self as u32 * 7)
+    }
+}
+
+pub(super) fn shape_cost(from: Shape, to: Shape) -> u64 {
+    match from.count() as i32 - to.count() as i32 {
+        ..0 => Cost::Splat.weight(),
+        0 if from == to => 0,
+        0 => Cost::Tie.weight(),
+        1.. => Cost::Truncation.weight(),
+    }
+}
+
+/// The cost of going from `from` to the type that both combine to, and from there to `to`.
+pub(super) fn scalar_cost(from: Scalar, to: Scalar) -> u64 {
+    if from as u8 == to as u8 {
+        return 0;
+    }
+    if from.is_literal() && from.is_float() == to.is_float() && to != Scalar::Bool {
+        return Cost::Tie.weight() * if from.concrete() == to { 1 } else { 2 };
+    }
+    let middle = combine_scalars(to, from);
+    step_cost(from, middle, Cost::SignOfSource, Cost::CastOfSource)
+        + step_cost(middle, to, Cost::SignOfTarget, Cost::CastOfTarget)
+}
+
+fn step_cost(from: Scalar, to: Scalar, sign: Cost, cast: Cost) -> u64 {
+    let same_family = from.is_float() == to.is_float() && from.is_integer() == to.is_integer();
+    if from == to || same_family && from.is_literal() {
+        0
+    } else if !same_family || precision(to) < precision(from) {
+        cast.weight()
+    } else if precision(to) > precision(from) {
+        Cost::Promotion.weight()
+    } else {
+        sign.weight()
+    }
+}
