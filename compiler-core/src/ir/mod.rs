@@ -5,12 +5,16 @@
 
 mod body;
 mod builder;
+mod constants;
+mod effect;
 mod module;
 mod op;
+mod print;
 mod types;
 
 pub(crate) use body::*;
 pub(crate) use builder::*;
 pub(crate) use module::*;
 pub(crate) use op::*;
+pub(crate) use print::print;
 pub(crate) use types::*;

@@ -13,18 +13,43 @@ handles! {
     GlobalId;
     FunctionId;
     InlineId;
+    /// An inlined call, counted from 1.
+    #[derive(Default)]
+    CallId;
+}
+
+impl CallId {
+    /// No call: the entry function itself.
+    pub(crate) const NONE: Self = Self(0);
+}
+
+/// A call that was inlined.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Call {
+    pub function: FunctionId,
+    pub site: Span,
+    pub caller: CallId,
+}
+
+impl Module {
+    pub(crate) fn call(&self, id: CallId) -> Option<Call> {
+        Some(self.calls[id.index().checked_sub(1)?])
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Module {
     pub types: Types,
     pub constants: Vec<(TypeId, Constant)>,
+    pub constant_table: super::constants::ConstantTable,
     pub memories: Memories,
     /// The layout behind each `Type::Address`, by the type pointed to.
     pub address_layouts: Vec<(TypeId, MemoryId)>,
     pub globals: Vec<Global>,
     pub spec_constants: Vec<SpecConstant>,
     pub functions: Vec<Function>,
+    /// See [`Module::call`].
+    pub calls: Vec<Call>,
     pub entry_points: Vec<EntryPoint>,
     pub inline: Vec<Inline>,
     /// What the source asks for by attribute; `emit` adds what the code needs.
@@ -81,6 +106,8 @@ pub(crate) struct Global {
     pub keep: bool,
     /// Whether what is stored to it is `precise`.
     pub precise: bool,
+    /// Whether it is a rasterizer-ordered view.
+    pub ordered: bool,
     pub span: Span,
 }
 
@@ -98,6 +125,7 @@ impl Global {
             decorations: Vec::new(),
             keep: false,
             precise: false,
+            ordered: false,
             span,
         }
     }
@@ -132,6 +160,7 @@ impl Decoration {
 pub(crate) struct Function {
     pub name: String,
     pub result: TypeId,
+    /// Empty once the function has been inlined.
     pub body: Body,
     pub span: Span,
 }

@@ -62,13 +62,15 @@ pub(crate) enum Op {
     NonUniform,
     /// Image handle, then the parts that are present, in the order of their constants.
     Image(ImageOp, ImageParts),
+    /// Values for debug information. It keeps none of them alive, and goes if one does.
+    Note(u32),
 
     /// The arguments.
     Call(FunctionId),
     /// Condition. Both blocks may exit to the label with the results.
     If(Label, BlockId, BlockId, Hint),
     /// The first values of the body's parameters. The second block is the continuing one: it has
-    /// parameters of its own, sees no value of the body, and nothing in it leaves the loop.
+    /// parameters of its own, sees of the body only its parameters, and nothing in it leaves the loop.
     Loop(Label, BlockId, BlockId, Hint),
     /// Selector. Exactly one case is the default.
     Switch(Label, SwitchId, Hint),

@@ -116,6 +116,14 @@ impl TypeId {
         Self(scalar as u32 * 4 + count as u32)
     }
 
+    /// A scalar or vector like this one, of another scalar type.
+    pub(crate) const fn with_scalar(self, scalar: ScalarType) -> Self {
+        match self.lanes() {
+            Some((_, count)) => Self::vector(scalar, count),
+            None => self,
+        }
+    }
+
     /// The scalar and number of components of a scalar or vector.
     #[inline(always)]
     pub(crate) const fn lanes(self) -> Option<(ScalarType, u8)> {
@@ -129,6 +137,10 @@ impl TypeId {
 pub(crate) struct Types {
     types: Vec<Type>,
     ids: HashMap<Type, TypeId>,
+    /// For each type, whether it is or holds a handle or a ray query.
+    opaque: Vec<bool>,
+    /// For each type, the pointer to it, or `void` until that is interned.
+    pointers: Vec<TypeId>,
     pub structs: Vec<Struct>,
     pub spirv: Vec<SpirvType>,
 }
@@ -140,7 +152,15 @@ impl Default for Types {
             types.push(Type::Scalar(scalar));
             types.extend([2, 3, 4].map(|count| Type::Vector(scalar, count)));
         }
-        Self { types, ids: HashMap::default(), structs: Vec::new(), spirv: Vec::new() }
+        let (opaque, pointers) = (vec![false; types.len()], vec![TypeId::VOID; types.len()]);
+        Self {
+            types,
+            opaque,
+            pointers,
+            ids: HashMap::default(),
+            structs: Vec::new(),
+            spirv: Vec::new(),
+        }
     }
 }
 
@@ -155,11 +175,38 @@ impl Types {
             Type::Void => TypeId::VOID,
             Type::Scalar(scalar) => TypeId::scalar(scalar),
             Type::Vector(scalar, count) => TypeId::vector(scalar, count),
-            _ => *self.ids.entry(ty).or_insert_with(|| {
-                self.types.push(ty);
-                TypeId::new(self.types.len() - 1)
+            Type::Pointer(pointee) => {
+                if self.pointers[pointee.index()].0 == TypeId::VOID.0 {
+                    self.pointers[pointee.index()] = self.add(ty);
+                }
+                self.pointers[pointee.index()]
+            }
+            _ => self.ids.get(&ty).copied().unwrap_or_else(|| {
+                let id = self.add(ty);
+                self.ids.insert(ty, id);
+                id
             }),
         }
+    }
+
+    fn add(&mut self, ty: Type) -> TypeId {
+        self.opaque.push(match ty {
+            Type::Handle(_) | Type::RayQuery => true,
+            Type::Array(element, _) => self.is_opaque(element),
+            Type::Struct(id) => {
+                self.structs[id.index()].members.iter().any(|member| self.is_opaque(member.ty))
+            }
+            _ => false,
+        });
+        self.pointers.push(TypeId::VOID);
+        self.types.push(ty);
+        TypeId::new(self.types.len() - 1)
+    }
+
+    /// Whether it is or holds a handle or a ray query, as its members were when it was added.
+    #[inline(always)]
+    pub(crate) fn is_opaque(&self, id: TypeId) -> bool {
+        self.opaque.as_slice()[id.index()]
     }
 
     pub(crate) fn add_struct(&mut self, definition: Struct) -> TypeId {

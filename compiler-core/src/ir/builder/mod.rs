@@ -1,0 +1,190 @@
+//! Builds functions, folding constants, simplifying and merging duplicates on the way.
+//!
+//! Invariant: a value that it returns is visible in the open block, and values are numbered in the
+//! order of their making. What is added to a terminated block is dropped and gives undefined.
+
+mod arithmetic;
+mod composite;
+mod constants;
+mod control;
+mod memory;
+mod merge;
+
+pub(crate) use control::Checkpoint;
+
+use super::{
+    Block, BlockId, Body, Flags, Inst, InstId, Module, Op, Run, Type, TypeId, Value, ValueInfo,
+};
+use crate::source::Span;
+
+/// A block that is being filled.
+#[derive(Clone, Copy)]
+struct Frame {
+    parameters: Run,
+    /// Where its instructions start in `Builder::pending`.
+    start: usize,
+    /// The number of mergeable instructions that were known before it.
+    known: usize,
+    /// Whether the block around it had ended.
+    is_dead: bool,
+}
+
+pub(crate) struct Builder<'m> {
+    pub module: &'m mut Module,
+    /// Goes on each new instruction.
+    pub span: Span,
+    /// Go on each new instruction.
+    pub flags: Flags,
+    body: Body,
+    frames: Vec<Frame>,
+    /// The instructions of all open blocks, outermost first.
+    pending: Vec<InstId>,
+    terminated: bool,
+    known: merge::Known,
+    /// Changes whenever memory may have.
+    epoch: u32,
+    /// What an instruction without a result gives.
+    nothing: Value,
+}
+
+impl<'m> Builder<'m> {
+    pub(crate) fn new(module: &'m mut Module) -> Self {
+        let nothing = module.constant(TypeId::VOID, super::Constant::Undefined);
+        Self {
+            module,
+            span: Span::NONE,
+            flags: Flags::default(),
+            body: Body::default(),
+            frames: Vec::new(),
+            pending: Vec::new(),
+            terminated: false,
+            known: merge::Known::default(),
+            epoch: 1,
+            nothing,
+        }
+    }
+
+    /// Begins a function, and gives its parameters.
+    pub(crate) fn start(&mut self, parameters: &[TypeId]) -> Vec<Value> {
+        self.body = Body::default();
+        self.body.blocks.push(Block::default());
+        self.frames.clear();
+        self.pending.clear();
+        self.known.truncate(0);
+        self.terminated = false;
+        self.open(parameters)
+    }
+
+    pub(crate) fn finish(&mut self) -> Body {
+        self.close();
+        self.body.blocks.swap_remove(BlockId::ENTRY.index());
+        std::mem::take(&mut self.body)
+    }
+
+    /// The function so far. Open blocks are not in it yet.
+    #[inline(always)]
+    pub(crate) fn body(&self) -> &Body {
+        &self.body
+    }
+
+    #[inline(always)]
+    pub(crate) fn ty(&self, value: Value) -> TypeId {
+        self.body.ty(self.module, value)
+    }
+
+    /// The type that a pointer or an address points to.
+    pub(crate) fn pointee(&self, pointer: Value) -> TypeId {
+        match self.module.types.get(self.ty(pointer)) {
+            Type::Pointer(pointee) | Type::Address(pointee) => pointee,
+            _ => TypeId::VOID,
+        }
+    }
+
+    pub(crate) fn pointer_type(&mut self, pointee: TypeId) -> TypeId {
+        self.module.types.intern(Type::Pointer(pointee))
+    }
+
+    /// The operation and arguments of the instruction that gives `value`.
+    #[inline(always)]
+    pub(crate) fn definition(&self, value: Value) -> Option<(Op, &[Value])> {
+        self.body.definition(value)
+    }
+
+    /// Any instruction without blocks. For `void` it gives a dummy.
+    pub(crate) fn op(&mut self, op: Op, ty: TypeId, arguments: &[Value]) -> Value {
+        if self.terminated {
+            return self.undefined(ty);
+        }
+        let simpler = match op {
+            Op::Unary(op) => self.simplify_unary(op, ty, arguments[0]),
+            Op::Binary(op) => self.simplify_binary(op, ty, arguments[0], arguments[1]),
+            Op::Select => self.simplify_select(ty, arguments[0], arguments[1], arguments[2]),
+            Op::Convert => self.simplify_convert(ty, arguments[0]),
+            Op::Bitcast => self.simplify_bitcast(ty, arguments[0]),
+            Op::Glsl(op) => self.simplify_glsl(op, ty, arguments),
+            Op::Core(op) => self.simplify_core(op, ty, arguments),
+            Op::Construct => self.simplify_construct(ty, arguments),
+            Op::Extract(index) => self.simplify_extract(ty, arguments[0], index),
+            Op::Insert(index) => self.simplify_insert(ty, arguments[0], index, arguments[1]),
+            Op::ExtractDynamic => self.simplify_index(ty, arguments[0], arguments[1]),
+            Op::Shuffle(lanes) => self.simplify_shuffle(ty, arguments[0], lanes),
+            Op::Note(_) => {
+                self.add(op, arguments, &[]);
+                return self.nothing;
+            }
+            Op::NonUniform if arguments[0].is_constant() => Some(arguments[0]),
+            _ => None,
+        };
+        let value = match simpler {
+            Some(value) => value,
+            None => self.merge_or_add(op, ty, arguments),
+        };
+        if self.flags.precise {
+            self.mark_precise(value);
+        }
+        value
+    }
+
+    /// Makes the instruction that gives `value` precise, unless it is a pointer's.
+    pub(crate) fn mark_precise(&mut self, value: Value) {
+        if !value.is_constant()
+            && let Some(inst) = self.body.values[value.index()].definition
+            && self.pointee(value) == TypeId::VOID
+        {
+            self.body.insts[inst.index()].flags.precise = true;
+        }
+    }
+
+    pub(crate) fn glsl(
+        &mut self,
+        op: spirv::GlslStd450Op,
+        ty: TypeId,
+        operands: &[Value],
+    ) -> Value {
+        self.op(Op::Glsl(op), ty, operands)
+    }
+
+    pub(crate) fn core(&mut self, op: spirv::Op, ty: TypeId, operands: &[Value]) -> Value {
+        self.op(Op::Core(op), ty, operands)
+    }
+
+    /// Appends an instruction as it is.
+    fn add(&mut self, op: Op, arguments: &[Value], results: &[TypeId]) -> Run {
+        let id = InstId::new(self.body.insts.len());
+        let arguments = self.body.add_operands(arguments);
+        let results = self.add_values(results, Some(id));
+        self.body.insts.push(Inst { op, arguments, results, span: self.span, flags: self.flags });
+        self.pending.push(id);
+        results
+    }
+
+    fn add_values(&mut self, types: &[TypeId], definition: Option<InstId>) -> Run {
+        let run = Run { start: self.body.values.len() as u32, count: types.len() as u32 };
+        let mut at = 0;
+        while at < types.len() {
+            self.body.values.push(ValueInfo { ty: types[at], definition });
+            at += 1;
+        }
+        run
+    }
+}
