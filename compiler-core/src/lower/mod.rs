@@ -1,1 +1,104 @@
-//! The lower module.
+//! Turns the typed tree into IR.
+//!
+//! Invariant: only what an entry point reaches is lowered, once for each entry point, so the stage
+//! is always known. Operands are evaluated from left to right, and the value of an assignment
+//! before its target.
+
+mod builtins;
+mod call;
+mod convert;
+mod entry;
+mod expression;
+pub(crate) mod externals;
+mod flatten;
+mod function;
+mod place;
+mod statement;
+mod statics;
+mod storage;
+mod types;
+mod vulkan;
+mod walk;
+
+use crate::Stage;
+use crate::diagnostic::{Diagnostics, Reported, Result};
+use crate::ir::{self, Builder};
+use crate::layout::{Entry, Layout};
+use crate::sema::Checked;
+use crate::sema::types::Types;
+use externals::Externals;
+use place::Place;
+
+/// What is known while one module is lowered.
+struct Lowerer<'a> {
+    cx: Checked<'a>,
+    layout: &'a Layout,
+    b: Builder<'a>,
+    diagnostics: &'a mut Diagnostics,
+    stage: Stage,
+    externals: Externals,
+    entry: entry::State,
+    builtins: builtins::State,
+    vulkan: vulkan::State,
+    /// The IR type of each of `sema`'s, once it is needed.
+    lowered_types: Vec<Option<ir::TypeId>>,
+    functions: function::Functions,
+    statics: statics::Statics,
+    frame: function::Frame<'a>,
+}
+
+/// Lowers `entries`, and all that they reach, into one module.
+pub(crate) fn lower(
+    cx: Checked,
+    layout: &Layout,
+    entries: &[Entry],
+    diagnostics: &mut Diagnostics,
+) -> Result<(ir::Module, Externals)> {
+    let mut module = ir::Module::default();
+    let mut lowerer = Lowerer {
+        cx,
+        layout,
+        b: Builder::new(&mut module),
+        diagnostics,
+        stage: entries.first().map_or(Stage::Compute, |entry| entry.stage),
+        externals: Externals::default(),
+        entry: entry::State::default(),
+        builtins: builtins::State::default(),
+        vulkan: vulkan::State::default(),
+        lowered_types: vec![None; cx.program.types.len()],
+        functions: function::Functions::new(cx.program),
+        statics: statics::Statics::new(cx.program),
+        frame: function::Frame::default(),
+    };
+    lowerer.declare_externals()?;
+    lowerer.lower_reached()?;
+    for &entry in entries {
+        lowerer.stage = entry.stage;
+        lowerer.entry_point(entry)?;
+        lowerer.lower_reached()?;
+    }
+    let externals = lowerer.externals;
+    diagnostics.check()?;
+    Ok((module, externals))
+}
+
+impl<'a> Lowerer<'a> {
+    #[inline(always)]
+    fn types(&self) -> &'a Types {
+        &self.cx.program.types
+    }
+
+    /// Reports an error at what is being lowered.
+    fn fail(&mut self, text: impl Into<String>) -> Reported {
+        self.diagnostics.error(self.b.span, text)
+    }
+
+    /// Lowers every function and static that has been asked for, and forgets them, so that the
+    /// next entry point gets its own.
+    fn lower_reached(&mut self) -> Result<()> {
+        while self.lower_next_function() || self.lower_next_initializer() {}
+        self.finish_statics();
+        self.functions.forget();
+        self.diagnostics.check()
+    }
+}

@@ -1,0 +1,155 @@
+//! Calls of the program's own functions.
+//!
+//! Invariant: `out` and `inout` arguments are copied in once all arguments are evaluated, and out
+//! from left to right. The argument itself is passed where nobody can tell, and where a copy would
+//! undo the writes of other threads.
+
+use super::Lowerer;
+use super::function::MESH_MEMORY;
+use super::place::{Place, PlaceKind};
+use super::walk::{self, Root};
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{Op, Value};
+use crate::sema::tree::{AttributeKind, Expr, FunctionId, GlobalKind, Local, Modifiers};
+
+/// An argument that is passed as a pointer.
+struct Lent<'a> {
+    position: usize,
+    /// `None` for the object of a method.
+    parameter: Option<&'a Local>,
+    place: Place,
+    root: Root,
+}
+
+impl Lowerer<'_> {
+    pub(super) fn call(&mut self, id: FunctionId, arguments: &[Expr], call: &Expr) -> Result<Value> {
+        let function = &self.cx.program.functions[id.index()];
+        let result = &function.result;
+        if result.attribute(AttributeKind::ExtInstruction).is_some()
+            || result.attribute(AttributeKind::ExtTypeDef).is_some()
+        {
+            return self.inline_instruction(id, arguments, call);
+        }
+        if function.body.is_none() {
+            let name = self.cx.symbols.text(result.name);
+            let text = format!("`{}{name}` is called, but never defined", function.prefix);
+            let error = Diagnostic::error(call.span, text).label(result.span, "declared here");
+            return Err(self.diagnostics.report(error));
+        }
+
+        let (mut values, mut lent) = (Vec::with_capacity(arguments.len()), Vec::new());
+        for (position, argument) in arguments.iter().enumerate() {
+            let parameter = position.checked_sub(function.owner.is_some().into());
+            let parameter = parameter.map(|parameter| &function.locals[parameter]);
+            if parameter.is_some_and(|parameter| !self.takes_pointer(parameter)) {
+                values.push(self.value(argument)?);
+            } else {
+                let (place, root) = (self.place(argument)?, walk::root(self.types(), argument));
+                lent.push(Lent { position, parameter, place, root });
+            }
+        }
+        let mut copies = Vec::new();
+        for argument in &lent {
+            let (pointer, copy) = match argument.parameter {
+                Some(parameter) => self.lend(argument, parameter, &lent)?,
+                None => self.lend_object(argument, id)?,
+            };
+            values.insert(argument.position, pointer);
+            copies.extend(copy.map(|copy| (copy, &argument.place)));
+        }
+
+        let (callee, ty) = (self.function(id), self.ty(result.ty));
+        let value = self.b.op(Op::Call(callee), ty, &values);
+        for (copy, target) in copies {
+            self.b.flags.relaxed = self.is_relaxed(target.ty);
+            let value = self.read(&copy)?;
+            self.write_converted(target, value, copy.ty)?;
+        }
+        Ok(value)
+    }
+
+    /// The pointer to pass, and the copy to write back after the call, if any.
+    fn lend(&mut self, argument: &Lent, parameter: &Local, all: &[Lent]) -> Result<(Value, Option<Place>)> {
+        let (place, variable) = (&argument.place, &parameter.variable);
+        let ty = self.ty(variable.ty);
+        let is_same_type = self.ty(place.ty) == ty;
+        let is_output = variable.modifiers.has(Modifiers::OUT);
+        match place.kind {
+            PlaceKind::Pointer(pointer) if is_same_type && !place.precise => {
+                if self.takes_reference(parameter) || self.may_share(argument, all) {
+                    return Ok((pointer, None));
+                }
+            }
+            PlaceKind::Texel { .. } if is_same_type && parameter.by_reference => {
+                return Ok((self.pointer(place)?, None));
+            }
+            _ => {}
+        }
+        self.b.flags.relaxed = self.is_relaxed(variable.ty);
+        let copy = self.b.variable(ty);
+        // What an `out` parameter leaves unwritten keeps its value, whichever way it is passed.
+        let keeps_value = is_same_type && self.is_thread_private(argument.root);
+        if variable.modifiers.has(Modifiers::IN) || keeps_value {
+            let value = self.read(place)?;
+            let value = self.convert(value, place.ty, variable.ty)?;
+            self.b.store(copy, value);
+        }
+        Ok((copy, (is_output && !place.is_value()).then(|| Place::pointer(copy, variable.ty))))
+    }
+
+    /// As [`Self::lend`], for the object of a method. One that cannot be written is copied if the
+    /// method would write it.
+    fn lend_object(&mut self, object: &Lent, method: FunctionId) -> Result<(Value, Option<Place>)> {
+        let (program, place) = (self.cx.program, &object.place);
+        let is_read_only = place.is_value()
+            || match object.root {
+                Root::Buffer { is_writable } => !is_writable,
+                Root::Global(id) => matches!(
+                    program.globals[id.index()].kind,
+                    GlobalKind::External | GlobalKind::Member(_)
+                ),
+                _ => false,
+            };
+        let mut writes = || self.functions.writes.of(program, method).object;
+        let is_written_back = match place.kind {
+            PlaceKind::Pointer(pointer) if !is_read_only || !writes() => return Ok((pointer, None)),
+            _ => !is_read_only && writes(),
+        };
+        let value = self.read(place)?;
+        let copy = self.temporary(value);
+        Ok((copy, is_written_back.then(|| Place::pointer(copy, place.ty))))
+    }
+
+    /// Whether an `out` or `inout` argument may be passed without a copy.
+    fn may_share(&self, argument: &Lent, all: &[Lent]) -> bool {
+        let has_arrays = self.types().summary(argument.place.ty).has_arrays;
+        match argument.root {
+            Root::Local(id) => {
+                let local = self.frame.declaration(id);
+                // Such a parameter may be memory that the callee also reaches by its name.
+                let may_be_shared = self.frame.is_borrowed(id)
+                    && (self.takes_reference(local)
+                        || self.types().summary(local.variable.ty).has_arrays);
+                let aliases = all.iter().filter(|other| other.root == argument.root).count();
+                aliases == 1 && (has_arrays || !may_be_shared)
+            }
+            Root::Global(id) => {
+                has_arrays && self.cx.program.globals[id.index()].kind == GlobalKind::Groupshared
+            }
+            Root::Buffer { .. } => has_arrays,
+            Root::This | Root::Temporary => false,
+        }
+    }
+
+    fn is_thread_private(&self, root: Root) -> bool {
+        match root {
+            Root::Local(id) => !self.frame.declaration(id).variable.modifiers.has(MESH_MEMORY),
+            Root::Global(id) => matches!(
+                self.cx.program.globals[id.index()].kind,
+                GlobalKind::Static | GlobalKind::LocalStatic
+            ),
+            Root::This => true,
+            Root::Buffer { .. } | Root::Temporary => false,
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Questions about the typed tree: what an expression names, and what a function may write.
+//!
+//! Invariant: an answer about writes may say too much, but never too little.
+
+use crate::sema::tree::{Expr, ExprKind, FunctionId, GlobalId, LocalId, Modifiers, Program};
+use crate::sema::tree::{Stmt, StmtKind};
+use crate::sema::types::{Access, ObjectKind, Types};
+
+/// The storage that a place is a part of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Root {
+    Local(LocalId),
+    This,
+    Global(GlobalId),
+    /// A buffer, an image, or what a pointer points to.
+    Buffer { is_writable: bool },
+    Temporary,
+}
+
+pub(super) fn root(types: &Types, mut expr: &Expr) -> Root {
+    loop {
+        expr = match &expr.kind {
+            ExprKind::Local(id) => return Root::Local(*id),
+            ExprKind::This => return Root::This,
+            ExprKind::Global(id) => return Root::Global(*id),
+            ExprKind::Field(base, _)
+            | ExprKind::BitField(base, ..)
+            | ExprKind::Swizzle(base, _)
+            | ExprKind::Convert(base) => base,
+            ExprKind::Assign(operands) | ExprKind::Update(_, operands) => &operands[0],
+            ExprKind::Comma(operands) => &operands[1],
+            ExprKind::Index(operands) => match memory_of(types, &operands[0]) {
+                Some(root) => return root,
+                None => &operands[0],
+            },
+            ExprKind::Contents(holder) => return memory_of(types, holder).unwrap_or(Root::Temporary),
+            _ => return Root::Temporary,
+        };
+    }
+}
+
+/// The memory that an object gives access to, unless it holds its elements itself.
+fn memory_of(types: &Types, object: &Expr) -> Option<Root> {
+    let is_writable = match types.as_object(object.ty)?.kind {
+        ObjectKind::InputPatch | ObjectKind::OutputPatch => return None,
+        ObjectKind::Texture(texture) => texture.access != Access::Read,
+        ObjectKind::StructuredBuffer(access) => access != Access::Read,
+        kind => kind == ObjectKind::BufferPointer,
+    };
+    Some(Root::Buffer { is_writable })
+}
+
+/// Whether `test` holds for an expression or any inside it.
+pub(super) fn any(expr: &Expr, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
+    let operands: &[Expr] = match &expr.kind {
+        ExprKind::Scalar(_)
+        | ExprKind::Constant(_)
+        | ExprKind::String(_)
+        | ExprKind::Local(_)
+        | ExprKind::Global(_)
+        | ExprKind::This => &[],
+        ExprKind::Field(operand, _)
+        | ExprKind::BitField(operand, ..)
+        | ExprKind::Swizzle(operand, _)
+        | ExprKind::Contents(operand)
+        | ExprKind::Unary(_, operand)
+        | ExprKind::Convert(operand) => std::slice::from_ref(operand),
+        ExprKind::Index(operands)
+        | ExprKind::Binary(_, operands)
+        | ExprKind::Assign(operands)
+        | ExprKind::Update(_, operands)
+        | ExprKind::Comma(operands) => &**operands,
+        ExprKind::Select(operands) | ExprKind::Conditional(operands) => &**operands,
+        ExprKind::Build(operands) | ExprKind::Call(_, operands) | ExprKind::Builtin(_, operands) => operands,
+    };
+    test(expr) || operands.iter().any(|operand| any(operand, test))
+}
+
+/// What running some code may change, apart from its own locals.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Written {
+    /// The object of the method that it is in.
+    pub(super) object: bool,
+    /// Globals, memory, or whether the thread goes on.
+    outside: bool,
+}
+
+/// What each function may write, found when it is first asked for.
+#[derive(Default)]
+pub(super) struct Writes {
+    known: Vec<Option<Written>>,
+}
+
+impl Writes {
+    pub(super) fn of(&mut self, program: &Program, id: FunctionId) -> Written {
+        self.known.resize(program.functions.len(), None);
+        if let Some(written) = self.known[id.index()] {
+            return written;
+        }
+        // This stands for a function without a body, and ends any recursion.
+        self.known[id.index()] = Some(Written { object: true, outside: true });
+        if let Some(body) = &program.functions[id.index()].body {
+            let mut written = Written::default();
+            self.statements(program, body, &mut written);
+            self.known[id.index()] = Some(written);
+        }
+        self.of(program, id)
+    }
+
+    /// Whether evaluating `expr` may have an effect outside it.
+    pub(super) fn outside(&mut self, program: &Program, expr: &Expr) -> bool {
+        let mut written = Written::default();
+        self.expression(program, expr, &mut written);
+        written.outside
+    }
+
+    fn statements(&mut self, program: &Program, statements: &[Stmt], written: &mut Written) {
+        for statement in statements {
+            let mut expressions = [None; 3];
+            match &statement.kind {
+                StmtKind::Expr(expr) => expressions[0] = Some(expr),
+                StmtKind::Local(_, expr) | StmtKind::Return(expr) => expressions[0] = expr.as_ref(),
+                StmtKind::InitializeOnce(_) | StmtKind::Discard => written.outside = true,
+                StmtKind::Break | StmtKind::Continue => {}
+                StmtKind::Block(body) => self.statements(program, body, written),
+                StmtKind::If(branch) => {
+                    expressions[0] = Some(&branch.condition);
+                    self.statements(program, &branch.then, written);
+                    self.statements(program, &branch.otherwise, written);
+                }
+                StmtKind::Loop(repeated) => {
+                    expressions = [&repeated.condition, &repeated.step, &repeated.repeat_if].map(Option::as_ref);
+                    self.statements(program, &repeated.body, written);
+                }
+                StmtKind::Switch(switch) => {
+                    expressions[0] = Some(&switch.selector);
+                    switch.cases.iter().for_each(|case| self.statements(program, &case.body, written));
+                }
+            }
+            for expr in expressions.into_iter().flatten() {
+                self.expression(program, expr, written);
+            }
+        }
+    }
+
+    fn expression(&mut self, program: &Program, expr: &Expr, written: &mut Written) {
+        any(expr, &mut |expr| {
+            match &expr.kind {
+                ExprKind::Assign(operands) | ExprKind::Update(_, operands) => {
+                    written.add(program, &operands[0]);
+                }
+                ExprKind::Call(id, arguments) => self.call(program, *id, arguments, written),
+                ExprKind::Builtin(_, arguments) => {
+                    let uses_object = |argument: &Expr| program.types.as_object(argument.ty).is_some();
+                    let is_procedure = expr.ty == crate::sema::types::TypeId::VOID;
+                    written.outside |= is_procedure || arguments.iter().any(uses_object);
+                    if is_procedure {
+                        arguments.iter().for_each(|argument| written.add(program, argument));
+                    }
+                }
+                _ => {}
+            }
+            false
+        });
+    }
+
+    fn call(&mut self, program: &Program, id: FunctionId, arguments: &[Expr], written: &mut Written) {
+        let (function, callee) = (&program.functions[id.index()], self.of(program, id));
+        written.outside |= callee.outside;
+        let (object, arguments) = arguments.split_at(function.owner.is_some().into());
+        if let ([object], true) = (object, callee.object) {
+            written.add(program, object);
+        }
+        for (parameter, argument) in function.parameters().iter().zip(arguments) {
+            if parameter.variable.modifiers.has(Modifiers::OUT) || parameter.by_reference {
+                written.add(program, argument);
+            }
+        }
+    }
+}
+
+impl Written {
+    fn add(&mut self, program: &Program, target: &Expr) {
+        match root(&program.types, target) {
+            Root::This => self.object = true,
+            Root::Global(_) | Root::Buffer { .. } => self.outside = true,
+            Root::Local(_) | Root::Temporary => {}
+        }
+    }
+}
