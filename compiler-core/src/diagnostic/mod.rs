@@ -2,6 +2,12 @@
 //!
 //! Invariant: whoever returns [`Reported`] has pushed an error, so each fault is told once.
 
+mod levels;
+mod render;
+mod suggest;
+
+pub(crate) use levels::LevelChange;
+
 use crate::source::Span;
 
 /// Proof that an error was reported. Callers pass it up and say nothing more.
@@ -42,8 +48,10 @@ impl Diagnostic {
 
     /// Adds "did you mean" if one of `candidates` is near `name`.
     pub(crate) fn suggest(self, name: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
-        let _ = (name, candidates);
-        self
+        match suggest::nearest(name, candidates) {
+            Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
+            None => self,
+        }
     }
 }
 
@@ -52,6 +60,8 @@ impl Diagnostic {
 pub(crate) struct Diagnostics {
     list: Vec<Diagnostic>,
     errors: usize,
+    /// What `#pragma dxc diagnostic` says, each time after so many tokens.
+    pub level_changes: Vec<(u32, LevelChange)>,
 }
 
 impl Diagnostics {

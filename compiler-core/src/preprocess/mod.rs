@@ -1,1 +1,221 @@
-//! The preprocess module.
+//! The C preprocessor: files in, tokens out.
+//!
+//! Invariant: every token that is read or made is charged to one budget, so any input ends. After
+//! a fatal error there are no more tokens.
+
+mod condition;
+mod directive;
+mod expand;
+mod headers;
+mod include;
+mod lexer;
+pub(crate) mod literal;
+mod macros;
+mod pragma;
+mod predefined;
+mod print;
+
+pub(crate) use condition::precedence;
+pub(crate) use print::print;
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::source::{Extent, Files, Sources, Span, Token, TokenKind};
+use crate::symbol::{Symbols, kw};
+use crate::{MatrixOrder, Options, Stage, limits};
+use lexer::Lexer;
+use std::path::Path;
+use std::sync::Arc;
+
+/// How many `End` tokens follow the last real one, so that the parser can look ahead freely.
+pub(crate) const END_TOKENS: usize = 4;
+
+/// The preprocessor's output. A position is a number of tokens.
+#[derive(Default)]
+pub(crate) struct Tokens {
+    pub list: Arc<Vec<Token>>,
+    /// What `#pragma pack_matrix` says from each position on.
+    pub pack_matrix: Vec<(u32, MatrixOrder)>,
+    /// The pragmas that must stay in preprocessed text.
+    pragmas: Vec<(u32, String)>,
+    /// Whether `__SHADER_TARGET_STAGE` was expanded.
+    pub depends_on_stage: bool,
+    /// Whether a fatal error cut the tokens short.
+    pub failed: bool,
+}
+
+struct Preprocessor<'a> {
+    options: &'a Options,
+    stage: Option<Stage>,
+    files: &'a dyn Files,
+    sources: &'a mut Sources,
+    symbols: &'a mut Symbols,
+    diagnostics: &'a mut Diagnostics,
+    /// That of the innermost open file.
+    lexer: Lexer<'a>,
+    includes: include::Includes<'a>,
+    conditionals: Vec<directive::Conditional>,
+    macros: macros::Macros,
+    /// Tokens to read before the file's, the next one last.
+    pending: Vec<Token>,
+    /// Macro arguments and conditions that are being worked on, one inside the other.
+    depth: u32,
+    /// The tokens that may still be read or made.
+    budget: usize,
+    errors: usize,
+    output: Vec<Token>,
+    result: Tokens,
+}
+
+pub(crate) fn preprocess(
+    path: &Path,
+    options: &Options,
+    stage: Option<Stage>,
+    files: &dyn Files,
+    sources: &mut Sources,
+    symbols: &mut Symbols,
+    diagnostics: &mut Diagnostics,
+) -> Tokens {
+    let shelf = include::Shelf::default();
+    let mut preprocessor = Preprocessor {
+        options,
+        stage,
+        files,
+        sources,
+        symbols,
+        diagnostics,
+        lexer: Lexer::new(crate::source::TERMINATOR, 0),
+        includes: include::Includes::new(&shelf),
+        conditionals: Vec::new(),
+        macros: macros::Macros::default(),
+        pending: Vec::new(),
+        depth: 0,
+        budget: limits::TOKENS,
+        errors: 0,
+        output: Vec::with_capacity(4096),
+        result: Tokens::default(),
+    };
+    preprocessor.enter_main_file(path);
+    preprocessor.predefine();
+    preprocessor.run();
+    let Preprocessor { mut output, mut result, .. } = preprocessor;
+    // The end of the program is shown at its last token.
+    let last = output.last().copied().unwrap_or(Token::END);
+    if !sources.files.is_empty() {
+        output.extend([Token { kind: TokenKind::End, symbol: kw::EMPTY, ..last }; END_TOKENS]);
+    }
+    result.list = Arc::new(output);
+    sources.tokens = result.list.clone();
+    result
+}
+
+impl Preprocessor<'_> {
+    fn run(&mut self) {
+        while !self.result.failed {
+            let token = self.copy_plain_tokens();
+            if token.is_word() {
+                self.expand_into_output(token);
+            } else if token.is(kw::HASH) {
+                self.directive(token);
+            } else if !token.is_end() {
+                self.charge(usize::MAX, &token);
+            } else if !self.leave_file() {
+                return;
+            }
+        }
+    }
+
+    /// The hot loop. Gives the first token that names a macro, starts a directive, ends the file
+    /// or is past the budget.
+    fn copy_plain_tokens(&mut self) -> Token {
+        loop {
+            let token = self.lexer.next(self.symbols);
+            let is_plain = match token.kind {
+                TokenKind::Word => !self.macros.is_defined(token.symbol),
+                TokenKind::End => false,
+                _ => !token.is(kw::HASH) || token.flags & Token::STARTS_LINE == 0,
+            };
+            if !is_plain || self.budget == 0 {
+                return token;
+            }
+            self.budget -= 1;
+            self.output.push(token);
+        }
+    }
+
+    /// Takes `tokens` from the budget.
+    #[inline(always)]
+    fn charge(&mut self, tokens: usize, at: &Token) {
+        if tokens <= self.budget {
+            self.budget -= tokens;
+        } else {
+            self.exceed_budget(at);
+        }
+    }
+
+    fn exceed_budget(&mut self, at: &Token) {
+        let limit = limits::TOKENS;
+        self.fatal(at, format!("includes and macros make more than the limit of {limit} tokens"));
+    }
+
+    /// Goes one level deeper, unless that passes the limit.
+    fn descend(&mut self, at: &Token) -> bool {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            self.fatal(at, format!("this is nested deeper than the limit of {}", limits::NESTING));
+        }
+        !self.result.failed
+    }
+
+    fn span(&mut self, token: &Token) -> Span {
+        self.sources.span_aside(Extent::of(token), self.output.len())
+    }
+
+    fn report(&mut self, error: Diagnostic) {
+        if !self.result.failed {
+            self.diagnostics.report(error);
+            self.errors += 1;
+            self.result.failed = self.errors >= limits::ERRORS;
+        }
+    }
+
+    fn error(&mut self, at: &Token, text: impl Into<String>) {
+        let span = self.span(at);
+        self.report(Diagnostic::error(span, text));
+    }
+
+    fn fatal(&mut self, at: &Token, text: String) {
+        self.error(at, text);
+        self.result.failed = true;
+    }
+
+    fn warn(&mut self, name: &'static str, at: &Token, text: String) {
+        let span = self.span(at);
+        self.diagnostics.warn(Diagnostic::warning(name, span, text));
+    }
+
+    /// The tokens as text, with one space wherever there was any.
+    fn spell(&self, tokens: &[Token]) -> String {
+        let mut text = String::new();
+        for token in tokens {
+            if token.flags & Token::AFTER_SPACE != 0 && !text.is_empty() {
+                text.push(' ');
+            }
+            text.push_str(self.symbols.text(token.symbol));
+        }
+        text
+    }
+
+    /// The tokens of one line of `text`, all placed at `at`.
+    fn tokenize(&mut self, mut text: String, at: &Token) -> Vec<Token> {
+        self.charge(text.len() / 4, at);
+        text.push_str(crate::source::TERMINATOR);
+        let (mut lexer, mut tokens) = (Lexer::new(&text, 0), Vec::new());
+        loop {
+            let Token { kind, symbol, flags, .. } = lexer.next(self.symbols);
+            if kind == TokenKind::End {
+                return tokens;
+            }
+            tokens.push(Token { kind, symbol, flags: flags & Token::AFTER_SPACE, ..*at });
+        }
+    }
+}

@@ -1,56 +1,224 @@
 //! Source text and places in it.
 //!
-//! Invariant: [`Files`] is the compiler's only I/O.
+//! Invariant: every offset in a token lies in exactly one inclusion of one file.
 
-use std::path::Path;
+mod comment;
+mod decode;
+mod files;
+mod token;
 
-/// Where source files come from.
-pub trait Files: Sync {
-    /// The bytes of the file at `path`.
-    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>>;
+pub(crate) use decode::{TERMINATOR, decode};
+pub(crate) use files::without_dots;
+pub use files::{DiskFiles, Files};
+pub(crate) use token::{Span, Token, TokenKind};
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+/// Spans from here on are of tokens that are not in the preprocessor's output.
+const ASIDE: u32 = 1 << 31;
+
+pub(crate) struct File {
+    pub path: PathBuf,
+    /// Decoded, and ending in [`TERMINATOR`].
+    pub terminated: Arc<String>,
+    /// Whether it came from [`Files`], and not from inside the compiler.
+    pub is_real: bool,
+    line_starts: OnceLock<Vec<u32>>,
 }
 
-/// The file system.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct DiskFiles;
+impl File {
+    pub(crate) fn text(&self) -> &str {
+        &self.terminated[..self.terminated.len() - TERMINATOR.len()]
+    }
 
-impl Files for DiskFiles {
-    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
-        std::fs::read(path)
+    /// The line that holds the byte `at`, from 0, and where it starts.
+    pub(crate) fn line_of(&self, at: usize) -> (u32, usize) {
+        let starts = self.line_starts.get_or_init(|| {
+            let breaks = self.text().match_indices('\n').map(|(at, _)| at as u32 + 1);
+            std::iter::once(0).chain(breaks).collect()
+        });
+        let line = starts.partition_point(|&start| start as usize <= at) - 1;
+        (line as u32, starts[line] as usize)
     }
 }
 
-/// A run of tokens, both ends included. [`Sources`] knows each token's file, offset and macro
-/// expansion. The preprocessor's output is numbered in order, so spans compare as they were read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Span {
-    pub first: u32,
-    pub last: u32,
+struct Inclusion {
+    start: u32,
+    file: usize,
+    /// The offset of the `#include`.
+    included_at: Option<u32>,
+    renumberings: Vec<Renumbering>,
 }
 
-impl Span {
-    /// For what has no place in the source.
-    pub(crate) const NONE: Self = Self { first: u32::MAX, last: u32::MAX };
+/// What a `#line` says.
+struct Renumbering {
+    /// The first line that it applies to, from 0, and the number that this line gets.
+    from: u32,
+    number: u32,
+    path: PathBuf,
+}
 
-    #[inline(always)]
-    pub(crate) fn to(self, end: Self) -> Self {
-        Self { first: self.first, last: end.last }
+/// A range of offsets, and the macro expansion whose body holds them, as in a [`Token`].
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    pub start: u32,
+    pub end: u32,
+    pub expansion: u32,
+}
+
+impl Extent {
+    pub(crate) fn of(token: &Token) -> Self {
+        let end = token.offset + token.length as u32;
+        Self { start: token.offset, end, expansion: token.expansion }
     }
+}
+
+/// Bytes of a file, and where the user takes them to be after any `#line`.
+pub(crate) struct Place<'s> {
+    pub file: &'s File,
+    pub bytes: Range<usize>,
+    pub path: &'s Path,
+    pub line: u32,
+    pub column: u32,
 }
 
 /// The files of one compilation, and the place of every token.
-pub(crate) struct Sources {}
+#[derive(Default)]
+pub(crate) struct Sources {
+    pub files: Vec<File>,
+    /// The preprocessor's output, which spans count.
+    pub tokens: Arc<Vec<Token>>,
+    /// The call of each macro expansion.
+    pub expansions: Vec<Extent>,
+    /// Files that exist but are not text.
+    pub unreadable: Vec<PathBuf>,
+    inclusions: Vec<Inclusion>,
+    next_offset: u32,
+    /// Places that diagnostics point at, each with the number of output tokens before it.
+    aside: Vec<(Extent, u32)>,
+}
 
 impl Sources {
-    /// The file, line and column where the user wrote `span`, or the macro call that made it.
-    pub(crate) fn locate(&self, span: Span) -> Option<(&Path, u32, u32)> {
-        let _ = span;
-        None
+    pub(crate) fn new() -> Self {
+        Self::default()
     }
 
-    /// The comment on the lines just above the declaration at `span`, or after it on its line.
-    pub(crate) fn comment(&self, span: Span) -> String {
-        let _ = span;
-        String::new()
+    /// Every file that was read, the main one first.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        let read = self.files.iter().filter(|file| file.is_real).map(|file| &file.path);
+        read.chain(&self.unreadable).cloned().collect()
+    }
+
+    /// Adds text that [`decode`] has made, and gives its index.
+    pub(crate) fn add_file(&mut self, path: PathBuf, text: String, is_real: bool) -> usize {
+        let terminated = Arc::new(text);
+        self.files.push(File { path, terminated, is_real, line_starts: OnceLock::new() });
+        self.files.len() - 1
+    }
+
+    /// Gives one more reading of `file` its offsets, and returns the first.
+    pub(crate) fn include(&mut self, file: usize, included_at: Option<u32>) -> u32 {
+        let start = self.next_offset;
+        self.next_offset += self.files[file].terminated.len() as u32;
+        self.inclusions.push(Inclusion { start, file, included_at, renumberings: Vec::new() });
+        start
+    }
+
+    /// Gives `number` to the line after the one at `offset`, and renames the file from there on.
+    pub(crate) fn renumber(&mut self, offset: u32, number: u32, path: Option<PathBuf>) {
+        let place = self.place(offset, offset);
+        let from = place.file.line_of(place.bytes.start).0 + 1;
+        let path = path.unwrap_or_else(|| place.path.to_owned());
+        let inclusion = self.inclusion_at(offset);
+        self.inclusions[inclusion].renumberings.push(Renumbering { from, number, path });
+    }
+
+    /// A span for what the preprocessor read after `position` tokens of output.
+    pub(crate) fn span_aside(&mut self, extent: Extent, position: usize) -> Span {
+        let index = ASIDE + self.aside.len() as u32;
+        self.aside.push((extent, position as u32));
+        Span { first: index, last: index }
+    }
+
+    /// The number of output tokens before `span`.
+    pub(crate) fn position(&self, span: Span) -> u32 {
+        let aside = span.first.checked_sub(ASIDE).and_then(|index| self.aside.get(index as usize));
+        aside.map_or(span.first, |aside| aside.1)
+    }
+
+    /// The file, line and column where the user wrote `span`, or the macro call that made it.
+    pub(crate) fn locate(&self, span: Span) -> Option<(&Path, u32, u32)> {
+        let start = self.outermost(self.extent(span.first)?).start;
+        let place = self.place(start, start);
+        Some((place.path, place.line, place.column))
+    }
+
+    /// What the user wrote for `span`: its tokens, or the macro calls that made them.
+    pub(crate) fn written(&self, span: Span) -> Option<Extent> {
+        let first = self.outermost(self.extent(span.first)?);
+        Some(self.extent(span.last).map_or(first, |last| self.join(first, self.outermost(last))))
+    }
+
+    /// Where `span` was spelled, which may be in a macro's body.
+    pub(crate) fn spelled(&self, span: Span) -> Option<Extent> {
+        let first = self.extent(span.first)?;
+        Some(self.extent(span.last).map_or(first, |last| self.join(first, last)))
+    }
+
+    /// The macro call whose expansion holds `extent`.
+    pub(crate) fn call_of(&self, extent: Extent) -> Option<Extent> {
+        Some(self.expansions[extent.expansion.checked_sub(1)? as usize])
+    }
+
+    pub(crate) fn outermost(&self, mut extent: Extent) -> Extent {
+        while let Some(call) = self.call_of(extent) {
+            extent = call;
+        }
+        extent
+    }
+
+    /// The offset of the `#include` that brought in the text at `offset`.
+    pub(crate) fn included_at(&self, offset: u32) -> Option<u32> {
+        self.inclusions[self.inclusion_at(offset)].included_at
+    }
+
+    pub(crate) fn place(&self, start: u32, end: u32) -> Place<'_> {
+        let inclusion = &self.inclusions[self.inclusion_at(start)];
+        let file = &self.files[inclusion.file];
+        let text = file.text();
+        let boundary = |offset: u32| {
+            let at = ((offset - inclusion.start) as usize).min(text.len());
+            (0..=at).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+        };
+        let bytes = boundary(start)..boundary(end.max(start));
+        let (line, line_start) = file.line_of(bytes.start);
+        let column = text[line_start..bytes.start].chars().count() as u32 + 1;
+        let applied = inclusion.renumberings.partition_point(|mark| mark.from <= line);
+        let (path, line) = match inclusion.renumberings[..applied].last() {
+            Some(mark) => (&mark.path, mark.number.saturating_add(line - mark.from)),
+            None => (&file.path, line + 1),
+        };
+        Place { file, bytes, path, line, column }
+    }
+
+    fn extent(&self, index: u32) -> Option<Extent> {
+        match index.checked_sub(ASIDE) {
+            Some(index) => self.aside.get(index as usize).map(|aside| aside.0),
+            None => self.tokens.get(index as usize).map(Extent::of),
+        }
+    }
+
+    /// From `first` to `last` if they are in one stretch of text, or else `first`.
+    fn join(&self, first: Extent, last: Extent) -> Extent {
+        let together = first.expansion == last.expansion
+            && first.end <= last.end
+            && self.inclusion_at(first.start) == self.inclusion_at(last.start);
+        if together { Extent { end: last.end, ..first } } else { first }
+    }
+
+    fn inclusion_at(&self, offset: u32) -> usize {
+        self.inclusions.partition_point(|inclusion| inclusion.start <= offset) - 1
     }
 }

@@ -4,6 +4,7 @@
 //! it may be walked by recursion. What failed to parse is an `Error` node or is left out.
 
 use crate::MatrixOrder;
+pub(crate) use crate::preprocess::literal::{FloatSuffix, IntLiteral};
 use crate::source::Span;
 use crate::symbol::Symbol;
 
@@ -337,24 +338,6 @@ pub(crate) enum ExprKind {
     /// `{ a, b }`
     List(Vec<Expr>),
     Error,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct IntLiteral {
-    pub value: u64,
-    pub decimal: bool,
-    pub unsigned: bool,
-    /// The number of `l`s in the suffix.
-    pub longs: u8,
-}
-
-/// With `f` or `h`, the value was rounded from the text straight to 32 bits.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FloatSuffix {
-    None,
-    Half,
-    Float,
-    Double,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

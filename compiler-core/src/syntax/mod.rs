@@ -1,3 +1,4 @@
 //! The parser.
 
 pub(crate) mod ast;
+pub(crate) mod type_names;

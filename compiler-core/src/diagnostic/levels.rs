@@ -1,0 +1,53 @@
+//! Decides what becomes of each warning.
+//!
+//! Invariant: a `#pragma` overrides the options, from where it stands.
+
+use super::Severity;
+use crate::{WarningLevel, WarningOptions};
+
+/// What one `#pragma dxc diagnostic` says.
+pub(crate) enum LevelChange {
+    Push,
+    Pop,
+    Set(String, WarningLevel),
+}
+
+/// Warnings that DXC also controls by the name of a group.
+const GROUPS: [(&str, &[&str]); 3] = [
+    ("conversion", &["literal-conversion", "constant-conversion", "float-conversion"]),
+    ("parentheses", &["parentheses-equality"]),
+    ("unused", &["unused-value", "unused-comparison"]),
+];
+
+fn covers(group: &str, name: &str) -> bool {
+    group == name
+        || group == "everything"
+        || GROUPS.iter().any(|row| row.0 == group && row.1.contains(&name))
+}
+
+/// How the warning `name` is shown after `position` tokens, if at all.
+pub(super) fn severity(
+    name: &str,
+    position: u32,
+    options: &WarningOptions,
+    changes: &[(u32, LevelChange)],
+) -> Option<Severity> {
+    let given = options.levels.iter().rfind(|row| covers(&row.0, name));
+    let mut level = given.map_or(WarningLevel::Warn, |row| row.1);
+    let mut saved = Vec::new();
+    for (_, change) in changes.iter().take_while(|change| change.0 <= position) {
+        match change {
+            LevelChange::Push => saved.push(level),
+            LevelChange::Pop => level = saved.pop().unwrap_or(level),
+            LevelChange::Set(group, new) if covers(group, name) => level = *new,
+            LevelChange::Set(..) => {}
+        }
+    }
+    match level {
+        WarningLevel::Deny => Some(Severity::Error),
+        WarningLevel::Allow => None,
+        WarningLevel::Warn if options.silence_all => None,
+        WarningLevel::Warn if options.as_errors => Some(Severity::Error),
+        WarningLevel::Warn => Some(Severity::Warning),
+    }
+}

@@ -1,0 +1,6 @@
+//! The headers that ship inside the compiler.
+//!
+//! Invariant: a file of the user's with the same name is found first.
+
+/// Each header's name in `#include`, and its text.
+pub(super) const HEADERS: &[(&str, &str)] = &[];

@@ -1,0 +1,208 @@
+//! The macros that are defined, and `#define`.
+//!
+//! Invariant: in a stored body, `##` has an operand on each side, and in a function-like one `#`
+//! has a parameter after it.
+
+use super::Preprocessor;
+use super::predefined::Computed;
+use crate::diagnostic::Diagnostic;
+use crate::source::{Token, TokenKind};
+use crate::symbol::{Symbol, kw};
+use std::rc::Rc;
+
+/// The most parameters of one macro.
+const PARAMETERS: usize = 1024;
+
+pub(super) struct Macro {
+    pub name: Token,
+    /// Their number, if it is function-like.
+    pub parameters: Option<usize>,
+    pub is_variadic: bool,
+    pub body: Box<[Token]>,
+    /// Whether the body needs more than copying.
+    pub substitutes: bool,
+    pub computed: Option<Computed>,
+}
+
+#[derive(Clone, Copy)]
+struct Binding {
+    /// An index into the definitions plus one, or zero.
+    definition: u32,
+    is_expanding: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Macros {
+    /// By symbol. A boxed slice, because indexing a `Vec` is a call at opt-level 0.
+    bindings: Box<[Binding]>,
+    definitions: Vec<Rc<Macro>>,
+    /// What `#pragma push_macro` has saved.
+    saved: Vec<(Symbol, u32)>,
+    /// The value of `__COUNTER__`.
+    pub counter: u32,
+}
+
+impl Macros {
+    #[inline(always)]
+    pub(super) fn is_defined(&self, name: Symbol) -> bool {
+        name.index() < self.bindings.len() && self.bindings[name.index()].definition != 0
+    }
+
+    /// For a name that has been defined, as are the next two.
+    #[inline(always)]
+    pub(super) fn is_expanding(&self, name: Symbol) -> bool {
+        self.bindings[name.index()].is_expanding
+    }
+
+    #[inline(always)]
+    pub(super) fn set_expanding(&mut self, name: Symbol, is_expanding: bool) {
+        self.bindings[name.index()].is_expanding = is_expanding;
+    }
+
+    pub(super) fn get(&self, name: Symbol) -> Rc<Macro> {
+        self.definitions[self.bindings[name.index()].definition as usize - 1].clone()
+    }
+
+    pub(super) fn define(&mut self, definition: Macro) {
+        self.bind(definition.name.symbol, self.definitions.len() as u32 + 1);
+        self.definitions.push(Rc::new(definition));
+    }
+
+    pub(super) fn undefine(&mut self, name: Symbol) {
+        self.bind(name, 0);
+    }
+
+    pub(super) fn save(&mut self, name: Symbol) {
+        let definition = self.bindings.get(name.index()).map_or(0, |binding| binding.definition);
+        self.saved.push((name, definition));
+    }
+
+    pub(super) fn restore(&mut self, name: Symbol) {
+        if let Some(index) = self.saved.iter().rposition(|saved| saved.0 == name) {
+            let (_, definition) = self.saved.remove(index);
+            self.bind(name, definition);
+        }
+    }
+
+    fn bind(&mut self, name: Symbol, definition: u32) {
+        if name.index() >= self.bindings.len() {
+            let free = Binding { definition: 0, is_expanding: false };
+            let mut bindings = [free].repeat(name.index() * 2 + 512);
+            bindings[..self.bindings.len()].copy_from_slice(&self.bindings);
+            self.bindings = bindings.into();
+        }
+        self.bindings[name.index()].definition = definition;
+    }
+}
+
+impl Preprocessor<'_> {
+    pub(super) fn define(&mut self) {
+        let Some(name) = self.macro_name() else { return };
+        let mut token = self.next_in_line();
+        let (mut parameters, mut is_variadic) = (Vec::new(), false);
+        let is_function = token.is(kw::OPEN_PAREN) && token.flags & Token::AFTER_SPACE == 0;
+        if is_function {
+            let Some(variadic) = self.parameters(&mut parameters) else { return };
+            is_variadic = variadic;
+            token = self.next_in_line();
+        }
+        let (mut body, mut substitutes) = (Vec::new(), is_function);
+        let (names, mut previous) = (&parameters[..], kw::PASTE);
+        token.flags = 0;
+        while !token.is_end() {
+            let mut index = 0;
+            while index < names.len() && !token.is(names[index]) {
+                index += 1;
+            }
+            if is_function && matches!(previous, kw::HASH) && index == names.len() {
+                return self.error(&token, "`#` must be followed by a parameter of the macro");
+            }
+            substitutes |= token.is(kw::PASTE);
+            previous = token.symbol;
+            if index < names.len() {
+                (token.kind, token.symbol) = (TokenKind::Parameter, Symbol::new(index));
+            }
+            body.push(token);
+            token = self.next_in_line();
+        }
+        let parameters = is_function.then_some(parameters.len());
+        let body = body.into();
+        self.install(Macro { name, parameters, is_variadic, body, substitutes, computed: None });
+    }
+
+    fn install(&mut self, new: Macro) {
+        if let (true, [first, ..], [.., last]) = (new.substitutes, &*new.body, &*new.body) {
+            if is_operator(first, kw::PASTE) || is_operator(last, kw::PASTE) {
+                return self.error(&new.name, "`##` cannot be at either end of a macro");
+            }
+            if new.parameters.is_some() && is_operator(last, kw::HASH) {
+                return self.error(last, "`#` must be followed by a parameter of the macro");
+            }
+        }
+        if self.macros.is_defined(new.name.symbol) {
+            let old = self.macros.get(new.name.symbol);
+            let same = |(a, b): (&Token, &Token)| a.is(b.symbol) && a.kind == b.kind;
+            if old.parameters != new.parameters
+                || old.body.len() != new.body.len()
+                || !old.body.iter().zip(&new.body).all(same)
+            {
+                let text =
+                    format!("the macro `{}` is redefined", self.symbols.text(new.name.symbol));
+                let mut warning =
+                    Diagnostic::warning("macro-redefined", self.span(&new.name), text);
+                if old.computed.is_none() {
+                    warning = warning.label(self.span(&old.name), "it was defined here");
+                }
+                self.diagnostics.warn(warning);
+            }
+        }
+        self.macros.define(new);
+    }
+
+    /// Reads up to the `)`, and tells whether the last parameter takes all further arguments.
+    fn parameters(&mut self, names: &mut Vec<Symbol>) -> Option<bool> {
+        let (token, problem) = loop {
+            let name = self.next_in_line();
+            let mut is_variadic = name.is(kw::ELLIPSIS);
+            if name.is(kw::CLOSE_PAREN) && names.is_empty() {
+                return Some(false);
+            } else if !name.is_word() && !is_variadic {
+                break (name, "expected the name of a parameter".into());
+            } else if names.contains(&name.symbol) {
+                break (name, "the macro already has a parameter of this name".into());
+            } else if names.len() == PARAMETERS {
+                break (
+                    name,
+                    format!("the macro has more than the limit of {PARAMETERS} parameters"),
+                );
+            }
+            names.push(if is_variadic { kw::VA_ARGS } else { name.symbol });
+            let mut after = self.next_in_line();
+            if after.is(kw::ELLIPSIS) && !is_variadic {
+                (is_variadic, after) = (true, self.next_in_line());
+            }
+            if after.is(kw::CLOSE_PAREN) {
+                return Some(is_variadic);
+            } else if is_variadic || !after.is(kw::COMMA) {
+                break (after, "expected `)` after the macro's parameters".to_owned());
+            }
+        };
+        self.error(&token, problem);
+        None
+    }
+
+    pub(super) fn macro_name(&mut self) -> Option<Token> {
+        let name = self.next_in_line();
+        if !name.is_word() || name.is(kw::DEFINED) {
+            self.error(&name, "expected the name of a macro");
+            return None;
+        }
+        Some(name)
+    }
+}
+
+/// For tokens of a body, where a parameter's index could be taken for a symbol.
+#[inline(always)]
+pub(super) fn is_operator(token: &Token, symbol: Symbol) -> bool {
+    token.is(symbol) && matches!(token.kind, TokenKind::Punctuator)
+}

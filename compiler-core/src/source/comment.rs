@@ -1,0 +1,66 @@
+//! The comments that document declarations.
+//!
+//! Invariant: a comment belongs to one declaration: the one that it follows on a line, or else the
+//! one just below it.
+
+use super::{Sources, Span};
+
+impl Sources {
+    /// The comment on the lines just above the declaration at `span`, or after it on its line.
+    pub(crate) fn comment(&self, span: Span) -> String {
+        let Some(extent) = self.written(span) else { return String::new() };
+        let place = self.place(extent.start, extent.end);
+        let text = place.file.text();
+        let mut lines = above(&text[..place.bytes.start]);
+        if lines.is_empty() {
+            lines = after(&text[place.bytes.end..]);
+        }
+        let lines: Vec<&str> = lines.into_iter().map(without_markers).collect();
+        lines.join("\n").trim().to_owned()
+    }
+}
+
+/// The lines of the comment that `before` ends with, if it stands on lines of its own.
+fn above(before: &str) -> Vec<&str> {
+    let blank = [' ', '\t'];
+    let Some(before) = before.trim_end_matches(blank).strip_suffix('\n') else { return Vec::new() };
+    if let Some(body) = before.trim_end_matches(blank).strip_suffix("*/") {
+        return match body.rsplit_once("/*") {
+            Some((rest, body)) if rest.rsplit('\n').next().is_some_and(|l| l.trim().is_empty()) => {
+                body.lines().collect()
+            }
+            _ => Vec::new(),
+        };
+    }
+    let mut lines: Vec<&str> =
+        before.rsplit('\n').map_while(|line| line.trim_start().strip_prefix("//")).collect();
+    lines.reverse();
+    lines
+}
+
+/// The comment on the first line of `rest`, unless another declaration comes between.
+fn after(rest: &str) -> Vec<&str> {
+    let line = rest.lines().next().unwrap_or_default();
+    let start = line.find("//").into_iter().chain(line.find("/*")).min();
+    let Some((between, comment)) = start.map(|start| line.split_at(start)) else {
+        return Vec::new();
+    };
+    if between.split_once([';', '{', '}']).is_some_and(|(_, more)| !more.trim().is_empty()) {
+        return Vec::new();
+    }
+    match comment.strip_prefix("//") {
+        Some(body) => vec![body],
+        None => rest[between.len() + 2..].split("*/").next().unwrap_or_default().lines().collect(),
+    }
+}
+
+/// A line of a comment without Doxygen's marks; a rule of dashes or stars becomes empty.
+fn without_markers(line: &str) -> &str {
+    if line.chars().all(|c| c.is_whitespace() || "-=*/_#".contains(c)) {
+        return "";
+    }
+    let line = line.trim_start().strip_prefix('*').unwrap_or(line);
+    let line = line.trim_start_matches(['/', '!']);
+    let line = line.strip_prefix('<').unwrap_or(line);
+    line.strip_prefix(' ').unwrap_or(line).trim_end()
+}
