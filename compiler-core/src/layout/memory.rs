@@ -4,6 +4,7 @@
 
 use crate::MatrixOrder;
 use crate::handle::handles;
+use crate::hash::HashMap;
 
 handles! {
     MemoryId;
@@ -30,14 +31,35 @@ pub(crate) enum Memory {
     Struct(Vec<(u32, MemoryId)>),
 }
 
+impl MemoryId {
+    pub(crate) const PLAIN: Self = Self(0);
+}
+
 /// The layouts of one module.
-#[derive(Default)]
+#[derive(Clone)]
 pub(crate) struct Memories {
     layouts: Vec<Memory>,
+    ids: HashMap<Memory, MemoryId>,
+}
+
+impl Default for Memories {
+    fn default() -> Self {
+        Self { layouts: vec![Memory::Plain], ids: HashMap::default() }
+    }
 }
 
 impl Memories {
     pub(crate) fn get(&self, id: MemoryId) -> &Memory {
         &self.layouts[id.index()]
+    }
+
+    pub(crate) fn intern(&mut self, memory: Memory) -> MemoryId {
+        if memory == Memory::Plain {
+            return MemoryId::PLAIN;
+        }
+        *self.ids.entry(memory).or_insert_with_key(|memory| {
+            self.layouts.push(memory.clone());
+            MemoryId::new(self.layouts.len() - 1)
+        })
     }
 }
