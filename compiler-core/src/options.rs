@@ -38,6 +38,8 @@ pub struct Options {
     pub ieee_strict: bool,
     /// Whether the shader promises that no float is NaN or infinite.
     pub finite_math_only: bool,
+    /// What becomes of denormal 32-bit floats.
+    pub denormals: Denormals,
     /// Whether a storage image without `vk::image_format` has the format `Unknown`.
     pub unknown_image_format: bool,
     /// Storage images and texel buffers by name, each with a format as in `vk::image_format`,
@@ -84,6 +86,7 @@ impl Default for Options {
             optimize: true,
             ieee_strict: false,
             finite_math_only: false,
+            denormals: Denormals::Any,
             unknown_image_format: false,
             image_formats: Vec::new(),
             exported_structs: Vec::new(),
@@ -243,6 +246,19 @@ impl Target {
             Self::Vulkan1_3 | Self::Vulkan1_4 => (1, 6),
         }
     }
+}
+
+/// What becomes of denormal floats, as in `-denorm`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Denormals {
+    /// The device decides.
+    #[default]
+    Any,
+    /// They are kept.
+    Preserve,
+    /// They become zero.
+    FlushToZero,
 }
 
 /// Which elements of a matrix are neighbours in memory, in HLSL's terms.

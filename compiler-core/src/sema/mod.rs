@@ -55,6 +55,7 @@ pub(crate) struct Checker<'a> {
     symbols: &'a mut Symbols,
     diagnostics: &'a mut Diagnostics,
     program: Program,
+    builtins: builtins::State,
     body: Body,
 }
 
