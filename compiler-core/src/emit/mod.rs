@@ -1,17 +1,188 @@
 //! Writes the final IR as SPIR-V words.
+//!
+//! Requires: calls inlined, resources resolved, and only exits that SPIR-V allows.
+//! Invariant: types, constants, globals, capabilities and extensions are declared when they are
+//! first needed, so a module holds nothing that its code and interface do not use.
 
-use crate::diagnostic::{Diagnostics, Result};
+mod arithmetic;
+mod composite;
+mod constants;
+mod control;
+mod entry;
+mod forms;
+mod function;
+mod globals;
+mod image;
+mod instruction;
+mod interlock;
+mod memory;
+mod non_uniform;
+mod pointers;
+mod reform;
+mod requirements;
+mod specialize;
+mod words;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::source::{Sources, Span};
-use crate::{Interface, Options, ir};
+use crate::{Interface, Options, Stage, ir};
+use spirv::{AddressingModel, Capability, MemoryModel, Op};
+use words::Section;
+
+/// A SPIR-V result id. Zero stands for none.
+type Id = u32;
+
+const MAX_ID: Id = 4_194_303;
 
 /// The words of `module`. Its capabilities and extensions are recorded in `interface`.
 pub(crate) fn emit(
     module: &ir::Module,
     interface: &mut Interface,
-    sources: &Sources,
+    _sources: &Sources,
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u32>> {
-    let _ = (module, interface, sources, options);
-    Err(diagnostics.error(Span::NONE, "cannot write SPIR-V"))
+    let no_body = ir::Body::default();
+    let mut writer = Writer::new(module, options, &no_body);
+    writer.declare_requested();
+    for entry in &module.entry_points {
+        writer.entry_point(entry);
+    }
+    writer.declare_kept();
+    let words = writer.assemble();
+    if let Some(error) = writer.error {
+        return Err(diagnostics.report(error));
+    }
+    writer.required.describe(interface);
+    Ok(words)
+}
+
+/// The parts of a module that come before its functions, in order.
+#[derive(Default)]
+struct Sections {
+    imports: Section,
+    entry_points: Section,
+    modes: Section,
+    strings: Section,
+    names: Section,
+    annotations: Section,
+    declarations: Section,
+    functions: Section,
+}
+
+struct Writer<'a> {
+    module: &'a ir::Module,
+    options: &'a Options,
+    version: (u8, u8),
+    vulkan_memory_model: bool,
+    next_id: Id,
+    /// The first fault. Writing goes on after it, and the words are thrown away.
+    error: Option<Diagnostic>,
+    /// Of what is being written.
+    span: Span,
+    stage: Stage,
+    out: Sections,
+    required: requirements::Required,
+    forms: forms::Forms,
+    constants: constants::Constants,
+    globals: globals::Globals,
+    body: &'a ir::Body,
+    function: function::State,
+    /// The current function's instructions after its variables.
+    code: Section,
+}
+
+impl<'a> Writer<'a> {
+    fn new(module: &'a ir::Module, options: &'a Options, no_body: &'a ir::Body) -> Self {
+        let asked = module.capabilities.contains(&(Capability::VulkanMemoryModel as u32));
+        Self {
+            module,
+            options,
+            version: options.target.spirv_version(),
+            vulkan_memory_model: options.vulkan_memory_model || asked,
+            next_id: 1,
+            error: None,
+            span: Span::NONE,
+            stage: Stage::Compute,
+            out: Sections::default(),
+            required: requirements::Required::default(),
+            forms: forms::Forms::default(),
+            constants: constants::Constants::new(module),
+            globals: globals::Globals::new(module, options),
+            body: no_body,
+            function: function::State::default(),
+            code: Section::default(),
+        }
+    }
+
+    #[inline(always)]
+    fn fresh(&mut self) -> Id {
+        self.next_id += 1;
+        self.next_id - 1
+    }
+
+    /// Reports a fault at the current span, and gives an id to go on with.
+    fn fail(&mut self, text: impl Into<String>) -> Id {
+        self.report(Diagnostic::error(self.span, text))
+    }
+
+    fn report(&mut self, error: Diagnostic) -> Id {
+        self.error.get_or_insert(error);
+        self.fresh()
+    }
+
+    /// Whether `count` is within one of SPIR-V's universal limits.
+    fn within_limit(&mut self, count: usize, limit: usize, what: &str) -> bool {
+        if count > limit {
+            self.fail(format!("this needs {count} {what}, and SPIR-V allows {limit}"));
+        }
+        count <= limit
+    }
+
+    fn assemble(&mut self) -> Vec<u32> {
+        self.define_addresses();
+        self.within_limit(self.next_id as usize, MAX_ID as usize, "ids");
+        if self.vulkan_memory_model {
+            self.require(Capability::VulkanMemoryModel);
+        }
+        if self.module.entry_points.is_empty() {
+            self.require(Capability::Linkage);
+        }
+        let version = u32::from(self.version.0) << 16 | u32::from(self.version.1) << 8;
+        let mut all = Section::default();
+        all.words.extend([spirv::MAGIC_NUMBER, version, 0, self.next_id, 0]);
+        self.required.write(&mut all);
+        all.append(&self.out.imports);
+        all.add(Op::MemoryModel, &[self.addressing_model() as u32, self.memory_model() as u32]);
+        all.append(&self.out.entry_points);
+        all.append(&self.out.modes);
+        all.append(&self.out.strings);
+        all.add(Op::Source, &[spirv::SourceLanguage::HLSL as u32, self.source_version()]);
+        all.append(&self.out.names);
+        all.append(&self.out.annotations);
+        all.append(&self.out.declarations);
+        all.append(&self.out.functions);
+        if all.overflowed {
+            self.fail("this needs an instruction longer than the 65535 words that SPIR-V allows");
+        }
+        all.words
+    }
+
+    /// The shader model, as `OpSource` has it: 660 for 6.6.
+    fn source_version(&self) -> u32 {
+        let model = self.options.shader_model;
+        u32::from(model.0) * 100 + u32::from(model.1) * 10
+    }
+
+    fn addressing_model(&self) -> AddressingModel {
+        if self.required.has(Capability::PhysicalStorageBufferAddresses) {
+            AddressingModel::PhysicalStorageBuffer64
+        } else {
+            AddressingModel::Logical
+        }
+    }
+
+    fn memory_model(&self) -> MemoryModel {
+        if self.vulkan_memory_model { MemoryModel::Vulkan } else { MemoryModel::GLSL450 }
+    }
 }

@@ -1,0 +1,101 @@
+//! Entry points and their execution modes.
+//!
+//! Invariant: a mode is written once, and those that follow from the code are added here.
+
+use super::words::push_text;
+use super::{Id, Writer};
+use crate::Stage;
+use crate::ir::{Decoration, EntryPoint, Operands};
+use spirv::{Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
+
+fn model_of(stage: Stage) -> (ExecutionModel, Capability) {
+    use ExecutionModel::*;
+    match stage {
+        Stage::Vertex => (Vertex, Capability::Shader),
+        Stage::Hull => (TessellationControl, Capability::Tessellation),
+        Stage::Domain => (TessellationEvaluation, Capability::Tessellation),
+        Stage::Geometry => (Geometry, Capability::Geometry),
+        Stage::Amplification => (TaskEXT, Capability::MeshShadingEXT),
+        Stage::Mesh => (MeshEXT, Capability::MeshShadingEXT),
+        Stage::Pixel => (Fragment, Capability::Shader),
+        Stage::Compute => (GLCompute, Capability::Shader),
+        Stage::RayGeneration => (RayGenerationKHR, Capability::RayTracingKHR),
+        Stage::Intersection => (IntersectionKHR, Capability::RayTracingKHR),
+        Stage::AnyHit => (AnyHitKHR, Capability::RayTracingKHR),
+        Stage::ClosestHit => (ClosestHitKHR, Capability::RayTracingKHR),
+        Stage::Miss => (MissKHR, Capability::RayTracingKHR),
+        Stage::Callable => (CallableKHR, Capability::RayTracingKHR),
+    }
+}
+
+pub(super) fn find_mode(entry: &EntryPoint, first: ExecutionMode, last: ExecutionMode) -> Option<&Decoration> {
+    entry.modes.iter().find(|mode| (first as u32..=last as u32).contains(&mode.kind))
+}
+
+impl Writer<'_> {
+    pub(super) fn entry_point(&mut self, entry: &EntryPoint) {
+        let function = &self.module.functions[entry.function.index()];
+        let (model, capability) = model_of(entry.stage);
+        (self.stage, self.span) = (entry.stage, function.span);
+        self.require(capability);
+        self.globals.start_entry_point();
+        for &global in &entry.interface {
+            self.variable(global);
+        }
+        let id = self.write_function(function, &entry.name);
+        self.span = function.span;
+        self.write_modes(id, entry);
+
+        let mut operands = Vec::new();
+        push_text(&mut operands, &entry.name);
+        for variable in self.globals.used() {
+            let is_stage_io = matches!(variable.storage, StorageClass::Input | StorageClass::Output);
+            if is_stage_io || self.version >= (1, 4) {
+                operands.push(variable.id);
+            }
+        }
+        self.out.entry_points.add_joined(Op::EntryPoint as u32, &[model as u32, id], &operands);
+    }
+
+    fn write_modes(&mut self, function: Id, entry: &EntryPoint) {
+        let derived = [self.derivative_group(entry), self.interlock_mode(entry)];
+        let derived = derived.into_iter().flatten().map(|mode| Decoration::mode(mode, &[]));
+        let modes: Vec<Decoration> = entry.modes.iter().cloned().chain(derived).collect();
+        for (index, mode) in modes.iter().enumerate() {
+            if modes[..index].contains(mode) {
+                continue;
+            }
+            self.require_for_mode(mode.kind);
+            let has_ids = matches!(mode.operands, Operands::Ids(_));
+            if has_ids && self.version < (1, 2) {
+                self.fail("an execution mode that takes ids needs the target `vulkan1.1` or later");
+            }
+            let op = if has_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
+            let operands = self.operand_words(&mode.operands);
+            self.out.modes.add_joined(op as u32, &[function, mode.kind], &operands);
+        }
+    }
+
+    /// How the threads of a group are arranged in quads, if the code takes derivatives.
+    fn derivative_group(&mut self, entry: &EntryPoint) -> Option<ExecutionMode> {
+        use ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR, LocalSize};
+        let span = self.function.derivative?;
+        let is_chosen = find_mode(entry, DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR).is_some();
+        if is_chosen || !matches!(entry.stage, Stage::Compute | Stage::Mesh | Stage::Amplification) {
+            return None;
+        }
+        let size = find_mode(entry, LocalSize, LocalSize).map(|mode| &mode.operands);
+        let Some(Operands::Literals(size)) = size else { return Some(DerivativeGroupQuadsKHR) };
+        match size[..] {
+            [x, 1, 1] if x % 4 == 0 => Some(DerivativeGroupLinearKHR),
+            [x, y, _] if x % 2 == 0 && y % 2 == 0 => Some(DerivativeGroupQuadsKHR),
+            _ => {
+                self.span = span;
+                self.fail(
+                    "derivatives need `numthreads` to be (a multiple of 4, 1, 1), or even in x and y",
+                );
+                None
+            }
+        }
+    }
+}

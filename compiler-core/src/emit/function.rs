@@ -1,0 +1,260 @@
+//! One function: what each value has become, and the walk over its instructions.
+//!
+//! Invariant: pointers, handles and values in a buffer's form are turned into plain ids only when
+//! they are used, and such an id is reused only while the block that made it is open.
+
+use super::control::Target;
+use super::forms::FormId;
+use super::interlock::Interlock;
+use super::pointers::{Pointer, PointerId};
+use super::words::Section;
+use super::{Id, Writer, non_uniform};
+use crate::hash::HashMap;
+use crate::ir::{BlockId, Function, Inst, Op, TypeId, Value};
+use crate::ops::ScalarType;
+use crate::source::Span;
+use spirv::Decoration;
+
+#[derive(Clone, Copy)]
+pub(super) enum Slot {
+    /// An id in the logical form of the value's type.
+    Plain(Id),
+    /// A value as it was loaded from a buffer, and its logical form once that is needed.
+    Stored(Id, FormId, Cached),
+    /// A pointer, or the descriptor that a handle comes from.
+    Pointer(PointerId),
+}
+
+/// An id, and the region whose code may use it.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cached {
+    id: Id,
+    region: u32,
+}
+
+#[derive(Default)]
+pub(super) struct State {
+    slots: Vec<Slot>,
+    pub pointers: Vec<Pointer>,
+    /// By label.
+    pub targets: Vec<Target>,
+    /// By value; empty if nothing is non-uniform.
+    pub non_uniform: Vec<bool>,
+    /// For each IR block so far, whether it is still being written.
+    regions: Vec<bool>,
+    region: u32,
+    /// The SPIR-V block that is being written, or zero if no thread gets here.
+    pub label: Id,
+    /// The edge of the `Repeat` or `FallThrough` that ended the last block, until it is written.
+    pub onward: Vec<Id>,
+    pub depth: usize,
+    pub variables: Section,
+    pub variable_count: usize,
+    /// The variable that holds each constant that is indexed at run time.
+    pub tables: HashMap<Value, Id>,
+    /// Where the code first takes a derivative.
+    pub derivative: Option<Span>,
+    pub interlock: Interlock,
+}
+
+impl State {
+    pub(super) fn cache(&self, id: Id) -> Cached {
+        Cached { id, region: self.region }
+    }
+
+    #[inline(always)]
+    pub(super) fn cached(&self, cached: Cached) -> Option<Id> {
+        if cached.id != 0 && self.regions[cached.region as usize] { Some(cached.id) } else { None }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_non_uniform(&self, value: Value) -> bool {
+        value.index() < self.non_uniform.len() && self.non_uniform[value.index()]
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, value: u32, slot: Slot) {
+        self.slots[value as usize] = slot;
+    }
+
+    /// `None` for a constant.
+    #[inline(always)]
+    pub(super) fn slot(&self, value: Value) -> Option<Slot> {
+        if value.index() < self.slots.len() { Some(self.slots[value.index()]) } else { None }
+    }
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn write_function(&mut self, function: &'a Function, name: &str) -> Id {
+        let body = &function.body;
+        self.body = body;
+        self.function = State {
+            slots: vec![Slot::Plain(0); body.values.len()],
+            targets: (0..body.label_count).map(|_| Target::default()).collect(),
+            non_uniform: non_uniform::analyze(body),
+            interlock: Interlock::find(self.module, body),
+            regions: vec![true],
+            ..State::default()
+        };
+        let void = self.type_id(TypeId::VOID);
+        let signature = self.unique_type(spirv::Op::TypeFunction, &[void]);
+        let (id, first) = (self.fresh(), self.fresh());
+        self.name(id, name);
+        self.function.label = first;
+        self.block(BlockId(0));
+
+        let code = std::mem::take(&mut self.code);
+        let out = &mut self.out.functions;
+        out.add(spirv::Op::Function, &[void, id, 0, signature]);
+        out.add(spirv::Op::Label, &[first]);
+        out.append(&self.function.variables);
+        out.append(&code);
+        out.add(spirv::Op::FunctionEnd, &[]);
+        id
+    }
+
+    /// Writes a block, from the current SPIR-V block on, as far as any thread gets.
+    pub(super) fn block(&mut self, block: BlockId) {
+        let (body, outer) = (self.body, self.function.region);
+        let region = self.function.regions.len();
+        self.function.regions.push(true);
+        self.function.region = region as u32;
+        let insts = &body.blocks[block.index()].insts[..];
+        let mut at = 0;
+        while at < insts.len() && self.function.label != 0 {
+            let inst = &body.insts[insts[at].index()];
+            if inst.span.first != Span::NONE.first {
+                self.span = inst.span;
+            }
+            if block.0 == 0 {
+                self.pass_interlock(at);
+            }
+            self.instruction(inst);
+            at += 1;
+        }
+        self.function.regions[region] = false;
+        self.function.region = outer;
+    }
+
+    fn instruction(&mut self, inst: &Inst) {
+        let arguments = self.body.arguments(inst);
+        let first_id = self.next_id;
+        let result = match inst.op {
+            Op::Unary(op) => self.unary(op, inst, arguments[0]),
+            Op::Binary(op) => self.binary(op, inst, arguments),
+            Op::Select => self.select(inst, arguments),
+            Op::Convert => self.convert(inst, arguments[0]),
+            Op::Bitcast => self.bitcast(inst, arguments[0]),
+            Op::Glsl(op) => self.glsl(op, inst, arguments),
+            Op::Core(op) => self.core(op, inst, arguments),
+            Op::Inline(inline) => self.inline(inline, inst, arguments),
+            Op::Construct => self.construct(inst, arguments),
+            Op::Insert(index) => self.insert(inst, index, arguments),
+            Op::ExtractDynamic => self.extract_dynamic(inst, arguments),
+            Op::Shuffle(components) => self.shuffle(inst, components, arguments[0]),
+            Op::Atomic(op) => self.atomic(op, inst, arguments),
+            Op::Length => self.length(arguments[0]),
+            Op::NonUniform => self.mark_non_uniform(inst, arguments[0]),
+            _ => return self.other_instruction(inst, arguments, first_id),
+        };
+        self.define(inst, Slot::Plain(result), first_id);
+    }
+
+    /// The instructions whose result, if they have one, need not be a plain id.
+    fn other_instruction(&mut self, inst: &Inst, arguments: &[Value], first_id: Id) {
+        let slot = match inst.op {
+            Op::Extract(index) => self.extract(inst, index, arguments[0]),
+            Op::Load => self.load(arguments[0]),
+            Op::Store => return self.store(arguments[0], arguments[1]),
+            Op::Variable => Slot::Pointer(self.local(inst)),
+            Op::Access => Slot::Pointer(self.access(arguments[0], arguments[1])),
+            Op::Resource(global) => Slot::Pointer(self.resource(global, arguments)),
+            Op::Contents => Slot::Pointer(self.contents(arguments[0])),
+            Op::Counter => Slot::Pointer(self.counter(arguments[0])),
+            Op::Dereference(memory, alignment) => {
+                Slot::Pointer(self.dereference(inst, arguments[0], memory, alignment))
+            }
+            Op::Image(op, parts) => self.image(op, parts, inst, arguments),
+            Op::Call(_) => Slot::Plain(self.fail("this call cannot be inlined")),
+            _ => return self.control(inst, arguments),
+        };
+        self.define(inst, slot, first_id);
+    }
+
+    /// Ids before `first_id` belong to other instructions, and keep their own precision.
+    #[inline]
+    fn define(&mut self, inst: &Inst, slot: Slot, first_id: Id) {
+        if inst.results.count == 0 {
+            return;
+        }
+        self.function.set(inst.results.start, slot);
+        if inst.flags.relaxed
+            && let Slot::Plain(id) = slot
+            && id >= first_id
+            && self.can_be_relaxed(self.result_type(inst))
+        {
+            self.decorate(id, Decoration::RelaxedPrecision, &[]);
+        }
+    }
+
+    pub(super) fn can_be_relaxed(&self, ty: TypeId) -> bool {
+        use crate::ir::Type::{Array, Matrix, Scalar, Vector};
+        match self.module.types.get(ty) {
+            Scalar(scalar) | Vector(scalar, _) | Matrix(scalar, ..) => {
+                scalar != ScalarType::Bool && scalar.size() == 4
+            }
+            Array(element, _) => self.can_be_relaxed(element),
+            _ => false,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn type_of(&self, value: Value) -> TypeId {
+        match value.as_constant() {
+            Some(index) => self.module.constants[index].0,
+            None => self.body.values[value.index()].ty,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn result_type(&self, inst: &Inst) -> TypeId {
+        if inst.results.count == 0 {
+            return TypeId::VOID;
+        }
+        self.body.values[inst.results.start as usize].ty
+    }
+
+    /// Adds an instruction whose result has the type of that of `inst`.
+    #[inline]
+    pub(super) fn compute_for(&mut self, inst: &Inst, op: spirv::Op, operands: &[u32]) -> Id {
+        let ty = self.type_id(self.result_type(inst));
+        self.compute(op, ty, operands)
+    }
+
+    /// The id of a value in its logical form. A handle is loaded.
+    #[inline]
+    pub(super) fn id(&mut self, value: Value) -> Id {
+        match self.function.slot(value) {
+            Some(Slot::Plain(id)) => id,
+            None => self.constant(value),
+            Some(Slot::Stored(id, form, cached)) => self.function.cached(cached).unwrap_or_else(|| {
+                let logical = self.logical(self.type_of(value));
+                let plain = self.reform(id, form, logical);
+                self.function.set(value.0, Slot::Stored(id, form, self.function.cache(plain)));
+                plain
+            }),
+            Some(Slot::Pointer(pointer)) => match self.module.types.get(self.type_of(value)) {
+                crate::ir::Type::Pointer(_) => self.pointer_id(pointer),
+                _ => self.load_handle(pointer),
+            },
+        }
+    }
+
+    pub(super) fn ids(&mut self, values: &[Value]) -> Vec<Id> {
+        let mut ids = Vec::with_capacity(values.len());
+        while ids.len() < values.len() {
+            ids.push(self.id(values[ids.len()]));
+        }
+        ids
+    }
+}

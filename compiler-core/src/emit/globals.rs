@@ -1,0 +1,324 @@
+//! Variables outside functions, and the types of descriptors.
+//!
+//! Invariant: a descriptor is one handle or a one-dimensional array of them, as Vulkan demands.
+
+use super::forms::{FormId, Holds, Role};
+use super::words::{built_in, has_decoration};
+use super::{Id, Writer};
+use crate::ir::{self, GlobalId, Handle, Image, ImageClass, ImageParts, Type, TypeId};
+use crate::ops::Dimension;
+use crate::{Options, Stage, Target};
+use spirv::{BuiltIn, Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
+
+const MAX_GLOBALS: usize = 65535;
+/// The `Depth` operand of an image type that leaves the question open.
+const DEPTH_UNKNOWN: u32 = 2;
+
+#[derive(Clone, Copy)]
+pub(super) struct Variable {
+    pub id: Id,
+    pub form: FormId,
+    pub storage: StorageClass,
+    pub coherent: bool,
+    pub volatile: bool,
+    /// The type of an image without its sampler.
+    pub image_type: Id,
+    /// The number of the last entry point that lists it.
+    user: u32,
+}
+
+pub(super) struct Globals {
+    variables: Vec<Option<Variable>>,
+    count: usize,
+    /// For wgpu, whose image types must say so: the images that are sampled with a comparison.
+    compared: Vec<bool>,
+    entry_number: u32,
+    /// What the current entry point uses.
+    used: Vec<GlobalId>,
+}
+
+impl Globals {
+    pub(super) fn new(module: &ir::Module, options: &Options) -> Self {
+        let compared = if options.target == Target::Wgpu { compared(module) } else { Vec::new() };
+        let variables = vec![None; module.globals.len()];
+        Self { variables, count: 0, compared, entry_number: 0, used: Vec::new() }
+    }
+
+    pub(super) fn start_entry_point(&mut self) {
+        self.entry_number += 1;
+        self.used.clear();
+    }
+
+    /// The variables that the current entry point uses.
+    pub(super) fn used(&self) -> impl Iterator<Item = Variable> {
+        self.used.iter().filter_map(|global| self.variables[global.index()])
+    }
+}
+
+fn compared(module: &ir::Module) -> Vec<bool> {
+    let mut compared = vec![false; module.globals.len()];
+    for entry in &module.entry_points {
+        let body = &module.functions[entry.function.index()].body;
+        for inst in &body.insts {
+            if let ir::Op::Image(_, parts) = inst.op
+                && parts.has(ImageParts::REFERENCE)
+                && let Some(image) = body.values.get(body.arguments(inst)[0].index())
+                && let Some(definition) = image.definition
+                && let ir::Op::Resource(global) = body.insts[definition.index()].op
+            {
+                compared[global.index()] = true;
+            }
+        }
+    }
+    compared
+}
+
+/// Whether a format needs the capability `StorageImageExtendedFormats`.
+fn is_extended(format: ImageFormat) -> bool {
+    use ImageFormat::*;
+    let basic = [
+        Unknown, Rgba32f, Rgba16f, R32f, Rgba8, Rgba8Snorm, Rgba32i, Rgba16i, Rgba8i, R32i, Rgba32ui,
+        Rgba16ui, Rgba8ui, R32ui, R64i, R64ui,
+    ];
+    !basic.contains(&format)
+}
+
+pub(super) fn is_ray_stage(stage: Stage) -> bool {
+    stage >= Stage::RayGeneration
+}
+
+impl Writer<'_> {
+    /// Declares what must be in the module even though no code uses it.
+    pub(super) fn declare_kept(&mut self) {
+        for (index, global) in self.module.globals.iter().enumerate() {
+            if global.keep {
+                self.variable(GlobalId::new(index));
+            }
+        }
+        for index in 0..self.module.spec_constants.len() {
+            self.spec_constant(index);
+        }
+    }
+
+    /// The variable of a global, which the current entry point thereby uses.
+    pub(super) fn variable(&mut self, global: GlobalId) -> Variable {
+        let mut variable = match self.globals.variables[global.index()] {
+            Some(variable) if variable.user == self.globals.entry_number => return variable,
+            Some(variable) => variable,
+            None => {
+                let (span, declared) = (self.span, self.module.globals[global.index()].span);
+                if declared != crate::source::Span::NONE {
+                    self.span = declared;
+                }
+                let variable = self.declare_global(global);
+                self.span = span;
+                variable
+            }
+        };
+        variable.user = self.globals.entry_number;
+        self.globals.variables[global.index()] = Some(variable);
+        self.globals.used.push(global);
+        variable
+    }
+
+    fn declare_global(&mut self, id: GlobalId) -> Variable {
+        let global = &self.module.globals[id.index()];
+        self.globals.count += 1;
+        self.within_limit(self.globals.count, MAX_GLOBALS, "global variables");
+        let is_old_buffer = global.storage == StorageClass::StorageBuffer && self.version < (1, 3);
+        let storage = if is_old_buffer { StorageClass::Uniform } else { global.storage };
+        let is_buffer = global.storage == StorageClass::StorageBuffer;
+        let role = Role::Block {
+            decoration: if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block },
+            read_only: is_buffer && has_decoration(&global.decorations, Decoration::NonWritable),
+        };
+        let (form, image_type) = match (self.descriptor_shape(global.ty), global.memory) {
+            (Some((handle, count)), _) => self.descriptor_form(id, handle, count, role),
+            (None, Some(memory)) => (self.laid_out(global.ty, memory, role), 0),
+            (None, None) => (self.logical(global.ty), 0),
+        };
+        self.define_addresses();
+        self.require_for_storage(global.storage, form);
+        let pointer = self.pointer_type(storage, self.forms.get(form).id);
+        let mut variable = Variable {
+            id: self.declare_value(Op::Variable, pointer, &[storage as u32]),
+            form,
+            storage,
+            coherent: has_decoration(&global.decorations, Decoration::Coherent),
+            volatile: has_decoration(&global.decorations, Decoration::Volatile),
+            image_type,
+            user: 0,
+        };
+        // A decoration may name the variable that it is on.
+        self.globals.variables[id.index()] = Some(variable);
+        self.decorate_global(&mut variable, global);
+        variable
+    }
+
+    fn decorate_global(&mut self, variable: &mut Variable, global: &ir::Global) {
+        self.name(variable.id, &global.name);
+        if let Some(slot) = global.slot {
+            self.decorate(variable.id, Decoration::DescriptorSet, &[slot.set]);
+            self.decorate(variable.id, Decoration::Binding, &[slot.binding]);
+        }
+        let is_buffer = global.storage == StorageClass::StorageBuffer;
+        for decoration in &global.decorations {
+            if !(is_buffer && decoration.kind == Decoration::NonWritable as u32) {
+                self.apply(variable.id, None, decoration);
+            }
+        }
+        if !variable.volatile && built_in(&global.decorations).is_some_and(|it| self.changes(it)) {
+            variable.volatile = true;
+            self.apply(variable.id, None, &ir::Decoration::new(Decoration::Volatile, &[]));
+        }
+        if global.memory.is_none() {
+            self.allow_aliased_addresses(variable.id, global.ty);
+        }
+    }
+
+    /// Whether a built-in input can change while the current stage runs.
+    fn changes(&self, built_in: BuiltIn) -> bool {
+        use BuiltIn::*;
+        match built_in {
+            HelperInvocation => self.version >= (1, 6),
+            RayTmaxKHR => self.stage == Stage::Intersection,
+            SubgroupSize | SubgroupLocalInvocationId | SubgroupEqMask | SubgroupGeMask
+            | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask | WarpIDNV | SMIDNV => {
+                is_ray_stage(self.stage) && self.stage != Stage::AnyHit
+            }
+            _ => false,
+        }
+    }
+
+    /// A variable that holds addresses must say whether they may alias.
+    pub(super) fn allow_aliased_addresses(&mut self, variable: Id, mut ty: TypeId) {
+        while let Type::Array(element, _) = self.module.types.get(ty) {
+            ty = element;
+        }
+        if let Type::Address(_) = self.module.types.get(ty) {
+            self.decorate(variable, Decoration::AliasedPointer, &[]);
+        }
+    }
+
+    pub(super) fn require_for_storage(&mut self, storage: StorageClass, form: FormId) {
+        if storage == StorageClass::ShaderRecordBufferKHR {
+            self.require(Capability::RayTracingKHR);
+        }
+        if !self.forms.get(form).holds.has(Holds::SIXTEEN_BITS) {
+            return;
+        }
+        self.require(match storage {
+            StorageClass::Uniform => Capability::UniformAndStorageBuffer16BitAccess,
+            StorageClass::PushConstant => Capability::StoragePushConstant16,
+            StorageClass::Input | StorageClass::Output => Capability::StorageInputOutput16,
+            StorageClass::StorageBuffer
+            | StorageClass::PhysicalStorageBuffer
+            | StorageClass::ShaderRecordBufferKHR => Capability::StorageBuffer16BitAccess,
+            _ => return,
+        });
+    }
+
+    /// The handle in a descriptor's type and, for an array, its whole length if it has one.
+    pub(super) fn descriptor_shape(&self, ty: TypeId) -> Option<(Handle, Option<Option<u32>>)> {
+        match self.module.types.get(ty) {
+            Type::Handle(handle) => Some((handle, None)),
+            Type::Array(element, length) => {
+                let (handle, inner) = self.descriptor_shape(element)?;
+                let inner = inner.unwrap_or(Some(1));
+                Some((handle, Some(length.zip(inner).map(|(a, b)| a.saturating_mul(b)))))
+            }
+            _ => None,
+        }
+    }
+
+    fn descriptor_form(
+        &mut self,
+        id: GlobalId,
+        handle: Handle,
+        count: Option<Option<u32>>,
+        role: Role,
+    ) -> (FormId, Id) {
+        let global = &self.module.globals[id.index()];
+        let mut image_type = 0;
+        let one = match (handle, global.memory) {
+            (Handle::Buffer(content), Some(memory)) => self.laid_out(content, memory, role),
+            (Handle::Image(image), _) => {
+                let depth = self.globals.compared.get(id.index()).map(|&it| u32::from(it));
+                image_type = self.image_type(image, global.format, depth.unwrap_or(DEPTH_UNKNOWN));
+                let combined = global.combined || image.class == ImageClass::Combined;
+                let ty = if combined { self.sampled_image_type(image_type) } else { image_type };
+                self.forms.leaf(ty, TypeId::VOID, Holds::HANDLE, 1)
+            }
+            _ => {
+                let ty = self.bare_handle_type(handle);
+                self.forms.leaf(ty, TypeId::VOID, Holds::HANDLE, 1)
+            }
+        };
+        let Some(length) = count else { return (one, image_type) };
+        if length.is_none() {
+            self.require(Capability::RuntimeDescriptorArray);
+        }
+        (self.declare_array(global.ty, one, length, None), image_type)
+    }
+
+    /// The type of a handle, without what only its global knows.
+    pub(super) fn bare_handle_type(&mut self, handle: Handle) -> Id {
+        match handle {
+            Handle::Sampler => self.unique_type(Op::TypeSampler, &[]),
+            Handle::Image(image) => {
+                let ty = self.image_type(image, ImageFormat::Unknown, DEPTH_UNKNOWN);
+                if image.class == ImageClass::Combined { self.sampled_image_type(ty) } else { ty }
+            }
+            Handle::AccelerationStructure => {
+                let traces = self.module.entry_points.iter().any(|entry| is_ray_stage(entry.stage));
+                let only_traces = !self.options.allows_extension("SPV_KHR_ray_query");
+                self.require(if traces || only_traces {
+                    Capability::RayTracingKHR
+                } else {
+                    Capability::RayQueryKHR
+                });
+                self.unique_type(Op::TypeAccelerationStructureKHR, &[])
+            }
+            Handle::Buffer(_) => self.fail("a buffer cannot be used as a value here"),
+        }
+    }
+
+    pub(super) fn sampled_image_type(&mut self, image_type: Id) -> Id {
+        self.unique_type(Op::TypeSampledImage, &[image_type])
+    }
+
+    fn image_type(&mut self, image: Image, format: ImageFormat, depth: u32) -> Id {
+        let is_storage = image.class == ImageClass::Storage;
+        let either = |storage, sampled| Some(if is_storage { storage } else { sampled });
+        let (dim, capability) = match image.dimension {
+            _ if image.class == ImageClass::Subpass => {
+                (Dim::DimSubpassData, Some(Capability::InputAttachment))
+            }
+            Dimension::D1 => (Dim::Dim1D, either(Capability::Image1D, Capability::Sampled1D)),
+            Dimension::D2 => (Dim::Dim2D, None),
+            Dimension::D3 => (Dim::Dim3D, None),
+            Dimension::Cube if image.arrayed => {
+                (Dim::DimCube, either(Capability::ImageCubeArray, Capability::SampledCubeArray))
+            }
+            Dimension::Cube => (Dim::DimCube, None),
+            Dimension::Buffer => {
+                (Dim::DimBuffer, either(Capability::ImageBuffer, Capability::SampledBuffer))
+            }
+        };
+        let is_wide = image.scalar.size() == 8;
+        let needs = [
+            capability,
+            (is_storage && image.multisampled).then_some(Capability::StorageImageMultisample),
+            (is_storage && image.multisampled && image.arrayed).then_some(Capability::ImageMSArray),
+            is_extended(format).then_some(Capability::StorageImageExtendedFormats),
+            (is_wide || matches!(format, ImageFormat::R64i | ImageFormat::R64ui))
+                .then_some(Capability::Int64ImageEXT),
+        ];
+        needs.into_iter().flatten().for_each(|capability| self.require(capability));
+        let texel = self.type_id(TypeId::scalar(image.scalar));
+        let sampled = if is_storage || image.class == ImageClass::Subpass { 2 } else { 1 };
+        let (arrayed, multisampled) = (image.arrayed.into(), image.multisampled.into());
+        let operands = [texel, dim as u32, depth, arrayed, multisampled, sampled, format as u32];
+        self.unique_type(Op::TypeImage, &operands)
+    }
+}

@@ -1,0 +1,85 @@
+//! Instructions that the IR spells as SPIR-V does: core, `GLSL.std.450` and inline ones.
+//!
+//! Invariant: operands are passed on as they are, but for scopes under the Vulkan memory model.
+
+use super::{Id, Writer};
+use crate::ir::{InlineId, Inst, Value};
+use spirv::{Capability, GlslStd450Op, MemorySemantics, Op, Scope};
+
+impl Writer<'_> {
+    pub(super) fn glsl(&mut self, op: GlslStd450Op, inst: &Inst, arguments: &[Value]) -> Id {
+        use GlslStd450Op::*;
+        if matches!(op, InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset) {
+            self.require(Capability::InterpolationFunction);
+        }
+        let id = self.extended("GLSL.std.450", op as u32, inst, arguments);
+        self.keep_precise(inst, id);
+        id
+    }
+
+    fn extended(&mut self, set: &str, number: u32, inst: &Inst, arguments: &[Value]) -> Id {
+        let (set, operands) = (self.instruction_set(set), self.ids(arguments));
+        let (ty, id) = (self.type_id(self.result_type(inst)), self.fresh());
+        self.code.add_joined(Op::ExtInst as u32, &[ty, id, set, number], &operands);
+        id
+    }
+
+    pub(super) fn core(&mut self, op: Op, inst: &Inst, arguments: &[Value]) -> Id {
+        let mut operands = self.ids(arguments);
+        self.require_for_instruction(op, &operands);
+        let number = op as u32;
+        if number >= Op::DPdx as u32 && number <= Op::FwidthCoarse as u32 {
+            self.function.derivative.get_or_insert(self.span);
+        }
+        if self.vulkan_memory_model && matches!(op, Op::ControlBarrier | Op::MemoryBarrier) {
+            self.adapt_barrier(arguments, &mut operands);
+        }
+        let id = self.numbered(number, inst, &operands);
+        if number >= Op::VectorTimesScalar as u32 && number <= Op::Dot as u32 {
+            self.keep_precise(inst, id);
+        }
+        id
+    }
+
+    /// A barrier's last two operands are its memory scope and semantics.
+    fn adapt_barrier(&mut self, arguments: &[Value], operands: &mut [u32]) {
+        let ([.., scope, semantics], [.., scope_id, semantics_id]) = (arguments, operands) else {
+            return;
+        };
+        if self.as_scalar(*scope) == Some(Scope::Device as u64) {
+            *scope_id = self.u32(self.device_scope() as u32);
+        }
+        if let Some(bits) = self.as_scalar(*semantics)
+            && bits as u32 & MemorySemantics::ACQUIRE_RELEASE.bits() != 0
+        {
+            let mut more = MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE;
+            more.set(MemorySemantics::OUTPUT_MEMORY, self.stage == crate::Stage::Hull);
+            *semantics_id = self.u32(bits as u32 | more.bits());
+        }
+    }
+
+    fn numbered(&mut self, opcode: u32, inst: &Inst, operands: &[u32]) -> Id {
+        if inst.results.count == 0 {
+            self.code.add_joined(opcode, &[], operands);
+            return 0;
+        }
+        let (ty, id) = (self.type_id(self.result_type(inst)), self.fresh());
+        self.code.add_joined(opcode, &[ty, id], operands);
+        id
+    }
+
+    pub(super) fn inline(&mut self, inline: InlineId, inst: &Inst, arguments: &[Value]) -> Id {
+        let inline = &self.module.inline[inline.index()];
+        let id = match &inline.set {
+            Some(set) => self.extended(set, inline.opcode, inst, arguments),
+            None => {
+                let operands = self.ids(arguments);
+                self.numbered(inline.opcode, inst, &operands)
+            }
+        };
+        if id != 0 {
+            inline.decorations.iter().for_each(|decoration| self.apply(id, None, decoration));
+        }
+        id
+    }
+}
