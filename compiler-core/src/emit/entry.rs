@@ -28,7 +28,11 @@ fn model_of(stage: Stage) -> (ExecutionModel, Capability) {
     }
 }
 
-pub(super) fn find_mode(entry: &EntryPoint, first: ExecutionMode, last: ExecutionMode) -> Option<&Decoration> {
+pub(super) fn find_mode(
+    entry: &EntryPoint,
+    first: ExecutionMode,
+    last: ExecutionMode,
+) -> Option<&Decoration> {
     entry.modes.iter().find(|mode| (first as u32..=last as u32).contains(&mode.kind))
 }
 
@@ -40,7 +44,9 @@ impl Writer<'_> {
         self.require(capability);
         self.globals.start_entry_point();
         for &global in &entry.interface {
-            self.variable(global);
+            if self.module.globals[global.index()].keep {
+                self.variable(global);
+            }
         }
         let id = self.write_function(function, &entry.name);
         self.span = function.span;
@@ -49,7 +55,8 @@ impl Writer<'_> {
         let mut operands = Vec::new();
         push_text(&mut operands, &entry.name);
         for variable in self.globals.used() {
-            let is_stage_io = matches!(variable.storage, StorageClass::Input | StorageClass::Output);
+            let is_stage_io =
+                matches!(variable.storage, StorageClass::Input | StorageClass::Output);
             if is_stage_io || self.version >= (1, 4) {
                 operands.push(variable.id);
             }
@@ -80,8 +87,10 @@ impl Writer<'_> {
     fn derivative_group(&mut self, entry: &EntryPoint) -> Option<ExecutionMode> {
         use ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR, LocalSize};
         let span = self.function.derivative?;
-        let is_chosen = find_mode(entry, DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR).is_some();
-        if is_chosen || !matches!(entry.stage, Stage::Compute | Stage::Mesh | Stage::Amplification) {
+        let is_chosen =
+            find_mode(entry, DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR).is_some();
+        if is_chosen || !matches!(entry.stage, Stage::Compute | Stage::Mesh | Stage::Amplification)
+        {
             return None;
         }
         let size = find_mode(entry, LocalSize, LocalSize).map(|mode| &mode.operands);

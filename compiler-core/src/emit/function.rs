@@ -175,6 +175,7 @@ impl<'a> Writer<'a> {
                 Slot::Pointer(self.dereference(inst, arguments[0], memory, alignment))
             }
             Op::Image(op, parts) => self.image(op, parts, inst, arguments),
+            Op::Note(_) => return,
             Op::Call(_) => Slot::Plain(self.fail("this call cannot be inlined")),
             _ => return self.control(inst, arguments),
         };
@@ -237,12 +238,14 @@ impl<'a> Writer<'a> {
         match self.function.slot(value) {
             Some(Slot::Plain(id)) => id,
             None => self.constant(value),
-            Some(Slot::Stored(id, form, cached)) => self.function.cached(cached).unwrap_or_else(|| {
-                let logical = self.logical(self.type_of(value));
-                let plain = self.reform(id, form, logical);
-                self.function.set(value.0, Slot::Stored(id, form, self.function.cache(plain)));
-                plain
-            }),
+            Some(Slot::Stored(id, form, cached)) => {
+                self.function.cached(cached).unwrap_or_else(|| {
+                    let logical = self.logical(self.type_of(value));
+                    let plain = self.reform(id, form, logical);
+                    self.function.set(value.0, Slot::Stored(id, form, self.function.cache(plain)));
+                    plain
+                })
+            }
             Some(Slot::Pointer(pointer)) => match self.module.types.get(self.type_of(value)) {
                 crate::ir::Type::Pointer(_) => self.pointer_id(pointer),
                 _ => self.load_handle(pointer),

@@ -6,6 +6,7 @@ use super::forms::{FormId, Holds, Role, Shape};
 use super::function::{Cached, Slot};
 use super::words::has_decoration;
 use super::{Id, Writer};
+use crate::Stage;
 use crate::handle::handles;
 use crate::ir::{Constant, GlobalId, Handle, ImageClass, Inst, Type, TypeId, Value};
 use crate::layout::memory::MemoryId;
@@ -88,6 +89,10 @@ impl Writer<'_> {
 
     fn global_root(&mut self, global: GlobalId) -> PointerId {
         let variable = self.variable(global);
+        let has_groups = matches!(self.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+        if variable.storage == StorageClass::Workgroup && !has_groups {
+            self.fail(format!("a {} shader cannot use `groupshared` memory", self.stage.name()));
+        }
         self.add_pointer(Pointer {
             global: Some(global),
             coherent: variable.coherent,
@@ -239,7 +244,9 @@ impl Writer<'_> {
         self.require(match self.descriptor_shape(global.ty) {
             Some((Handle::Image(image), _)) => match (image.class, image.dimension) {
                 (ImageClass::Subpass, _) => InputAttachmentArrayNonUniformIndexing,
-                (ImageClass::Storage, Dimension::Buffer) => StorageTexelBufferArrayNonUniformIndexing,
+                (ImageClass::Storage, Dimension::Buffer) => {
+                    StorageTexelBufferArrayNonUniformIndexing
+                }
                 (ImageClass::Storage, _) => StorageImageArrayNonUniformIndexing,
                 (_, Dimension::Buffer) => UniformTexelBufferArrayNonUniformIndexing,
                 _ => SampledImageArrayNonUniformIndexing,
@@ -275,7 +282,8 @@ impl Writer<'_> {
     pub(super) fn counter(&mut self, buffer: Value) -> PointerId {
         let descriptor = self.path(buffer);
         let buffer = self.pointer(descriptor);
-        let Some(counter) = buffer.global.and_then(|id| self.module.globals[id.index()].counter) else {
+        let Some(counter) = buffer.global.and_then(|id| self.module.globals[id.index()].counter)
+        else {
             self.fail("this buffer has no counter");
             return descriptor;
         };
@@ -292,7 +300,13 @@ impl Writer<'_> {
         self.compute(Op::ArrayLength, ty, &[block, 0])
     }
 
-    pub(super) fn dereference(&mut self, inst: &Inst, address: Value, memory: MemoryId, alignment: u32) -> PointerId {
+    pub(super) fn dereference(
+        &mut self,
+        inst: &Inst,
+        address: Value,
+        memory: MemoryId,
+        alignment: u32,
+    ) -> PointerId {
         const STORAGE: StorageClass = StorageClass::PhysicalStorageBuffer;
         let Type::Pointer(pointee) = self.module.types.get(self.result_type(inst)) else {
             return self.path(address);
