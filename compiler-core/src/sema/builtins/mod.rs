@@ -44,6 +44,19 @@ pub(crate) enum Builtin {
     Vulkan(vulkan::Call),
 }
 
+impl Builtin {
+    /// Whether a call that has a result may also write to an argument.
+    pub(crate) fn writes_arguments(self) -> bool {
+        match self {
+            Self::Intrinsic(row) => {
+                matches!(INTRINSICS[usize::from(row)].operation, operation::Operation::Split(_))
+            }
+            Self::Texture(_) | Self::Vulkan(_) => true,
+            _ => false,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct State {
     pub vulkan: vulkan::State,

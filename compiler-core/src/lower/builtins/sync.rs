@@ -1,0 +1,99 @@
+//! Barriers and atomic operations.
+//!
+//! Invariant: an atomic operation works on the memory that its argument names, never on a copy.
+
+use super::{Lowerer, lanes};
+use crate::Stage;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::ir::{self, Op, TypeId, Value};
+use crate::lower::place::PlaceKind;
+use crate::sema::builtins::operation::{Atomic, barrier};
+use crate::sema::tree::Expr;
+use spirv::{MemorySemantics, Scope};
+
+const GROUP_STAGES: &[Stage] = &[Stage::Compute, Stage::Mesh, Stage::Amplification];
+
+impl Atomic {
+    fn instruction(self) -> Op {
+        Op::Atomic(match self {
+            Self::Add => ir::Atomic::Add,
+            Self::Min => ir::Atomic::Min,
+            Self::Max => ir::Atomic::Max,
+            Self::And => ir::Atomic::And,
+            Self::Or => ir::Atomic::Or,
+            Self::Xor => ir::Atomic::Xor,
+            Self::Exchange => ir::Atomic::Exchange,
+            Self::CompareExchange => ir::Atomic::CompareExchange,
+        })
+    }
+
+    /// How many arguments come between the destination and the output.
+    pub(super) fn inputs(self) -> usize {
+        1 + usize::from(self == Self::CompareExchange)
+    }
+}
+
+impl Lowerer<'_> {
+    /// `memory` and `semantics` are `Barrier`'s flags.
+    pub(super) fn barrier(&mut self, name: &str, memory: u8, semantics: u8) -> Result<Value> {
+        let has_group = GROUP_STAGES.contains(&self.stage);
+        let waits = semantics & barrier::GROUP_SYNC != 0;
+        let device_wide = semantics & barrier::DEVICE_SCOPE != 0 && memory & barrier::UAV_MEMORY != 0;
+        let needs_group = waits || (!device_wide && memory != 0 && semantics != 0);
+        if needs_group && self.stage != Stage::Hull {
+            self.require_stage(name, GROUP_STAGES, self.b.span)?;
+        }
+        let mut storage = MemorySemantics::empty();
+        if memory & barrier::UAV_MEMORY != 0 {
+            storage |= MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY;
+        }
+        if memory & barrier::GROUP_SHARED_MEMORY != 0 && has_group {
+            storage |= MemorySemantics::WORKGROUP_MEMORY;
+        }
+        let scope = if device_wide { Scope::Device } else { Scope::Workgroup };
+        let is_fence = !storage.is_empty() && semantics & !barrier::GROUP_SYNC != 0;
+        let (scope, order) = match is_fence {
+            true => (scope, storage | MemorySemantics::ACQUIRE_RELEASE),
+            false => (Scope::Invocation, MemorySemantics::empty()),
+        };
+        let operands =
+            [Scope::Workgroup as u32, scope as u32, order.bits()].map(|word| self.b.u32(word));
+        if waits {
+            self.b.core(spirv::Op::ControlBarrier, TypeId::VOID, &operands);
+        } else if is_fence {
+            self.b.core(spirv::Op::MemoryBarrier, TypeId::VOID, &operands[1..]);
+        }
+        Ok(self.nothing())
+    }
+
+    pub(super) fn atomic_on_place(
+        &mut self,
+        name: &str,
+        op: Atomic,
+        arguments: &[Expr],
+    ) -> Result<Value> {
+        let target = self.place(&arguments[0])?;
+        if op == Atomic::CompareExchange && lanes(self.ty(target.ty)).0.is_float() {
+            let text = format!("`{name}` is supported only on an `RWByteAddressBuffer`");
+            let help = "Vulkan compares and exchanges only integers: store the bits as `uint`";
+            return Err(self.diagnostics.report(Diagnostic::error(self.b.span, text).help(help)));
+        }
+        if let PlaceKind::Part(..) = target.kind {
+            return Err(self.fail(format!("`{name}` needs a texture whose texels are scalars")));
+        }
+        let pointer = self.pointer(&target)?;
+        let inputs = self.values(&arguments[1..=op.inputs()])?;
+        let output = arguments.get(op.inputs() + 1).map(|output| self.place(output)).transpose()?;
+        let old = self.atomic(op, pointer, &inputs);
+        if let Some(output) = output {
+            self.write_converted(&output, old, arguments[1].ty)?;
+        }
+        Ok(self.nothing())
+    }
+
+    /// Takes the inputs in HLSL's order, and gives the value from before.
+    pub(super) fn atomic(&mut self, op: Atomic, pointer: Value, inputs: &[Value]) -> Value {
+        let operands = [pointer, inputs[inputs.len() - 1], inputs[0]];
+        self.b.op(op.instruction(), self.b.ty(inputs[0]), &operands[..=inputs.len()])
+    }
+}
