@@ -1,0 +1,56 @@
+//! Compiles text that is not in a file.
+//!
+//! Invariant: a [`Shader`] that [`compile`] returns has passed the IR's verifier and `spirv-val`.
+
+use crate::{Result, validate};
+use compiler_core::{Compiled, DiskFiles, Failure, Files, Interface, Module, Options};
+use std::path::Path;
+
+/// A module that a [`Job`](crate::Job) can run, from any compiler.
+#[derive(Clone, Debug)]
+pub struct Shader {
+    /// The SPIR-V.
+    pub words: Vec<u32>,
+    /// What it binds.
+    pub interface: Interface,
+}
+
+impl From<Module> for Shader {
+    fn from(module: Module) -> Self {
+        Self { words: module.words, interface: module.interface }
+    }
+}
+
+/// One file in memory, in front of the file system.
+pub struct Memory<'a> {
+    /// Where the file seems to be.
+    pub path: &'a Path,
+    /// Its contents.
+    pub bytes: &'a [u8],
+}
+
+impl Memory<'_> {
+    /// Compiles the file with the IR verified between passes.
+    pub fn compile(&self, options: &Options) -> std::result::Result<Compiled, Failure> {
+        let mut options = options.clone();
+        options.verify_ir = true;
+        compiler_core::compile(self.path, &options, self)
+    }
+}
+
+impl Files for Memory<'_> {
+    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        if path == self.path { Ok(self.bytes.to_vec()) } else { DiskFiles.read(path) }
+    }
+}
+
+/// Compiles `source` as `test.hlsl`, and validates each module.
+pub fn compile(source: &str, options: &Options) -> Result<Vec<Shader>> {
+    let file = Memory { path: Path::new("test.hlsl"), bytes: source.as_bytes() };
+    validated(file.compile(options)?.modules, options)
+}
+
+pub(crate) fn validated(modules: Vec<Module>, options: &Options) -> Result<Vec<Shader>> {
+    modules.iter().try_for_each(|module| validate(&module.words, options))?;
+    Ok(modules.into_iter().map(Shader::from).collect())
+}
