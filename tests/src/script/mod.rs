@@ -101,9 +101,10 @@ impl Case {
 }
 
 fn with_flags(flags: &[String]) -> Result<Options> {
-    let mut options = Options::default();
-    hlslc::apply_flags(&mut options, flags)?;
-    Ok(options)
+    if !flags.is_empty() {
+        fail!("flags cannot be read yet");
+    }
+    Ok(Options::default())
 }
 
 fn check_assembly(patterns: &[Pattern], shaders: &[Shader]) -> Result<()> {
