@@ -1,4 +1,159 @@
-//! The parser.
+//! The parser: tokens in, a syntax tree out.
+//!
+//! Invariant: no token is parsed twice; what is ambiguous is settled by looking ahead. After a
+//! syntax error the parser sees only the end of the input, so that every rule returns at once,
+//! until the enclosing list of statements or declarations recovers.
 
+mod aggregates;
+mod annotations;
 pub(crate) mod ast;
+mod declarations;
+mod expressions;
+mod lookahead;
+mod names;
+mod recovery;
+mod specifiers;
+mod statements;
 pub(crate) mod type_names;
+
+use crate::diagnostic::Diagnostics;
+use crate::preprocess::{END_TOKENS, Tokens};
+use crate::source::{Span, Token};
+use crate::symbol::{Symbol, Symbols, kw};
+use crate::{Language, MatrixOrder, Options, limits};
+use ast::{Decl, Ident};
+
+struct Parser<'a> {
+    tokens: &'a [Token],
+    pack_matrix: &'a [(u32, MatrixOrder)],
+    language: Language,
+    symbols: &'a mut Symbols,
+    diagnostics: &'a mut Diagnostics,
+    names: names::Names,
+    at: usize,
+    /// That of the token `at`, unless the first `>` of a `>>` has been taken from it.
+    symbol: Symbol,
+    recovery: recovery::State,
+    depth: u32,
+    /// The greatest height of the expressions that the one being parsed holds so far.
+    height: u32,
+}
+
+pub(crate) fn parse(
+    tokens: &Tokens,
+    options: &Options,
+    symbols: &mut Symbols,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Decl> {
+    let Some(first) = tokens.list.first() else { return Vec::new() };
+    let mut parser = Parser {
+        tokens: &tokens.list,
+        pack_matrix: &tokens.pack_matrix,
+        language: options.language,
+        names: names::Names::new(symbols),
+        symbols,
+        diagnostics,
+        at: 0,
+        symbol: first.symbol,
+        recovery: recovery::State::default(),
+        depth: 0,
+        height: 0,
+    };
+    parser.declarations(declarations::Context::File)
+}
+
+/// Whether the token can be the name of something.
+#[inline(always)]
+fn is_name(token: &Token) -> bool {
+    token.is_word() && token.symbol.0 > kw::VOLATILE.0
+}
+
+impl Parser<'_> {
+    #[inline(always)]
+    fn is(&self, symbol: Symbol) -> bool {
+        self.symbol.0 == symbol.0
+    }
+
+    #[inline(always)]
+    fn is_at_end(&self) -> bool {
+        self.is(kw::EMPTY)
+    }
+
+    /// Fewer than [`END_TOKENS`] tokens ahead.
+    #[inline(always)]
+    fn peek(&self, ahead: usize) -> &Token {
+        &self.tokens[self.at + ahead]
+    }
+
+    #[inline(always)]
+    fn advance(&mut self) {
+        if !self.is_at_end() {
+            self.at += 1;
+            self.symbol = self.tokens[self.at].symbol;
+        }
+    }
+
+    fn jump(&mut self, at: usize) {
+        self.at = at.min(self.tokens.len() - END_TOKENS);
+        self.symbol = self.tokens[self.at].symbol;
+    }
+
+    #[inline(always)]
+    fn eat(&mut self, symbol: Symbol) -> bool {
+        let found = self.is(symbol);
+        if found {
+            self.at += 1;
+            self.symbol = self.tokens[self.at].symbol;
+        }
+        found
+    }
+
+    fn expect(&mut self, symbol: Symbol) {
+        if !self.eat(symbol) {
+            self.missing(symbol);
+        }
+    }
+
+    #[inline(always)]
+    fn here(&self) -> Span {
+        Span { first: self.at as u32, last: self.at as u32 }
+    }
+
+    /// From the token `start` to the last one taken.
+    #[inline(always)]
+    fn since(&self, start: usize) -> Span {
+        Span { first: start as u32, last: if self.at > start { self.at - 1 } else { start } as u32 }
+    }
+
+    /// Takes the token, whatever it is.
+    #[inline(always)]
+    fn take(&mut self) -> Ident {
+        let ident = Ident { name: self.symbol, span: self.here() };
+        self.advance();
+        ident
+    }
+
+    fn ident(&mut self) -> Ident {
+        if !is_name(self.peek(0)) {
+            self.expected("a name");
+        }
+        self.take()
+    }
+
+    /// Goes one level deeper; the caller takes it off `depth` again.
+    #[inline(always)]
+    fn descend(&mut self) {
+        self.depth += 1;
+        if self.depth > limits::NESTING {
+            self.give_up(format!("this is nested deeper than the limit of {}", limits::NESTING));
+        }
+    }
+
+    /// Reports `feature` at the current token if the language is older than `version`.
+    fn require(&mut self, version: Language, feature: &str) {
+        if self.language < version {
+            let year = if version == Language::Hlsl2017 { 2017 } else { 2021 };
+            self.complain(self.here(), format!("{feature} need HLSL {year} or later"));
+        }
+    }
+}
