@@ -58,6 +58,11 @@ pub struct Options {
     pub extensions: Vec<String>,
     /// The name that a single entry point gets in the module, instead of its function's.
     pub entry_point_name: Option<String>,
+    /// Whether accesses out of range, integer division, conversions and variables without an
+    /// initializer have defined results.
+    pub safe: bool,
+    /// Whether the shader also reports its faults to the host.
+    pub checks: Checks,
     /// The debug information to write.
     pub debug: DebugInfo,
     /// Which warnings are shown, and which are errors.
@@ -95,6 +100,8 @@ impl Default for Options {
             reflection_decorations: false,
             extensions: Vec::new(),
             entry_point_name: None,
+            safe: false,
+            checks: Checks::Off,
             debug: DebugInfo::default(),
             warnings: WarningOptions::default(),
             verify_ir: false,
@@ -110,6 +117,11 @@ impl Options {
         options.bindings.numbering = RegisterNumbering::Plain;
         options.bindings.allow_collisions = true;
         options
+    }
+
+    /// Whether the shader's behaviour is defined for every input.
+    pub(crate) fn is_guarded(&self) -> bool {
+        self.safe || self.checks == Checks::On
     }
 }
 
@@ -306,6 +318,9 @@ pub struct BindingOptions {
     pub sampler_heap: Option<Slot>,
     /// The place of the counters of buffers from `ResourceDescriptorHeap`.
     pub counter_heap: Option<Slot>,
+    /// The place of the report buffer of a checked shader, instead of binding 999 of set 0. In
+    /// each set, the binding before it is that of the descriptor table.
+    pub reports: Option<Slot>,
     /// Whether each element of a resource array has a binding of its own.
     pub flatten_arrays: bool,
     /// Whether unused resources stay in the module.
@@ -385,6 +400,19 @@ pub struct StageIoOptions {
     pub subtract_base_instance: bool,
     /// Whether unused inputs and outputs stay in the module.
     pub preserve_unused: bool,
+}
+
+/// Whether a shader reports its faults to the host.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Checks {
+    /// It does not.
+    #[default]
+    Off,
+    /// It does not, but it has the bindings for it, so that host code need not change.
+    Idle,
+    /// It is safe, and writes its faults, `printf`s and failed `assert`s to a report buffer.
+    On,
 }
 
 /// The debug information to write.
