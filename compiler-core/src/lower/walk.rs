@@ -4,7 +4,7 @@
 
 use crate::sema::tree::{Expr, ExprKind, FunctionId, GlobalId, LocalId, Modifiers, Program};
 use crate::sema::tree::{Stmt, StmtKind};
-use crate::sema::types::{Access, ObjectKind, Types};
+use crate::sema::types::{Access, ObjectKind, TypeId, Types};
 
 /// The storage that a place is a part of.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,7 +13,9 @@ pub(super) enum Root {
     This,
     Global(GlobalId),
     /// A buffer, an image, or what a pointer points to.
-    Buffer { is_writable: bool },
+    Buffer {
+        is_writable: bool,
+    },
     Temporary,
 }
 
@@ -33,7 +35,9 @@ pub(super) fn root(types: &Types, mut expr: &Expr) -> Root {
                 Some(root) => return root,
                 None => &operands[0],
             },
-            ExprKind::Contents(holder) => return memory_of(types, holder).unwrap_or(Root::Temporary),
+            ExprKind::Contents(holder) => {
+                return memory_of(types, holder).unwrap_or(Root::Temporary);
+            }
             _ => return Root::Temporary,
         };
     }
@@ -48,6 +52,17 @@ fn memory_of(types: &Types, object: &Expr) -> Option<Root> {
         kind => kind == ObjectKind::BufferPointer,
     };
     Some(Root::Buffer { is_writable })
+}
+
+/// Whether a method may change what an object refers to.
+fn has_state(types: &Types, object: &Expr) -> bool {
+    types.as_object(object.ty).is_some_and(|object| match object.kind {
+        ObjectKind::Texture(texture) => texture.access != Access::Read,
+        ObjectKind::StructuredBuffer(access) | ObjectKind::ByteAddressBuffer(access) => {
+            access != Access::Read
+        }
+        kind => matches!(kind, ObjectKind::ConsumeBuffer | ObjectKind::RayQuery),
+    })
 }
 
 /// Whether `test` holds for an expression or any inside it.
@@ -71,7 +86,9 @@ pub(super) fn any(expr: &Expr, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
         | ExprKind::Update(_, operands)
         | ExprKind::Comma(operands) => &**operands,
         ExprKind::Select(operands) | ExprKind::Conditional(operands) => &**operands,
-        ExprKind::Build(operands) | ExprKind::Call(_, operands) | ExprKind::Builtin(_, operands) => operands,
+        ExprKind::Build(operands)
+        | ExprKind::Call(_, operands)
+        | ExprKind::Builtin(_, operands) => operands,
     };
     test(expr) || operands.iter().any(|operand| any(operand, test))
 }
@@ -129,12 +146,16 @@ impl Writes {
                     self.statements(program, &branch.otherwise, written);
                 }
                 StmtKind::Loop(repeated) => {
-                    expressions = [&repeated.condition, &repeated.step, &repeated.repeat_if].map(Option::as_ref);
+                    expressions = [&repeated.condition, &repeated.step, &repeated.repeat_if]
+                        .map(Option::as_ref);
                     self.statements(program, &repeated.body, written);
                 }
                 StmtKind::Switch(switch) => {
                     expressions[0] = Some(&switch.selector);
-                    switch.cases.iter().for_each(|case| self.statements(program, &case.body, written));
+                    switch
+                        .cases
+                        .iter()
+                        .for_each(|case| self.statements(program, &case.body, written));
                 }
             }
             for expr in expressions.into_iter().flatten() {
@@ -150,11 +171,12 @@ impl Writes {
                     written.add(program, &operands[0]);
                 }
                 ExprKind::Call(id, arguments) => self.call(program, *id, arguments, written),
-                ExprKind::Builtin(_, arguments) => {
-                    let uses_object = |argument: &Expr| program.types.as_object(argument.ty).is_some();
-                    let is_procedure = expr.ty == crate::sema::types::TypeId::VOID;
-                    written.outside |= is_procedure || arguments.iter().any(uses_object);
-                    if is_procedure {
+                ExprKind::Builtin(builtin, arguments) => {
+                    let is_procedure = expr.ty == TypeId::VOID;
+                    let is_on_state =
+                        arguments.first().is_some_and(|first| has_state(&program.types, first));
+                    written.outside |= is_procedure || is_on_state;
+                    if is_procedure || builtin.writes_arguments() {
                         arguments.iter().for_each(|argument| written.add(program, argument));
                     }
                 }
@@ -164,7 +186,13 @@ impl Writes {
         });
     }
 
-    fn call(&mut self, program: &Program, id: FunctionId, arguments: &[Expr], written: &mut Written) {
+    fn call(
+        &mut self,
+        program: &Program,
+        id: FunctionId,
+        arguments: &[Expr],
+        written: &mut Written,
+    ) {
         let (function, callee) = (&program.functions[id.index()], self.of(program, id));
         written.outside |= callee.outside;
         let (object, arguments) = arguments.split_at(function.owner.is_some().into());
