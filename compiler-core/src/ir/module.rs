@@ -51,6 +51,7 @@ pub(crate) struct Module {
     /// See [`Module::call`].
     pub calls: Vec<Call>,
     pub entry_points: Vec<EntryPoint>,
+    pub mesh_outputs: Vec<MeshOutput>,
     pub inline: Vec<Inline>,
     /// What the source asks for by attribute; `emit` adds what the code needs.
     pub capabilities: Vec<u32>,
@@ -184,4 +185,19 @@ pub(crate) struct Inline {
     pub effect: Effect,
     /// For the result.
     pub decorations: Vec<Decoration>,
+}
+
+/// An output array of structs, which is split into one array for each leaf.
+#[derive(Clone, Debug)]
+pub(crate) struct MeshOutput {
+    pub array: GlobalId,
+    pub leaves: Vec<MeshLeaf>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct MeshLeaf {
+    pub global: GlobalId,
+    /// Where it starts among the clip or cull distances.
+    pub first_distance: Option<u32>,
+    pub negate_y: bool,
 }

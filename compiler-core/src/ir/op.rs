@@ -64,6 +64,8 @@ pub(crate) enum Op {
     Image(ImageOp, ImageParts),
     /// Values for debug information. It keeps none of them alive, and goes if one does.
     Note(u32),
+    /// A stage input's value, then the vertex, sample or offset if any. Gives the input there.
+    Attribute(Attribute),
 
     /// The arguments.
     Call(FunctionId),
@@ -92,6 +94,15 @@ pub(crate) enum Op {
     Terminate(spirv::Op),
     /// Terminator that is never reached.
     Unreachable,
+}
+
+/// Where a pixel shader's input is evaluated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Attribute {
+    AtVertex,
+    Centroid,
+    Sample,
+    Offset,
 }
 
 /// The type of the value picks the signed, unsigned or float instruction.

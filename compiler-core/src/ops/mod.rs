@@ -3,6 +3,7 @@
 //! Invariant: `sema` and the IR fold with the same code, and no result depends on the host.
 
 pub(crate) mod fold;
+mod math;
 mod types;
 
 pub use types::{Dimension, ScalarType};

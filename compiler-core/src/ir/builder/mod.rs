@@ -7,6 +7,7 @@ mod arithmetic;
 mod composite;
 mod constants;
 mod control;
+mod functions;
 mod memory;
 mod merge;
 
