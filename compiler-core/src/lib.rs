@@ -38,6 +38,7 @@ pub mod interface;
 mod emit;
 
 mod compile;
+mod preprocessed;
 
 #[cfg(feature = "reflect")]
 mod reflect;
@@ -46,6 +47,7 @@ pub use compile::{Compiled, Failure, Module, compile};
 pub use diagnostic::{Location, Message, Severity};
 pub use interface::Interface;
 pub use options::*;
+pub use preprocessed::{Preprocessed, preprocess};
 #[cfg(feature = "reflect")]
 pub use reflect::{InvalidModule, disassemble, reflect, spirv_words};
 pub use source::{DiskFiles, Files};

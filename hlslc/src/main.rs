@@ -1,3 +1,5 @@
-//! A command-line HLSL to SPIR-V compiler that takes DXC's flags.
+//! The `hlslc` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    hlslc::run(std::env::args_os().skip(1).collect())
+}

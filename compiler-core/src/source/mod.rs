@@ -155,6 +155,12 @@ impl Sources {
         Some((place.path, place.line, place.column))
     }
 
+    /// The text of `span` as the user wrote it, or nothing if it has no place.
+    pub(crate) fn text(&self, span: Span) -> &str {
+        let place = self.written(span).map(|extent| self.place(extent.start, extent.end));
+        place.map_or("", |place| &place.file.text()[place.bytes])
+    }
+
     /// What the user wrote for `span`: its tokens, or the macro calls that made them.
     pub(crate) fn written(&self, span: Span) -> Option<Extent> {
         let first = self.outermost(self.extent(span.first)?);

@@ -1,0 +1,64 @@
+//! The way through the preprocessor alone.
+//!
+//! Invariant: compiling the text gives the module that compiling the file does.
+
+use crate::diagnostic::Diagnostics;
+use crate::source::Sources;
+use crate::symbol::Symbols;
+use crate::{EntryPoints, Failure, Files, Message, Options, Severity, limits};
+use std::path::{Path, PathBuf};
+
+/// A file after preprocessing.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Preprocessed {
+    /// The text with its includes and macros resolved, and `#line` marks for where it came from.
+    pub text: String,
+    /// The warnings, in order.
+    pub warnings: Vec<Message>,
+    /// Every file that was read, the main one first.
+    pub files: Vec<PathBuf>,
+}
+
+/// Preprocesses the HLSL file at `path`, which is read through `files`, as its includes are.
+pub fn preprocess(
+    path: &Path,
+    options: &Options,
+    files: &dyn Files,
+) -> Result<Preprocessed, Failure> {
+    let work = || run(path, options, files);
+    std::thread::scope(|scope| {
+        match std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work)
+        {
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => work(),
+        }
+    })
+}
+
+fn run(path: &Path, options: &Options, files: &dyn Files) -> Result<Preprocessed, Failure> {
+    let stage = match &options.entry_points {
+        EntryPoints::Named(entries) => entries.first().and_then(|entry| entry.1),
+        _ => None,
+    };
+    let (mut sources, mut symbols, mut diagnostics) =
+        (Sources::new(), Symbols::new(), Diagnostics::default());
+    let tokens = crate::preprocess::preprocess(
+        path,
+        options,
+        stage,
+        files,
+        &mut sources,
+        &mut symbols,
+        &mut diagnostics,
+    );
+    let (messages, files) = (diagnostics.render(&sources, options), sources.paths());
+    if messages.iter().any(|message| message.severity == Severity::Error) {
+        return Err(Failure { messages, files });
+    }
+    Ok(Preprocessed {
+        text: crate::preprocess::print(&tokens, &sources, &mut symbols),
+        warnings: messages,
+        files,
+    })
+}

@@ -1,0 +1,95 @@
+//! Matches arguments with flags, in all the forms that DXC takes.
+//!
+//! Invariant: an argument that looks like a flag and is none is an error.
+
+use crate::command::Command;
+use crate::flags::{self, Flag};
+use std::ffi::OsString;
+use std::path::Path;
+
+/// The arguments as text, with those of each `@file` in its place.
+pub(crate) fn read(arguments: Vec<OsString>) -> Result<Vec<String>, String> {
+    let mut list = Vec::with_capacity(arguments.len());
+    for argument in arguments {
+        let not_text = |bad: OsString| format!("`{}` is not valid Unicode", bad.display());
+        let argument = argument.into_string().map_err(not_text)?;
+        match argument.strip_prefix('@') {
+            Some(path) => match std::fs::read_to_string(path) {
+                Ok(text) => list.extend(split(text.trim_start_matches('\u{FEFF}'))),
+                Err(error) => return Err(format!("cannot read `{path}`: {error}")),
+            },
+            None => list.push(argument),
+        }
+    }
+    Ok(list)
+}
+
+/// Splits at white space that is outside double quotes.
+fn split(text: &str) -> Vec<String> {
+    let mut is_quoted = false;
+    let separates = |character: char| {
+        is_quoted ^= character == '"';
+        character.is_whitespace() && !is_quoted
+    };
+    text.split(separates)
+        .filter(|word| !word.is_empty())
+        .map(|word| word.replace('"', ""))
+        .collect()
+}
+
+pub(crate) fn apply(command: &mut Command, arguments: &[String]) -> Result<(), String> {
+    let mut rest = arguments.iter().map(String::as_str).filter(|argument| !argument.is_empty());
+    while let Some(argument) = rest.next() {
+        if argument == "--" {
+            command.inputs.extend(rest.by_ref().map(Into::into));
+        } else if let Some((flag, joined)) = find(argument) {
+            let count = flag.values.split_whitespace().count();
+            let mut values: Vec<&str> = match joined {
+                "" => Vec::new(),
+                _ if count > 1 => joined.split_whitespace().collect(),
+                _ => vec![joined],
+            };
+            if !flag.name().ends_with('=') {
+                values.extend(rest.by_ref().take(count.saturating_sub(values.len())));
+            }
+            if values.len() != count {
+                return Err(format!("expected `{}`", flag.usage()));
+            }
+            (flag.apply)(command, &values)
+                .map_err(|problem| format!("`{}`: {problem}", flag.name()))?;
+        } else if argument.starts_with('-') {
+            return Err(format!("unknown flag `{argument}`; see `hlslc --help`"));
+        } else {
+            command.inputs.push(argument.into());
+        }
+    }
+    Ok(())
+}
+
+/// The flag with the longest name that starts `argument`, and the value that is joined to it.
+fn find(argument: &str) -> Option<(&'static Flag, &str)> {
+    let body = argument.strip_prefix(['-', '/'])?;
+    let mut best: Option<(&Flag, &str)> = None;
+    for flag in flags::all() {
+        for name in flag.names {
+            match body.strip_prefix(&name[1..]) {
+                Some("") => return Some((flag, "")),
+                Some(rest)
+                    if !flag.values.is_empty()
+                        && best.is_none_or(|best| rest.len() < best.1.len()) =>
+                {
+                    best = Some((flag, rest));
+                }
+                _ => {}
+            }
+        }
+    }
+    let (flag, rest) = best?;
+    // `/Data/a.hlsl` is a file, though `/DA` defines a macro.
+    let folder: std::path::PathBuf = Path::new(argument).components().take(2).collect();
+    if argument.starts_with('/') && folder.exists() {
+        return None;
+    }
+    let is_long = flag.name().starts_with("--");
+    Some((flag, if is_long { rest.strip_prefix(['=', ' '])? } else { rest.trim_start() }))
+}

@@ -1,0 +1,55 @@
+//! The forms in which results are written.
+//!
+//! Invariant: no text from the shader is written, and a path only with its format's escapes.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+pub(crate) fn bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+/// DXC's array of bytes, but aligned so that Vulkan can take it as words.
+pub(crate) fn c_header(variable: &str, words: &[u32]) -> String {
+    let mut text = format!(
+        "#if defined(_MSC_VER)\n__declspec(align(4))\n\
+         #elif defined(__GNUC__)\n__attribute__((aligned(4)))\n#endif\n\
+         const unsigned char {variable}[] = {{\n"
+    );
+    for row in bytes(words).chunks(12) {
+        text.push(' ');
+        for byte in row {
+            _ = write!(text, " 0x{byte:02x},");
+        }
+        text.push('\n');
+    }
+    text + "};\n"
+}
+
+/// A rule that Make, Ninja and CMake read.
+pub(crate) fn depfile(target: &Path, files: &[PathBuf]) -> Result<String, String> {
+    let mut text = make_word(target)? + ":";
+    for file in files {
+        _ = write!(text, " \\\n  {}", make_word(file)?);
+    }
+    Ok(text + "\n")
+}
+
+fn make_word(path: &Path) -> Result<String, String> {
+    let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // Make would run what follows a `;`, and no escape for these is understood by every reader.
+    if text.contains(|c: char| c.is_control() || ";|=\\".contains(c)) {
+        return Err(format!("a dependency file cannot name `{}`", text.escape_debug()));
+    }
+    let mut word = String::new();
+    for (index, character) in text.char_indices() {
+        match character {
+            ':' if cfg!(windows) && index == 1 => {}
+            ' ' | '#' | ':' => word.push('\\'),
+            '$' => word.push('$'),
+            _ => {}
+        }
+        word.push(character);
+    }
+    Ok(word)
+}

@@ -1,0 +1,150 @@
+//! `hlslc` compiles HLSL to SPIR-V and takes DXC's flags. Run `hlslc --help` for them.
+//!
+//! This library is the program's inside and promises nothing; use `compiler-core` from Rust.
+//!
+//! Invariant: the exit status is 0 with every output written whole, or 1 with an error.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod command;
+mod flags;
+mod formats;
+mod output;
+mod values;
+
+use command::{Action, Command};
+use compiler_core::{Compiled, DiskFiles, Message, Module, Options};
+use output::Outputs;
+use std::ffi::OsString;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Changes what the flags in `arguments` name, and nothing else.
+#[doc(hidden)]
+pub fn apply_flags(options: &mut Options, arguments: &[String]) -> Result<(), String> {
+    *options = Command::parse(options.clone(), arguments)?.options;
+    Ok(())
+}
+
+/// Runs the program.
+#[doc(hidden)]
+pub fn run(arguments: Vec<OsString>) -> ExitCode {
+    let parsed = arguments::read(arguments).and_then(|list| Command::parse(Options::dxc(), &list));
+    let mut log = String::new();
+    let mut result = match &parsed {
+        Ok(command) => execute(command, &mut log),
+        Err(problem) => Err(Error::Plain(problem.clone())),
+    };
+    if let Err(Error::Plain(problem)) = &result {
+        log += &format!("error: {problem}\n");
+    }
+    if let Ok(command @ Command { log_file: Some(path), .. }) = &parsed {
+        let mut outputs = Outputs::default();
+        outputs.add(path, log.clone());
+        match outputs.write(&command.inputs) {
+            Ok(()) if result.is_ok() => log.clear(),
+            Ok(()) => {}
+            Err(problem) => {
+                log += &format!("error: {problem}\n");
+                result = Err(Error::Logged);
+            }
+        }
+    }
+    // With standard error closed there is nobody to tell.
+    _ = std::io::stderr().write_all(log.as_bytes());
+    if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+enum Error {
+    Plain(String),
+    /// The log has the compiler's messages.
+    Logged,
+}
+
+impl From<String> for Error {
+    fn from(problem: String) -> Self {
+        Self::Plain(problem)
+    }
+}
+
+fn execute(command: &Command, log: &mut String) -> Result<(), Error> {
+    let mut outputs = Outputs::default();
+    let mut read = Vec::new();
+    match command.action {
+        Action::Help => outputs.print(flags::help()),
+        Action::Version => outputs.print(format!("hlslc {}\n", env!("CARGO_PKG_VERSION"))),
+        Action::Preprocess | Action::ListDependencies => {
+            let result = compiler_core::preprocess(command.input()?, &command.options, &DiskFiles);
+            let done = result.map_err(|failure| record(&failure.messages, log))?;
+            record(&done.warnings, log);
+            if command.action == Action::Preprocess {
+                outputs.add(&command.preprocessed_file()?, done.text);
+            }
+            read = done.files;
+        }
+        Action::Compile => {
+            let result = compiler_core::compile(command.input()?, &command.options, &DiskFiles);
+            let compiled = result.map_err(|failure| record(&failure.messages, log))?;
+            record(&compiled.warnings, log);
+            add_products(command, &compiled, &mut outputs)?;
+            read = compiled.files;
+        }
+    }
+    add_dependencies(command, &read, &mut outputs)?;
+    Ok(outputs.write(&read)?)
+}
+
+fn record(messages: &[Message], log: &mut String) -> Error {
+    for message in messages {
+        log.extend([&message.rendered, "\n\n"]);
+    }
+    Error::Logged
+}
+
+fn add_products(
+    command: &Command,
+    compiled: &Compiled,
+    outputs: &mut Outputs,
+) -> Result<(), String> {
+    if let Some(path) = &command.object_file {
+        outputs.add(path, formats::bytes(&only_module(compiled)?.words));
+    }
+    if let Some(path) = &command.header_file {
+        let words = &only_module(compiled)?.words;
+        outputs.add(path, formats::c_header(&command.header_variable(), words));
+    }
+    if command.options.keep_ir {
+        outputs.print(
+            compiled.modules.iter().filter_map(|module| module.ir.as_deref()).collect::<String>(),
+        );
+    }
+    if command.listing_file.is_some() || outputs.is_empty() {
+        let listing = |module: &Module| compiler_core::disassemble(&module.words);
+        let listings: Result<String, _> = compiled.modules.iter().map(listing).collect();
+        let path = command.listing_file.as_deref().unwrap_or(Path::new(output::STANDARD_OUTPUT));
+        outputs.add(path, listings.map_err(|error| error.to_string())?);
+    }
+    Ok(())
+}
+
+fn only_module(compiled: &Compiled) -> Result<&Module, String> {
+    match &compiled.modules[..] {
+        [module] => Ok(module),
+        modules => {
+            Err(format!("the file has {} entry points; choose one with `-E`", modules.len()))
+        }
+    }
+}
+
+fn add_dependencies(
+    command: &Command,
+    read: &[PathBuf],
+    outputs: &mut Outputs,
+) -> Result<(), String> {
+    if let Some(path) = command.dependency_file()?.filter(|_| !read.is_empty()) {
+        outputs.add(&path, formats::depfile(&command.target()?, read)?);
+    }
+    Ok(())
+}
