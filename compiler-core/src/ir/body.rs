@@ -140,6 +140,11 @@ impl Body {
         &self.blocks.as_slice()[id.index()]
     }
 
+    pub(crate) fn terminator(&self, block: BlockId) -> &Inst {
+        let insts = self.block(block).insts.as_slice();
+        self.inst(insts[insts.len() - 1])
+    }
+
     #[inline(always)]
     pub(crate) fn ty(&self, module: &Module, value: Value) -> TypeId {
         match value.as_constant() {

@@ -6,6 +6,7 @@
 mod body;
 mod builder;
 mod constants;
+mod edit;
 mod effect;
 mod module;
 mod op;

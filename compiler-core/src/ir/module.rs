@@ -32,6 +32,11 @@ pub(crate) struct Call {
 }
 
 impl Module {
+    /// The functions that are kept, into which all others are inlined.
+    pub(crate) fn roots(&self) -> Vec<FunctionId> {
+        self.entry_points.iter().map(|entry| entry.function).collect()
+    }
+
     pub(crate) fn call(&self, id: CallId) -> Option<Call> {
         Some(self.calls[id.index().checked_sub(1)?])
     }

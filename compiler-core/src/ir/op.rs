@@ -66,6 +66,8 @@ pub(crate) enum Op {
     Note(u32),
     /// A stage input's value, then the vertex, sample or offset if any. Gives the input there.
     Attribute(Attribute),
+    /// The values that a failed run-time check records. `passes::guard` makes and replaces it.
+    Report(u32),
 
     /// The arguments.
     Call(FunctionId),

@@ -116,6 +116,11 @@ impl TypeId {
         Self(scalar as u32 * 4 + count as u32)
     }
 
+    #[inline(always)]
+    pub(crate) const fn is_scalar_or_vector(self) -> bool {
+        self.0 != 0 && self.0 <= SCALARS.len() as u32 * 4
+    }
+
     /// A scalar or vector like this one, of another scalar type.
     pub(crate) const fn with_scalar(self, scalar: ScalarType) -> Self {
         match self.lanes() {

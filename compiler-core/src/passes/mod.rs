@@ -1,16 +1,88 @@
 //! Turns lowered IR into legal, small IR.
+//!
+//! Invariant: what makes a module legal runs at `-O0` too.
 
+mod dead_code;
+mod exits;
 mod expand;
+mod flow;
+mod precise;
 mod rebuild;
+mod resources;
+mod scopes;
+mod simplify;
 
 use crate::Options;
-use crate::diagnostic::{Diagnostics, Result};
-use crate::ir::Module;
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::ir::{Body, CallId, Module};
+
+/// The most times that the forward walk is repeated while it makes progress.
+const ROUNDS: u32 = 6;
+/// The most calls that an error shows on the way to its place.
+const SHOWN_CALLS: usize = 5;
 
 pub(crate) fn run(
     module: &mut Module,
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
-    expand::run(module, options, diagnostics)
+    optimize(module, options, diagnostics)?;
+    resolve_resources(module, options, diagnostics)?;
+    expand::run(module, options, diagnostics)?;
+    dead_code::run(module);
+    precise::run(module, options);
+    exits::run(module, diagnostics)
+}
+
+/// Inlines, promotes, unrolls and folds until little is left to gain.
+fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
+    for round in 0..ROUNDS {
+        let may_improve = simplify::run(module, options.optimize, diagnostics)?;
+        dead_code::run(module);
+        let has_nested = scopes::run(module);
+        if !(may_improve || options.optimize && (round == 0 || has_nested)) {
+            break;
+        }
+    }
+    Ok(())
+}
+
+fn resolve_resources(
+    module: &mut Module,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
+    for _ in 0..ROUNDS {
+        if !resources::need_attention(module) {
+            return Ok(());
+        } else if !resources::request_unrolling(module) {
+            break;
+        }
+        optimize(module, options, diagnostics)?;
+    }
+    resources::resolve(module, diagnostics)?;
+    dead_code::run(module);
+    Ok(())
+}
+
+/// Lets `change` work in place on each function that has a body.
+fn change_bodies(module: &mut Module, change: &mut dyn FnMut(&mut Module, &mut Body)) {
+    for function in 0..module.functions.len() {
+        if !module.functions[function].body.blocks.is_empty() {
+            let mut body = std::mem::take(&mut module.functions[function].body);
+            change(module, &mut body);
+            module.functions[function].body = body;
+        }
+    }
+}
+
+/// Adds the calls that led to an error's place, innermost first.
+fn with_calls(mut error: Diagnostic, module: &Module, call: CallId) -> Diagnostic {
+    let calls = std::iter::successors(module.call(call), |call| module.call(call.caller));
+    // The outermost call is the entry point's own, which the source does not have.
+    for call in calls.filter(|call| call.caller != CallId::NONE).take(SHOWN_CALLS) {
+        let name = &module.functions[call.function.index()].name;
+        error = error.label(call.site, format!("in this call of `{name}`"));
+    }
+    error
 }

@@ -193,6 +193,8 @@ impl Builder<'_> {
             return Some(a);
         } else if self.is_undefined(a) {
             return Some(b);
+        } else if self.module.types.is_opaque(ty) {
+            return self.select_resource(ty, condition, a, b);
         }
         if let Some(holds) = self.as_lanes(condition)
             && a.is_constant()

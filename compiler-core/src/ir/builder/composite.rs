@@ -64,6 +64,27 @@ impl Builder<'_> {
         }
     }
 
+    /// `whole` with `part` at an index that need not be constant, unless it is a struct.
+    pub(crate) fn insert_at(&mut self, whole: Value, index: Value, part: Value) -> Value {
+        let ty = self.ty(whole);
+        let Some(count) = self.module.types.part_count(ty) else { return whole };
+        match self.as_scalar(index) {
+            Some(at) if at < count as u64 => self.insert(whole, at as u32, part),
+            Some(_) => whole,
+            None if ty.is_scalar_or_vector() => {
+                self.core(spirv::Op::VectorInsertDynamic, ty, &[whole, part, index])
+            }
+            None => {
+                let choose = |at| {
+                    let (is_chosen, old) = (self.index_is(index, at), self.extract(whole, at));
+                    self.select(is_chosen, part, old)
+                };
+                let parts: Vec<Value> = (0..count).map(choose).collect();
+                self.construct(ty, &parts)
+            }
+        }
+    }
+
     /// Whether `index` is `element`.
     pub(crate) fn index_is(&mut self, index: Value, element: u32) -> Value {
         let element = self.number(self.ty(index), element as u64);
@@ -127,27 +148,6 @@ impl Builder<'_> {
         (self.ty(whole) == ty && parts.iter().enumerate().all(is_part)).then_some(whole)
     }
 
-    /// The global array of which these are all the elements, in order.
-    fn resource_array(&mut self, ty: TypeId, parts: &[Value]) -> Option<Value> {
-        let (op @ Op::Resource(global), [outer @ .., _]) = self.definition(parts[0])? else {
-            return None;
-        };
-        let types = &self.module.types;
-        let array =
-            outer.iter().fold(self.module.globals[global.index()].ty, |ty, _| types.part(ty, 0));
-        let is_element = |(at, &part): (usize, &Value)| match self.definition(part) {
-            Some((other, [start @ .., last])) => {
-                other == op && start == outer && self.as_scalar(*last) == Some(at as u64)
-            }
-            _ => false,
-        };
-        if array != ty || !parts.iter().enumerate().all(is_element) {
-            return None;
-        }
-        let outer = outer.to_vec();
-        Some(self.op(op, ty, &outer))
-    }
-
     pub(super) fn simplify_extract(
         &mut self,
         ty: TypeId,
@@ -184,17 +184,6 @@ impl Builder<'_> {
             return self.simplify_extract(ty, source, index);
         }
         if steps == 0 { None } else { Some(self.merge_or_add(Op::Extract(index), ty, &[source])) }
-    }
-
-    fn simplify_resource_element(
-        &mut self,
-        ty: TypeId,
-        array: Value,
-        index: Value,
-    ) -> Option<Value> {
-        let (op @ Op::Resource(_), outer) = self.definition(array)? else { return None };
-        let indices = [outer, &[index]].concat();
-        Some(self.op(op, ty, &indices))
     }
 
     pub(super) fn simplify_insert(
@@ -256,6 +245,9 @@ impl Builder<'_> {
         }
         if matches!(self.module.as_constant(whole), Some(Constant::Zero | Constant::Undefined)) {
             return self.simplify_extract(ty, whole, 0);
+        }
+        if self.module.types.is_opaque(ty) {
+            return self.choose_resource(whole, index);
         }
         if let Type::Vector(..) = self.module.types.get(self.ty(whole)) {
             return None;

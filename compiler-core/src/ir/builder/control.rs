@@ -17,8 +17,7 @@ pub(crate) struct Checkpoint {
 
 impl<'m> Builder<'m> {
     pub(crate) fn label(&mut self) -> Label {
-        self.body.label_count += 1;
-        Label(self.body.label_count - 1)
+        self.body.add_label()
     }
 
     /// Keeps the first `count` labels for constructs that are copied from another function.

@@ -10,6 +10,7 @@ mod control;
 mod functions;
 mod memory;
 mod merge;
+mod resources;
 
 pub(crate) use control::Checkpoint;
 
@@ -129,11 +130,11 @@ impl<'m> Builder<'m> {
             Op::Insert(index) => self.simplify_insert(ty, arguments[0], index, arguments[1]),
             Op::ExtractDynamic => self.simplify_index(ty, arguments[0], arguments[1]),
             Op::Shuffle(lanes) => self.simplify_shuffle(ty, arguments[0], lanes),
-            Op::Note(_) => {
+            Op::Note(_) | Op::Report(_) => {
                 self.add(op, arguments, &[]);
                 return self.nothing;
             }
-            Op::NonUniform if arguments[0].is_constant() => Some(arguments[0]),
+            Op::NonUniform => self.simplify_non_uniform(ty, arguments[0]),
             _ => None,
         };
         let value = match simpler {

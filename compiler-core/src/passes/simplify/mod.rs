@@ -1,0 +1,365 @@
+//! One forward walk that inlines calls, splits aggregates, promotes variables and private globals
+//! to values, folds branches and unrolls loops, because each enables the others.
+//!
+//! Invariant: afterwards only entry functions have bodies, and they have no calls. A variable
+//! remains only for an array that is indexed at run time, or where an instruction needs a pointer.
+//! No instruction moves across control flow unless it is plain arithmetic.
+
+mod branches;
+mod loops;
+mod places;
+mod plan;
+mod select;
+mod shapes;
+mod slots;
+mod targets;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Reported, Result};
+use crate::hash::HashSet;
+use crate::ir::{
+    BlockId, Body, Builder, Call, CallId, Constant, FunctionId, Inst, Label, Module, Op, Type,
+    TypeId, Value,
+};
+use crate::limits;
+use loops::Loop;
+use places::{Place, is_place};
+use plan::{Plan, Planner, Storage};
+use shapes::Shapes;
+use slots::Slots;
+use targets::Target;
+
+/// Gives whether another walk may find more to do. `optimizes` allows what legality does not need.
+pub(super) fn run(
+    module: &mut Module,
+    optimizes: bool,
+    diagnostics: &mut Diagnostics,
+) -> Result<bool> {
+    let bodies: Vec<Body> =
+        module.functions.iter_mut().map(|function| std::mem::take(&mut function.body)).collect();
+    let roots = module.roots();
+    let mut shapes = Shapes::default();
+    let mut planner = Planner::new(module, &bodies, &mut shapes, diagnostics);
+    for &root in &roots {
+        planner.plan(root)?;
+    }
+    let plans: Vec<Plan> = planner.plans.into_iter().map(Option::unwrap_or_default).collect();
+    let mut may_improve = false;
+    for root in roots {
+        let calls_before = module.calls.len();
+        let mut walk = Walk::new(module, &bodies, &plans, root, &mut shapes, diagnostics);
+        walk.optimizes = optimizes;
+        let mut body = walk.function()?;
+        // The plan cannot know which indices inlining and unrolling make constant.
+        let has_expanded = walk.has_unrolled || walk.b.module.calls.len() > calls_before;
+        may_improve |= walk.may_improve || walk.has_memory && has_expanded;
+        let precise = walk.precise;
+        super::precise::spread(module, &mut body, precise);
+        module.functions[root.index()].body = body;
+    }
+    Ok(may_improve)
+}
+
+/// The function that is being visited.
+#[derive(Clone, Copy)]
+struct Frame<'a> {
+    function: FunctionId,
+    body: &'a Body,
+    plan: &'a Plan,
+    call: CallId,
+    /// Where its part of `Walk::values` and of `Walk::labels` starts.
+    values: usize,
+    labels: usize,
+    /// The target of a return, if it has more than the one at its end.
+    returns: Option<usize>,
+}
+
+struct Walk<'a> {
+    b: Builder<'a>,
+    bodies: &'a [Body],
+    plans: &'a [Plan],
+    shapes: &'a mut Shapes,
+    diagnostics: &'a mut Diagnostics,
+    frame: Frame<'a>,
+    /// The new value or place for each old value of each function that is being visited.
+    values: Vec<Value>,
+    /// Likewise for the old constants, of which the private globals become places.
+    constants: Vec<Value>,
+    /// The target for each old label of each function that is being visited.
+    labels: Vec<usize>,
+    slots: Slots,
+    places: Vec<Place>,
+    targets: Vec<Target>,
+    /// The number of run-time conditions and loops around the open block.
+    depth: u32,
+    /// The loops that could not be unrolled.
+    kept_loops: HashSet<(FunctionId, Label)>,
+    /// The new values that were assigned to something precise.
+    precise: Vec<Value>,
+    /// The instructions and slots that have been visited.
+    work: usize,
+    optimizes: bool,
+    has_memory: bool,
+    has_unrolled: bool,
+    may_improve: bool,
+    arguments: Vec<Value>,
+    rows: Vec<usize>,
+}
+
+impl<'a> Walk<'a> {
+    fn new(
+        module: &'a mut Module,
+        bodies: &'a [Body],
+        plans: &'a [Plan],
+        function: FunctionId,
+        shapes: &'a mut Shapes,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let (body, plan) = (&bodies[function.index()], &plans[function.index()]);
+        Self {
+            constants: (0..module.constants.len()).map(Value::constant).collect(),
+            b: Builder::new(module),
+            bodies,
+            plans,
+            shapes,
+            diagnostics,
+            frame: Frame {
+                function,
+                body,
+                plan,
+                call: CallId::NONE,
+                values: 0,
+                labels: 0,
+                returns: None,
+            },
+            values: vec![Value(0); body.values.len()],
+            labels: vec![0; body.label_count as usize],
+            slots: Slots::default(),
+            places: Vec::new(),
+            targets: Vec::new(),
+            depth: 0,
+            kept_loops: HashSet::default(),
+            precise: Vec::new(),
+            work: 0,
+            optimizes: false,
+            has_memory: false,
+            has_unrolled: false,
+            may_improve: false,
+            arguments: Vec::new(),
+            rows: Vec::new(),
+        }
+    }
+
+    fn function(&mut self) -> Result<Body> {
+        let parameters = self.frame.body.block(BlockId::ENTRY).parameters;
+        let values = self.b.start(&self.frame.body.types(parameters));
+        self.values[parameters.range()].copy_from_slice(&values);
+        for index in 0..self.constants.len() {
+            let pointer = Value::constant(index);
+            if let Some(Constant::Global(global)) = self.b.module.as_constant(pointer)
+                && plan::is_private(self.b.module, pointer)
+            {
+                let global = &self.b.module.globals[global.index()];
+                (self.b.span, self.b.flags.precise) = (global.span, global.precise);
+                self.constants[index] = self.variable(pointer, global.ty);
+            }
+        }
+        self.block(BlockId::ENTRY)?;
+        Ok(self.b.finish())
+    }
+
+    /// The new value or place for an old value.
+    #[inline(always)]
+    fn value(&self, old: Value) -> Value {
+        match old.as_constant() {
+            Some(index) => self.constants.as_slice()[index],
+            None => self.values.as_slice()[self.frame.values + old.index()],
+        }
+    }
+
+    /// The new value for an old value, which is never a place.
+    #[inline(always)]
+    fn real_value(&self, old: Value) -> Value {
+        let value = self.value(old);
+        if is_place(value) { self.real_pointer(value) } else { value }
+    }
+
+    /// Makes what is built next come from `inst`.
+    #[inline(always)]
+    fn locate(&mut self, inst: &Inst) {
+        (self.b.span, self.b.flags) = (inst.span, inst.flags);
+        if self.frame.call.0 != CallId::NONE.0 {
+            self.b.flags.call = self.frame.call;
+        }
+    }
+
+    /// Stops short of a terminator that only the block's owner can handle.
+    fn block(&mut self, block: BlockId) -> Result<()> {
+        let (body, slots) = (self.frame.body, self.slots.len());
+        let insts = body.block(block).insts.as_slice();
+        let mut at = 0;
+        while at < insts.len() && !self.b.is_terminated() {
+            let inst = body.inst(insts[at]);
+            self.work += 1;
+            if self.work > 2 * limits::INSTRUCTIONS
+                || self.b.body().insts.len() > limits::INSTRUCTIONS
+            {
+                return Err(self.too_large(inst));
+            }
+            if let Err(reported) = self.visit(inst) {
+                return Err(reported);
+            }
+            at += 1;
+        }
+        self.slots.free_from(slots);
+        Ok(())
+    }
+
+    fn too_large(&mut self, inst: &Inst) -> Reported {
+        let text = format!(
+            "the shader is too large after inlining and unrolling: the limit is {} instructions",
+            limits::INSTRUCTIONS
+        );
+        let function = &self.b.module.functions[self.frame.function.index()];
+        let span = if inst.span == crate::source::Span::NONE { function.span } else { inst.span };
+        let error =
+            super::with_calls(Diagnostic::error(span, text), self.b.module, self.frame.call);
+        self.diagnostics.report(error)
+    }
+
+    fn visit(&mut self, inst: &'a Inst) -> Result<()> {
+        self.locate(inst);
+        let body = self.frame.body;
+        let arguments = body.arguments(inst);
+        let value = match inst.op {
+            Op::Variable => match self.b.module.types.get(body.result_type(inst)) {
+                Type::Pointer(ty) => self.variable(Value(inst.results.start), ty),
+                _ => return Ok(()),
+            },
+            Op::Load if is_place(self.value(arguments[0])) => self.load(self.value(arguments[0])),
+            Op::Access => match (self.value(arguments[0]), self.value(arguments[1])) {
+                (base, index) if is_place(base) => self.access(base, index),
+                (base, index) => self.b.op(Op::Access, body.result_type(inst), &[base, index]),
+            },
+            Op::Store if is_place(self.value(arguments[0])) => {
+                self.store(self.value(arguments[0]), self.value(arguments[1]));
+                return Ok(());
+            }
+            Op::Note(_) if arguments.iter().any(|&old| is_place(self.value(old))) => return Ok(()),
+            Op::Call(callee) => self.call(inst, callee)?,
+            Op::If(..) | Op::Loop(..) | Op::Switch(..) | Op::Scope(..) => {
+                return self.construct(inst);
+            }
+            op if op.is_terminator() => {
+                self.terminator(op, arguments);
+                return Ok(());
+            }
+            op => {
+                self.map_arguments(arguments);
+                self.b.op(op, body.result_type(inst), &self.arguments)
+            }
+        };
+        if inst.results.count != 0 {
+            self.values.as_mut_slice()[self.frame.values + inst.results.start as usize] = value;
+            if inst.flags.precise && !is_place(value) {
+                self.precise.push(value);
+            }
+        }
+        Ok(())
+    }
+
+    fn map_arguments(&mut self, arguments: &[Value]) {
+        self.arguments.clear();
+        let mut at = 0;
+        while at < arguments.len() {
+            self.arguments.push(self.real_value(arguments[at]));
+            at += 1;
+        }
+    }
+
+    fn terminator(&mut self, op: Op, arguments: &[Value]) {
+        let target = match op {
+            Op::Exit(label) => self.labels[self.frame.labels + label.index()],
+            Op::Continue(label) => self.labels[self.frame.labels + label.index()] + 1,
+            Op::Repeat | Op::FallThrough => return,
+            Op::Return if self.frame.call != CallId::NONE => match self.frame.returns {
+                Some(target) => target,
+                None => return,
+            },
+            _ => {
+                self.map_arguments(arguments);
+                return self.b.terminate(op, &self.arguments);
+            }
+        };
+        self.leave(target, arguments);
+    }
+
+    fn construct(&mut self, inst: &'a Inst) -> Result<()> {
+        self.b.flags.precise = false;
+        let results = self.declare_all(inst.results);
+        match inst.op {
+            Op::If(label, then, otherwise, hint) => {
+                self.branch(inst, label, [then, otherwise], hint, results)?
+            }
+            Op::Loop(label, body, continuing, hint) => {
+                self.visit_loop(Loop { inst, label, body, continuing, hint, results })?;
+            }
+            Op::Switch(label, cases, hint) => {
+                self.switch(inst, label, &self.frame.body.switches[cases.index()], hint, results)?;
+            }
+            Op::Scope(label, block) => self.scope(label, block, results)?,
+            _ => {}
+        }
+        if !self.b.is_terminated() {
+            self.bind_all(inst.results, results);
+            if inst.flags.precise {
+                self.precise
+                    .extend_from_slice(&self.values[self.frame.values..][inst.results.range()]);
+            }
+        }
+        self.slots.free_from(results);
+        Ok(())
+    }
+
+    fn call(&mut self, inst: &Inst, function: FunctionId) -> Result<Value> {
+        let (caller, ty) = (self.frame, self.frame.body.result_type(inst));
+        let (body, plan) = (&self.bodies[function.index()], &self.plans[function.index()]);
+        self.b.module.calls.push(Call { function, site: inst.span, caller: caller.call });
+        let call = CallId::new(self.b.module.calls.len());
+        let (values, labels) = (self.values.len(), self.labels.len());
+        self.work += body.values.len() / 64;
+        self.values.resize(values + body.values.len(), Value(0));
+        self.labels.resize(labels + body.label_count as usize, 0);
+        let first = values + body.block(BlockId::ENTRY).parameters.start as usize;
+        for (at, &argument) in caller.body.arguments(inst).iter().enumerate() {
+            self.values[first + at] = self.value(argument);
+        }
+        self.frame = Frame { function, body, plan, call, values, labels, returns: None };
+        let result =
+            if plan.returns_early { self.scoped_body(inst, ty) } else { self.straight_body(ty) };
+        self.frame = caller;
+        self.values.truncate(values);
+        self.labels.truncate(labels);
+        result
+    }
+
+    fn straight_body(&mut self, ty: TypeId) -> Result<Value> {
+        self.block(BlockId::ENTRY)?;
+        Ok(match self.frame.body.arguments(self.frame.body.terminator(BlockId::ENTRY)) {
+            &[result] if !self.b.is_terminated() => self.real_value(result),
+            _ => self.b.undefined(ty),
+        })
+    }
+
+    fn scoped_body(&mut self, call: &Inst, ty: TypeId) -> Result<Value> {
+        let (slot, flags) = (self.slots.len(), self.b.flags);
+        self.declare(ty, slot, &Storage::SPLIT);
+        self.frame.returns = Some(self.begin_target(slot));
+        self.b.open_branch();
+        self.block(BlockId::ENTRY)?;
+        (self.b.span, self.b.flags) = (call.span, flags);
+        self.end_scope();
+        let result = self.read(slot, ty);
+        self.slots.free_from(slot);
+        Ok(result)
+    }
+}

@@ -1,0 +1,349 @@
+//! What the walk must know of a function before it gets there: which parts of which variables stay
+//! in memory, and which are written inside each loop.
+//!
+//! Invariant: what a call does to its pointer arguments and to private globals counts as done at
+//! the call.
+
+use super::shapes::Shapes;
+use crate::diagnostic::{Diagnostics, Result};
+use crate::ir::{BlockId, Body, Constant, FunctionId, Inst, Module, Op, Run, Type, TypeId, Value};
+
+/// A part of a variable that has slots of its own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Part {
+    /// The number of the `Value` that points to the whole: a variable, a parameter or a global.
+    pub root: u32,
+    pub offset: u32,
+    /// The number of its `TypeId`.
+    pub ty: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Action {
+    Write,
+    /// A write to something inside the part.
+    WriteInside,
+    /// An array is indexed in a way that slots cannot follow.
+    Index,
+    /// An instruction needs the real pointer.
+    Escape,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Use {
+    pub part: Part,
+    pub action: Action,
+    /// The number of constructs around the variable's declaration.
+    pub depth: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Construct {
+    /// What happens inside it, in `Plan::uses`.
+    pub uses: Run,
+    /// The number of constructs around it.
+    pub depth: u32,
+    /// Whether a loop is ever continued, or a case of a switch falls through.
+    pub goes_on: bool,
+    /// Whether a loop's continuing block may end the thread, which SPIR-V does not allow there.
+    pub continuing_may_end: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Plan {
+    pub uses: Vec<Use>,
+    /// By label.
+    pub constructs: Vec<Construct>,
+    /// Whether it returns anywhere but at its end.
+    pub returns_early: bool,
+    may_end: bool,
+    /// The uses that its callers see.
+    outer_uses: Vec<Use>,
+    /// The sorted uses of structs and arrays, and all escapes.
+    sorted: Vec<Use>,
+}
+
+/// How a variable is kept.
+pub(super) struct Storage<'p> {
+    uses: &'p [Use],
+    /// It is written once, as a whole, so there is nothing to gain by splitting it.
+    pub is_whole: bool,
+}
+
+impl Plan {
+    pub(super) fn storage(&self, root: Value, ty: TypeId) -> Storage<'_> {
+        if self.sorted.is_empty() {
+            return Storage { uses: &[], is_whole: true };
+        }
+        let uses = &self.sorted[self.sorted.partition_point(|found| found.part.root < root.0)..];
+        let uses = &uses[..uses.partition_point(|found| found.part.root == root.0)];
+        let mut changes = uses.iter().filter(|found| found.action != Action::Index);
+        let is_whole = match (changes.next(), changes.next()) {
+            (Some(only), None) => only.action == Action::Write && only.part.ty == ty.0,
+            (first, _) => first.is_none(),
+        };
+        Storage { uses, is_whole }
+    }
+}
+
+impl Storage<'_> {
+    /// For what is not a variable of the source, such as the results of a construct.
+    pub(super) const SPLIT: Self = Self { uses: &[], is_whole: false };
+
+    pub(super) fn is_in_memory(&self, offset: u32, ty: TypeId) -> bool {
+        if self.is_whole || self.uses.is_empty() {
+            return false;
+        }
+        let key = |found: &Use| (found.part.offset, found.part.ty);
+        let end = self.uses.partition_point(|found| key(found) <= (offset, ty.0));
+        self.uses[..end]
+            .last()
+            .is_some_and(|last| key(last) == (offset, ty.0) && last.action >= Action::Index)
+    }
+}
+
+/// Whether `value` points to a global that only its own thread sees.
+pub(super) fn is_private(module: &Module, value: Value) -> bool {
+    let Some(Constant::Global(global)) = module.as_constant(value) else { return false };
+    let global = &module.globals[global.index()];
+    global.storage == spirv::StorageClass::Private && !global.keep
+}
+
+/// What is known of a pointer into a variable.
+#[derive(Clone, Copy)]
+struct Pointer {
+    part: Part,
+    depth: u32,
+    /// Whether it points to something inside the part.
+    is_inside: bool,
+}
+
+pub(super) struct Planner<'a> {
+    module: &'a Module,
+    bodies: &'a [Body],
+    shapes: &'a mut Shapes,
+    diagnostics: &'a mut Diagnostics,
+    is_started: Vec<bool>,
+    /// By function.
+    pub plans: Vec<Option<Plan>>,
+}
+
+/// The state of planning one function.
+struct Survey<'a> {
+    body: &'a Body,
+    plan: Plan,
+    pointers: Vec<Option<Pointer>>,
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn new(
+        module: &'a Module,
+        bodies: &'a [Body],
+        shapes: &'a mut Shapes,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let plans = bodies.iter().map(|_| None).collect();
+        Self { module, bodies, shapes, diagnostics, is_started: vec![false; bodies.len()], plans }
+    }
+
+    /// Plans a function and all that it calls.
+    pub(super) fn plan(&mut self, function: FunctionId) -> Result<()> {
+        if self.plans[function.index()].is_some() {
+            return Ok(());
+        }
+        let body = &self.bodies[function.index()];
+        if std::mem::replace(&mut self.is_started[function.index()], true) || body.blocks.is_empty()
+        {
+            let function = &self.module.functions[function.index()];
+            let fault = if body.blocks.is_empty() { "has no body" } else { "is recursive" };
+            return Err(self
+                .diagnostics
+                .error(function.span, format!("`{}` {fault}", function.name)));
+        }
+        let constructs = vec![Construct::default(); body.label_count as usize];
+        let plan = Plan { constructs, ..Plan::default() };
+        let mut survey = Survey { body, plan, pointers: vec![None; body.values.len()] };
+        let parameters = body.block(BlockId::ENTRY).parameters;
+        for parameter in parameters.values() {
+            survey.pointers[parameter.index()] = self.whole(body, parameter, 0);
+        }
+        self.block(&mut survey, BlockId::ENTRY, 0)?;
+        self.plans[function.index()] = Some(summarize(survey.plan, parameters));
+        Ok(())
+    }
+
+    fn whole(&self, body: &Body, root: Value, depth: u32) -> Option<Pointer> {
+        let Type::Pointer(ty) = self.module.types.get(body.ty(self.module, root)) else {
+            return None;
+        };
+        Some(Pointer { part: Part { root: root.0, offset: 0, ty: ty.0 }, depth, is_inside: false })
+    }
+
+    #[inline(always)]
+    fn pointer(&self, survey: &Survey, value: Value) -> Option<Pointer> {
+        if !value.is_constant() {
+            survey.pointers.as_slice()[value.index()]
+        } else if is_private(self.module, value) {
+            self.whole(survey.body, value, 0)
+        } else {
+            None
+        }
+    }
+
+    fn block(&mut self, survey: &mut Survey, block: BlockId, depth: u32) -> Result<()> {
+        let body = survey.body;
+        let insts = body.block(block).insts.as_slice();
+        let mut at = 0;
+        while at < insts.len() {
+            let inst = body.inst(insts[at]);
+            let (arguments, result) = (body.arguments(inst), inst.results.start as usize);
+            match inst.op {
+                Op::Variable => {
+                    survey.pointers[result] = self.whole(body, Value::new(result), depth)
+                }
+                Op::Access => {
+                    survey.pointers[result] = self.access(survey, arguments[0], arguments[1])
+                }
+                Op::Store => self.note(survey, arguments[0], Action::Write),
+                Op::Call(callee) => self.call(survey, callee, arguments)?,
+                Op::If(..) | Op::Loop(..) | Op::Switch(..) | Op::Scope(..) => {
+                    self.construct(survey, inst, depth)?
+                }
+                Op::Continue(label) => survey.plan.constructs[label.index()].goes_on = true,
+                Op::Return => survey.plan.returns_early |= depth != 0,
+                Op::Terminate(_) => survey.plan.may_end = true,
+                _ => {}
+            }
+            if may_take_pointers(inst.op) {
+                let mut argument = 0;
+                while argument < arguments.len() {
+                    self.note(survey, arguments[argument], Action::Escape);
+                    argument += 1;
+                }
+            }
+            at += 1;
+        }
+        Ok(())
+    }
+
+    fn construct(&mut self, survey: &mut Survey, inst: &Inst, depth: u32) -> Result<()> {
+        let Some(label) = inst.op.label() else { return Ok(()) };
+        let start = survey.plan.uses.len() as u32;
+        for block in survey.body.blocks_of(inst.op) {
+            let ended_before = std::mem::take(&mut survey.plan.may_end);
+            self.block(survey, block, depth + 1)?;
+            let construct = &mut survey.plan.constructs[label.index()];
+            construct.goes_on |= matches!(survey.body.terminator(block).op, Op::FallThrough);
+            construct.continuing_may_end = survey.plan.may_end;
+            survey.plan.may_end |= ended_before;
+        }
+        let construct = &mut survey.plan.constructs[label.index()];
+        construct.uses = Run { start, count: survey.plan.uses.len() as u32 - start };
+        construct.depth = depth;
+        Ok(())
+    }
+
+    fn access(&mut self, survey: &mut Survey, base: Value, index: Value) -> Option<Pointer> {
+        let mut pointer = self.pointer(survey, base)?;
+        let types = &self.module.types;
+        if !pointer.is_inside
+            && let Some(index) = self.module.as_scalar(index)
+            && let Some((offset, ty)) = self.shapes.part(types, TypeId(pointer.part.ty), index)
+        {
+            pointer.part.offset += offset;
+            pointer.part.ty = ty.0;
+            return Some(pointer);
+        }
+        if matches!(types.get(TypeId(pointer.part.ty)), Type::Array(..) | Type::Struct(_)) {
+            self.record(survey, pointer, Action::Index);
+        }
+        Some(Pointer { is_inside: true, ..pointer })
+    }
+
+    #[inline(always)]
+    fn note(&self, survey: &mut Survey, value: Value, action: Action) {
+        if let Some(pointer) = self.pointer(survey, value) {
+            self.record(survey, pointer, action);
+        }
+    }
+
+    fn record(&self, survey: &mut Survey, pointer: Pointer, action: Action) {
+        let action = match action {
+            // Resources cannot be in memory, so their arrays are indexed by selection.
+            Action::Index if self.module.types.is_opaque(TypeId(pointer.part.ty)) => return,
+            Action::Write if pointer.is_inside => Action::WriteInside,
+            _ => action,
+        };
+        let found = Use { part: pointer.part, action, depth: pointer.depth };
+        survey.plan.uses.push(found);
+        let root = survey.body.ty(self.module, Value(pointer.part.root));
+        let is_simple =
+            matches!(self.module.types.get(root), Type::Pointer(ty) if ty.is_scalar_or_vector());
+        if !is_simple || matches!(action, Action::Escape) {
+            survey.plan.sorted.push(found);
+        }
+    }
+
+    fn call(&mut self, survey: &mut Survey, callee: FunctionId, arguments: &[Value]) -> Result<()> {
+        self.plan(callee)?;
+        let Some(plan) = &self.plans[callee.index()] else { return Ok(()) };
+        let first_parameter = self.bodies[callee.index()].block(BlockId::ENTRY).parameters.start;
+        survey.plan.may_end |= plan.may_end;
+        for found in &plan.outer_uses {
+            let root = Value(found.part.root);
+            let root = if root.is_constant() {
+                root
+            } else {
+                arguments[(root.0 - first_parameter) as usize]
+            };
+            let Some(mut pointer) = self.pointer(survey, root) else { continue };
+            if !pointer.is_inside {
+                pointer.part.offset += found.part.offset;
+                pointer.part.ty = found.part.ty;
+            }
+            self.record(survey, pointer, found.action);
+        }
+        Ok(())
+    }
+}
+
+/// Whether an argument can be a pointer that the walk does not follow.
+#[inline(always)]
+fn may_take_pointers(op: Op) -> bool {
+    matches!(
+        op,
+        Op::Select
+            | Op::Glsl(_)
+            | Op::Core(_)
+            | Op::Inline(_)
+            | Op::Atomic(_)
+            | Op::Attribute(_)
+            | Op::NonUniform
+            | Op::Bitcast
+            | Op::Loop(..)
+            | Op::Switch(..)
+            | Op::Exit(_)
+            | Op::Continue(_)
+            | Op::Repeat
+            | Op::FallThrough
+            | Op::Return
+            | Op::Terminate(_)
+    )
+}
+
+fn summarize(mut plan: Plan, parameters: Run) -> Plan {
+    plan.sorted.sort_unstable();
+    let is_outer = |found: &&Use| {
+        Value(found.part.root).is_constant()
+            || parameters.range().contains(&(found.part.root as usize))
+    };
+    let mut outer: Vec<Use> = plan.uses.iter().filter(is_outer).copied().collect();
+    outer.sort_unstable();
+    for (at, &found) in outer.iter().enumerate() {
+        // Two of a kind tell that there is more than one.
+        if at < 2 || outer[at - 2] != found {
+            plan.outer_uses.push(found);
+        }
+    }
+    plan
+}
