@@ -145,13 +145,14 @@ impl Parser<'_> {
         )
     }
 
-    pub(super) fn using(&mut self, template: u8) -> DeclKind {
+    pub(super) fn using(&mut self, attributes: &mut Vec<Attribute>, template: u8) -> DeclKind {
         self.advance();
         let kind = if self.eat(kw::NAMESPACE) {
             DeclKind::UsingNamespace(self.path(PathKind::Type))
-        } else if self.peek(1).is(kw::ASSIGN) {
+        } else if matches!(self.peek(1).symbol, kw::ASSIGN | kw::OPEN_BRACKET) {
             let ident = self.ident();
-            self.advance();
+            self.attributes(attributes);
+            self.expect(kw::ASSIGN);
             self.names.declare(ident.name, TYPE | template);
             DeclKind::Alias(ident, Box::new(self.type_name()))
         } else {

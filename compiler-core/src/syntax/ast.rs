@@ -160,6 +160,8 @@ pub(crate) struct Declarator {
     pub qualifiers: Vec<Segment>,
     /// `kw::EMPTY` for a parameter or bit-field without a name.
     pub ident: Ident,
+    /// Those of a variable template's specialization, as in `is_same<T, T> = true`.
+    pub arguments: Option<Vec<TemplateArgument>>,
     /// Outermost first; `None` for `[]`.
     pub dimensions: Vec<Option<Expr>>,
     pub annotations: Vec<Annotation>,

@@ -77,7 +77,7 @@ impl Parser<'_> {
                 self.fail(Diagnostic::error(self.here(), "HLSL has no inline namespaces"));
                 DeclKind::Error(Vec::new())
             }
-            kw::USING => self.using(template),
+            kw::USING => self.using(&mut attributes, template),
             kw::CBUFFER | kw::TBUFFER => self.buffer(),
             kw::C_STATIC_ASSERT => self.static_assert(),
             kw::STATIC_ASSERT if self.peek(1).is(kw::OPEN_PAREN) => self.static_assert(),
@@ -136,15 +136,7 @@ impl Parser<'_> {
         let mut declarators = Vec::with_capacity(1);
         loop {
             self.names.declare(name.last.ident.name, meaning);
-            if name.last.arguments.is_some() {
-                self.complain(name.last.ident.span, "a variable cannot be specialized");
-            }
-            declarators.push(self.declarator(
-                name.qualifiers,
-                name.last.ident,
-                attributes,
-                context,
-            ));
+            declarators.push(self.declarator(name, attributes, context));
             if !self.eat(kw::COMMA) {
                 break;
             }
@@ -176,8 +168,7 @@ impl Parser<'_> {
     /// What follows the name of a variable or parameter.
     pub(super) fn declarator(
         &mut self,
-        qualifiers: Vec<Segment>,
-        ident: Ident,
+        name: Path,
         attributes: &mut Vec<Attribute>,
         context: Context,
     ) -> Declarator {
@@ -207,7 +198,8 @@ impl Parser<'_> {
         } else if has_value || self.is(kw::OPEN_BRACE) && self.is_state_block(context) {
             self.skip_effect_syntax("state block", kw::OPEN_BRACE, kw::CLOSE_BRACE);
         }
-        Declarator { qualifiers, ident, dimensions, annotations, bit_width, initializer }
+        let Path { qualifiers, last: Segment { ident, arguments }, .. } = name;
+        Declarator { qualifiers, ident, arguments, dimensions, annotations, bit_width, initializer }
     }
 
     /// At a `{` after a variable. `float x{1}` must not lose its value in silence.
@@ -277,7 +269,7 @@ impl Parser<'_> {
                 false => Ident { name: kw::EMPTY, span: specifiers.span },
             };
             self.names.declare(ident.name, VALUE);
-            let declarator = self.declarator(Vec::new(), ident, &mut attributes, Context::Block);
+            let declarator = self.declarator(plain_path(ident), &mut attributes, Context::Block);
             parameters.push(Parameter { attributes, specifiers, declarator });
             more = self.eat(kw::COMMA);
         }

@@ -6,6 +6,7 @@ use super::Parser;
 use super::ast::*;
 use super::declarations::Context;
 use super::names::VALUE;
+use super::specifiers::plain_path;
 use crate::symbol::kw;
 
 impl Parser<'_> {
@@ -170,7 +171,7 @@ impl Parser<'_> {
         if !self.is(kw::ASSIGN) {
             self.expected("`=`");
         }
-        let declarator = self.declarator(Vec::new(), ident, &mut attributes, Context::Block);
+        let declarator = self.declarator(plain_path(ident), &mut attributes, Context::Block);
         let kind = DeclKind::Variables(specifiers, vec![declarator]);
         Condition::Decl(Box::new(Decl { attributes, kind, span: self.since(start) }))
     }
