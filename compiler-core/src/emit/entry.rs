@@ -52,6 +52,10 @@ impl Writer<'_> {
         self.span = function.span;
         self.write_modes(id, entry);
 
+        let is_attribute = |it: &super::globals::Variable| it.storage == StorageClass::HitAttributeKHR;
+        if self.globals.used().filter(is_attribute).count() > 1 {
+            self.fail("all calls of `ReportHit` in one shader must pass attributes of one type");
+        }
         let mut operands = Vec::new();
         push_text(&mut operands, &entry.name);
         for variable in self.globals.used() {

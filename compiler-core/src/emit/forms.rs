@@ -376,7 +376,9 @@ impl Writer<'_> {
                 self.place_member(id, index as u32, member.ty, slots[index]);
             }
             for decoration in &member.decorations {
-                self.apply(id, Some(index as u32), decoration);
+                if slots.is_none() || decoration.kind != Decoration::Offset as u32 {
+                    self.apply(id, Some(index as u32), decoration);
+                }
             }
         }
         form

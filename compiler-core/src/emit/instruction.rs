@@ -74,7 +74,15 @@ impl Writer<'_> {
             Some(set) => self.extended(set, inline.opcode, inst, arguments),
             None => {
                 let operands = self.ids(arguments);
-                self.numbered(inline.opcode, inst, &operands)
+                let known = Op::from_u32(inline.opcode);
+                known.inspect(|&op| self.require_for_instruction(op, &operands));
+                match known.filter(|op| op.is_constant()) {
+                    Some(op) => {
+                        let ty = self.type_id(self.result_type(inst));
+                        self.declare_value(op, ty, &operands)
+                    }
+                    None => self.numbered(inline.opcode, inst, &operands),
+                }
             }
         };
         if id != 0 {

@@ -246,8 +246,17 @@ impl Writer<'_> {
         if op == Atomic::CompareExchange {
             operands.push(relaxed);
         }
-        operands.extend(self.ids(&arguments[1..]));
-        self.compute_for(inst, instruction, &operands)
+        // A signed operation may be on unsigned memory, as in a byte-address buffer.
+        let (given, held) = (TypeId::scalar(scalar), self.forms.get(self.pointer(path).form));
+        if held.ty.lanes().is_none_or(|(it, count)| count != 1 || it.size() != scalar.size()) {
+            return self.fail("an atomic operation needs a value as wide as the memory it changes");
+        }
+        for &value in &arguments[1..] {
+            let id = self.id(value);
+            operands.push(if held.ty == given { id } else { self.compute(Op::Bitcast, held.id, &[id]) });
+        }
+        let old = self.compute(instruction, held.id, &operands);
+        if held.ty == given { old } else { self.compute_for(inst, Op::Bitcast, &[old]) }
     }
 
     fn atomic_instruction(&mut self, op: Atomic, scalar: ScalarType) -> Option<Op> {

@@ -53,6 +53,9 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
         | UniformAndStorageBuffer16BitAccess
         | StoragePushConstant16
         | StorageInputOutput16 => ("SPV_KHR_16bit_storage", 3),
+        StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => {
+            ("SPV_KHR_8bit_storage", 5)
+        }
         DrawParameters => ("SPV_KHR_shader_draw_parameters", 3),
         MultiView => ("SPV_KHR_multiview", 3),
         DeviceGroup => ("SPV_KHR_device_group", 3),
@@ -134,12 +137,13 @@ impl Writer<'_> {
     /// Declares what every module has, and what the source asks for by attribute.
     pub(super) fn declare_requested(&mut self) {
         self.require(Capability::Shader);
-        for &capability in &self.module.capabilities {
-            if !self.required.capabilities.contains(&capability) {
-                self.required.capabilities.push(capability);
+        self.module.extensions.iter().for_each(|name| self.required.add_extension(name));
+        for &number in &self.module.capabilities {
+            match Capability::from_u32(number) {
+                Some(capability) => self.require(capability),
+                None => self.required.capabilities.push(number),
             }
         }
-        self.module.extensions.iter().for_each(|name| self.required.add_extension(name));
     }
 
     pub(super) fn require(&mut self, capability: Capability) {

@@ -1,24 +1,99 @@
-//! Ray tracing, `vk::` functions and inline SPIR-V.
+//! Ray tracing, `printf`, `vk::` functions and inline SPIR-V.
+//!
+//! Invariant: a stage that does not allow a call is reported here, where the stage is known.
+
+mod inline;
+mod rays;
 
 use super::Lowerer;
 use crate::diagnostic::Result;
-use crate::ir::{self, Value};
-use crate::sema::tree::{Attribute, Expr, FunctionId};
-use crate::sema::types::SpirvTypeId;
+use crate::ir::{self, Decoration, Op, Operands, Value};
+use crate::ops::Effect;
+use crate::sema::builtins::vulkan::Call;
+use crate::sema::tree::Expr;
+use crate::sema::types::TypeId;
 
 #[derive(Default)]
-pub(super) struct State {}
+pub(super) struct State {
+    /// The variables through which data of each type is passed to other ray-tracing shaders.
+    ray_data: Vec<(spirv::StorageClass, ir::TypeId, ir::GlobalId)>,
+    /// The type that each number of a `vk::ext_type` stands for.
+    defined_types: Vec<(u32, ir::SpirvTypeId)>,
+}
 
 impl Lowerer<'_> {
-    pub(super) fn inline_instruction(&mut self, _: FunctionId, _: &[Expr], _: &Expr) -> Result<Value> {
-        Err(self.fail("not supported"))
+    pub(super) fn vulkan_call(&mut self, which: Call, arguments: &[Expr], call: &Expr) -> Result<Value> {
+        match which {
+            Call::ReadClock => {
+                let scope = self.constant_word(&arguments[0], "the scope")?;
+                if scope != spirv::Scope::Subgroup as u32 && scope != spirv::Scope::Device as u32 {
+                    return Err(self.fail("a clock's scope is `vk::SubgroupScope` or `vk::DeviceScope`"));
+                }
+                let (ty, scope) = (self.ty(call.ty), self.b.u32(scope));
+                Ok(self.b.core(spirv::Op::ReadClockKHR, ty, &[scope]))
+            }
+            Call::RawBufferLoad => {
+                let address = self.value(&arguments[0])?;
+                let pointer = self.raw_pointer(address, call.ty, &arguments[1])?;
+                Ok(self.b.load(pointer))
+            }
+            Call::RawBufferStore => {
+                let values = self.values(&arguments[..2])?;
+                let pointer = self.raw_pointer(values[0], arguments[1].ty, &arguments[2])?;
+                self.b.store(pointer, values[1]);
+                Ok(self.nothing())
+            }
+            Call::ExecutionMode { ids } => self.execution_mode(ids, arguments),
+            Call::Printf => self.printf(arguments),
+            _ => self.ray_call(which, arguments, call),
+        }
     }
 
-    pub(super) fn decorations(&mut self, _: &[Attribute]) -> Result<Vec<ir::Decoration>> {
-        Ok(Vec::new())
+    /// The value of a call that has none.
+    fn nothing(&mut self) -> Value {
+        self.b.undefined(ir::TypeId::VOID)
     }
 
-    pub(super) fn spirv_type(&mut self, _: SpirvTypeId) -> ir::TypeId {
-        ir::TypeId::U32
+    fn constant_word(&mut self, expr: &Expr, what: &str) -> Result<u32> {
+        let value = self.value(expr)?;
+        match self.b.as_scalar(value) {
+            Some(bits) => Ok(bits as u32),
+            None => Err(self.diagnostics.error(expr.span, format!("{what} must be a constant"))),
+        }
+    }
+
+    fn raw_pointer(&mut self, address: Value, ty: TypeId, alignment: &Expr) -> Result<Value> {
+        let alignment = self.constant_word(alignment, "the alignment")?;
+        let (memory, target) = (self.address_memory(ty), self.ty(ty));
+        let pointer = self.b.pointer_type(target);
+        Ok(self.b.op(Op::Dereference(memory, alignment), pointer, &[address]))
+    }
+
+    fn execution_mode(&mut self, has_ids: bool, arguments: &[Expr]) -> Result<Value> {
+        let kind = self.constant_word(&arguments[0], "an execution mode")?;
+        let operands = if has_ids {
+            let ids = arguments[1..].iter().map(|operand| self.constant_id(operand));
+            Operands::Ids(ids.collect::<Result<_>>()?)
+        } else {
+            let words = arguments[1..].iter().map(|it| self.constant_word(it, "this operand"));
+            Operands::Literals(words.collect::<Result<_>>()?)
+        };
+        self.add_execution_mode(Decoration { kind, operands });
+        Ok(self.nothing())
+    }
+
+    fn printf(&mut self, arguments: &[Expr]) -> Result<Value> {
+        let values = self.values(arguments)?;
+        let format = values[0].as_constant().map(|index| &self.b.module.constants[index].1);
+        if !matches!(format, Some(ir::Constant::String(_))) {
+            return Err(self.diagnostics.error(arguments[0].span, "the format must be a constant string"));
+        }
+        let instruction = self.inline_id(ir::Inline {
+            opcode: spirv::NonsemanticDebugprintfOp::DebugPrintf as u32,
+            set: Some("NonSemantic.DebugPrintf".to_owned()),
+            effect: Effect::Write,
+            decorations: Vec::new(),
+        });
+        Ok(self.b.op(Op::Inline(instruction), ir::TypeId::VOID, &values))
     }
 }
