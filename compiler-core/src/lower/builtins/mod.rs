@@ -43,7 +43,11 @@ fn with_number(b: &mut Builder, op: Binary, value: Value, bits: u64) -> Value {
 }
 
 /// Applies `make` to each component of a vector of type `ty`, by its position.
-fn by_lanes(b: &mut Builder, ty: TypeId, make: &mut dyn FnMut(&mut Builder, u32) -> Value) -> Value {
+fn by_lanes(
+    b: &mut Builder,
+    ty: TypeId,
+    make: &mut dyn FnMut(&mut Builder, u32) -> Value,
+) -> Value {
     let parts: Vec<Value> = (0..lanes(ty).1).map(|lane| make(b, lane.into())).collect();
     b.construct(ty, &parts)
 }
@@ -74,7 +78,9 @@ impl Lowerer<'_> {
         call: &Expr,
     ) -> Result<Value> {
         match builtin {
-            Builtin::Intrinsic(row) => self.intrinsic(&INTRINSICS[usize::from(row)], arguments, call),
+            Builtin::Intrinsic(row) => {
+                self.intrinsic(&INTRINSICS[usize::from(row)], arguments, call)
+            }
             Builtin::Texture(method) => self.texture_call(method, arguments, call),
             Builtin::Buffer(method) => self.buffer_call(method, arguments, call),
             Builtin::Stream(method) => self.stage_call(method, arguments, call),
@@ -109,9 +115,12 @@ impl Lowerer<'_> {
                 self.by_rows(ty, &values, &mut |b, ty, row| b.core(op, ty, row))
             }
             Operation::Wave(op) => self.wave(op, &values, ty),
-            Operation::FixedBarrier(memory, semantics) => self.barrier(row.name, memory, semantics)?,
+            Operation::FixedBarrier(memory, semantics) => {
+                self.barrier(row.name, memory, semantics)?
+            }
             Operation::Barrier => {
-                let flags = |value| self.b.as_scalar(value).unwrap_or(0) as u8 & barrier::ALL_MEMORY;
+                let flags =
+                    |value| self.b.as_scalar(value).unwrap_or(0) as u8 & barrier::ALL_MEMORY;
                 self.barrier(row.name, flags(values[0]), flags(values[1]))?
             }
             Operation::Clip => self.clip(values[0])?,
@@ -133,7 +142,7 @@ impl Lowerer<'_> {
     }
 
     /// What a call without a result gives.
-    fn nothing(&mut self) -> Value {
+    pub(super) fn nothing(&mut self) -> Value {
         self.b.undefined(TypeId::VOID)
     }
 
@@ -204,16 +213,36 @@ impl Lowerer<'_> {
 
 /// Inherent methods of these names take precedence.
 trait Fallback {
-    fn stage_call(&mut self, _: crate::sema::builtins::StageCall, _: &[Expr], _: &Expr) -> Result<Value>;
-    fn vulkan_call(&mut self, _: crate::sema::builtins::vulkan::Call, _: &[Expr], _: &Expr) -> Result<Value>;
+    fn stage_call(
+        &mut self,
+        _: crate::sema::builtins::StageCall,
+        _: &[Expr],
+        _: &Expr,
+    ) -> Result<Value>;
+    fn vulkan_call(
+        &mut self,
+        _: crate::sema::builtins::vulkan::Call,
+        _: &[Expr],
+        _: &Expr,
+    ) -> Result<Value>;
 }
 
 impl Fallback for Lowerer<'_> {
-    fn stage_call(&mut self, _: crate::sema::builtins::StageCall, _: &[Expr], _: &Expr) -> Result<Value> {
+    fn stage_call(
+        &mut self,
+        _: crate::sema::builtins::StageCall,
+        _: &[Expr],
+        _: &Expr,
+    ) -> Result<Value> {
         Err(self.fail("not supported"))
     }
 
-    fn vulkan_call(&mut self, _: crate::sema::builtins::vulkan::Call, _: &[Expr], _: &Expr) -> Result<Value> {
+    fn vulkan_call(
+        &mut self,
+        _: crate::sema::builtins::vulkan::Call,
+        _: &[Expr],
+        _: &Expr,
+    ) -> Result<Value> {
         Err(self.fail("not supported"))
     }
 }

@@ -22,12 +22,19 @@ pub(super) struct State {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn vulkan_call(&mut self, which: Call, arguments: &[Expr], call: &Expr) -> Result<Value> {
+    pub(super) fn vulkan_call(
+        &mut self,
+        which: Call,
+        arguments: &[Expr],
+        call: &Expr,
+    ) -> Result<Value> {
         match which {
             Call::ReadClock => {
                 let scope = self.constant_word(&arguments[0], "the scope")?;
                 if scope != spirv::Scope::Subgroup as u32 && scope != spirv::Scope::Device as u32 {
-                    return Err(self.fail("a clock's scope is `vk::SubgroupScope` or `vk::DeviceScope`"));
+                    return Err(
+                        self.fail("a clock's scope is `vk::SubgroupScope` or `vk::DeviceScope`")
+                    );
                 }
                 let (ty, scope) = (self.ty(call.ty), self.b.u32(scope));
                 Ok(self.b.core(spirv::Op::ReadClockKHR, ty, &[scope]))
@@ -47,11 +54,6 @@ impl Lowerer<'_> {
             Call::Printf => self.printf(arguments),
             _ => self.ray_call(which, arguments, call),
         }
-    }
-
-    /// The value of a call that has none.
-    fn nothing(&mut self) -> Value {
-        self.b.undefined(ir::TypeId::VOID)
     }
 
     fn constant_word(&mut self, expr: &Expr, what: &str) -> Result<u32> {
@@ -78,7 +80,10 @@ impl Lowerer<'_> {
             let words = arguments[1..].iter().map(|it| self.constant_word(it, "this operand"));
             Operands::Literals(words.collect::<Result<_>>()?)
         };
-        self.add_execution_mode(Decoration { kind, operands });
+        // A function is lowered after the entry point that reaches it.
+        if let Some(entry) = self.b.module.entry_points.last_mut() {
+            entry.modes.push(Decoration { kind, operands });
+        }
         Ok(self.nothing())
     }
 
@@ -86,7 +91,9 @@ impl Lowerer<'_> {
         let values = self.values(arguments)?;
         let format = values[0].as_constant().map(|index| &self.b.module.constants[index].1);
         if !matches!(format, Some(ir::Constant::String(_))) {
-            return Err(self.diagnostics.error(arguments[0].span, "the format must be a constant string"));
+            return Err(self
+                .diagnostics
+                .error(arguments[0].span, "the format must be a constant string"));
         }
         let instruction = self.inline_id(ir::Inline {
             opcode: spirv::NonsemanticDebugprintfOp::DebugPrintf as u32,
