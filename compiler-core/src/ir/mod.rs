@@ -11,6 +11,7 @@ mod effect;
 mod module;
 mod op;
 mod print;
+pub(crate) mod sites;
 mod types;
 
 pub(crate) use body::*;

@@ -58,6 +58,8 @@ pub(crate) struct Module {
     pub entry_points: Vec<EntryPoint>,
     pub mesh_outputs: Vec<MeshOutput>,
     pub inline: Vec<Inline>,
+    /// What the records of a checked shader mean.
+    pub sites: super::sites::Sites,
     /// What the source asks for by attribute; `emit` adds what the code needs.
     pub capabilities: Vec<u32>,
     pub extensions: Vec<String>,

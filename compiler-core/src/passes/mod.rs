@@ -6,6 +6,7 @@ mod dead_code;
 mod exits;
 mod expand;
 mod flow;
+pub(crate) mod guard;
 mod precise;
 mod rebuild;
 mod resources;
@@ -15,6 +16,7 @@ mod simplify;
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{Body, CallId, Module};
+use crate::source::Sources;
 
 /// The most times that the forward walk is repeated while it makes progress.
 const ROUNDS: u32 = 6;
@@ -24,10 +26,17 @@ const SHOWN_CALLS: usize = 5;
 pub(crate) fn run(
     module: &mut Module,
     options: &Options,
+    sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
+    let guard = options.is_guarded().then(|| guard::Guard::before_optimizing(module, options));
     optimize(module, options, diagnostics)?;
     resolve_resources(module, options, diagnostics)?;
+    if let Some(mut guard) = guard {
+        guard.after_resolving(module);
+        optimize(module, options, diagnostics)?;
+        guard.finish(module, sources, diagnostics)?;
+    }
     expand::run(module, options, diagnostics)?;
     dead_code::run(module);
     precise::run(module, options);

@@ -1,0 +1,296 @@
+//! Checks accesses to buffers and images.
+//!
+//! Invariant: nothing is asked of a descriptor, not even its size, before its own checks hold.
+//!
+//! A descriptor table starts with a count `n` and, for each binding below `n`, the position of its
+//! entry or 0 if nothing is known. An entry holds the number of descriptors, the index of one that
+//! is written, and for each its size in bytes, which is 0 if it is not written.
+
+use super::bounds::{fixed_check, path, verb_of};
+use crate::ir::sites::{Bound, Verb};
+use super::{Check, Guard, Pending, offsets, open_words, table_slot, with_number, word_buffer};
+use crate::ir::{
+    self, Builder, GlobalId, Handle, ImageClass, ImageOp, ImageParts, Op, Type, TypeId, Value,
+};
+use crate::ops::{Binary, Dimension, Effect, ScalarType};
+use crate::passes::rebuild::Visit;
+use spirv::{GlslStd450Op as Glsl, StorageClass};
+
+/// One descriptor that an instruction uses.
+struct Descriptor {
+    handle: Value,
+    global: GlobalId,
+    /// Its position in its array, counted through all dimensions.
+    position: Option<Value>,
+    /// The lengths of the array's dimensions.
+    lengths: Vec<Option<u32>>,
+    entry: Option<TableEntry>,
+}
+
+/// What the host says about one binding. If it says nothing, every check holds.
+#[derive(Clone, Copy)]
+struct TableEntry {
+    count: Value,
+    /// The index of a descriptor that is written, or `u32::MAX`.
+    written: Value,
+    /// The size of the descriptor that is used.
+    size: Value,
+}
+
+impl Descriptor {
+    fn site(&self, verb: Verb, bound: Bound) -> Pending {
+        Pending { resource: Some(self.global), ..Pending::new(verb, bound) }
+    }
+
+    /// Says which descriptor, and which byte, a check within it is about.
+    fn annotate(&self, mut check: Check, offset: Option<Value>) -> Check {
+        check.site.resource = Some(self.global);
+        (check.site.in_array, check.site.has_offset) = (self.position.is_some(), offset.is_some());
+        check.numbers.splice(0..0, self.position);
+        check.numbers.extend(offset);
+        check
+    }
+
+    fn below(&self, b: &mut Builder, kind: (Verb, Bound), index: Value, limit: Value) -> Check {
+        self.annotate(Check::below(b, self.site(kind.0, kind.1), index, limit), None)
+    }
+
+    /// The handle of the descriptor at `position`.
+    fn handle_at(&self, b: &mut Builder, mut position: Value) -> Value {
+        let mut indices = Vec::new();
+        for length in self.lengths[1..].iter().rev() {
+            let length = length.unwrap_or(1).into();
+            indices.insert(0, with_number(b, Binary::Rem, position, length));
+            position = with_number(b, Binary::Div, position, length);
+        }
+        indices.insert(0, position);
+        b.op(Op::Resource(self.global), b.ty(self.handle), &indices)
+    }
+}
+
+impl Guard<'_> {
+    pub(super) fn descriptor_access(&mut self, b: &mut Builder, visit: &Visit) -> Option<Value> {
+        let (op, ty, arguments) = (visit.inst.op, visit.ty, &*visit.arguments);
+        let (verb, handles) = match (verb_of(op), op) {
+            (Some(verb), _) => match b.definition(path(b, arguments[0]).0)? {
+                (Op::Contents | Op::Counter | Op::Image(..), operands) => (verb, vec![operands[0]]),
+                _ => return None,
+            },
+            (_, Op::Image(ImageOp::Pointer, _)) => return None,
+            (_, Op::Image(ImageOp::Store, _)) => (Verb::Write, vec![arguments[0]]),
+            (_, Op::Image(..) | Op::Length | Op::Core(_) | Op::Inline(_)) => {
+                let is_handle = |&it: &Value| matches!(b.module.types.get(b.ty(it)), Type::Handle(_));
+                (Verb::Read, arguments.iter().copied().filter(is_handle).collect())
+            }
+            _ => return None,
+        };
+        let mut checks = Vec::new();
+        let descriptors: Vec<Descriptor> =
+            handles.iter().filter_map(|&it| self.descriptor(b, it, verb, &mut checks)).collect();
+        let first = descriptors.first()?;
+        if op.effect(b.module) == Effect::Convergent && !checks.is_empty() {
+            return Some(self.convergent_access(b, visit, &descriptors, &checks));
+        }
+        Some(self.unless_faulty(b, &checks, ty, &mut |this, b| {
+            let checks = match op {
+                Op::Image(ImageOp::Load | ImageOp::Store, parts) => {
+                    texel_checks(b, first, verb, parts, arguments)
+                }
+                Op::Load | Op::Store | Op::Atomic(_) => memory_checks(b, first, verb, arguments[0]),
+                _ => Vec::new(),
+            };
+            this.unless_faulty(b, &checks, ty, &mut |_, b| b.op(op, ty, arguments))
+        }))
+    }
+
+    /// Describes a handle, and adds the checks that it is one that may be used.
+    fn descriptor(
+        &mut self,
+        b: &mut Builder,
+        handle: Value,
+        verb: Verb,
+        checks: &mut Vec<Check>,
+    ) -> Option<Descriptor> {
+        let (Op::Resource(global), indices) = b.definition(handle)? else { return None };
+        let (indices, mut ty) = (indices.to_vec(), b.module.globals[global.index()].ty);
+        let mut it = Descriptor { handle, global, position: None, lengths: Vec::new(), entry: None };
+        for index in indices {
+            let (mut index, length) = (b.convert(index, ScalarType::U32), b.module.types.part_count(ty));
+            if let Some(length) = length {
+                let limit = b.u32(length);
+                checks.push(Check::below(b, it.site(verb, Bound::Descriptors), index, limit));
+                if let Some(outer) = it.position {
+                    let before = b.binary(Binary::Mul, outer, limit);
+                    index = b.binary(Binary::Add, before, index);
+                }
+            }
+            it.lengths.push(length);
+            (it.position, ty) = (Some(index), b.module.types.part(ty, 0));
+        }
+        it.entry = self.table_entry(b, global, it.position);
+        if let (Some(entry), Some(position)) = (it.entry, it.position) {
+            if it.lengths[0].is_none() {
+                checks.push(Check::below(b, it.site(verb, Bound::Descriptors), position, entry.count));
+            }
+            let holds = with_number(b, Binary::Ne, entry.size, 0);
+            let numbers = vec![position, entry.count];
+            checks.push(Check { holds, site: it.site(verb, Bound::Written), numbers });
+        }
+        checks.retain(|check| b.as_scalar(check.holds) != Some(1));
+        Some(it)
+    }
+
+    fn table_entry(
+        &mut self,
+        b: &mut Builder,
+        global: GlobalId,
+        position: Option<Value>,
+    ) -> Option<TableEntry> {
+        let global = &b.module.globals[global.index()];
+        if !self.reports() || (position.is_none() && global.storage != StorageClass::Uniform) {
+            return None;
+        }
+        let slot = global.slot?;
+        let table = self.table(b.module, slot.set)?;
+        let (words, length) = open_words(b, table);
+        let last = with_number(b, Binary::Sub, length, 1);
+        let word = |b: &mut Builder, at: Value, after: u64| {
+            let at = with_number(b, Binary::Add, at, after);
+            let at = b.glsl(Glsl::UMin, TypeId::U32, &[at, last]);
+            let pointer = b.access(words, at);
+            b.load(pointer)
+        };
+        let (zero, binding, unlimited) = (b.u32(0), b.u32(slot.binding), b.u32(u32::MAX));
+        let (bindings, entry) = (word(b, zero, 0), word(b, binding, 1));
+        let is_listed = b.binary(Binary::Lt, binding, bindings);
+        let has_entry = b.binary(Binary::Ne, entry, zero);
+        let is_known = b.binary(Binary::And, is_listed, has_entry);
+        let position = position.unwrap_or(zero);
+        let (count, written) = (word(b, entry, 0), word(b, entry, 1));
+        let (own, is_counted) = (b.binary(Binary::Add, entry, position), b.binary(Binary::Lt, position, count));
+        let size = word(b, own, 2);
+        let size = b.select(is_counted, size, zero);
+        Some(TableEntry {
+            count: b.select(is_known, count, unlimited),
+            written: b.select(is_known, written, zero),
+            size: b.select(is_known, size, unlimited),
+        })
+    }
+
+    fn table(&mut self, module: &mut ir::Module, set: u32) -> Option<GlobalId> {
+        if let Some(known) = self.tables.iter().find(|known| known.0 == set) {
+            return Some(known.1);
+        }
+        let table = word_buffer(module, "$DescriptorTable", table_slot(self.options, set)?);
+        let read_only = ir::Decoration::new(spirv::Decoration::NonWritable, &[]);
+        module.globals[table.index()].decorations.push(read_only);
+        self.tables.push((set, table));
+        Some(table)
+    }
+
+    /// All threads of a quad must sample, so one with a bad index samples a good descriptor and
+    /// drops the result. Whether there is a good one is the same for all threads.
+    fn convergent_access(
+        &mut self,
+        b: &mut Builder,
+        visit: &Visit,
+        descriptors: &[Descriptor],
+        checks: &[Check],
+    ) -> Value {
+        let (mut valid, mut possible) = (b.bool(true), b.bool(true));
+        for check in checks {
+            valid = b.binary(Binary::And, valid, check.holds);
+        }
+        let mut arguments = visit.arguments.to_vec();
+        for descriptor in descriptors {
+            let Some(position) = descriptor.position else { continue };
+            let good = descriptor.entry.map_or(b.u32(0), |entry| entry.written);
+            let exists = with_number(b, Binary::Ne, good, u32::MAX.into());
+            possible = b.binary(Binary::And, possible, exists);
+            let position = b.select(valid, position, good);
+            let handle = descriptor.handle_at(b, position);
+            arguments.iter_mut().filter(|it| **it == descriptor.handle).for_each(|it| *it = handle);
+        }
+        let (op, ty, zero) = (visit.inst.op, visit.ty, b.zero(visit.ty));
+        let mut sample = |b: &mut Builder| vec![b.op(op, ty, &arguments)];
+        let value = b.if_else(possible, &[ty], &mut sample, &mut |_| vec![zero])[0];
+        self.report_first(b, checks);
+        b.select(valid, value, zero)
+    }
+}
+
+/// The checks of a pointer into a buffer, or to a texel.
+fn memory_checks(b: &mut Builder, it: &Descriptor, verb: Verb, pointer: Value) -> Vec<Check> {
+    let (root, steps) = path(b, pointer);
+    let memory = match (b.definition(root), b.module.globals[it.global.index()].memory) {
+        (Some((Op::Image(_, parts), operands)), _) => {
+            return texel_checks(b, it, verb, parts, &Vec::from(operands));
+        }
+        (Some((Op::Contents, _)), Some(memory)) => memory,
+        _ => return Vec::new(),
+    };
+    let (offset, layout) = offsets::offset(b, memory, &steps);
+    let mut checks = Vec::new();
+    for step in steps {
+        if let Type::Array(_, None) = b.module.types.get(step.ty) {
+            let length = b.op(Op::Length, TypeId::U32, &[it.handle]);
+            checks.push(Check::below(b, it.site(verb, Bound::Buffer), step.index, length));
+        }
+        checks.extend(fixed_check(b, verb, step));
+    }
+    let is_uniform = b.module.globals[it.global.index()].storage == StorageClass::Uniform;
+    if let Some(entry) = it.entry.filter(|_| is_uniform) {
+        let ty = b.pointee(pointer);
+        let extent = offsets::extent(b.module, ty, layout);
+        let last = with_number(b, Binary::Add, offset, extent.saturating_sub(1).into());
+        checks.push(Check::below(b, it.site(verb, Bound::Bytes), last, entry.size));
+    }
+    checks.into_iter().map(|check| it.annotate(check, Some(offset))).collect()
+}
+
+/// The checks of an image instruction with integer coordinates.
+fn texel_checks(
+    b: &mut Builder,
+    it: &Descriptor,
+    verb: Verb,
+    parts: ImageParts,
+    arguments: &[Value],
+) -> Vec<Check> {
+    let Type::Handle(Handle::Image(image)) = b.module.types.get(b.ty(it.handle)) else {
+        return Vec::new();
+    };
+    if image.class == ImageClass::Subpass {
+        return Vec::new();
+    }
+    let operand = |part: ImageParts| {
+        parts.has(part).then(|| arguments[1 + (parts.0 & (part.0 - 1)).count_ones() as usize])
+    };
+    let mut checks = Vec::new();
+    let (mut size_parts, mut size_operands) = (ImageParts::default(), vec![it.handle]);
+    for (part, query, bound) in [
+        (ImageParts::LOD, ImageOp::QueryLevels, Bound::Levels),
+        (ImageParts::SAMPLE, ImageOp::QuerySamples, Bound::Samples),
+    ] {
+        if let Some(index) = operand(part).filter(|&index| b.as_scalar(index) != Some(0)) {
+            let count = b.op(Op::Image(query, ImageParts::default()), TypeId::U32, &[it.handle]);
+            checks.push(it.below(b, (verb, bound), index, count));
+        }
+    }
+    if let Some(level) = operand(ImageParts::LOD) {
+        size_parts = ImageParts::LOD;
+        size_operands.push(level);
+    }
+    let mut position = b.convert(arguments[1], ScalarType::U32);
+    if let Some(offset) = operand(ImageParts::OFFSET) {
+        let offset = b.convert(offset, ScalarType::U32);
+        for axis in 0..b.ty(offset).lanes().map_or(0, |lanes| lanes.1.into()) {
+            let (start, distance) = (b.extract(position, axis), b.extract(offset, axis));
+            let moved = b.binary(Binary::Add, start, distance);
+            position = if b.ty(position) == TypeId::U32 { moved } else { b.insert(position, axis, moved) };
+        }
+    }
+    let size = b.op(Op::Image(ImageOp::QuerySize, size_parts), b.ty(position), &size_operands);
+    let bound = if image.dimension == Dimension::Buffer { Bound::Buffer } else { Bound::Texels };
+    checks.push(it.below(b, (verb, bound), position, size));
+    checks
+}

@@ -1,0 +1,175 @@
+//! Gives a shader defined behaviour, and makes it report its faults.
+//!
+//! Invariant: a guard never puts a derivative or a wave operation under a branch that threads of
+//! one quad may take differently. Until [`Guard::finish`], a report is one `Op::Report`.
+
+mod arithmetic;
+mod bounds;
+mod descriptors;
+mod inputs;
+mod offsets;
+mod ranges;
+mod records;
+mod variables;
+mod zeroing;
+
+use super::rebuild::{rebuild, rebuild_where};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::ir::{self, Builder, GlobalId, Module, Op, TypeId, Value};
+use crate::source::{Sources, Span};
+use crate::{Checks, Options, Slot};
+use variables::References;
+use crate::ir::sites::{Bound, Verb};
+use spirv::StorageClass;
+
+/// What a check is about, until it is known to have survived the optimizer.
+#[derive(Clone, Copy)]
+struct Pending {
+    verb: Verb,
+    bound: Bound,
+    /// The subscript, where that names the object better than a global does.
+    subscript: Span,
+    resource: Option<GlobalId>,
+    /// Whether the report starts with an index into the resource's array of descriptors.
+    in_array: bool,
+    /// Whether the report ends with an offset in bytes.
+    has_offset: bool,
+}
+
+/// A condition that an access needs, and what is reported if it is false.
+struct Check {
+    holds: Value,
+    site: Pending,
+    /// The index and its limit, between what `site` says is around them. A check without them
+    /// has been reported elsewhere.
+    numbers: Vec<Value>,
+}
+
+pub(super) struct Guard<'a> {
+    options: &'a Options,
+    /// What `Op::Report(n + 1)` is about. `Op::Report(0)` is a failed `assert`.
+    pending: Vec<Pending>,
+    /// The descriptor table of each set that has needed one.
+    tables: Vec<(u32, GlobalId)>,
+    references: References,
+}
+
+impl<'a> Guard<'a> {
+    /// Guards arithmetic and variables, while the optimizer has assumed nothing about them.
+    pub(super) fn before_optimizing(module: &mut Module, options: &'a Options) -> Self {
+        let references = References::new(module);
+        let mut guard = Self { options, pending: Vec::new(), tables: Vec::new(), references };
+        for function in (0..module.functions.len()).map(ir::FunctionId::new) {
+            if module.functions[function.index()].body.blocks.is_empty() {
+                continue;
+            }
+            rebuild(module, function, &mut |b, visit| {
+                zeroing::rewrite(b, visit)
+                    .or_else(|| arithmetic::rewrite(b, visit))
+                    .or_else(|| guard.variable_access(b, visit, function))
+            });
+        }
+        guard
+    }
+
+    /// Guards accesses through descriptors, once it is known which they are. Leaves branches on
+    /// constants behind.
+    pub(super) fn after_resolving(&mut self, module: &mut Module) {
+        rebuild_where(module, &|_, _, _| true, &mut |b, visit| self.descriptor_access(b, visit));
+        zeroing::clear_groupshared(module);
+        ranges::drop_proven_checks(module);
+    }
+
+    /// Turns the reports that are left into code, and lists their sites in the module.
+    pub(super) fn finish(
+        self,
+        module: &mut Module,
+        sources: &Sources,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<()> {
+        if !self.reports() {
+            return Ok(());
+        }
+        records::write(module, &self.pending, self.options, sources, diagnostics)
+    }
+
+    fn reports(&self) -> bool {
+        self.options.checks == Checks::On
+    }
+
+    fn report(&mut self, b: &mut Builder, check: &Check) {
+        if self.reports() && !check.numbers.is_empty() {
+            self.pending.push(check.site);
+            b.op(Op::Report(self.pending.len() as u32), TypeId::VOID, &check.numbers);
+        }
+    }
+
+    /// Reports the first check that fails, and goes on.
+    fn report_first(&mut self, b: &mut Builder, checks: &[Check]) {
+        if self.reports() {
+            self.unless_faulty(b, checks, TypeId::VOID, &mut |_, b| b.undefined(TypeId::VOID));
+        }
+    }
+
+    /// Runs `access` if all checks hold. Otherwise reports the first that fails, and gives zero.
+    fn unless_faulty(
+        &mut self,
+        b: &mut Builder,
+        checks: &[Check],
+        ty: TypeId,
+        access: &mut dyn FnMut(&mut Self, &mut Builder) -> Value,
+    ) -> Value {
+        let Some((check, rest)) = checks.split_first() else { return access(self, b) };
+        if b.as_scalar(check.holds) == Some(1) {
+            return self.unless_faulty(b, rest, ty, access);
+        }
+        let (label, count) = (b.label(), usize::from(ty != TypeId::VOID));
+        b.open_branch();
+        let value = self.unless_faulty(b, rest, ty, access);
+        b.terminate(Op::Exit(label), &[value][..count]);
+        let passed = b.close();
+        b.open_branch();
+        self.report(b, check);
+        let zero = b.zero(ty);
+        b.terminate(Op::Exit(label), &[zero][..count]);
+        let failed = b.close();
+        let branch = Op::If(label, passed, failed, ir::Hint::None);
+        b.control(branch, &[check.holds], &[ty][..count]).pop().unwrap_or(zero)
+    }
+}
+
+/// The place of the report buffer.
+pub(crate) fn report_slot(options: &Options) -> Slot {
+    options.bindings.reports.unwrap_or(Slot { set: 0, binding: 999 })
+}
+
+/// The place of a set's descriptor table, unless the API checks descriptors itself.
+pub(crate) fn table_slot(options: &Options, set: u32) -> Option<Slot> {
+    let binding = report_slot(options).binding.checked_sub(1).unwrap_or(1);
+    (options.target != crate::Target::Wgpu).then_some(Slot { set, binding })
+}
+
+/// Declares a storage buffer of words.
+fn word_buffer(module: &mut Module, name: &str, slot: Slot) -> GlobalId {
+    use crate::layout::memory::{Memory, MemoryId};
+    let words = module.types.intern(ir::Type::Array(TypeId::U32, None));
+    let ty = module.types.intern(ir::Type::Handle(ir::Handle::Buffer(words)));
+    let mut global = ir::Global::new(name.to_owned(), ty, StorageClass::StorageBuffer, Span::NONE);
+    global.memory = Some(module.memories.intern(Memory::Array { stride: 4, element: MemoryId::PLAIN }));
+    global.slot = Some(slot);
+    module.add_global(global)
+}
+
+/// A pointer to the words of such a buffer, and their number.
+fn open_words(b: &mut Builder, buffer: GlobalId) -> (Value, Value) {
+    let handle = b.op(Op::Resource(buffer), b.module.globals[buffer.index()].ty, &[]);
+    let words = b.module.types.intern(ir::Type::Array(TypeId::U32, None));
+    let pointer = b.pointer_type(words);
+    (b.op(Op::Contents, pointer, &[handle]), b.op(Op::Length, TypeId::U32, &[handle]))
+}
+
+/// `value` and a number of its own type, joined by `op`.
+fn with_number(b: &mut Builder, op: crate::ops::Binary, value: Value, bits: u64) -> Value {
+    let number = b.number(b.ty(value), bits);
+    b.binary(op, value, number)
+}

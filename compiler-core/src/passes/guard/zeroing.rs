@@ -1,0 +1,122 @@
+//! Makes all that has no initializer zero.
+//!
+//! Invariant: resources and ray queries stay undefined, and every thread of a group sees cleared
+//! `groupshared` memory before its own code starts.
+
+use super::inputs::builtin_input;
+use crate::ir::{self, Builder, Constant, GlobalId, Module, Op, Operands, Type, TypeId, Value};
+use crate::ops::Binary;
+use crate::passes::rebuild::{Visit, rebuild};
+use spirv::{BuiltIn, ExecutionMode, MemorySemantics, Scope, StorageClass};
+
+pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
+    for argument in visit.arguments.iter_mut() {
+        let ty = b.ty(*argument);
+        if b.is_undefined(*argument) && ty != TypeId::VOID && !b.module.types.is_opaque(ty) {
+            *argument = b.zero(ty);
+        }
+    }
+    if visit.inst.op != Op::Variable {
+        return None;
+    }
+    let variable = b.op(Op::Variable, visit.ty, &[]);
+    clear(b, variable);
+    Some(variable)
+}
+
+fn clear(b: &mut Builder, pointer: Value) {
+    let ty = b.pointee(pointer);
+    if !b.module.types.is_opaque(ty) {
+        let zero = b.zero(ty);
+        b.store(pointer, zero);
+    } else if let Type::Struct(_) = b.module.types.get(ty) {
+        for member in 0..b.module.types.part_count(ty).unwrap_or(0) {
+            let member = b.member(pointer, member);
+            clear(b, member);
+        }
+    }
+}
+
+pub(super) fn clear_groupshared(module: &mut Module) {
+    for entry in 0..module.entry_points.len() {
+        let function = module.entry_points[entry].function;
+        let mut shared = Vec::new();
+        for &operand in &module.functions[function.index()].body.operands {
+            if let Some(&Constant::Global(id)) = module.as_constant(operand)
+                && module.globals[id.index()].storage == StorageClass::Workgroup
+                && !shared.contains(&id)
+            {
+                shared.push(id);
+            }
+        }
+        if !shared.is_empty() {
+            rebuild(module, function, &mut |b, _| {
+                clear_together(b, entry, &std::mem::take(&mut shared));
+                None
+            });
+        }
+    }
+}
+
+/// The threads in a group, which specialization constants may decide.
+fn group_size(b: &mut Builder, entry: usize) -> Option<Value> {
+    let is_size = |mode: &&ir::Decoration| {
+        mode.kind == ExecutionMode::LocalSize as u32 || mode.kind == ExecutionMode::LocalSizeId as u32
+    };
+    let sides = match b.module.entry_points[entry].modes.iter().find(is_size)?.operands.clone() {
+        Operands::Literals(sides) => sides.iter().map(|&side| b.u32(side)).collect(),
+        Operands::Ids(sides) => sides,
+        Operands::Strings(_) => return None,
+    };
+    let sides: Vec<Value> = sides.iter().map(|&side| b.convert(side, crate::ops::ScalarType::U32)).collect();
+    sides.into_iter().reduce(|product, side| b.binary(Binary::Mul, product, side))
+}
+
+fn clear_together(b: &mut Builder, entry: usize, shared: &[GlobalId]) {
+    if shared.is_empty() {
+        return;
+    }
+    let Some(threads) = group_size(b, entry) else { return };
+    let thread = builtin_input(b, entry, BuiltIn::LocalInvocationIndex, TypeId::U32);
+    for &global in shared {
+        clear_in_turns(b, global, thread, threads);
+    }
+    let memory = MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE;
+    let operands = [Scope::Workgroup as u32, Scope::Workgroup as u32, memory.bits()];
+    let operands = operands.map(|word| b.u32(word));
+    b.core(spirv::Op::ControlBarrier, TypeId::VOID, &operands);
+}
+
+/// Each thread clears every `threads`-th element of the innermost arrays.
+fn clear_in_turns(b: &mut Builder, global: GlobalId, thread: Value, threads: Value) {
+    let (mut ty, mut lengths) = (b.module.globals[global.index()].ty, Vec::new());
+    while let Type::Array(element, Some(length)) = b.module.types.get(ty) {
+        lengths.push(length);
+        ty = element;
+    }
+    let mut stride: u64 = lengths.iter().map(|&length| u64::from(length)).product();
+    let (label, test) = (b.label(), b.label());
+    let position = b.open(&[TypeId::U32])[0];
+    let more = super::with_number(b, Binary::Lt, position, stride);
+    let arms = [test, label].map(|target| {
+        b.open_branch();
+        b.terminate(Op::Exit(target), &[]);
+        b.close()
+    });
+    b.control(Op::If(test, arms[0], arms[1], ir::Hint::None), &[more], &[]);
+    let mut pointer = b.global(global);
+    for length in lengths {
+        stride /= u64::from(length.max(1));
+        let outer = super::with_number(b, Binary::Div, position, stride);
+        let index = super::with_number(b, Binary::Rem, outer, length.into());
+        pointer = b.access(pointer, index);
+    }
+    clear(b, pointer);
+    b.terminate(Op::Continue(label), &[position]);
+    let body = b.close();
+    let position = b.open(&[TypeId::U32])[0];
+    let next = b.binary(Binary::Add, position, threads);
+    b.terminate(Op::Repeat, &[next]);
+    let continuing = b.close();
+    b.control(Op::Loop(label, body, continuing, ir::Hint::None), &[thread], &[]);
+}
