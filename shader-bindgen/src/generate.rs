@@ -1,16 +1,38 @@
 //! The way through the generator.
+//!
+//! Invariant: every program is looked at, so one run reports the faults of all.
 
-use crate::text::doc_comment;
-use crate::tree::Module;
+use crate::model::{Pipeline, share_constants, share_sets};
+use crate::named::{Matches, Named};
+use crate::types::{Collector, Places, Types};
+use crate::write::Writer;
 use crate::{Bindings, Error};
 
 pub(crate) fn generate(bindings: &Bindings) -> Result<String, Vec<Error>> {
-    let mut root = Module::default();
-    for program in &bindings.programs {
-        let module = root.at(&program.path);
-        module.doc = doc_comment(&program.doc);
-        module.visibility = Some(program.visibility.clone());
-        module.code.push_str(&program.items);
+    let (mut types, matches) = (Types::default(), Matches::default());
+    let (mut pipelines, mut errors) = (Vec::new(), Vec::new());
+    for (index, program) in bindings.programs.iter().enumerate() {
+        let named = Named { options: program.options, matches: &matches };
+        let mut collector = Collector::new(&mut types, named, &bindings.headers, index);
+        match Pipeline::new(program, &mut collector) {
+            Ok(pipeline) => pipelines.push(pipeline),
+            Err(error) => errors.push(error.within(&program.path)),
+        }
     }
-    Ok(root.render())
+    if errors.is_empty() {
+        errors = matches.unmatched(bindings.programs.iter().map(|program| program.options));
+    }
+    if !errors.is_empty() {
+        return Err(errors);
+    }
+
+    let places = Places::new(&types, &bindings.programs);
+    share_sets(&mut pipelines, &places);
+    share_constants(&mut pipelines, &places);
+    for pipeline in &mut pipelines {
+        for set in &pipeline.sets {
+            pipeline.requirements.add_set(set, pipeline.program.options.api);
+        }
+    }
+    Writer::new(&types, &places, &bindings.programs).write(&pipelines)
 }

@@ -4,10 +4,11 @@
 
 use crate::{Error, Options, snake_name};
 use compiler_core::Interface;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// Where the generated code gets a module's SPIR-V. Equal values in one program are stored once.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Spirv<'a> {
     /// These words, written as a literal.
@@ -103,7 +104,17 @@ impl<'a> Program<'a> {
 #[derive(Clone, Debug, Default)]
 pub struct Bindings<'a> {
     pub(crate) programs: Vec<Program<'a>>,
-    pub(crate) headers: Vec<(PathBuf, Vec<String>)>,
+    pub(crate) headers: Headers,
+}
+
+/// The module of each file whose declarations are generated once.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Headers(BTreeMap<PathBuf, Vec<String>>);
+
+impl Headers {
+    pub(crate) fn module_of(&self, file: Option<&Path>) -> Option<&[String]> {
+        self.0.get(file?).map(Vec::as_slice)
+    }
 }
 
 impl<'a> Bindings<'a> {
@@ -130,7 +141,7 @@ impl<'a> Bindings<'a> {
     /// If `path` is empty.
     pub fn header(&mut self, file: &Path, path: &[&str]) -> &mut Self {
         assert!(!path.is_empty(), "a header needs a name");
-        self.headers.push((file.to_owned(), module_path(path)));
+        self.headers.0.insert(file.to_owned(), module_path(path));
         self
     }
 

@@ -6,12 +6,25 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+// In dependency order: each group uses only those before it.
+
 mod error;
+mod format;
 mod input;
+mod named;
 mod names;
+mod number;
 mod options;
 mod text;
 mod tree;
+
+mod types;
+
+mod model;
+
+mod api;
+
+mod write;
 
 mod generate;
 

@@ -45,6 +45,11 @@ pub(crate) fn camel_name(name: &str) -> String {
     camel
 }
 
+/// The identifier, with an underscore after it if generated code has a use for it.
+pub(crate) fn unreserved(identifier: String, reserved: &[&str]) -> String {
+    if reserved.contains(&identifier.as_str()) { identifier + "_" } else { identifier }
+}
+
 /// An identifier without its `r#`.
 pub(crate) fn bare(identifier: &str) -> &str {
     identifier.strip_prefix("r#").unwrap_or(identifier)

@@ -90,7 +90,11 @@ pub(crate) fn byte_string(words: &[u32]) -> String {
 
 /// Appends `source`, indented by its brackets: a line that ends in one opens a level.
 pub(crate) fn indent(source: &str, mut depth: usize, out: &mut String) {
+    let mut follows_gap = false;
     for line in source.lines().map(str::trim) {
+        if std::mem::replace(&mut follows_gap, line.is_empty()) && line.is_empty() {
+            continue;
+        }
         if line.starts_with(['}', ']', ')']) {
             depth = depth.saturating_sub(1);
         }

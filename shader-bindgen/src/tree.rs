@@ -12,10 +12,13 @@ dead_code,
 unreachable_pub,
 unused_imports,
 non_camel_case_types,
+non_upper_case_globals,
 clippy::approx_constant,
+clippy::derivable_impls,
 clippy::disallowed_names,
 clippy::doc_markdown,
 clippy::fn_params_excessive_bools,
+clippy::identity_op,
 clippy::just_underscores_and_digits,
 clippy::large_const_arrays,
 clippy::large_stack_arrays,
@@ -23,6 +26,8 @@ clippy::large_types_passed_by_value,
 clippy::many_single_char_names,
 clippy::module_inception,
 clippy::pub_underscore_fields,
+clippy::redundant_closure,
+clippy::redundant_closure_for_method_calls,
 clippy::similar_names,
 clippy::struct_excessive_bools,
 clippy::struct_field_names,
@@ -52,10 +57,6 @@ impl Scope {
             }
         }
     }
-
-    pub(crate) fn has(&self, identifier: &str) -> bool {
-        self.0.contains_key(identifier)
-    }
 }
 
 /// A Rust module.
@@ -67,10 +68,12 @@ pub(crate) struct Module {
     pub visibility: Option<String>,
     /// Its items, without the modules.
     pub code: String,
-    /// The types and modules in it.
+    /// The types in it.
     pub types: Scope,
     /// The constants and functions in it.
     pub values: Scope,
+    /// What it stands for, unless it is only a folder, header or namespace, which may coincide.
+    owner: Scope,
     children: BTreeMap<String, Module>,
 }
 
@@ -78,6 +81,26 @@ impl Module {
     /// The module at `path` below this one, which is made if it is missing.
     pub(crate) fn at(&mut self, path: &[String]) -> &mut Self {
         path.iter().fold(self, |module, name| module.children.entry(name.clone()).or_default())
+    }
+
+    /// The module at `path`, which becomes that of `owner`.
+    pub(crate) fn claim_module(&mut self, path: &[String], owner: String) -> Result<&mut Self> {
+        let module = self.at(path);
+        module.owner.claim(path.last().map_or("", String::as_str), owner)?;
+        Ok(module)
+    }
+
+    /// Fails if a module below this one, which is at `path`, has the name of a type beside it.
+    pub(crate) fn check_names(&mut self, path: &mut Vec<String>) -> Result<()> {
+        for (name, child) in &mut self.children {
+            let owner = child.owner.0.get(name).cloned();
+            let owner = owner.unwrap_or_else(|| format!("the namespace or folder `{name}`"));
+            self.types.claim(name, owner).map_err(|error| error.within(path))?;
+            path.push(name.clone());
+            child.check_names(path)?;
+            path.pop();
+        }
+        Ok(())
     }
 
     /// The source of the modules in this one.

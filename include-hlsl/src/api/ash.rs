@@ -1,0 +1,413 @@
+//! Helpers for ash.
+//!
+//! Invariant: a function that fails has destroyed what it made.
+
+/// The helpers in the module of a descriptor set.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __ash_set {
+    (fn $name:ident($binding:ident, $how:ident, $element:ty)) => {
+        /// Writes a range of the array, starting at the element `first`.
+        ///
+        /// # Safety
+        ///
+        /// As for `vkUpdateDescriptorSets`; `set` has this module's layout.
+        ///
+        /// # Panics
+        ///
+        /// If the range goes past the end of the array.
+        pub unsafe fn $name(
+            device: &::ash::Device,
+            set: ::ash::vk::DescriptorSet,
+            first: u32,
+            elements: &[$element],
+        ) {
+            $crate::__ash_write!(device, set, $binding, first, $how, elements);
+        }
+    };
+
+    ($resources:ty, $count:literal,
+        [$(($field:ident, $binding:ident, $shape:ident $how:ident, $after_bind:literal))*]
+    ) => {
+        const __AFTER_BIND: [bool; $count] = [$($after_bind),*];
+
+        /// The bindings of the set's layout.
+        #[must_use]
+        pub fn layout_bindings() -> [::ash::vk::DescriptorSetLayoutBinding<'static>; $count] {
+            [$($binding),*].map(|binding| {
+                ::ash::vk::DescriptorSetLayoutBinding::default()
+                    .binding(binding.binding)
+                    .descriptor_type(::ash::vk::DescriptorType::from_raw(binding.kind as i32))
+                    .descriptor_count(binding.count.get().unwrap_or(0))
+                    .stage_flags(::ash::vk::ShaderStageFlags::from_raw(binding.stages.bits()))
+            })
+        }
+
+        /// The flags of each of [`layout_bindings`]. Only unbounded arrays have any.
+        #[must_use]
+        pub fn binding_flags() -> [::ash::vk::DescriptorBindingFlags; $count] {
+            use ::ash::vk::DescriptorBindingFlags as Flags;
+            let while_bound = Flags::UPDATE_AFTER_BIND | Flags::UPDATE_UNUSED_WHILE_PENDING;
+            ::core::array::from_fn(|at| match (BINDINGS[at].count, __AFTER_BIND[at]) {
+                ($crate::Count::Unbounded(_), true) => Flags::PARTIALLY_BOUND | while_bound,
+                ($crate::Count::Unbounded(_), false) => Flags::PARTIALLY_BOUND,
+                _ => Flags::empty(),
+            })
+        }
+
+        /// The flags that a pool needs to hold this set.
+        #[must_use]
+        pub fn pool_flags() -> ::ash::vk::DescriptorPoolCreateFlags {
+            if __AFTER_BIND.contains(&true) {
+                ::ash::vk::DescriptorPoolCreateFlags::UPDATE_AFTER_BIND
+            } else {
+                ::ash::vk::DescriptorPoolCreateFlags::empty()
+            }
+        }
+
+        /// The descriptors that a pool needs to hold so many of this set.
+        #[must_use]
+        pub fn pool_sizes(sets: u32) -> [::ash::vk::DescriptorPoolSize; $count] {
+            layout_bindings().map(|binding| ::ash::vk::DescriptorPoolSize {
+                ty: binding.descriptor_type,
+                descriptor_count: binding.descriptor_count * sets,
+            })
+        }
+
+        /// Makes the set's layout.
+        ///
+        /// # Safety
+        ///
+        /// `device` has the shader's `REQUIREMENTS` enabled.
+        ///
+        /// # Errors
+        ///
+        /// Those of `vkCreateDescriptorSetLayout`.
+        pub unsafe fn create_layout(
+            device: &::ash::Device,
+        ) -> ::ash::prelude::VkResult<::ash::vk::DescriptorSetLayout> {
+            use ::ash::vk;
+            let (bindings, flags) = (layout_bindings(), binding_flags());
+            let mut info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
+            let mut more = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
+            if flags.iter().any(|flags| !flags.is_empty()) {
+                info = info.push_next(&mut more);
+            }
+            if !pool_flags().is_empty() {
+                info.flags = vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL;
+            }
+            unsafe { device.create_descriptor_set_layout(&info, ::core::option::Option::None) }
+        }
+
+        impl $resources {
+            /// Writes every resource to `set`. A storage image must be in the layout `GENERAL`.
+            ///
+            /// # Safety
+            ///
+            /// As for `vkUpdateDescriptorSets`; `set` has this module's layout.
+            ///
+            /// # Panics
+            ///
+            /// If an unbounded array has more elements than the option `array_sizes` says.
+            pub unsafe fn write(&self, device: &::ash::Device, set: ::ash::vk::DescriptorSet) {
+                $($crate::__ash_write!(device, set, $binding, 0, $how, $crate::__elements!($shape self.$field));)*
+            }
+
+            /// Allocates a set from `pool` and writes every resource to it.
+            ///
+            /// # Safety
+            ///
+            /// As for [`Self::write`]; `layout` is this module's.
+            ///
+            /// # Errors
+            ///
+            /// Those of `vkAllocateDescriptorSets`.
+            pub unsafe fn create_set(
+                &self,
+                device: &::ash::Device,
+                pool: ::ash::vk::DescriptorPool,
+                layout: ::ash::vk::DescriptorSetLayout,
+            ) -> ::ash::prelude::VkResult<::ash::vk::DescriptorSet> {
+                let info = ::ash::vk::DescriptorSetAllocateInfo::default()
+                    .descriptor_pool(pool)
+                    .set_layouts(::core::slice::from_ref(&layout));
+                let set = unsafe { device.allocate_descriptor_sets(&info) }?[0];
+                unsafe { self.write(device, set) };
+                ::core::result::Result::Ok(set)
+            }
+        }
+    };
+}
+
+/// Writes a slice of resources to a binding.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __ash_write {
+    ($device:ident, $set:ident, $binding:ident, $first:expr, $how:ident, $elements:expr) => {{
+        let (first, elements): (u32, &[_]) = ($first, $elements);
+        let room = $binding.count.get().unwrap_or(0).saturating_sub(first) as usize;
+        ::core::assert!(elements.len() <= room, "too many descriptors for `{}`", $binding.name);
+        let write = ::ash::vk::WriteDescriptorSet::default()
+            .dst_set($set)
+            .dst_binding($binding.binding)
+            .dst_array_element(first)
+            .descriptor_count(elements.len() as u32)
+            .descriptor_type(::ash::vk::DescriptorType::from_raw($binding.kind as i32));
+        let submit = |write: ::ash::vk::WriteDescriptorSet<'_>| unsafe {
+            $device.update_descriptor_sets(&[write], &[]);
+        };
+        if !elements.is_empty() {
+            $crate::__ash_write!(@$how submit, write, elements);
+        }
+    }};
+    (@buffer $submit:ident, $write:ident, $elements:ident) => {
+        $submit($write.buffer_info($elements))
+    };
+    (@texel_buffer $submit:ident, $write:ident, $elements:ident) => {
+        $submit($write.texel_buffer_view($elements))
+    };
+    (@acceleration_structure $submit:ident, $write:ident, $elements:ident) => {{
+        let structures = ::ash::vk::WriteDescriptorSetAccelerationStructureKHR::default();
+        $submit($write.push_next(&mut structures.acceleration_structures($elements)))
+    }};
+    (@$how:ident $submit:ident, $write:ident, $elements:ident) => {{
+        extern crate alloc;
+        let infos = $elements.iter().map(|&element| $crate::__ash_write!(@info $how element));
+        $submit($write.image_info(&infos.collect::<alloc::vec::Vec<_>>()))
+    }};
+    (@info sampler $sampler:ident) => {
+        ::ash::vk::DescriptorImageInfo::default().sampler($sampler)
+    };
+    (@info storage_image $view:ident) => {
+        ::ash::vk::DescriptorImageInfo::default().image_view($view).image_layout(::ash::vk::ImageLayout::GENERAL)
+    };
+    (@info image $image:ident) => {
+        ::ash::vk::DescriptorImageInfo::default().image_view($image.0).image_layout($image.1)
+    };
+    (@info combined $image:ident) => {
+        $crate::__ash_write!(@info image $image).sampler($image.2)
+    };
+}
+
+/// The helpers in the module of an entry point.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __ash_entry {
+    (module($($key:ident: $key_type:ty)?), $spec:tt, $words:expr, $name:literal) => {
+        /// Makes the shader module.
+        ///
+        /// # Safety
+        ///
+        /// `device` has the shader's `REQUIREMENTS` enabled.
+        ///
+        /// # Errors
+        ///
+        /// Those of `vkCreateShaderModule`.
+        pub unsafe fn create_module(
+            device: &::ash::Device,
+            $($key: $key_type)?
+        ) -> ::ash::prelude::VkResult<::ash::vk::ShaderModule> {
+            let info = ::ash::vk::ShaderModuleCreateInfo::default().code($words);
+            unsafe { device.create_shader_module(&info, ::core::option::Option::None) }
+        }
+
+        /// This entry point of `module`, as a stage of a pipeline.
+        #[must_use]
+        pub fn stage_info<'a>(module: ::ash::vk::ShaderModule) -> ::ash::vk::PipelineShaderStageCreateInfo<'a> {
+            ::ash::vk::PipelineShaderStageCreateInfo::default()
+                .stage(::ash::vk::ShaderStageFlags::from_raw(STAGE.bit()))
+                .module(module)
+                .name($crate::__private::c_str(::core::concat!($name, "\0")))
+        }
+    };
+
+    (compute($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?)) => {
+        /// Makes the compute pipeline.
+        ///
+        /// # Safety
+        ///
+        /// `device` has the shader's `REQUIREMENTS` enabled, and `layout` fits the shader.
+        ///
+        /// # Errors
+        ///
+        /// Those of `vkCreateShaderModule` and `vkCreateComputePipelines`.
+        pub unsafe fn create_pipeline(
+            device: &::ash::Device,
+            $($key: $key_type,)?
+            layout: ::ash::vk::PipelineLayout,
+            $($spec: $spec_type)?
+        ) -> ::ash::prelude::VkResult<::ash::vk::Pipeline> {
+            use ::core::option::Option::None;
+            let module = unsafe { create_module(device, $($key)?) }?;
+            let stage = stage_info(module);
+            $(
+                let bytes = $spec.to_bytes();
+                let constants = <$spec_type>::info(&bytes);
+                let stage = stage.specialization_info(&constants);
+            )?
+            let info = ::ash::vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
+            let made = unsafe { device.create_compute_pipelines(::ash::vk::PipelineCache::null(), &[info], None) };
+            unsafe { device.destroy_shader_module(module, None) };
+            made.map(|pipelines| pipelines[0]).map_err(|failure| failure.1)
+        }
+    };
+
+    (vertex($($slot:literal: $stride:literal, $per_instance:literal => [
+        $(($location:literal, $offset:literal, $format:ident))*
+    ])*)) => {
+        /// The bindings and attributes of [`VERTEX_BUFFERS`].
+        #[must_use]
+        pub fn vertex_input_state() -> ::ash::vk::PipelineVertexInputStateCreateInfo<'static> {
+            use ::ash::vk;
+            const BUFFERS: &[vk::VertexInputBindingDescription] = &[$(vk::VertexInputBindingDescription {
+                binding: $slot,
+                stride: $stride,
+                input_rate: if $per_instance { vk::VertexInputRate::INSTANCE } else { vk::VertexInputRate::VERTEX },
+            }),*];
+            const ATTRIBUTES: &[vk::VertexInputAttributeDescription] = &[$($(vk::VertexInputAttributeDescription {
+                location: $location,
+                binding: $slot,
+                format: vk::Format::$format,
+                offset: $offset,
+            },)*)*];
+            vk::PipelineVertexInputStateCreateInfo::default()
+                .vertex_binding_descriptions(BUFFERS)
+                .vertex_attribute_descriptions(ATTRIBUTES)
+        }
+    };
+}
+
+/// The helpers in the module of a program.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __ash_program {
+    ([$($set:ident)*; $length:literal]) => {
+        /// The pipeline layout, and the layout of each set. Nothing is destroyed when it is dropped.
+        #[derive(Debug, Default)]
+        pub struct PipelineLayout {
+            /// The pipeline layout.
+            pub handle: ::ash::vk::PipelineLayout,
+            $(
+                /// The layout of this set.
+                pub $set: ::ash::vk::DescriptorSetLayout,
+            )*
+            /// The layout of the sets that the shader skips.
+            empty: ::ash::vk::DescriptorSetLayout,
+        }
+
+        impl PipelineLayout {
+            /// Makes the layouts.
+            ///
+            /// # Safety
+            ///
+            /// `device` has [`REQUIREMENTS`] enabled.
+            ///
+            /// # Errors
+            ///
+            /// Those of `vkCreateDescriptorSetLayout` and `vkCreatePipelineLayout`.
+            pub unsafe fn new(device: &::ash::Device) -> ::ash::prelude::VkResult<Self> {
+                let mut layout = <Self as ::core::default::Default>::default();
+                let made = unsafe { layout.fill(device) };
+                if made.is_err() {
+                    unsafe { layout.destroy(device) };
+                }
+                made.map(|()| layout)
+            }
+
+            unsafe fn fill(&mut self, device: &::ash::Device) -> ::ash::prelude::VkResult<()> {
+                use ::ash::vk;
+                use ::core::option::Option::None;
+                let empty = vk::DescriptorSetLayoutCreateInfo::default();
+                self.empty = unsafe { device.create_descriptor_set_layout(&empty, None) }?;
+                let sets = &mut [self.empty; $length];
+                $(
+                    self.$set = unsafe { $set::create_layout(device) }?;
+                    sets[$set::SET as usize] = self.$set;
+                )*
+                let range = PUSH_CONSTANTS.map(|range| vk::PushConstantRange {
+                    stage_flags: vk::ShaderStageFlags::from_raw(range.stages.bits()),
+                    offset: 0,
+                    size: range.size,
+                });
+                let info = vk::PipelineLayoutCreateInfo::default().set_layouts(sets).push_constant_ranges(range.as_slice());
+                self.handle = unsafe { device.create_pipeline_layout(&info, None) }?;
+                ::core::result::Result::Ok(())
+            }
+
+            /// Destroys the layouts.
+            ///
+            /// # Safety
+            ///
+            /// `device` made them, and they are not used or destroyed again.
+            pub unsafe fn destroy(&self, device: &::ash::Device) {
+                use ::core::option::Option::None;
+                unsafe { device.destroy_pipeline_layout(self.handle, None) };
+                for set in [self.empty $(, self.$set)*] {
+                    unsafe { device.destroy_descriptor_set_layout(set, None) };
+                }
+            }
+
+            /// Makes a pool with room for so many copies of each set.
+            ///
+            /// # Safety
+            ///
+            /// `device` has [`REQUIREMENTS`] enabled, and `copies` is not 0.
+            ///
+            /// # Errors
+            ///
+            /// Those of `vkCreateDescriptorPool`.
+            pub unsafe fn create_pool(
+                device: &::ash::Device,
+                copies: u32,
+            ) -> ::ash::prelude::VkResult<::ash::vk::DescriptorPool> {
+                let sizes: &[&[::ash::vk::DescriptorPoolSize]] = &[$(&$set::pool_sizes(copies)),*];
+                let (sets, sizes) = (sizes.len().max(1) as u32, sizes.concat());
+                let info = ::ash::vk::DescriptorPoolCreateInfo::default()
+                    .flags(::ash::vk::DescriptorPoolCreateFlags::empty() $(| $set::pool_flags())*)
+                    .max_sets(sets * copies)
+                    .pool_sizes(&sizes);
+                unsafe { device.create_descriptor_pool(&info, ::core::option::Option::None) }
+            }
+        }
+    };
+
+    (fn $name:ident($block:ty, $start:literal)) => {
+        /// Records the push constants.
+        ///
+        /// # Safety
+        ///
+        /// As for `vkCmdPushConstants`; `layout` has the range [`PUSH_CONSTANTS`].
+        pub unsafe fn $name(
+            device: &::ash::Device,
+            commands: ::ash::vk::CommandBuffer,
+            layout: ::ash::vk::PipelineLayout,
+            values: &$block,
+        ) {
+            let stages = PUSH_CONSTANTS.map_or(0, |range| range.stages.bits());
+            let stages = ::ash::vk::ShaderStageFlags::from_raw(stages);
+            let bytes = &$crate::bytemuck::bytes_of(values)[$start..];
+            unsafe { device.cmd_push_constants(commands, layout, stages, $start, bytes) };
+        }
+    };
+
+    (impl Spec) => {
+        impl Spec {
+            /// The specialization of a stage, from what [`Self::to_bytes`] gave.
+            #[must_use]
+            pub fn info(bytes: &[u8]) -> ::ash::vk::SpecializationInfo<'_> {
+                use ::ash::vk::SpecializationMapEntry as Entry;
+                const MAP: &[Entry] = &{
+                    let mut map = [Entry { constant_id: 0, offset: 0, size: 0 }; Spec::ENTRIES.len()];
+                    let mut at = 0;
+                    while at < map.len() {
+                        let $crate::SpecEntry { id, offset, size, .. } = Spec::ENTRIES[at];
+                        map[at] = Entry { constant_id: id, offset, size: size as usize };
+                        at += 1;
+                    }
+                    map
+                };
+                ::ash::vk::SpecializationInfo::default().map_entries(MAP).data(bytes)
+            }
+        }
+    };
+}

@@ -1,0 +1,21 @@
+//! The helpers for graphics crates, as macros that generated code calls.
+//!
+//! Invariant: they name `::ash`, `::wgpu` and `::vulkano`, which are the user's own copies, so this
+//! crate depends on none of them. Each expands among the constants of one generated module.
+
+mod ash;
+mod ash_features;
+mod vulkano;
+mod wgpu;
+
+/// The elements of a field of `Resources`, as a slice.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __elements {
+    (one $field:expr) => {
+        ::core::slice::from_ref(&$field)
+    };
+    (many $field:expr) => {
+        &$field[..]
+    };
+}

@@ -1,0 +1,159 @@
+//! The interfaces of one program, joined into one pipeline.
+//!
+//! Invariant: what the shaders of a program disagree on is an error here, before any code is written.
+
+mod constants;
+mod entries;
+mod requirements;
+mod sets;
+mod vertex;
+
+use crate::error::{Error, Result};
+use crate::input::Program;
+use crate::named::List;
+use crate::names::snake_name;
+use crate::types::{Collector, Role, TypeId};
+use compiler_core::Stage;
+use compiler_core::interface::{Block, DataType, Interface, SpecConstant, StructType};
+pub(crate) use constants::{Constant, share_constants};
+pub(crate) use entries::Entry;
+pub(crate) use requirements::Requirements;
+pub(crate) use sets::{Descriptor, Set, share_sets};
+use std::collections::BTreeSet;
+pub(crate) use vertex::VertexBuffer;
+
+pub(crate) type Stages = BTreeSet<Stage>;
+
+/// All that is generated for one program.
+pub(crate) struct Pipeline<'a> {
+    pub program: &'a Program<'a>,
+    pub entries: Vec<Entry<'a>>,
+    pub sets: Vec<Set>,
+    pub push_constants: Option<PushConstants>,
+    /// Ordered by id, with their names as Rust fields.
+    pub spec_constants: Vec<(String, &'a SpecConstant)>,
+    pub constants: Vec<Constant>,
+    pub requirements: Requirements,
+}
+
+/// One range for all the push-constant blocks of a program.
+pub(crate) struct PushConstants {
+    pub stages: Stages,
+    pub size: u32,
+    pub blocks: Vec<PushBlock>,
+}
+
+pub(crate) struct PushBlock {
+    /// The name of the function that pushes it.
+    pub function: String,
+    pub ty: TypeId,
+    /// Where its first member is, rounded down to a word.
+    pub start: u32,
+}
+
+impl<'a> Pipeline<'a> {
+    pub(crate) fn new(program: &'a Program<'a>, collector: &mut Collector) -> Result<Self> {
+        let interfaces: Vec<&Interface> = program.shaders.iter().map(|shader| shader.0).collect();
+        let sets = sets::join(&interfaces, collector)?;
+        let push_constants = push_constants(&interfaces, collector)?;
+        for interface in &interfaces {
+            for record in &interface.shader_records {
+                collector.structure(&record.ty, record.ty.size, Role::Record)?;
+            }
+            for ty in &interface.exported_structs {
+                collector.named.find(List::Export, &ty.name);
+                collector.structure(ty, ty.size, Role::Storage)?;
+            }
+        }
+        Ok(Self {
+            program,
+            entries: entries::join(program, collector)?,
+            requirements: Requirements::new(&interfaces, program.options),
+            spec_constants: spec_constants(&interfaces, collector)?,
+            constants: constants::join(&interfaces, collector)?,
+            sets,
+            push_constants,
+        })
+    }
+}
+
+fn stages_of(interface: &Interface) -> impl Iterator<Item = Stage> {
+    interface.entry_points.iter().map(|entry| entry.stage)
+}
+
+fn push_constants(
+    interfaces: &[&Interface],
+    collector: &mut Collector,
+) -> Result<Option<PushConstants>> {
+    let mut distinct: Vec<&Block> = Vec::new();
+    let (mut declaring, mut using) = (Stages::new(), Stages::new());
+    for interface in interfaces {
+        let Some(block) = &interface.push_constants else { continue };
+        declaring.extend(stages_of(interface));
+        using.extend(stages_of(interface).filter(|_| block.used));
+        if !distinct.iter().any(|other| struct_covers(&other.ty, &block.ty)) {
+            distinct.retain(|other| !struct_covers(&block.ty, &other.ty));
+            distinct.push(block);
+        }
+    }
+    let stages = if using.is_empty() { declaring } else { using };
+    let mut range = PushConstants { stages, size: 0, blocks: Vec::new() };
+    for block in &distinct {
+        let size = block.ty.size.saturating_add(3) & !3;
+        let start = block.ty.members.iter().map(|member| member.offset).min().unwrap_or(0) & !3;
+        let ty = collector.structure(&block.ty, size, Role::Push)?;
+        let is_unique = distinct.iter().filter(|other| other.name == block.name).count() == 1;
+        let function = match distinct.len() {
+            1 => "push_constants".into(),
+            _ if is_unique => snake_name(&format!("push_{}", block.name)),
+            _ => snake_name(&format!("push_{}_{start}", block.name)),
+        };
+        range.size = range.size.max(size);
+        range.blocks.push(PushBlock { function, ty, start });
+    }
+    Ok((range.size > 0).then_some(range))
+}
+
+fn spec_constants<'a>(
+    interfaces: &[&'a Interface],
+    collector: &Collector,
+) -> Result<Vec<(String, &'a SpecConstant)>> {
+    let mut joined = std::collections::BTreeMap::new();
+    for constant in interfaces.iter().flat_map(|interface| &interface.spec_constants) {
+        let first: &SpecConstant = joined.entry(constant.id).or_insert(constant);
+        if first.scalar != constant.scalar {
+            return Err(Error::new(format!(
+                "the specialization constants `{}` and `{}` both have the id {}, but different types",
+                first.name, constant.name, constant.id
+            )));
+        }
+    }
+    let field = |constant: &SpecConstant| snake_name(collector.named.rename(&constant.name));
+    Ok(joined.into_values().map(|constant| (field(constant), constant)).collect())
+}
+
+/// Whether memory filled as `whole` also serves a shader that reads it as `part`.
+fn covers(whole: &DataType, part: &DataType) -> bool {
+    match (whole, part) {
+        (DataType::Struct(whole), DataType::Struct(part)) => struct_covers(whole, part),
+        (DataType::Array(whole), DataType::Array(part)) => {
+            whole.stride == part.stride
+                && whole.length.unwrap_or(u32::MAX) >= part.length.unwrap_or(u32::MAX)
+                && covers(&whole.element, &part.element)
+        }
+        (DataType::Enum(whole), DataType::Enum(part)) => whole.scalar == part.scalar,
+        _ => whole == part,
+    }
+}
+
+fn struct_covers(whole: &StructType, part: &StructType) -> bool {
+    let mut candidates = whole.members.iter();
+    whole.size >= part.size
+        && part.members.iter().all(|wanted| {
+            candidates.any(|member| {
+                (member.offset, member.bits) == (wanted.offset, wanted.bits)
+                    && member.name == wanted.name
+                    && covers(&member.ty, &wanted.ty)
+            })
+        })
+}

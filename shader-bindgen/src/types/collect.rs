@@ -1,0 +1,190 @@
+//! Turns the types of an interface into types that Rust can store.
+//!
+//! Invariant: no offset changes. What Rust cannot place there becomes [`Ty::Padded`].
+
+use super::{
+    BitField, Body, Comment, Definition, Field, Matrix, Owner, Role, Struct, Ty, TypeId, Types,
+};
+use crate::error::{Error, Result};
+use crate::input::Headers;
+use crate::named::Named;
+use crate::number::Number;
+use compiler_core::MatrixOrder;
+use compiler_core::interface::{ArrayType, DataType, EnumType, Member, StructType};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Adds the types of one program.
+pub(crate) struct Collector<'a> {
+    pub types: &'a mut Types,
+    pub named: Named<'a>,
+    pub headers: &'a Headers,
+    program: usize,
+    /// By address, size and role. The `Arc` keeps the address taken.
+    seen: BTreeMap<(usize, u32, Role), (Arc<StructType>, TypeId)>,
+}
+
+impl<'a> Collector<'a> {
+    pub(crate) fn new(
+        types: &'a mut Types,
+        named: Named<'a>,
+        headers: &'a Headers,
+        program: usize,
+    ) -> Self {
+        Self { types, named, headers, program, seen: BTreeMap::new() }
+    }
+
+    pub(crate) fn ty(&mut self, ty: &DataType, role: Role) -> Result<Ty> {
+        Ok(match ty {
+            DataType::Scalar(scalar) => Ty::Scalar(Number::of(*scalar)),
+            DataType::Vector(scalar, count) => Ty::Vector(Number::of(*scalar), *count),
+            DataType::Matrix(matrix) => Ty::Matrix(Matrix {
+                number: Number::of(matrix.scalar),
+                rows: matrix.rows,
+                columns: matrix.columns,
+                by_rows: matrix.order == MatrixOrder::RowMajor,
+                stride: matrix.stride,
+            }),
+            DataType::Array(array) => {
+                Ty::Array(Box::new(self.element(array, role)?), array.length.unwrap_or(0))
+            }
+            DataType::Struct(ty) => Ty::Defined(self.structure(ty, ty.size, role)?),
+            DataType::Enum(ty) if ty.name.is_empty() => Ty::Scalar(Number::of(ty.scalar)),
+            DataType::Enum(ty) => Ty::Defined(self.enumeration(ty)),
+            DataType::Address => Ty::Scalar(Number::Unsigned(64)),
+            _ => return Err(Error::new(format!("there is no Rust type for {ty:?}"))),
+        })
+    }
+
+    /// The type of an element, whose size is the stride.
+    pub(crate) fn element(&mut self, array: &ArrayType, role: Role) -> Result<Ty> {
+        let ty = match &array.element {
+            DataType::Struct(ty) => Ty::Defined(self.structure(ty, array.stride, role)?),
+            element => self.ty(element, role)?,
+        };
+        if self.types.extent(&ty) > array.stride {
+            return Err(Error::new("the elements of an array overlap"));
+        }
+        let fits = self.types.size(&ty) == array.stride;
+        Ok(if fits { ty } else { Ty::Padded(Box::new(ty), array.stride) })
+    }
+
+    pub(crate) fn enumeration(&mut self, ty: &EnumType) -> TypeId {
+        let mut variants = ty.variants.clone();
+        for variant in &mut variants {
+            variant.name = self.named.rename_member(&ty.name, &variant.name).into();
+        }
+        let body = Body::Enum(Number::of(ty.scalar), variants);
+        self.define(&ty.name, ty.file.as_deref(), body, Role::Storage, &ty.doc)
+    }
+
+    /// The struct, padded to `size`.
+    pub(crate) fn structure(
+        &mut self,
+        ty: &Arc<StructType>,
+        size: u32,
+        role: Role,
+    ) -> Result<TypeId> {
+        let key = (Arc::as_ptr(ty).addr(), size, role);
+        if let Some((_, id)) = self.seen.get(&key) {
+            return Ok(*id);
+        }
+        let inner = if role == Role::Block { Role::Uniform } else { role };
+        let (mut fields, mut tail) = (Vec::new(), None);
+        for member in &ty.members {
+            match &member.ty {
+                DataType::Array(array) if array.length.is_none() => {
+                    let element = self.element(array, inner)?;
+                    tail = Some(self.field(ty, member, element));
+                }
+                other => {
+                    let stored = self.ty(other, inner)?;
+                    push_field(&mut fields, self.field(ty, member, stored), member.bits);
+                }
+            }
+        }
+        let size = tail.as_ref().map_or(size, |tail| tail.offset);
+        let body = self.arrange(&ty.name, Struct { size, align: 1, fields, tail })?;
+        let id = self.define(&ty.name, ty.file.as_deref(), Body::Struct(body), role, &ty.doc);
+        self.seen.insert(key, (ty.clone(), id));
+        Ok(id)
+    }
+
+    fn field(&self, parent: &StructType, member: &Member, ty: Ty) -> Field {
+        let name = self.named.rename_member(&parent.name, &member.name).into();
+        Field {
+            name,
+            offset: member.offset,
+            ty,
+            bits: Vec::new(),
+            doc: Comment(member.doc.clone()),
+        }
+    }
+
+    /// Makes each field fit the room that it has, and finds the struct's alignment.
+    pub(crate) fn arrange(&self, name: &str, mut body: Struct) -> Result<Struct> {
+        let mut order: Vec<&mut Field> = body.fields.iter_mut().collect();
+        order.sort_by_key(|field| (field.offset, self.types.size(&field.ty)));
+        let mut end = body.size;
+        for field in order.into_iter().rev() {
+            let (size, align) = (self.types.size(&field.ty), self.types.align(&field.ty));
+            let room =
+                end.checked_sub(field.offset).filter(|&room| room >= self.types.extent(&field.ty));
+            let Some(room) = room else {
+                let text =
+                    format!("the field `{}` of `{name}` overlaps what follows it", field.name);
+                return Err(Error::new(text));
+            };
+            if size > room || field.offset % align != 0 || body.size % align != 0 {
+                field.ty = Ty::Padded(Box::new(field.ty.clone()), size.min(room));
+            } else {
+                body.align = body.align.max(align);
+            }
+            end = field.offset;
+        }
+        Ok(body)
+    }
+
+    pub(crate) fn define(
+        &mut self,
+        name: &str,
+        file: Option<&Path>,
+        body: Body,
+        role: Role,
+        doc: &str,
+    ) -> TypeId {
+        let header = self.headers.module_of(file);
+        let definition = Definition {
+            name: self.named.rename(name).into(),
+            owner: header.map_or(Owner::Program(self.program), |path| Owner::Header(path.to_vec())),
+            body,
+            role,
+            doc: doc.into(),
+            family: 0,
+            users: Vec::new(),
+        };
+        self.types.intern(definition, self.program)
+    }
+}
+
+/// Adds a field, or a bit-field to the word that holds it.
+fn push_field(fields: &mut Vec<Field>, field: Field, bits: Option<(u8, u8)>) {
+    let Some((shift, width)) = bits else { return fields.push(field) };
+    let number = match field.ty {
+        Ty::Scalar(number) => number,
+        _ => Number::Unsigned(32),
+    };
+    if fields.last().is_none_or(|word| word.bits.is_empty() || word.offset != field.offset) {
+        fields.push(Field {
+            name: format!("{}_bits", field.name),
+            offset: field.offset,
+            ty: Ty::Scalar(Number::Unsigned(number.size() * 8)),
+            bits: Vec::new(),
+            doc: Comment(String::new()),
+        });
+    }
+    if let Some(word) = fields.last_mut() {
+        word.bits.push(BitField { name: field.name, number, shift, width, doc: field.doc });
+    }
+}

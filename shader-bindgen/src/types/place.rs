@@ -1,0 +1,104 @@
+//! Which module defines each type, and under which name.
+//!
+//! Invariant: a type has its HLSL name in a module only if no other layout of it is visible there,
+//! so a new use of a struct can break the user's build but never change the bytes of a name.
+
+use super::{Owner, Role, TypeId, Types};
+use crate::input::Program;
+use crate::names::{bare, snake_name, split_namespaces, type_name};
+use crate::tree::relative_path;
+use std::collections::BTreeMap;
+
+/// A type in the module of a program or header, which defines it or re-exports it.
+pub(crate) struct Place {
+    /// That module and the type's namespaces.
+    pub module: Vec<String>,
+    pub name: String,
+    /// A program that uses it, whose options apply.
+    pub program: usize,
+}
+
+pub(crate) struct Places {
+    /// For each type, the header that defines it for all programs.
+    shared: Vec<Option<Vec<String>>>,
+    pub by_module: BTreeMap<Vec<String>, BTreeMap<TypeId, Place>>,
+}
+
+impl Places {
+    pub(crate) fn new(types: &Types, programs: &[Program]) -> Self {
+        let shared = shared_types(types);
+        let mut by_module = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (id, definition) in types.definitions.iter().enumerate() {
+            let users = definition.users.iter().map(|&user| (&programs[user].path, user));
+            for (path, program) in
+                users.chain(shared[id].iter().map(|path| (path, definition.users[0])))
+            {
+                let (namespaces, name) = split_namespaces(&definition.name);
+                let module = path.iter().cloned().chain(namespaces.into_iter().map(snake_name));
+                let place = Place { module: module.collect(), name: type_name(name), program };
+                by_module.entry(path.clone()).or_default().insert(id, place);
+            }
+        }
+        by_module.values_mut().for_each(|places| tell_apart(types, places));
+        Self { shared, by_module }
+    }
+
+    /// The header that defines the type for all programs.
+    pub(crate) fn header(&self, id: TypeId) -> Option<&[String]> {
+        self.shared[id].as_deref()
+    }
+
+    /// The type as the program or header at `home` sees it.
+    pub(crate) fn get(&self, id: TypeId, home: &[String]) -> &Place {
+        let visible = self.by_module.get(home).and_then(|places| places.get(&id));
+        visible.unwrap_or_else(|| &self.by_module[self.header(id).unwrap_or(home)][&id])
+    }
+
+    /// How code in the module `from`, which is inside `home`, names the type.
+    pub(crate) fn path(&self, id: TypeId, home: &[String], from: &[String]) -> String {
+        let place = self.get(id, home);
+        relative_path(from, &place.module, &place.name)
+    }
+}
+
+/// A header's type is shared unless macros or options give it other fields in some program.
+fn shared_types(types: &Types) -> Vec<Option<Vec<String>>> {
+    let kind = |role: Role| role.max(Role::Record);
+    let mut shared: Vec<Option<Vec<String>>> = Vec::new();
+    for definition in &types.definitions {
+        let namesakes = &types.by_name[&(definition.owner.clone(), definition.name.clone())];
+        let mut rivals = namesakes.iter().map(|&id| &types.definitions[id]);
+        let is_one = rivals.all(|rival| {
+            rival.family == definition.family || kind(rival.role) != kind(definition.role)
+        });
+        let mut parts = definition.members().filter_map(|field| field.ty.definition());
+        let is_shared = is_one && parts.all(|part| shared[part].is_some());
+        shared.push(match &definition.owner {
+            Owner::Header(path) if is_shared => Some(path.clone()),
+            _ => None,
+        });
+    }
+    shared
+}
+
+/// Adds the role, and then a number, to the names of types that have one name in HLSL.
+fn tell_apart(types: &Types, places: &mut BTreeMap<TypeId, Place>) {
+    let mut namesakes = BTreeMap::<&str, Vec<TypeId>>::new();
+    for &id in places.keys() {
+        namesakes.entry(&types.definitions[id].name).or_default().push(id);
+    }
+    let role = |id: TypeId| types.definitions[id].role;
+    for ids in namesakes.values().filter(|ids| ids.len() > 1) {
+        let structs = ids.iter().filter(|&&id| role(id) != Role::Block).count();
+        for &id in ids.iter().filter(|&&id| structs > 1 || role(id) == Role::Block) {
+            let rivals = || ids.iter().filter(|&&other| role(other) == role(id));
+            let number = match rivals().count() {
+                1 => String::new(),
+                _ => rivals().filter(|&&other| other <= id).count().to_string(),
+            };
+            if let Some(place) = places.get_mut(&id) {
+                place.name = format!("{}{:?}{number}", bare(&place.name), role(id));
+            }
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! `static const` globals.
+//!
+//! Invariant: a constant has the plain type that `new` takes without a math crate.
+
+use super::Writer;
+use crate::error::Result;
+use crate::model::Constant;
+use crate::names::{constant_name, snake_name, split_namespaces, unreserved};
+use crate::text::{doc_or, emit};
+use crate::types::{Body, Matrix, Speller, Ty};
+
+/// The constants that a program's module may have itself.
+const RESERVED: &[&str] = &["PUSH_CONSTANTS", "REQUIREMENTS"];
+
+impl Writer<'_> {
+    pub(super) fn constant(&mut self, constant: &Constant, program: &[String]) -> Result<()> {
+        let home = constant.header.as_deref().unwrap_or(program);
+        let (namespaces, name) = split_namespaces(&constant.name);
+        let path: Vec<_> =
+            home.iter().cloned().chain(namespaces.into_iter().map(snake_name)).collect();
+        let speller = self.speller(home, &path);
+        let value = self.value(&constant.ty, &mut constant.scalars.iter().copied(), speller);
+        let name = unreserved(constant_name(name), RESERVED);
+        let module = self.root.at(&path);
+        module.values.claim(&name, format!("the constant `{}`", constant.name))?;
+        let doc = doc_or(&constant.doc.0, &format!("The shader's `{}`.", constant.name));
+        emit!(module.code, "\n{doc}pub const {name}: {} = {value};", speller.plain(&constant.ty));
+        Ok(())
+    }
+
+    fn value(&self, ty: &Ty, scalars: &mut dyn Iterator<Item = u64>, speller: Speller) -> String {
+        let mut next = || scalars.next().unwrap_or(0);
+        match ty {
+            Ty::Scalar(number) => number.literal(next()),
+            Ty::Vector(number, count) => array((0..*count).map(|_| number.literal(next()))),
+            &Ty::Matrix(Matrix { number, rows, columns, .. }) => {
+                let by_rows: Vec<_> = (0..rows * columns).map(|_| number.literal(next())).collect();
+                let column =
+                    |first| array(by_rows.iter().skip(first).step_by(columns.into()).cloned());
+                array((0..columns.into()).map(column))
+            }
+            Ty::Array(element, length) => {
+                array((0..*length).map(|_| self.value(element, scalars, speller)))
+            }
+            Ty::Padded(value, _) => self.value(value, scalars, speller),
+            Ty::Defined(id) => match &self.types.definitions[*id].body {
+                Body::Enum(number, _) => {
+                    format!("{} {{ value: {} }}", speller.stored(ty), number.literal(next()))
+                }
+                Body::Struct(_) => unreachable!("an interface's constants hold no struct"),
+            },
+        }
+    }
+}
+
+fn array(elements: impl Iterator<Item = String>) -> String {
+    format!("[{}]", elements.collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,173 @@
+//! The module of an entry point.
+//!
+//! Invariant: what depends on a permutation's key is a function of it; the rest is a constant.
+
+use super::Writer;
+use crate::api::{self, EntrySite};
+use crate::error::Result;
+use crate::model::{Entry, Pipeline, VertexBuffer};
+use crate::number::Number;
+use crate::text::{doc_or, emit};
+use crate::tree::child_path;
+use crate::types::{Speller, Ty};
+use compiler_core::Stage;
+use compiler_core::interface::{DataType, EntryPoint, Interface, StageVariable};
+use std::collections::BTreeSet;
+
+impl Writer<'_> {
+    /// `modules` has the static that holds each of the program's shaders.
+    pub(super) fn entry(
+        &mut self,
+        entry: &Entry,
+        pipeline: &Pipeline,
+        modules: &[String],
+    ) -> Result<()> {
+        let program = pipeline.program;
+        let EntryPoint { name, stage, doc, .. } = entry.first();
+        let path = child_path(&program.path, &entry.module);
+        let key = program.key.as_ref().map(|key| format!("super::{key}"));
+
+        let mut code = String::new();
+        emit!(
+            code,
+            "/// The entry point's name in the module.\npub const NAME: &str = {name:?};\n"
+        );
+        emit!(
+            code,
+            "/// The stage.\npub const STAGE: ::include_hlsl::Stage = ::include_hlsl::Stage::{stage:?};"
+        );
+        let statics: Vec<_> = entry
+            .variants
+            .iter()
+            .map(|variant| format!("super::{}", modules[variant.shader]))
+            .collect();
+        spirv(&mut code, &statics, key.as_deref());
+        workgroups(&mut code, entry, key.as_deref());
+        variables(&mut code, "INPUTS", "inputs", &entry.inputs);
+        variables(&mut code, "OUTPUTS", "outputs", &entry.outputs);
+        names(&mut code, "CAPABILITIES", "capabilities", entry, |interface| {
+            &interface.capabilities
+        });
+        names(&mut code, "EXTENSIONS", "extensions", entry, |interface| &interface.extensions);
+        if *stage == Stage::Vertex {
+            vertex_buffers(&mut code, &entry.vertex_buffers, self.speller(&program.path, &path));
+        }
+        if let Some(api) = program.options.api {
+            let site = EntrySite { entry, pipeline, key: key.as_deref() };
+            emit!(code, "\n{}", api::helpers(api).entry(&site)?);
+        }
+
+        let module =
+            self.root.claim_module(&path, format!("the {} shader `{name}`", stage.name()))?;
+        module.doc = doc_or(doc, &format!("The {} shader `{name}`.", stage.name()));
+        module.code += &code;
+        Ok(())
+    }
+}
+
+fn spirv(code: &mut String, statics: &[String], key: Option<&str>) {
+    for (name, unit, element) in [("spirv", "words", "u32"), ("spirv_bytes", "bytes", "u8")] {
+        emit!(code, "\n/// The SPIR-V module as {unit}.");
+        let Some(key) = key else {
+            emit!(
+                code,
+                "pub const {}: &[{element}] = {}.{unit}();",
+                name.to_ascii_uppercase(),
+                statics[0]
+            );
+            continue;
+        };
+        emit!(code, "#[must_use]\npub fn {name}(key: {key}) -> &'static [{element}] {{");
+        emit!(code, "MODULES[key.index()].{unit}()\n}}");
+    }
+    if key.is_some() {
+        let ty = "&::include_hlsl::__private::Spirv<[u8]>";
+        emit!(code, "\nstatic MODULES: &[{ty}] = &[\n{},\n];", statics.join(",\n"));
+    }
+}
+
+fn workgroups(code: &mut String, entry: &Entry, key: Option<&str>) {
+    let sizes = entry.variants.iter().map(|variant| variant.entry_point.workgroup_size);
+    let Some(sizes) = sizes.collect::<Option<Vec<_>>>() else { return };
+    emit!(code, "\n/// The threads in a group.");
+    let (qualifier, parameter, size) = match key {
+        Some(key) if sizes.iter().any(|size| *size != sizes[0]) => {
+            emit!(
+                code,
+                "#[must_use]\npub fn workgroup_size(key: {key}) -> [u32; 3] {{\n{sizes:?}[key.index()]\n}}"
+            );
+            ("", format!("key: {key}, "), "workgroup_size(key)")
+        }
+        _ => {
+            emit!(code, "pub const WORKGROUP_SIZE: [u32; 3] = {:?};", sizes[0]);
+            ("const ", String::new(), "WORKGROUP_SIZE")
+        }
+    };
+    emit!(code, "\n/// The groups to dispatch for at least so many threads.\n#[must_use]");
+    emit!(code, "pub {qualifier}fn workgroups_for({parameter}threads: [u32; 3]) -> [u32; 3] {{");
+    emit!(code, "::include_hlsl::__private::workgroups(threads, {size})\n}}");
+}
+
+fn variables(code: &mut String, constant: &str, what: &str, variables: &[&StageVariable]) {
+    emit!(code, "\n/// The {what} that have a location.");
+    emit!(code, "pub const {constant}: &[::include_hlsl::StageVariable] = &[");
+    for StageVariable { name, semantic, location, ty, .. } in variables {
+        emit!(
+            code,
+            "::include_hlsl::StageVariable::new({name:?}, {semantic:?}, {location}, {:?}),",
+            hlsl_type(ty)
+        );
+    }
+    emit!(code, "];");
+}
+
+fn hlsl_type(ty: &DataType) -> String {
+    let scalar = |scalar| Number::of(scalar).hlsl();
+    match ty {
+        DataType::Scalar(ty) => scalar(*ty),
+        DataType::Vector(ty, count) => format!("{}{count}", scalar(*ty)),
+        DataType::Matrix(ty) => format!("{}{}x{}", scalar(ty.scalar), ty.rows, ty.columns),
+        DataType::Array(array) => {
+            let mut element = hlsl_type(&array.element);
+            let length = array.length.map(|length| length.to_string()).unwrap_or_default();
+            element.insert_str(element.find('[').unwrap_or(element.len()), &format!("[{length}]"));
+            element
+        }
+        DataType::Struct(ty) => ty.name.clone(),
+        DataType::Enum(ty) => ty.name.clone(),
+        _ => "uint64_t".into(),
+    }
+}
+
+fn names(
+    code: &mut String,
+    constant: &str,
+    what: &str,
+    entry: &Entry,
+    of: fn(&Interface) -> &[String],
+) {
+    let names: BTreeSet<_> =
+        entry.variants.iter().flat_map(|variant| of(variant.interface)).collect();
+    emit!(code, "\n/// The SPIR-V {what} that the module declares.");
+    emit!(code, "pub const {constant}: &[&str] = &{:?};", Vec::from_iter(names));
+}
+
+fn vertex_buffers(code: &mut String, buffers: &[VertexBuffer], speller: Speller) {
+    let types: Vec<_> = buffers
+        .iter()
+        .map(|buffer| format!("[`{}`]", speller.stored(&Ty::Defined(buffer.ty))))
+        .collect();
+    let types = if types.is_empty() { "none".into() } else { types.join(", ").replace("r#", "") };
+    emit!(code, "\n/// The vertex buffers in the order of their slots: {types}.");
+    emit!(code, "pub const VERTEX_BUFFERS: &[::include_hlsl::VertexBuffer] = &[");
+    for VertexBuffer { stride, per_instance, attributes, .. } in buffers {
+        emit!(code, "::include_hlsl::VertexBuffer::new({stride}, {per_instance}, &[");
+        for attribute in attributes {
+            let (location, offset, format) =
+                (attribute.location, attribute.offset, &attribute.format.name);
+            emit!(code, "::include_hlsl::VertexAttribute::new({location}, {offset}, {format:?}),");
+        }
+        emit!(code, "]),");
+    }
+    emit!(code, "];");
+}

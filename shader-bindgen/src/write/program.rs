@@ -1,0 +1,100 @@
+//! The module of a program.
+//!
+//! Invariant: equal SPIR-V is stored once, in a static that no name of a shader can clash with.
+
+use super::{Writer, spec, stages};
+use crate::api;
+use crate::error::Result;
+use crate::input::Spirv;
+use crate::model::{Pipeline, Requirements};
+use crate::text::{byte_string, doc_or, emit};
+use std::collections::BTreeMap;
+
+impl Writer<'_> {
+    pub(super) fn program(&mut self, pipeline: &Pipeline) -> Result<()> {
+        let program = pipeline.program;
+        let path = &program.path;
+        for constant in &pipeline.constants {
+            self.constant(constant, path)?;
+        }
+        for set in &pipeline.sets {
+            self.set(set, program)?;
+        }
+        let (statics, modules) = spirv_statics(pipeline);
+        for entry in &pipeline.entries {
+            self.entry(entry, pipeline, &modules)?;
+        }
+
+        let speller = self.speller(path, path);
+        let module = self.root.claim_module(path, format!("the shader `{}`", path.join("::")))?;
+        module.doc = doc_or(&program.doc, "A shader's bindings.");
+        module.visibility = Some(program.visibility.clone());
+        if !pipeline.spec_constants.is_empty() {
+            module.types.claim("Spec", "the struct of specialization constants".into())?;
+            module.code += &spec::write(&pipeline.spec_constants)?;
+        }
+        push_constants(&mut module.code, pipeline);
+        requirements(&mut module.code, &pipeline.requirements);
+        if let Some(api) = program.options.api {
+            module.types.claim("PipelineLayout", "the pipeline layout".into())?;
+            emit!(module.code, "\n{}", api::program(api, pipeline, speller)?);
+        }
+        if let Some(key) = &program.key {
+            module.types.claim(key, "the permutation key".into())?;
+        }
+        emit!(module.code, "\n{}\n{statics}", program.items);
+        Ok(())
+    }
+}
+
+/// The statics, and the name of the one that holds each shader.
+fn spirv_statics(pipeline: &Pipeline) -> (String, Vec<String>) {
+    let (mut code, mut names) = (String::new(), Vec::new());
+    let mut known = BTreeMap::<&Spirv, String>::new();
+    for (_, spirv) in &pipeline.program.shaders {
+        let number = known.len();
+        let name = known.entry(spirv).or_insert_with(|| {
+            let bytes = match spirv {
+                Spirv::Words(words) => byte_string(words),
+                Spirv::File(path) => format!("::core::include_bytes!({path})"),
+            };
+            let ty = "::include_hlsl::__private::Spirv";
+            emit!(code, "static __SPIRV_{number}: &{ty}<[u8]> = &{ty}::new(*{bytes});");
+            format!("__SPIRV_{number}")
+        });
+        names.push(name.clone());
+    }
+    (code, names)
+}
+
+fn push_constants(code: &mut String, pipeline: &Pipeline) {
+    let value = match &pipeline.push_constants {
+        Some(range) => format!(
+            "Some(::include_hlsl::PushConstants::new({}, {}))",
+            stages(&range.stages),
+            range.size
+        ),
+        None => "None".into(),
+    };
+    emit!(code, "\n/// The range of push constants, if there are any.");
+    emit!(
+        code,
+        "pub const PUSH_CONSTANTS: ::core::option::Option<::include_hlsl::PushConstants> = ::core::option::Option::{value};"
+    );
+}
+
+fn requirements(code: &mut String, requirements: &Requirements) {
+    let extension = |name| format!("::include_hlsl::__private::c_str(\"VK_{name}\\0\")");
+    let extensions: Vec<_> = requirements.extensions.iter().map(extension).collect();
+    emit!(code, "\n/// What must be enabled on a Vulkan 1.2 device.");
+    emit!(
+        code,
+        "pub const REQUIREMENTS: ::include_hlsl::Requirements = ::include_hlsl::Requirements::new("
+    );
+    emit!(
+        code,
+        "&{:?},\n&[{}],\n);",
+        Vec::from_iter(&requirements.features),
+        extensions.join(", ")
+    );
+}
