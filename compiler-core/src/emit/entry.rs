@@ -6,6 +6,7 @@ use super::words::push_text;
 use super::{Id, Writer};
 use crate::Stage;
 use crate::ir::{Decoration, EntryPoint, Operands};
+use crate::sema::tree::FunctionId;
 use spirv::{Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 fn model_of(stage: Stage) -> (ExecutionModel, Capability) {
@@ -37,7 +38,7 @@ pub(super) fn find_mode(
 }
 
 impl Writer<'_> {
-    pub(super) fn entry_point(&mut self, entry: &EntryPoint) {
+    pub(super) fn entry_point(&mut self, entry: &EntryPoint, source: FunctionId) {
         let function = &self.module.functions[entry.function.index()];
         let (model, capability) = model_of(entry.stage);
         (self.stage, self.span) = (entry.stage, function.span);
@@ -48,7 +49,7 @@ impl Writer<'_> {
                 self.variable(global);
             }
         }
-        let id = self.write_function(function, &entry.name);
+        let id = self.write_function(function, &entry.name, source);
         self.span = function.span;
         self.write_modes(id, entry);
 

@@ -104,6 +104,10 @@ impl Forms {
         }
     }
 
+    pub(super) fn is_declared(&self, ty: TypeId) -> bool {
+        self.logical.get(ty.index()).is_some_and(Option::is_some)
+    }
+
     pub(super) fn is_logical(&self, id: FormId) -> bool {
         self.logical.get(self.get(id).ty.index()) == Some(&Some(id))
     }

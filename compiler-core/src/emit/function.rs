@@ -12,6 +12,7 @@ use super::{Id, Writer, non_uniform};
 use crate::hash::HashMap;
 use crate::ir::{BlockId, Function, Inst, Op, TypeId, Value};
 use crate::ops::ScalarType;
+use crate::sema::tree::FunctionId;
 use crate::source::Span;
 use spirv::Decoration;
 
@@ -85,7 +86,7 @@ impl State {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn write_function(&mut self, function: &'a Function, name: &str) -> Id {
+    pub(super) fn write_function(&mut self, function: &'a Function, name: &str, source: FunctionId) -> Id {
         let body = &function.body;
         self.body = body;
         self.function = State {
@@ -101,7 +102,8 @@ impl<'a> Writer<'a> {
         let (id, first) = (self.fresh(), self.fresh());
         self.name(id, name);
         self.function.label = first;
-        self.block(BlockId(0));
+        self.describe_entry_point(id, source);
+        self.block(BlockId::ENTRY);
 
         let code = std::mem::take(&mut self.code);
         let out = &mut self.out.functions;
@@ -129,6 +131,9 @@ impl<'a> Writer<'a> {
             if block.0 == 0 {
                 self.pass_interlock(at);
             }
+            if self.debug.has_lines {
+ self.locate(inst);
+ }
             self.instruction(inst);
             at += 1;
         }
@@ -175,7 +180,7 @@ impl<'a> Writer<'a> {
                 Slot::Pointer(self.dereference(inst, arguments[0], memory, alignment))
             }
             Op::Image(op, parts) => self.image(op, parts, inst, arguments),
-            Op::Note(_) => return,
+            Op::Note(local) => return self.describe_value(inst, local, arguments),
             Op::Call(_) => Slot::Plain(self.fail("this call cannot be inlined")),
             _ => return self.control(inst, arguments),
         };

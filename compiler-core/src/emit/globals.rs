@@ -49,6 +49,11 @@ impl Globals {
         self.used.clear();
     }
 
+    pub(super) fn declared(&self) -> impl Iterator<Item = (GlobalId, Id)> {
+        let variables = self.variables.iter().enumerate();
+        variables.filter_map(|(index, variable)| Some((GlobalId::new(index), variable.as_ref()?.id)))
+    }
+
     /// The variables that the current entry point uses.
     pub(super) fn used(&self) -> impl Iterator<Item = Variable> {
         self.used.iter().filter_map(|global| self.variables[global.index()])

@@ -8,6 +8,7 @@ mod arithmetic;
 mod composite;
 mod constants;
 mod control;
+mod debug;
 mod entry;
 mod forms;
 mod function;
@@ -24,7 +25,9 @@ mod specialize;
 mod words;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::source::{Sources, Span};
+use crate::layout::Entry;
+use crate::sema::Checked;
+use crate::source::Span;
 use crate::{Interface, Options, Stage, ir};
 use spirv::{AddressingModel, Capability, MemoryModel, Op};
 use words::Section;
@@ -34,21 +37,24 @@ type Id = u32;
 
 const MAX_ID: Id = 4_194_303;
 
-/// The words of `module`. Its capabilities and extensions are recorded in `interface`.
+/// The words of `module`, which was lowered from `entries`. Its capabilities and extensions are
+/// recorded in `interface`.
 pub(crate) fn emit(
+    cx: Checked,
+    entries: &[Entry],
     module: &ir::Module,
     interface: &mut Interface,
-    _sources: &Sources,
-    options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u32>> {
     let no_body = ir::Body::default();
-    let mut writer = Writer::new(module, options, &no_body);
+    let mut writer = Writer::new(cx, module, &no_body);
     writer.declare_requested();
-    for entry in &module.entry_points {
-        writer.entry_point(entry);
+    writer.start_debug_info();
+    for (entry, source) in module.entry_points.iter().zip(entries) {
+        writer.entry_point(entry, source.function);
     }
     writer.declare_kept();
+    writer.finish_debug_info();
     let words = writer.assemble();
     if let Some(error) = writer.error {
         return Err(diagnostics.report(error));
@@ -64,13 +70,16 @@ struct Sections {
     entry_points: Section,
     modes: Section,
     strings: Section,
+    sources: Section,
     names: Section,
+    processed: Section,
     annotations: Section,
     declarations: Section,
     functions: Section,
 }
 
 struct Writer<'a> {
+    cx: Checked<'a>,
     module: &'a ir::Module,
     options: &'a Options,
     version: (u8, u8),
@@ -86,6 +95,7 @@ struct Writer<'a> {
     forms: forms::Forms,
     constants: constants::Constants,
     globals: globals::Globals,
+    debug: debug::Debug,
     body: &'a ir::Body,
     function: function::State,
     /// The current function's instructions after its variables.
@@ -93,9 +103,12 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(module: &'a ir::Module, options: &'a Options, no_body: &'a ir::Body) -> Self {
+    fn new(cx: Checked<'a>, module: &'a ir::Module, no_body: &'a ir::Body) -> Self {
+ let options = cx.options;
         let asked = module.capabilities.contains(&(Capability::VulkanMemoryModel as u32));
         Self {
+ cx,
+ debug: debug::Debug::default(),
             module,
             options,
             version: options.target.spirv_version(),
@@ -157,8 +170,9 @@ impl<'a> Writer<'a> {
         all.append(&self.out.entry_points);
         all.append(&self.out.modes);
         all.append(&self.out.strings);
-        all.add(Op::Source, &[spirv::SourceLanguage::HLSL as u32, self.source_version()]);
-        all.append(&self.out.names);
+        all.append(&self.out.sources);
+ all.append(&self.out.names);
+ all.append(&self.out.processed);
         all.append(&self.out.annotations);
         all.append(&self.out.declarations);
         all.append(&self.out.functions);
@@ -166,12 +180,6 @@ impl<'a> Writer<'a> {
             self.fail("this needs an instruction longer than the 65535 words that SPIR-V allows");
         }
         all.words
-    }
-
-    /// The shader model, as `OpSource` has it: 660 for 6.6.
-    fn source_version(&self) -> u32 {
-        let model = self.options.shader_model;
-        u32::from(model.0) * 100 + u32::from(model.1) * 10
     }
 
     fn addressing_model(&self) -> AddressingModel {

@@ -191,6 +191,7 @@ impl Writer<'_> {
         };
         let form = self.logical(ty);
         let id = self.declare_local(form, None);
+        self.describe_variable(inst, id);
         if inst.flags.relaxed && self.can_be_relaxed(ty) {
             self.decorate(id, Decoration::RelaxedPrecision, &[]);
         }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: a stage that does not allow a call is reported here, where the stage is known.
 
+mod debug;
 mod inline;
 mod rays;
 
