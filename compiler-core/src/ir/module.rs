@@ -53,6 +53,8 @@ pub(crate) struct Module {
     pub globals: Vec<Global>,
     pub spec_constants: Vec<SpecConstant>,
     pub functions: Vec<Function>,
+    /// For debug information: what functions were lowered from.
+    pub sources: Vec<(FunctionId, crate::sema::tree::FunctionId)>,
     /// See [`Module::call`].
     pub calls: Vec<Call>,
     pub entry_points: Vec<EntryPoint>,

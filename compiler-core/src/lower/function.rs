@@ -86,11 +86,17 @@ impl<'a> Lowerer<'a> {
         let lowered = self.reserve_function(name, result, function.span);
         self.functions.lowered[id.index()] = Some(lowered);
         self.functions.reached.push((id, lowered));
+        self.note_function(id, lowered);
         lowered
     }
 
     /// A function that gets its body later.
-    pub(super) fn reserve_function(&mut self, name: String, result: ir::TypeId, span: crate::source::Span) -> ir::FunctionId {
+    pub(super) fn reserve_function(
+        &mut self,
+        name: String,
+        result: ir::TypeId,
+        span: crate::source::Span,
+    ) -> ir::FunctionId {
         let functions = &mut self.b.module.functions;
         functions.push(ir::Function { name, result, body: ir::Body::default(), span });
         ir::FunctionId::new(functions.len() - 1)
@@ -136,14 +142,18 @@ impl<'a> Lowerer<'a> {
         let values = self.b.start(&types);
         let (this, values) = values.split_at(function.owner.is_some().into());
         self.frame.this = this.first().copied();
-        for (position, (parameter, &value)) in function.parameters().iter().zip(values).enumerate() {
+        for (position, (parameter, &value)) in function.parameters().iter().zip(values).enumerate()
+        {
             self.frame.locals[position] = Some(if self.takes_pointer(parameter) {
+                self.note_local(LocalId::new(position), value);
                 Binding::Borrowed(value)
             } else if needs_variable(parameter) {
                 let variable = self.variable_for(parameter);
+                self.note_local(LocalId::new(position), variable);
                 self.b.store(variable, value);
                 Binding::Variable(variable)
             } else {
+                self.note_local(LocalId::new(position), value);
                 Binding::Value(value)
             });
         }
@@ -179,7 +189,9 @@ impl<'a> Lowerer<'a> {
             && self.frame.locals[id.index()].is_none()
             && !needs_variable(local)
         {
-            self.frame.locals[id.index()] = Some(Binding::Value(self.value(initializer)?));
+            let value = self.value(initializer)?;
+            self.note_local(id, value);
+            self.frame.locals[id.index()] = Some(Binding::Value(value));
             return Ok(());
         }
         let variable = self.allocate_local(id)?;
@@ -216,6 +228,7 @@ impl<'a> Lowerer<'a> {
             self.decorations(local.variable.attributes())?;
             self.variable_for(local)
         };
+        self.note_local(id, pointer);
         self.frame.locals[id.index()] = Some(Binding::Variable(pointer));
         Ok(pointer)
     }

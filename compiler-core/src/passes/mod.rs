@@ -7,6 +7,7 @@ mod exits;
 mod expand;
 mod flow;
 pub(crate) mod guard;
+mod notes;
 mod precise;
 mod rebuild;
 mod resources;
@@ -29,6 +30,7 @@ pub(crate) fn run(
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
+    notes::run(module, options);
     let guard = options.is_guarded().then(|| guard::Guard::before_optimizing(module, options));
     optimize(module, options, diagnostics)?;
     resolve_resources(module, options, diagnostics)?;
