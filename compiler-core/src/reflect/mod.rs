@@ -6,12 +6,14 @@ mod binary;
 mod declarations;
 mod disassemble;
 mod entry_points;
+mod json;
 mod resources;
 mod types;
 mod usage;
 
 use crate::Interface;
 pub use disassemble::disassemble;
+pub use json::reflection_json;
 
 /// Why some bytes or words cannot be read as a shader module.
 #[derive(Clone, Debug, PartialEq, Eq)]
