@@ -40,6 +40,9 @@ mod emit;
 mod compile;
 mod preprocessed;
 
+#[doc(hidden)]
+pub mod stored;
+
 #[cfg(feature = "reflect")]
 mod reflect;
 
@@ -49,5 +52,5 @@ pub use interface::Interface;
 pub use options::*;
 pub use preprocessed::{Preprocessed, preprocess};
 #[cfg(feature = "reflect")]
-pub use reflect::{InvalidModule, disassemble, reflect, spirv_words};
+pub use reflect::{InvalidModule, disassemble, reflect, reflection_json, spirv_words};
 pub use source::{DiskFiles, Files};
