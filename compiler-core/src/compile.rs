@@ -2,7 +2,13 @@
 //!
 //! Invariant: a module is returned only if no error was reported.
 
-use crate::{Files, Interface, Message, Options};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::layout::{Entry, Layout};
+use crate::sema::Checked;
+use crate::source::Sources;
+use crate::symbol::Symbols;
+use crate::{EntryPoints, Files, Interface, Message, Options, Severity, Stage};
+use crate::{emit, interface, ir, layout, lower, passes, preprocess, sema, syntax, thread};
 use std::path::{Path, PathBuf};
 
 /// The result of a compilation without errors.
@@ -48,7 +54,110 @@ impl std::fmt::Display for Failure {
 impl std::error::Error for Failure {}
 
 /// Compiles the HLSL file at `path`, which is read through `files`, as its includes are.
-pub fn compile(path: &Path, options: &Options, files: &dyn Files) -> Result<Compiled, Failure> {
-    let _ = (options, files);
-    Err(Failure { messages: Vec::new(), files: vec![path.to_owned()] })
+pub fn compile(
+    path: &Path,
+    options: &Options,
+    files: &dyn Files,
+) -> std::result::Result<Compiled, Failure> {
+    let mut run = thread::with_large_stack(&|| Run::new(path, options, files));
+    for entry in std::mem::take(&mut run.postponed) {
+        let options = Options { entry_points: EntryPoints::Named(vec![entry]), ..options.clone() };
+        run.merge(thread::with_large_stack(&|| Run::new(path, &options, files)));
+    }
+    if run.messages.iter().any(|message| message.severity == Severity::Error) {
+        return Err(Failure { messages: run.messages, files: run.files });
+    }
+    Ok(Compiled { modules: run.modules, warnings: run.messages, files: run.files })
+}
+
+/// What one reading of the source gives.
+#[derive(Default)]
+struct Run {
+    modules: Vec<Module>,
+    messages: Vec<Message>,
+    files: Vec<PathBuf>,
+    /// The entry points of a source that asks for its stage, which is read again for each.
+    postponed: Vec<(String, Option<Stage>)>,
+}
+
+impl Run {
+    fn new(path: &Path, options: &Options, files: &dyn Files) -> Self {
+        let (mut run, mut sources, mut diagnostics) =
+            (Self::default(), Sources::new(), Diagnostics::default());
+        run.translate(path, options, files, &mut sources, &mut diagnostics).ok();
+        Self { messages: diagnostics.render(&sources, options), files: sources.paths(), ..run }
+    }
+
+    fn translate(
+        &mut self,
+        path: &Path,
+        options: &Options,
+        files: &dyn Files,
+        sources: &mut Sources,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<()> {
+        let (symbols, stage) = (&mut Symbols::new(), only_stage(options));
+        let tokens =
+            preprocess::preprocess(path, options, stage, files, sources, symbols, diagnostics);
+        if tokens.failed {
+            return diagnostics.check();
+        }
+        let decls = syntax::parse(&tokens, options, symbols, diagnostics);
+        let program = &sema::check(&decls, options, symbols, diagnostics);
+        diagnostics.check()?;
+
+        let cx = Checked { program, symbols, sources, options };
+        let entries = layout::entry_points(cx, diagnostics)?;
+        let is_library = options.entry_points == EntryPoints::Library;
+        if tokens.depends_on_stage && stage.is_none() && !is_library {
+            self.postponed = entries
+                .iter()
+                .map(|entry| (cx.function_name(entry.function), Some(entry.stage)))
+                .collect();
+            diagnostics.take_since(0);
+            return Ok(());
+        }
+        sema::forbid_recursion(
+            cx,
+            entries.iter().map(|entry| entry.function).collect(),
+            diagnostics,
+        )?;
+        let layout = layout::declare(cx, diagnostics)?;
+        let groups: Vec<&[Entry]> =
+            if is_library { vec![&entries] } else { entries.chunks(1).collect() };
+        self.modules = groups
+            .into_iter()
+            .filter_map(|group| module(cx, &layout, group, diagnostics).ok())
+            .collect();
+        Ok(())
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.modules.extend(other.modules);
+        let messages: Vec<_> =
+            other.messages.into_iter().filter(|new| !self.messages.contains(new)).collect();
+        self.messages.extend(messages);
+        let files: Vec<_> =
+            other.files.into_iter().filter(|new| !self.files.contains(new)).collect();
+        self.files.extend(files);
+    }
+}
+
+/// The stage, if the options alone tell that there is just one.
+pub(crate) fn only_stage(options: &Options) -> Option<Stage> {
+    let EntryPoints::Named(entries) = &options.entry_points else { return None };
+    entries.first()?.1.filter(|&first| entries.iter().all(|entry| entry.1 == Some(first)))
+}
+
+fn module(
+    cx: Checked,
+    layout: &Layout,
+    entries: &[Entry],
+    diagnostics: &mut Diagnostics,
+) -> Result<Module> {
+    let (mut module, externals) = lower::lower(cx, layout, entries, diagnostics)?;
+    passes::run(&mut module, cx.options, cx.sources, diagnostics)?;
+    let mut interface = Interface::default();
+    let words = emit::emit(cx, entries, &module, &mut interface, diagnostics)?;
+    Ok(Module { words, interface, ir: cx.options.keep_ir.then(|| ir::print(&module)) })
 }

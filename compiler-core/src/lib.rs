@@ -12,6 +12,7 @@ mod hash;
 mod limits;
 mod options;
 mod symbol;
+mod thread;
 
 mod source;
 

@@ -30,3 +30,5 @@ pub(crate) const TOKENS: usize = 8 << 20;
 pub(crate) const INSTRUCTIONS: usize = 1 << 21;
 /// Iterations of a loop that is unrolled.
 pub(crate) const UNROLLED_ITERATIONS: u32 = 1 << 14;
+/// Default arguments that calls use, which can double from one function to the next.
+pub(crate) const DEFAULT_ARGUMENTS: u32 = 1 << 18;

@@ -14,16 +14,59 @@ pub(super) mod on {
     pub const BRANCH: u8 = 1 << 7;
     pub const STAGE_IO: u8 = FUNCTION | PARAMETER | FIELD;
     pub const DECLARATION: u8 = STAGE_IO | GLOBAL | LOCAL | TYPE;
+
+    pub fn describe(targets: u8) -> String {
+        const NAMES: [&str; 8] = [
+            "a function",
+            "a global",
+            "a parameter",
+            "a field",
+            "a local",
+            "a type",
+            "a loop",
+            "a branch",
+        ];
+        let named = NAMES.iter().enumerate().filter(|(bit, _)| targets >> bit & 1 != 0);
+        named.map(|(_, &name)| name).collect::<Vec<_>>().join(" or ")
+    }
 }
 
-struct Row {
-    kind: AttributeKind,
+pub(super) struct Row {
+    pub kind: AttributeKind,
     /// In lower case, with `vk::` if it has that scope.
     name: &'static str,
     /// A letter for each argument: `i`nteger, `f`loat, `s`tring, or `v` for an integer that may be
     /// a specialization constant. Those after `?` are optional; the one before `*` repeats.
     arguments: &'static str,
-    targets: u8,
+    pub targets: u8,
+}
+
+impl Row {
+    /// The fewest and the most arguments.
+    pub(super) fn argument_counts(&self) -> (usize, usize) {
+        let letters = self.arguments.bytes().filter(u8::is_ascii_alphabetic).count();
+        (
+            self.arguments.find('?').unwrap_or(letters),
+            if self.arguments.ends_with('*') { usize::MAX } else { letters },
+        )
+    }
+
+    pub(super) fn argument_sort(&self, position: usize) -> u8 {
+        self.arguments
+            .bytes()
+            .filter(u8::is_ascii_alphabetic)
+            .take(position + 1)
+            .last()
+            .unwrap_or(b'i')
+    }
+}
+
+pub(super) fn find(name: &str) -> Option<&'static Row> {
+    ROWS.iter().find(|row| row.name.eq_ignore_ascii_case(name))
+}
+
+pub(super) fn names<'n>() -> impl Iterator<Item = &'n str> {
+    ROWS.iter().map(|row| row.name)
 }
 
 macro_rules! attributes {

@@ -193,6 +193,7 @@ impl Checker<'_> {
             return Ok(self.convert_numeric(expr, to));
         }
         match self.program.types.as_object(expr.ty).map(|object| object.kind) {
+            Some(ObjectKind::HeapElement { .. }) => return self.heap_resource(expr, to),
             Some(ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer)
                 if self.program.types.as_object(to).is_none() =>
             {

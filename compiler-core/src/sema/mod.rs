@@ -1,29 +1,63 @@
 //! Checks the syntax tree and turns it into the typed tree.
+//!
+//! Invariant: the program is whole only if no error was reported. Declarations are checked in
+//! order, every function that is not a template is checked, and each fault is told once.
 
+mod access;
 pub(crate) mod arithmetic;
 mod attributes;
 pub(crate) mod builtins;
+mod call;
+mod call_graph;
 mod constant;
 mod convert;
+mod decl;
+mod expr;
+mod flow;
+mod functions;
+mod initializer;
 mod literal;
+mod lookup;
+mod notes;
+mod operators;
+mod overload;
 mod place;
+mod scope;
+mod stmt;
+mod structs;
+mod switch;
+mod templates;
 pub(crate) mod tree;
+mod type_names;
 pub(crate) mod types;
+mod variables;
 
-use crate::diagnostic::{Diagnostics, Result};
-use crate::source::Sources;
+pub(crate) use call_graph::forbid_recursion;
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Reported, Result};
+use crate::source::{Sources, Span};
 use crate::symbol::Symbols;
-use crate::{MatrixOrder, Options};
-use tree::{Expr, Modifiers, Program};
+use crate::syntax::ast;
+use crate::{MatrixOrder, Options, limits};
+use scope::{Entity, ScopeId, Scopes};
+use tree::{Expr, FunctionId, GlobalId, Local, LocalId, Modifiers, Program, Stmt};
 use types::{Scalar, TypeId};
 
 /// A program without errors, and all that is needed to read it.
 #[derive(Clone, Copy)]
 pub(crate) struct Checked<'a> {
-    pub program: &'a tree::Program,
+    pub program: &'a Program,
     pub symbols: &'a Symbols,
     pub sources: &'a Sources,
     pub options: &'a Options,
+}
+
+impl Checked<'_> {
+    /// With the namespaces and structs around it.
+    pub(crate) fn function_name(self, id: FunctionId) -> String {
+        let function = &self.program.functions[id.index()];
+        format!("{}{}", function.prefix, self.symbols.text(function.result.name))
+    }
 }
 
 /// A type with what a typedef or template argument keeps of its modifiers.
@@ -42,12 +76,28 @@ pub(crate) enum TemplateValue {
     Value(Scalar, u64),
 }
 
+/// The function that is being checked; all empty outside one.
 #[derive(Default)]
 struct Body {
-    locals: Vec<tree::Local>,
-    constants: Vec<Option<Expr>>,
+    function: Option<FunctionId>,
+    /// The type of `this`.
+    owner: Option<TypeId>,
     this_is_const: bool,
     writes_this: bool,
+    locals: Vec<Local>,
+    /// For each local, its value if that is a constant that never changes.
+    constants: Vec<Option<Expr>>,
+    /// The local whose initializer this is, and whether that names it.
+    initializing: Option<(LocalId, bool)>,
+    /// The locals that `for` loops declared in the blocks around them.
+    loop_variables: Vec<std::ops::Range<u32>>,
+    temporaries: Vec<Stmt>,
+    calls: Vec<(FunctionId, Span)>,
+    breakables: Vec<stmt::Breakable>,
+    /// How many constant conditions rule this code out.
+    dead: u32,
+    /// How many of `sizeof` and `decltype` are around this code.
+    unevaluated: u32,
 }
 
 pub(crate) struct Checker<'a> {
@@ -56,7 +106,79 @@ pub(crate) struct Checker<'a> {
     diagnostics: &'a mut Diagnostics,
     program: Program,
     builtins: builtins::State,
+
+    scopes: Scopes,
+    /// By symbol, the built-in meaning of each name that has been looked for.
+    predeclared: Vec<Option<Option<Entity>>>,
+    overloads: Vec<overload::Overloads>,
+    /// By function.
+    signatures: Vec<functions::Signature<'a>>,
+    /// By struct.
+    records: Vec<structs::Record>,
+    /// By enum.
+    enum_scopes: Vec<ScopeId>,
+    templates: templates::Templates<'a>,
+    /// The attributes that typedefs and aliases put on their types.
+    type_attributes: Vec<(TypeId, tree::Attribute)>,
+
+    scope: ScopeId,
     body: Body,
+    /// The `cbuffer` around this declaration.
+    block: Option<GlobalId>,
+    /// How many structs around this declaration are not complete.
+    open_structs: u32,
+    /// The methods whose bodies wait for that.
+    waiting_methods: Vec<FunctionId>,
+    /// The instances whose bodies are checked at the end.
+    called_templates: Vec<FunctionId>,
+    /// The parameters that get another function's parameter as an `out` argument.
+    forwarded: Vec<[call_graph::Parameter; 2]>,
+
+    /// How many attempts that may fail in silence are around this code.
+    attempts: u32,
+    /// How many expressions are around this one.
+    depth: u32,
+    default_arguments: u32,
+    /// The error after which nothing more is checked.
+    fatal: Option<Diagnostic>,
+}
+
+pub(crate) fn check(
+    decls: &[ast::Decl],
+    options: &Options,
+    symbols: &mut Symbols,
+    diagnostics: &mut Diagnostics,
+) -> Program {
+    let mut checker = Checker {
+        options,
+        scopes: Scopes::new(symbols.len()),
+        predeclared: vec![None; symbols.len()],
+        symbols,
+        diagnostics,
+        program: Program::default(),
+        builtins: builtins::State::default(),
+        overloads: Vec::new(),
+        signatures: Vec::new(),
+        records: Vec::new(),
+        enum_scopes: Vec::new(),
+        templates: templates::Templates::default(),
+        type_attributes: Vec::new(),
+        scope: ScopeId::GLOBAL,
+        body: Body::default(),
+        block: None,
+        open_structs: 0,
+        waiting_methods: Vec::new(),
+        called_templates: Vec::new(),
+        forwarded: Vec::new(),
+        attempts: 0,
+        depth: 0,
+        default_arguments: 0,
+        fatal: None,
+    };
+    checker.declarations(decls);
+    checker.check_called_templates();
+    call_graph::spread_references(&mut checker.program, &checker.forwarded);
+    checker.program
 }
 
 impl Checker<'_> {
@@ -69,15 +191,60 @@ impl Checker<'_> {
         if self.options.enable_16bit_types { Scalar::Float16 } else { Scalar::Half }
     }
 
-    pub(crate) fn define_struct(&mut self, _name: &str, _fields: &[(&str, TypeId)]) -> TypeId {
-        TypeId::ERROR
+    /// Runs `check` with `scope` as the current one.
+    #[inline(always)]
+    fn within<T>(&mut self, scope: ScopeId, check: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.scope;
+        self.scope = scope;
+        let checked = check(self);
+        self.scope = outer;
+        checked
     }
 
-    fn global_constant(&self, _id: tree::GlobalId) -> Option<&Expr> {
-        None
+    /// Runs `check`, and takes back all that it said if it fails.
+    fn attempt<T>(&mut self, check: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        let (mark, had_given_up) = (self.diagnostics.mark(), self.fatal.is_some());
+        self.attempts += 1;
+        let checked = check(self);
+        self.attempts -= 1;
+        if checked.is_err() {
+            self.take_back(mark, had_given_up);
+        }
+        checked.ok()
     }
 
-    fn expr(&mut self, expr: &crate::syntax::ast::Expr) -> Result<Expr> {
-        Err(self.diagnostics.error(expr.span, "cannot check this expression"))
+    fn take_back(&mut self, mark: usize, had_given_up: bool) {
+        self.diagnostics.take_since(mark);
+        if let Some(fatal) = self.fatal.clone().filter(|_| !had_given_up) {
+            self.diagnostics.report(fatal);
+        }
+    }
+
+    /// The outcome for what cannot be checked because of an error that was already told.
+    fn depends_on_error(&mut self, span: Span) -> Reported {
+        match self.diagnostics.check() {
+            Err(reported) => reported,
+            // That error was taken back with a failed attempt.
+            Ok(()) => {
+                self.diagnostics.error(span, "this depends on a declaration that has an error")
+            }
+        }
+    }
+
+    /// Reports an error that would otherwise be met again and again.
+    fn give_up(&mut self, error: Diagnostic) -> Reported {
+        if self.fatal.is_some() {
+            return self.depends_on_error(error.span);
+        }
+        self.fatal = Some(error.clone());
+        self.diagnostics.report(error)
+    }
+
+    /// Fails once there is no use in checking more.
+    #[inline(always)]
+    fn check_patience(&mut self, span: Span) -> Result<()> {
+        let is_flooded =
+            self.diagnostics.mark() > 20 * limits::ERRORS && self.diagnostics.check().is_err();
+        if self.fatal.is_some() || is_flooded { Err(self.depends_on_error(span)) } else { Ok(()) }
     }
 }

@@ -100,6 +100,17 @@ impl Scalar {
         matches!(self, Min12Int | Min16Int | Min16Uint | Min10Float | Min16Float)
     }
 
+    /// What `unsigned` makes of it.
+    pub(crate) const fn unsigned(self) -> Self {
+        match self {
+            Self::Min12Int | Self::Min16Int => Self::Min16Uint,
+            Self::Int16 => Self::Uint16,
+            Self::Int => Self::Uint,
+            Self::Int64 => Self::Uint64,
+            other => other,
+        }
+    }
+
     /// The type that a literal takes when nothing decides; any other type itself.
     pub(crate) const fn concrete(self) -> Self {
         match self {
@@ -355,6 +366,10 @@ pub(crate) struct Summary {
     /// The scalars, objects and empty structs in it, which bounds any walk over it.
     pub weight: u64,
     pub depth: u32,
+    /// What `sizeof` gives: every part is aligned to its scalars.
+    pub size: u64,
+    /// Zero if nothing in it has a size.
+    pub alignment: u32,
     pub has_numbers: bool,
     pub has_objects: bool,
     pub has_resources: bool,
@@ -447,19 +462,38 @@ impl Types {
         let leaves = |count| Summary { leaves: count, weight: count, ..Summary::default() };
         match self.get(id) {
             Type::Error | Type::Void | Type::String => leaves(1),
-            Type::Numeric(_, shape) => {
-                Summary { has_numbers: true, ..leaves(shape.count().into()) }
+            Type::Numeric(scalar, shape) => {
+                let (count, alignment) = (u64::from(shape.count()), scalar.stored().size());
+                Summary {
+                    has_numbers: true,
+                    size: count * u64::from(alignment),
+                    alignment,
+                    ..leaves(count)
+                }
             }
-            Type::Enum(_) => Summary { has_numbers: true, ..leaves(1) },
+            Type::Enum(id) => self.summary(TypeId::scalar(self.enums[id.index()].scalar)),
             Type::Struct(id) => self.structs[id.index()].summary,
             Type::Object(object) => {
-                Summary { has_objects: true, has_resources: object.kind.is_resource(), ..leaves(1) }
+                let (size, alignment) = match object.kind {
+                    ObjectKind::BufferPointer => (8, 8),
+                    ObjectKind::Spirv(id) => self.spirv[id.index()].extent.unwrap_or_default(),
+                    _ => (0, 0),
+                };
+                let has_resources = object.kind.is_resource();
+                Summary {
+                    has_objects: true,
+                    has_resources,
+                    size: size.into(),
+                    alignment,
+                    ..leaves(1)
+                }
             }
             Type::Array(element, length) => {
                 let (inner, length) = (self.summary(element), u64::from(length.unwrap_or(1)));
                 Summary {
                     leaves: inner.leaves.saturating_mul(length),
                     weight: inner.weight.saturating_mul(length),
+                    size: inner.size.saturating_mul(length),
                     depth: inner.depth + 1,
                     has_arrays: true,
                     ..inner

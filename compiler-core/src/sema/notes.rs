@@ -1,0 +1,181 @@
+//! Checks attributes, semantics and registers against where they stand.
+//!
+//! Invariant: a misplaced `vk::` attribute is an error; any other is dropped with a warning.
+
+use super::Checker;
+use super::attributes::{self, Row, on};
+use super::tree::{Attribute, AttributeArgument, AttributeKind, ExprKind, Notes, RegisterNote};
+use super::types::TypeId;
+use crate::diagnostic::{Diagnostic, Result};
+use crate::syntax::ast::{self, Annotation};
+
+impl Checker<'_> {
+    #[inline(always)]
+    pub(super) fn notes(
+        &mut self,
+        attributes: &[ast::Attribute],
+        annotations: &[Annotation],
+        target: u8,
+    ) -> Result<Option<Box<Notes>>> {
+        if attributes.is_empty() && annotations.is_empty() {
+            return Ok(None);
+        }
+        let mut notes = Box::new(Notes {
+            attributes: self.attributes(attributes, target)?,
+            ..Notes::default()
+        });
+        for annotation in annotations {
+            self.annotate(&mut notes, annotation, target)?;
+        }
+        Ok(Some(notes))
+    }
+
+    fn annotate(&mut self, notes: &mut Notes, annotation: &Annotation, target: u8) -> Result<()> {
+        match *annotation {
+            Annotation::Semantic(semantic) if target == on::LOCAL => {
+                return Err(self
+                    .diagnostics
+                    .error(semantic.span, "a local variable has no semantic"));
+            }
+            Annotation::Semantic(semantic) => notes.semantic = Some(semantic),
+            Annotation::Register { span, .. } if target == on::LOCAL || target == on::FUNCTION => {
+                return Err(self.diagnostics.error(span, "only a global has a register"));
+            }
+            Annotation::Register { profile, slot, space, span } => {
+                if profile.is_none() {
+                    notes.register = Some(RegisterNote { slot, space, span });
+                }
+            }
+            Annotation::PackOffset(_, span) if target != on::GLOBAL || self.block.is_none() => {
+                return Err(self
+                    .diagnostics
+                    .error(span, "only a member of a `cbuffer` has a `packoffset`"));
+            }
+            Annotation::PackOffset(offset, span) => {
+                if notes
+                    .pack_offset
+                    .replace((offset, span))
+                    .is_some_and(|earlier| earlier.0 != offset)
+                {
+                    let text = "this `packoffset` overrides the one before it";
+                    self.diagnostics.warn(Diagnostic::warning("packoffset-override", span, text));
+                }
+            }
+            Annotation::PayloadAccess { span, .. } if target != on::FIELD => {
+                return Err(self
+                    .diagnostics
+                    .error(span, "only a field of a ray payload has `read` and `write`"));
+            }
+            Annotation::PayloadAccess { .. } => {}
+        }
+        Ok(())
+    }
+
+    /// Keeps the attributes of a typedef or alias for the variables that have its type.
+    pub(super) fn name_attributes(&mut self, decl: &ast::Decl, ty: TypeId) -> Result<()> {
+        let attributes = self.attributes(&decl.attributes, on::TYPE)?;
+        self.type_attributes.extend(attributes.into_iter().map(|attribute| (ty, attribute)));
+        Ok(())
+    }
+
+    pub(super) fn add_type_attributes(&self, ty: TypeId, notes: &mut Option<Box<Notes>>) {
+        let element = self.program.types.innermost(ty);
+        for (_, attribute) in
+            self.type_attributes.iter().filter(|(own, _)| *own == ty || *own == element)
+        {
+            notes.get_or_insert_default().attributes.push(attribute.clone());
+        }
+    }
+
+    /// The attributes that may stand on `target`.
+    pub(super) fn attributes(
+        &mut self,
+        written: &[ast::Attribute],
+        target: u8,
+    ) -> Result<Vec<Attribute>> {
+        let mut checked = Vec::new();
+        for attribute in written {
+            let scope = attribute
+                .scope
+                .map_or(String::new(), |scope| format!("{}::", self.symbols.text(scope)));
+            let name = scope + self.symbols.text(attribute.name);
+            let Some(row) = attributes::find(&name) else {
+                let warning = Diagnostic::warning(
+                    "unknown-attributes",
+                    attribute.span,
+                    format!("unknown attribute `{name}`"),
+                );
+                self.diagnostics
+                    .warn(warning.suggest(&name.to_ascii_lowercase(), &mut attributes::names()));
+                continue;
+            };
+            let misplaced = || format!("`{name}` belongs on {}", on::describe(row.targets));
+            if row.targets & target != 0 {
+                let arguments = self.attribute_arguments(row, attribute)?;
+                checked.push(Attribute { kind: row.kind, arguments, span: attribute.span });
+            } else if attribute.scope.is_some() {
+                return Err(self.diagnostics.error(attribute.span, misplaced()));
+            } else {
+                self.diagnostics.warn(Diagnostic::warning(
+                    "attribute-statement",
+                    attribute.span,
+                    misplaced(),
+                ));
+            }
+        }
+        Ok(checked)
+    }
+
+    fn attribute_arguments(
+        &mut self,
+        row: &Row,
+        attribute: &ast::Attribute,
+    ) -> Result<Vec<AttributeArgument>> {
+        let (least, most) = row.argument_counts();
+        let count = attribute.arguments.len();
+        if count < least || count > most {
+            let (bound, expected) = match (least == most, count < least) {
+                (true, _) => ("", least),
+                (_, true) => ("at least ", least),
+                (_, false) => ("at most ", most),
+            };
+            let (name, plural) =
+                (self.symbols.text(attribute.name), if expected == 1 { "" } else { "s" });
+            return Err(self.diagnostics.error(
+                attribute.span,
+                format!("`{name}` takes {bound}{expected} argument{plural}"),
+            ));
+        }
+        let arguments = attribute.arguments.iter().enumerate();
+        arguments
+            .map(|(position, argument)| self.attribute_argument(row, position, argument))
+            .collect()
+    }
+
+    fn attribute_argument(
+        &mut self,
+        row: &Row,
+        position: usize,
+        argument: &ast::Expr,
+    ) -> Result<AttributeArgument> {
+        let value = self.expr(argument)?;
+        match (row.argument_sort(position), &value.kind) {
+            (b's', ExprKind::String(text)) => {
+                Ok(AttributeArgument::Text(self.symbols.text(*text).to_owned()))
+            }
+            (b's', _) => Err(self.diagnostics.error(value.span, "this argument must be a string")),
+            (b'f', _) => match self.convert(value, TypeId::FLOAT)?.kind {
+                ExprKind::Scalar(bits) => Ok(AttributeArgument::Float(f32::from_bits(bits as u32))),
+                _ => Err(self.diagnostics.error(argument.span, "this argument must be a constant")),
+            },
+            (b'v', _) if value.scalars().is_none() || row.kind == AttributeKind::ExtDecorateId => {
+                Ok(AttributeArgument::Value(self.settle(value)))
+            }
+            _ => {
+                let value =
+                    if value.scalars().is_some() { self.cast(value, TypeId::UINT)? } else { value };
+                Ok(AttributeArgument::Int(self.require_integer(&value, "this argument")? as u32))
+            }
+        }
+    }
+}

@@ -1,0 +1,417 @@
+//! Templates: their declarations and arguments.
+//!
+//! Invariant: an instance is made by checking the template's syntax again in a scope that holds its
+//! arguments, and only once for equal arguments.
+
+mod deduce;
+mod functions;
+mod structs;
+mod variables;
+
+use super::constant::integer_value;
+use super::scope::{Entity, ScopeId, ScopeKind, TemplateId, Wanted};
+use super::tree::{Expr, ExprKind, FunctionId, GlobalId, Ident};
+use super::types::{Scalar, StructId, Type, TypeId};
+use super::{Checker, Qualified, TemplateValue};
+use crate::diagnostic::{Diagnostic, Reported, Result};
+use crate::hash::HashMap;
+use crate::source::Span;
+use crate::syntax::ast::{
+    self, BaseType, Decl, DeclKind, Segment, TemplateArgument, TemplateParameter,
+};
+use crate::{Language, limits};
+
+/// A declaration under a template header.
+#[derive(Clone, Copy)]
+pub(super) struct Generic<'a> {
+    parameters: &'a [TemplateParameter],
+    decl: &'a Decl,
+    /// Where it stands.
+    scope: ScopeId,
+}
+
+/// A declaration for those instances of a template whose arguments fit a pattern.
+#[derive(Clone, Copy)]
+struct Matching<'a> {
+    generic: Generic<'a>,
+    pattern: &'a [TemplateArgument],
+}
+
+pub(super) struct Template<'a> {
+    ident: Ident,
+    /// Its first declaration, or a struct template's definition.
+    generic: Generic<'a>,
+    /// The definition of a function template that was declared before.
+    definition: Option<Generic<'a>>,
+    /// The scope that it is a member of.
+    home: ScopeId,
+    /// For each parameter, a parameter list in which it has a default.
+    defaults: Vec<Option<&'a [TemplateParameter]>>,
+    specializations: Vec<Matching<'a>>,
+    /// The members that are defined outside a struct template.
+    outside: Vec<Matching<'a>>,
+    /// The instances whose members are declared.
+    structs: Vec<StructId>,
+    /// The instances of a function template that were made before its definition.
+    undefined: Vec<(FunctionId, Vec<TemplateValue>)>,
+}
+
+#[derive(Clone, Copy)]
+enum Instance {
+    Type(Qualified),
+    Function(FunctionId),
+    Variable(GlobalId),
+}
+
+#[derive(Default)]
+pub(super) struct Templates<'a> {
+    all: Vec<Template<'a>>,
+    instances: HashMap<(TemplateId, Vec<TemplateValue>), Instance>,
+    /// How many are being made now, one inside the other.
+    depth: u32,
+    made: u32,
+}
+
+/// The longest text of one argument in the name of an instance, which could double at each level.
+const LONGEST_ARGUMENT_NAME: usize = 200;
+
+impl<'a> Checker<'a> {
+    pub(super) fn template_declaration(
+        &mut self,
+        parameters: &'a [TemplateParameter],
+        decl: &'a Decl,
+    ) -> Result<()> {
+        if self.options.language < Language::Hlsl2021 {
+            let error = Diagnostic::error(decl.span, "templates need HLSL 2021")
+                .help("compile with `-HV 2021`");
+            return Err(self.give_up(error));
+        } else if self.scopes.get(self.scope).kind == ScopeKind::Block {
+            return Err(self
+                .diagnostics
+                .error(decl.span, "a template cannot be declared inside a function"));
+        }
+        let generic = Generic { parameters, decl, scope: self.scope };
+        if self.member_outside(generic)? {
+            return Ok(());
+        }
+        match &decl.kind {
+            DeclKind::Function(function) if parameters.is_empty() => {
+                self.specialize_function(decl, function)
+            }
+            DeclKind::Function(function) => self.function_template(generic, function),
+            DeclKind::Variables(
+                ast::Specifiers { base: BaseType::Struct(definition), .. },
+                declarators,
+            ) if declarators.is_empty() => self.struct_template(generic, definition),
+            DeclKind::Variables(_, declarators) if declarators.len() == 1 => {
+                self.variable_template(generic, &declarators[0])
+            }
+            DeclKind::Alias(ident, _) => {
+                let id = self.add_template(*ident, generic, self.scope);
+                self.declare(*ident, Entity::TypeTemplate(id))
+            }
+            _ if parameters.is_empty() || matches!(decl.kind, DeclKind::Error(_)) => {
+                self.declaration(decl, &mut Vec::new())
+            }
+            _ => Err(self
+                .diagnostics
+                .error(decl.span, "only a function, struct, alias or variable can be a template")),
+        }
+    }
+
+    fn add_template(&mut self, ident: Ident, generic: Generic<'a>, home: ScopeId) -> TemplateId {
+        let (specializations, outside, structs, undefined) = Default::default();
+        let defaults = vec![None; generic.parameters.len()];
+        self.templates.all.push(Template {
+            ident,
+            generic,
+            definition: None,
+            home,
+            defaults,
+            specializations,
+            outside,
+            structs,
+            undefined,
+        });
+        let id = TemplateId::new(self.templates.all.len() - 1);
+        self.add_defaults(id, generic.parameters);
+        id
+    }
+
+    fn add_defaults(&mut self, id: TemplateId, parameters: &'a [TemplateParameter]) {
+        for (default, parameter) in
+            self.templates.all[id.index()].defaults.iter_mut().zip(parameters)
+        {
+            *default = default.or(parameter.default.as_ref().map(|_| parameters));
+        }
+    }
+
+    /// The arguments after a name; none if it has no list.
+    pub(super) fn template_arguments(&mut self, segment: &Segment) -> Result<Vec<TemplateValue>> {
+        match &segment.arguments {
+            None => Ok(Vec::new()),
+            Some(arguments) => {
+                arguments.iter().map(|argument| self.template_argument(argument)).collect()
+            }
+        }
+    }
+
+    fn template_argument(&mut self, argument: &TemplateArgument) -> Result<TemplateValue> {
+        let named;
+        let (entity, segment) = match argument {
+            TemplateArgument::Type(name) => match &name.specifiers.base {
+                BaseType::Named(path)
+                    if name.dimensions.is_empty() && name.specifiers.modifiers.0 == 0 =>
+                {
+                    let scope = self.qualifying_scope(path.global, &path.qualifiers)?;
+                    let is_value =
+                        scope.is_some() || self.find(path.last.ident, Wanted::Type).is_none();
+                    match self.resolve(
+                        scope,
+                        path.last.ident,
+                        if is_value { Wanted::Any } else { Wanted::Type },
+                    )? {
+                        entity if entity.is_type() => {
+                            let ty = self.apply_type(entity, &path.last)?;
+                            return self.qualify(ty, &name.specifiers).map(TemplateValue::Type);
+                        }
+                        entity => (entity, &path.last),
+                    }
+                }
+                _ => return self.type_id(name).map(TemplateValue::Type),
+            },
+            TemplateArgument::Value(expr) => match &expr.kind {
+                ast::ExprKind::Name(name) => {
+                    named =
+                        Segment { ident: Ident { name: *name, span: expr.span }, arguments: None };
+                    (self.resolve(None, named.ident, Wanted::Any)?, &named)
+                }
+                ast::ExprKind::Path(path) => (self.resolve_path(path, Wanted::Any)?, &path.last),
+                _ => return self.expr(expr).and_then(|value| self.as_template_value(value)),
+            },
+        };
+        if entity.is_type() {
+            return self.apply_type(entity, segment).map(TemplateValue::Type);
+        }
+        self.segment_value(entity, segment, segment.ident.span)
+            .and_then(|value| self.as_template_value(value))
+    }
+
+    fn as_template_value(&mut self, value: Expr) -> Result<TemplateValue> {
+        let value = self.settle(value);
+        match (&value.kind, self.program.types.arithmetic(value.ty)) {
+            (ExprKind::Scalar(bits), Some((scalar, _))) => Ok(TemplateValue::Value(scalar, *bits)),
+            _ => self
+                .require_integer(&value, "a template argument")
+                .map(|number| TemplateValue::Value(Scalar::Int64, number as u64)),
+        }
+    }
+
+    /// Makes the scope that holds a template's arguments. Missing ones are taken from defaults.
+    fn bind_arguments(
+        &mut self,
+        id: TemplateId,
+        given: &[Option<TemplateValue>],
+        span: Span,
+    ) -> Result<(ScopeId, Vec<TemplateValue>)> {
+        let Template { ident, generic, .. } = self.templates.all[id.index()];
+        if given.len() > generic.parameters.len() {
+            let (name, count) = (self.symbols.text(ident.name), generic.parameters.len());
+            return Err(self
+                .diagnostics
+                .error(span, format!("too many template arguments: `{name}` has {count}")));
+        }
+        let (scope, mut values) =
+            (self.scopes.add(ScopeKind::Arguments, generic.scope), Vec::new());
+        for (position, parameter) in generic.parameters.iter().enumerate() {
+            let value = match (
+                given.get(position).copied().flatten(),
+                self.templates.all[id.index()].defaults[position],
+            ) {
+                (Some(value), _) => value,
+                (None, Some(declared)) => {
+                    self.default_template_argument(declared, &values, generic.scope, span)?
+                }
+                (None, None) => {
+                    let (missing, name) =
+                        (self.symbols.text(parameter.ident.name), self.symbols.text(ident.name));
+                    let text = format!(
+                        "the template argument `{missing}` of `{name}` is not given and cannot be deduced"
+                    );
+                    return Err(self.diagnostics.error(span, text));
+                }
+            };
+            values.push(self.bind_parameter(scope, parameter, value, span)?);
+        }
+        Ok((scope, values))
+    }
+
+    fn default_template_argument(
+        &mut self,
+        parameters: &[TemplateParameter],
+        earlier: &[TemplateValue],
+        outer: ScopeId,
+        span: Span,
+    ) -> Result<TemplateValue> {
+        let scope = self.bind_all(parameters, earlier, outer, span)?;
+        match &parameters[earlier.len()].default {
+            Some(default) => {
+                self.instantiating(span, |c| c.within(scope, |c| c.template_argument(default)))
+            }
+            None => Err(self.depends_on_error(span)),
+        }
+    }
+
+    fn bind_all(
+        &mut self,
+        parameters: &[TemplateParameter],
+        values: &[TemplateValue],
+        outer: ScopeId,
+        span: Span,
+    ) -> Result<ScopeId> {
+        let scope = self.scopes.add(ScopeKind::Arguments, outer);
+        for (parameter, &value) in parameters.iter().zip(values) {
+            self.bind_parameter(scope, parameter, value, span)?;
+        }
+        Ok(scope)
+    }
+
+    /// Gives the argument in the type of its parameter.
+    fn bind_parameter(
+        &mut self,
+        scope: ScopeId,
+        parameter: &TemplateParameter,
+        value: TemplateValue,
+        span: Span,
+    ) -> Result<TemplateValue> {
+        let (entity, value) = match (&parameter.value_type, value) {
+            (None, TemplateValue::Type(ty)) => (Entity::Type(ty), value),
+            (Some(declared), TemplateValue::Value(scalar, bits)) => {
+                let ty = self.within(scope, |c| c.type_id(declared))?.ty;
+                match (
+                    self.program.types.arithmetic(ty),
+                    self.convert_bits(TypeId::scalar(scalar), ty, bits),
+                ) {
+                    (Some((scalar, shape)), Some(bits)) if shape.count() == 1 => {
+                        (Entity::Constant(ty, bits), TemplateValue::Value(scalar, bits))
+                    }
+                    _ => {
+                        return Err(self.diagnostics.error(
+                            declared.specifiers.span,
+                            "a template's value must be a scalar or an enum",
+                        ));
+                    }
+                }
+            }
+            (declared, _) => {
+                let (name, sort) = (
+                    self.symbols.text(parameter.ident.name),
+                    if declared.is_some() { "value" } else { "type" },
+                );
+                return Err(self
+                    .diagnostics
+                    .error(span, format!("the template argument `{name}` must be a {sort}")));
+            }
+        };
+        self.within(scope, |c| c.declare(parameter.ident, entity)).map(|()| value)
+    }
+
+    /// Runs `make`, which checks a template's syntax, apart from the function that needs it.
+    fn instantiating<T>(
+        &mut self,
+        span: Span,
+        make: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        self.check_patience(span)?;
+        self.templates.made += 1;
+        if self.templates.depth >= limits::TEMPLATE_DEPTH {
+            return Err(self.too_deep(span));
+        } else if self.templates.made > limits::TEMPLATE_INSTANCES {
+            let text = format!(
+                "more than the limit of {} template instances are needed",
+                limits::TEMPLATE_INSTANCES
+            );
+            return Err(self.give_up(Diagnostic::error(span, text)));
+        }
+        self.templates.depth += 1;
+        let around = (std::mem::take(&mut self.body), self.block.take());
+        let made = make(self);
+        (self.body, self.block) = around;
+        self.templates.depth -= 1;
+        made
+    }
+
+    pub(super) fn too_deep(&mut self, span: Span) -> Reported {
+        let text =
+            format!("templates nest deeper than the limit of {} levels", limits::TEMPLATE_DEPTH);
+        self.give_up(
+            Diagnostic::error(span, text)
+                .help("a template that uses itself needs a specialization to end it"),
+        )
+    }
+
+    /// The instance for these arguments, which `make` makes in the scope that holds them.
+    fn instance(
+        &mut self,
+        id: TemplateId,
+        given: &[Option<TemplateValue>],
+        span: Span,
+        make: &dyn Fn(&mut Self, &[TemplateValue]) -> Result<Instance>,
+    ) -> Result<Instance> {
+        let written = given.iter().copied().collect::<Option<Vec<_>>>().map(|values| (id, values));
+        if let Some(known) = written.as_ref().and_then(|key| self.templates.instances.get(key)) {
+            return Ok(*known);
+        }
+        let (scope, values) = self.bind_arguments(id, given, span)?;
+        let key = (id, values);
+        let instance = match self.templates.instances.get(&key) {
+            Some(&known) => known,
+            None => self.instantiating(span, |c| c.within(scope, |c| make(c, &key.1)))?,
+        };
+        self.templates
+            .instances
+            .extend([Some(key), written].into_iter().flatten().map(|key| (key, instance)));
+        Ok(instance)
+    }
+
+    /// The type that a struct or alias template has for these arguments.
+    pub(super) fn template_type(
+        &mut self,
+        id: TemplateId,
+        arguments: Vec<TemplateValue>,
+        span: Span,
+    ) -> Result<Qualified> {
+        let given: Vec<_> = arguments.into_iter().map(Some).collect();
+        let decl = self.templates.all[id.index()].generic.decl;
+        let make = |c: &mut Self, values: &[TemplateValue]| match &decl.kind {
+            DeclKind::Alias(_, name) => c
+                .type_id(name)
+                .and_then(|ty| c.name_attributes(decl, ty.ty).map(|()| Instance::Type(ty))),
+            _ => Ok(Instance::Type(c.struct_instance(id, values))),
+        };
+        match self.instance(id, &given, span, &make)? {
+            Instance::Type(ty) => Ok(ty),
+            _ => Err(self.depends_on_error(span)),
+        }
+    }
+
+    /// Inside a struct template its own name is the instance, but takes arguments as the template.
+    pub(super) fn as_template(&self, entity: Entity) -> Entity {
+        if let Entity::Type(ty) = entity
+            && let Type::Struct(id) = self.program.types.get(ty.ty)
+            && let Some((template, _)) = self.records[id.index()].instance
+        {
+            return Entity::TypeTemplate(template);
+        }
+        entity
+    }
+
+    fn argument_name(&self, value: TemplateValue) -> String {
+        let name = match value {
+            TemplateValue::Type(ty) => self.type_name(ty.ty),
+            TemplateValue::Value(Scalar::Bool, bits) => (bits != 0).to_string(),
+            TemplateValue::Value(scalar, bits) => integer_value(scalar, bits).to_string(),
+        };
+        if name.len() > LONGEST_ARGUMENT_NAME { "...".to_owned() } else { name }
+    }
+}
