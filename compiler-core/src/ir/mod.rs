@@ -10,13 +10,19 @@ mod edit;
 mod effect;
 mod module;
 mod op;
+#[cfg(test)]
+mod parse;
 mod print;
 pub(crate) mod sites;
 mod types;
+mod verify;
 
 pub(crate) use body::*;
 pub(crate) use builder::*;
 pub(crate) use module::*;
 pub(crate) use op::*;
+#[cfg(test)]
+pub(crate) use parse::parse;
 pub(crate) use print::print;
 pub(crate) use types::*;
+pub(crate) use verify::{Form, verify};

@@ -62,7 +62,8 @@ pub(crate) enum Op {
     NonUniform,
     /// Image handle, then the parts that are present, in the order of their constants.
     Image(ImageOp, ImageParts),
-    /// Values for debug information. It keeps none of them alive, and goes if one does.
+    /// Values for debug information. It keeps none alive: the first becomes undefined when it
+    /// dies, and the note goes with any other.
     Note(u32),
     /// A stage input's value, then the vertex, sample or offset if any. Gives the input there.
     Attribute(Attribute),

@@ -4,7 +4,7 @@
 //! ends with its line. Bad text is a fault of the test, and panics.
 
 use super::*;
-use crate::ops::{Binary, Dimension, ScalarType, Unary, fold};
+use crate::ops::{Dimension, ScalarType, fold};
 use crate::source::Span;
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -46,7 +46,7 @@ fn scalar(name: &str) -> Option<ScalarType> {
 
 /// An operation that is written without brackets.
 fn plain_operation(name: &str) -> Option<Op> {
-    use {Binary::*, Op::*};
+    use {crate::ops::Binary::*, Op::*};
     let binary = [Add, Sub, Mul, Div, Rem, Shl, Shr, And, Or, Xor, Eq, Ne, Lt, Le, Gt, Ge];
     let others = [
         Select,
@@ -67,7 +67,7 @@ fn plain_operation(name: &str) -> Option<Op> {
         Return,
         Unreachable,
     ];
-    let unary = named(name, [self::Unary::Negate, self::Unary::Not]).map(Op::Unary);
+    let unary = named(name, [crate::ops::Unary::Negate, crate::ops::Unary::Not]).map(Op::Unary);
     unary.or(named(name, binary).map(Op::Binary)).or(named(name, others))
 }
 

@@ -5,7 +5,7 @@
 //! `Unreachable` without arguments, so a plain scan of the arena sees only live code.
 
 use super::flow::{Flow, Way};
-use crate::ir::{BlockId, Body, InstId, Module, Op, Root, Run, Value};
+use crate::ir::{BlockId, Body, Constant, InstId, Module, Op, Root, Run, TypeId, Value};
 use crate::ops::Effect;
 
 pub(super) fn run(module: &mut Module) {
@@ -17,11 +17,15 @@ pub(super) fn run(module: &mut Module) {
             insts: &mut vec![false; body.insts.len()],
             values: &mut vec![false; body.values.len()],
             wanted: Vec::new(),
+            has_notes: false,
         };
         live.mark_all(module);
         let (insts, values) = (live.insts, live.values);
         let renamed = (0..body.values.len()).map(Value::new).collect();
-        let mut sweep = Sweep { body, flow: &flow, insts, values, renamed, has_renamed: false };
+        let count = if live.has_notes { body.values.len() as u32 } else { 0 };
+        let types = body.types(Run { start: 0, count });
+        let mut sweep =
+            Sweep { module, types, body, flow: &flow, insts, values, renamed, has_renamed: false };
         sweep.block(BlockId::ENTRY);
         sweep.finish();
     });
@@ -34,6 +38,7 @@ struct Liveness<'a, 'l> {
     values: &'l mut [bool],
     /// Values that are live, and may not be marked yet.
     wanted: Vec<Value>,
+    has_notes: bool,
 }
 
 impl Liveness<'_, '_> {
@@ -54,7 +59,7 @@ impl Liveness<'_, '_> {
     }
 
     #[inline(always)]
-    fn is_root(&self, module: &Module, id: InstId) -> bool {
+    fn is_root(&mut self, module: &Module, id: InstId) -> bool {
         let inst = self.body.inst(id);
         match inst.op {
             Op::Store => {
@@ -63,7 +68,11 @@ impl Liveness<'_, '_> {
             // What follows a loop without an exit must not be reached.
             Op::Loop(label, ..) => self.flow.terminators(label, Way::Exit).next().is_none(),
             Op::Return | Op::Terminate(_) => true,
-            Op::If(..) | Op::Switch(..) | Op::Scope(..) | Op::Note(_) => false,
+            Op::If(..) | Op::Switch(..) | Op::Scope(..) => false,
+            Op::Note(_) => {
+                self.has_notes = true;
+                false
+            }
             op => !op.is_terminator() && matches!(op.effect(module), Effect::Write),
         }
     }
@@ -121,6 +130,9 @@ impl Liveness<'_, '_> {
 }
 
 struct Sweep<'a> {
+    module: &'a mut Module,
+    /// The type of each value before any moved, if there are notes.
+    types: Vec<TypeId>,
     body: &'a mut Body,
     flow: &'a Flow,
     insts: &'a mut [bool],
@@ -138,11 +150,10 @@ impl Sweep<'_> {
         while at < insts.len() {
             let id = insts[at];
             at += 1;
-            let inst = self.body.inst(id);
-            if let Op::Note(_) = inst.op {
-                let is_live = |value: &Value| value.is_constant() || self.values[value.index()];
-                self.insts[id.index()] = self.body.arguments(inst).iter().all(is_live);
+            if let Op::Note(_) = self.body.inst(id).op {
+                self.note(id);
             }
+            let inst = self.body.inst(id);
             if self.insts[id.index()] || at == insts.len() {
                 insts[kept] = id;
                 kept += 1;
@@ -153,6 +164,17 @@ impl Sweep<'_> {
         }
         list.truncate(kept);
         self.body.blocks[block.index()].insts = list;
+    }
+
+    /// Keeps a note that can still say something, if only that a value is no longer known.
+    fn note(&mut self, id: InstId) {
+        let is_live = |value: &Value| value.is_constant() || self.values[value.index()];
+        let arguments = self.body.inst(id).arguments.range();
+        self.insts[id.index()] = self.body.operands[arguments.clone()].iter().skip(1).all(is_live);
+        if !arguments.is_empty() && !is_live(&self.body.operands[arguments.start]) {
+            let ty = self.types[self.body.operands[arguments.start].index()];
+            self.body.operands[arguments.start] = self.module.constant(ty, Constant::Undefined);
+        }
     }
 
     fn construct(&mut self, id: InstId) {

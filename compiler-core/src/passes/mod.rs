@@ -2,21 +2,26 @@
 //!
 //! Invariant: what makes a module legal runs at `-O0` too.
 
+mod compact;
+mod components;
 mod dead_code;
 mod exits;
 mod expand;
 mod flow;
 pub(crate) mod guard;
+mod narrow;
 mod notes;
 mod precise;
 mod rebuild;
 mod resources;
 mod scopes;
 mod simplify;
+#[cfg(test)]
+mod tests;
 
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::ir::{Body, CallId, Module};
+use crate::ir::{Body, CallId, Form, Module};
 use crate::source::Sources;
 
 /// The most times that the forward walk is repeated while it makes progress.
@@ -30,6 +35,7 @@ pub(crate) fn run(
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
+    verify(module, options, "lowering", Form::Any, diagnostics)?;
     notes::run(module, options);
     let guard = options.is_guarded().then(|| guard::Guard::before_optimizing(module, options));
     optimize(module, options, diagnostics)?;
@@ -40,17 +46,44 @@ pub(crate) fn run(
         guard.finish(module, sources, diagnostics)?;
     }
     expand::run(module, options, diagnostics)?;
+    verify(module, options, "expansion", Form::Any, diagnostics)?;
     dead_code::run(module);
     precise::run(module, options);
-    exits::run(module, diagnostics)
+    if options.optimize {
+        compact::run(module);
+    }
+    exits::run(module, diagnostics)?;
+    verify(module, options, "the last pass", Form::Final, diagnostics)
+}
+
+fn verify(
+    module: &Module,
+    options: &Options,
+    after: &str,
+    form: Form,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
+    if options.verify_ir
+        && let Err((span, fault)) = crate::ir::verify(module, form)
+    {
+        return Err(
+            diagnostics.error(span, format!("internal error: invalid IR after {after}: {fault}"))
+        );
+    }
+    Ok(())
 }
 
 /// Inlines, promotes, unrolls and folds until little is left to gain.
 fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
     for round in 0..ROUNDS {
         let may_improve = simplify::run(module, options.optimize, diagnostics)?;
+        verify(module, options, "simplification", Form::Any, diagnostics)?;
         dead_code::run(module);
+        if options.optimize && narrow::run(module) | components::run(module) {
+            dead_code::run(module);
+        }
         let has_nested = scopes::run(module);
+        verify(module, options, "clean-up", Form::Any, diagnostics)?;
         if !(may_improve || options.optimize && (round == 0 || has_nested)) {
             break;
         }

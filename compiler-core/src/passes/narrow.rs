@@ -1,0 +1,105 @@
+//! Loads only the parts of a struct or array that are used.
+//!
+//! Requires: dead code removed.
+//! Invariant: the parts are loaded where the whole was, so they see the same memory.
+
+use crate::ir::{Body, Constant, Inst, InstId, Module, Op, Type, TypeId, Value};
+
+/// Gives whether it has left dead code.
+pub(super) fn run(module: &mut Module) -> bool {
+    let mut has_changed = false;
+    super::change_bodies(module, &mut |module, body| {
+        let is_wide = |inst: &Inst| {
+            matches!(inst.op, Op::Load) && is_aggregate(module, body.result_type(inst))
+        };
+        if !body.insts.iter().any(is_wide) {
+            return;
+        }
+        let size = body.insts.len();
+        let mut narrow = Narrow::new(module, body);
+        for block in 0..narrow.body.blocks.len() {
+            let old = std::mem::take(&mut narrow.body.blocks[block].insts);
+            narrow.insts = Vec::with_capacity(old.len());
+            old.into_iter().for_each(|id| narrow.visit(id));
+            narrow.body.blocks[block].insts = std::mem::take(&mut narrow.insts);
+        }
+        has_changed |= body.insts.len() != size;
+    });
+    has_changed
+}
+
+fn is_aggregate(module: &Module, ty: TypeId) -> bool {
+    !ty.is_scalar_or_vector() && matches!(module.types.get(ty), Type::Struct(_) | Type::Array(..))
+}
+
+struct Narrow<'a> {
+    module: &'a mut Module,
+    body: &'a mut Body,
+    /// By value, whether anything but an `Extract` uses it.
+    is_used_whole: Vec<bool>,
+    /// Each `Extract` from an aggregate, sorted by that aggregate's number.
+    extracts: Vec<(u32, u32)>,
+    /// The block that is being rewritten.
+    insts: Vec<InstId>,
+}
+
+impl<'a> Narrow<'a> {
+    fn new(module: &'a mut Module, body: &'a mut Body) -> Self {
+        let (mut is_used_whole, mut extracts) = (vec![false; body.values.len()], Vec::new());
+        for (id, inst) in body.insts.iter().enumerate() {
+            match (inst.op, body.arguments(inst)) {
+                (Op::Extract(_), &[whole]) if is_aggregate(module, body.ty(module, whole)) => {
+                    extracts.push((whole.0, id as u32))
+                }
+                (_, arguments) => {
+                    for argument in arguments {
+                        if !argument.is_constant() {
+                            is_used_whole[argument.index()] = true;
+                        }
+                    }
+                }
+            }
+        }
+        extracts.sort_unstable();
+        Self { module, body, is_used_whole, extracts, insts: Vec::new() }
+    }
+
+    /// Keeps an instruction, or puts narrower loads in its place.
+    fn visit(&mut self, id: InstId) {
+        let inst = *self.body.inst(id);
+        let (value, ty) = (Value(inst.results.start), self.body.result_type(&inst));
+        if !matches!(inst.op, Op::Load)
+            || !is_aggregate(self.module, ty)
+            || self.is_used_whole[value.index()]
+        {
+            return self.insts.push(id);
+        }
+        let pointer = self.body.arguments(&inst)[0];
+        let mut at = self.extracts.partition_point(|extract| extract.0 < value.0);
+        while let Some(&(whole, extract)) = self.extracts.get(at)
+            && whole == value.0
+        {
+            let load = self.load_part(id, pointer, InstId(extract));
+            self.visit(load);
+            at += 1;
+        }
+        self.insts.push(id);
+    }
+
+    /// Makes a load that takes over the result of `extract`, which is left to give nothing of use.
+    fn load_part(&mut self, whole: InstId, pointer: Value, extract: InstId) -> InstId {
+        let old = *self.body.inst(extract);
+        let (Op::Extract(index), ty) = (old.op, self.body.result_type(&old)) else {
+            return extract;
+        };
+        let index = self.module.constant(TypeId::U32, Constant::Scalar(index as u64));
+        let access = self.body.add_like(whole, Op::Access, &[pointer, index]);
+        let part = self.body.add_results(access, &[self.module.types.intern(Type::Pointer(ty))]);
+        self.insts.push(access);
+        let load = self.body.add_like(whole, Op::Load, &[Value(part.start)]);
+        self.body.insts[load.index()].results = old.results;
+        self.body.values[old.results.start as usize].definition = Some(load);
+        self.body.add_results(extract, &[ty]);
+        load
+    }
+}
