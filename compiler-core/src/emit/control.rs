@@ -92,7 +92,7 @@ impl<'a> Writer<'a> {
                 self.block(block);
                 self.merge(label, inst.results);
             }
-            _ => {}
+            _ => drop(self.fail("this operation cannot be used here")),
         }
         self.function.depth -= 1;
     }

@@ -1,0 +1,73 @@
+//! case instructions
+//! set input: 0xf0 5
+//! expect output: 15 5 9
+[[vk::ext_instruction(203)]] uint BitFieldUExtract(uint base, uint offset, uint count);
+[[vk::ext_instruction(38, "GLSL.std.450")]] uint UMin(uint a, uint b);
+[[vk::ext_instruction(62)]] void Store([[vk::ext_reference]] uint target, uint value, [[vk::ext_literal]] uint access);
+StructuredBuffer<uint> input;
+RWStructuredBuffer<uint> output;
+[numthreads(1, 1, 1)]
+void main() {
+    output[0] = BitFieldUExtract(input[0], 4, 4);
+    output[1] = UMin(input[0], input[1]);
+    Store(output[2], 9, 0);
+}
+
+//! case reference_to_a_local
+//! expect output: 0.5 2
+[[vk::ext_instruction(35, "GLSL.std.450")]] float Modf(float value, [[vk::ext_reference]] float whole);
+RWStructuredBuffer<float> output;
+[numthreads(1, 1, 1)]
+void main() {
+    float whole;
+    output[0] = Modf(2.5, whole);
+    output[1] = whole;
+}
+
+//! case types
+//! set input: 0x1234
+//! expect output: 0x34
+//! contains: OpTypeInt 8 0
+using Byte [[vk::ext_capability(39)]] =
+    vk::SpirvType<21, 1, 1, vk::Literal<vk::integral_constant<uint, 8> >, vk::Literal<vk::integral_constant<bool, false> > >;
+template <typename To, typename From> [[vk::ext_instruction(113)]] To UConvert(From value);
+StructuredBuffer<uint> input;
+RWStructuredBuffer<uint> output;
+[numthreads(1, 1, 1)]
+void main() { output[0] = UConvert<uint>(UConvert<Byte>(input[0])); }
+
+//! case built_in_and_mode
+//! dispatch: 3 1 1
+//! expect output: 3
+//! contains: OpExecutionMode %main SignedZeroInfNanPreserve 32
+[[vk::ext_builtin_input(24)]] static const uint3 group_count;
+RWStructuredBuffer<uint> output;
+[numthreads(1, 1, 1)]
+void main() {
+    vk::ext_execution_mode(4461, 32);
+    output[0] = group_count.x;
+}
+
+//! case decorations
+//! contains: OpDecorate %output Restrict
+//! contains: OpExtension "SPV_KHR_shader_clock"
+[[vk::ext_decorate(19), vk::ext_extension("SPV_KHR_shader_clock")]] RWStructuredBuffer<uint> output;
+[numthreads(1, 1, 1)] void main() { output[0] = 1; }
+
+//! case header
+//! expect output: 3 2
+#include <vk/spirv.h>
+RWStructuredBuffer<uint> output;
+[numthreads(1, 1, 1)]
+void main() {
+    output[0] = vk::ScopeSubgroup;
+    output[1] = vk::MemoryAccessAlignedMask;
+}
+
+//! case literal_must_be_constant
+[[vk::ext_instruction(81)]] uint Extract(uint4 whole, [[vk::ext_literal]] uint index);
+RWStructuredBuffer<uint> output;
+[numthreads(1, 1, 1)]
+void main(uint i : SV_DispatchThreadID) {
+    output[0] = Extract(uint4(1, 2, 3, 4), i); //~ error: needs a constant
+}
