@@ -1,1 +1,54 @@
-//! Compiles a folder of HLSL shaders in build.rs.
+//! Compiles a folder of HLSL shaders in `build.rs`, into SPIR-V and typed Rust bindings.
+//!
+//! ```no_run
+//! // In build.rs:
+//! shader_build::Build::new().dir("shaders").compile();
+//! ```
+//!
+//! The crate then gets one module for each file, nested as the folders are, with
+//! `mod shaders { include!(concat!(env!("OUT_DIR"), "/shaders.rs")); }`. That code needs
+//! `include-hlsl` among the dependencies.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `spirv` | bindings for `.spv` files from any compiler |
+//! | `reload` | `watcher!`, which recompiles shaders in a running program |
+//! | `cc` | `Build::c_library`, a header and a static library for C and C++ |
+
+#![deny(unsafe_code)]
+#![warn(missing_docs)]
+
+// In dependency order: each module uses only those before it.
+
+mod error;
+mod output;
+mod permutation;
+mod program;
+mod sources;
+mod types;
+
+mod unit;
+
+mod cache;
+mod cargo;
+mod jobs;
+mod link;
+
+mod plan;
+
+#[cfg(feature = "cc")]
+mod c;
+mod rust;
+
+mod build;
+
+#[cfg(feature = "reload")]
+mod reload;
+
+pub use build::{Build, Output};
+pub use compiler_core::{self as compiler, Stage};
+pub use error::Error;
+pub use program::Program;
+#[cfg(feature = "reload")]
+pub use reload::{Change, ReloadError, Reloaded, Watcher};
+pub use shader_bindgen::{Api, Math, Options};

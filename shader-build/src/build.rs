@@ -1,0 +1,265 @@
+//! The builder, and the way through a build.
+//!
+//! Invariant: no output is replaced unless every shader compiled and all bindings were generated.
+
+use crate::cache::Cache;
+use crate::cargo::{self, Watched};
+use crate::error::{Error, Messages, Result};
+use crate::plan::{self, Inputs, Origin, Planned};
+use crate::rust::{self, Place};
+use crate::sources::Sources;
+use crate::unit::Recipe;
+use crate::{Api, Math, Options, Program, jobs, link, output};
+use compiler_core::Checks;
+use compiler_core::stored::Stored;
+use std::env;
+use std::path::{Path, PathBuf};
+
+/// What to compile, and how. Relative paths start at the crate's manifest.
+///
+/// ```no_run
+/// use shader_build::{Api, Build};
+///
+/// Build::new().dir("shaders").api(Api::Ash).define("MAX_LIGHTS", 64).compile();
+/// ```
+#[derive(Clone, Debug)]
+pub struct Build {
+    inputs: Inputs,
+    name: String,
+    root: Option<PathBuf>,
+    out_dir: Option<PathBuf>,
+    threads: Option<usize>,
+    #[cfg(feature = "cc")]
+    c_library: bool,
+}
+
+/// What a build made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Output {
+    /// The file of Rust bindings. The C header, if there is one, is beside it.
+    pub bindings: PathBuf,
+    /// The file of each compilation that the cache did not spare.
+    pub compiled: Vec<PathBuf>,
+    /// The warnings, which were also given to cargo.
+    pub warnings: Vec<String>,
+}
+
+impl Default for Build {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Build {
+    /// A build of nothing yet, with the options that `include_hlsl!` has by default.
+    pub fn new() -> Self {
+        Self {
+            inputs: Inputs::default(),
+            name: "shaders".into(),
+            root: None,
+            out_dir: None,
+            threads: None,
+            #[cfg(feature = "cc")]
+            c_library: false,
+        }
+    }
+
+    /// Adds every `.hlsl` file under a folder, each as a module nested as the folders are.
+    ///
+    /// Hidden files are left out, and so is a file that others include and that is no shader by
+    /// itself. With the feature `spirv`, `.spv` files are added too.
+    pub fn dir(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.inputs.dirs.push(path.as_ref().into());
+        self
+    }
+
+    /// Adds one file, which is HLSL unless it ends in `.spv`.
+    pub fn file(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.inputs.files.push(path.as_ref().into());
+        self
+    }
+
+    /// Keeps [`dir`](Self::dir) from adding a file or folder. It can still be included.
+    pub fn exclude(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.inputs.excluded.push(path.as_ref().into());
+        self
+    }
+
+    /// Adds stages that share a pipeline layout, or a shader with permutations or options of its own.
+    pub fn program(&mut self, program: Program) -> &mut Self {
+        self.inputs.programs.push(program);
+        self
+    }
+
+    /// Generates helpers for a graphics crate.
+    pub fn api(&mut self, api: Api) -> &mut Self {
+        self.options(|options| options.api = Some(api))
+    }
+
+    /// Makes constructors take the vectors and matrices of a math crate.
+    pub fn math(&mut self, math: Math) -> &mut Self {
+        self.options(|options| options.math = Some(math))
+    }
+
+    /// Adds a folder that `#include` searches.
+    pub fn include_dir(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.options(|options| options.compiler.include_dirs.push(path.as_ref().into()))
+    }
+
+    /// Defines a macro for every shader.
+    pub fn define(&mut self, name: &str, value: impl ToString) -> &mut Self {
+        self.options(|options| options.compiler.defines.push((name.into(), value.to_string())))
+    }
+
+    /// Makes shaders report their faults when the crate is built with debug assertions. Without
+    /// them the checks are gone but the bindings stay, so that host code is the same.
+    pub fn checked_in_debug(&mut self) -> &mut Self {
+        let is_debug = env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some();
+        self.options(|options| options.compiler.checks = if is_debug { Checks::On } else { Checks::Idle })
+    }
+
+    /// Changes any option, for every shader.
+    ///
+    /// ```
+    /// use shader_build::compiler::{LayoutRules, Target};
+    ///
+    /// shader_build::Build::new().options(|options| {
+    ///     options.compiler.target = Target::Vulkan1_3;
+    ///     options.compiler.layout = LayoutRules::Scalar;
+    ///     options.dynamic_offsets.push("object".into());
+    /// });
+    /// ```
+    pub fn options(&mut self, change: impl FnOnce(&mut Options)) -> &mut Self {
+        change(&mut self.inputs.options);
+        self
+    }
+
+    /// Names the outputs `NAME.rs` and so on, instead of `shaders.rs`. Each build of a crate needs
+    /// its own name, made of letters, digits and `_`.
+    pub fn name(&mut self, name: &str) -> &mut Self {
+        self.name = name.into();
+        self
+    }
+
+    /// Starts relative paths at this folder instead of at the crate's manifest.
+    pub fn root(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.root = Some(path.as_ref().into());
+        self
+    }
+
+    /// Writes to this folder instead of `OUT_DIR`, for use outside a build script.
+    pub fn out_dir(&mut self, path: impl AsRef<Path>) -> &mut Self {
+        self.out_dir = Some(path.as_ref().into());
+        self
+    }
+
+    /// Uses at most so many threads, instead of as many as cargo's `-j` allows.
+    pub fn threads(&mut self, threads: usize) -> &mut Self {
+        self.threads = Some(threads);
+        self
+    }
+
+    /// Also writes `shaders.h` beside the bindings, with the structs and binding numbers for C and
+    /// C++, and links the crate with a static library of the SPIR-V that it declares.
+    #[cfg(feature = "cc")]
+    pub fn c_library(&mut self) -> &mut Self {
+        self.c_library = true;
+        self
+    }
+
+    /// Compiles what has changed and writes the bindings. On failure it prints every error and ends
+    /// the process with status 1.
+    pub fn compile(&self) -> Output {
+        self.try_compile().unwrap_or_else(|error| {
+            eprintln!("{error}");
+            std::process::exit(1)
+        })
+    }
+
+    /// Compiles what has changed and writes the bindings.
+    ///
+    /// # Errors
+    ///
+    /// With the errors of all shaders, if any has one. The outputs of the last build then stay.
+    pub fn try_compile(&self) -> Result<Output> {
+        let place = self.place()?;
+        let manifest = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+        let manifest = manifest.or_else(|| env::current_dir().ok()).unwrap_or_default();
+        let sources = Sources::new(&self.root.as_ref().map_or(manifest.clone(), |it| manifest.join(it)));
+        let cache = Cache::new(&place.file("cache"))?;
+        let (mut errors, mut warnings) = (Messages::default(), Messages::default());
+        let mut plan = self.inputs.plan(&sources, &mut errors, &mut warnings);
+        let compiled = self.compile_units(&mut plan, &sources, &cache);
+        let watched = self.watched(&plan, &manifest, &place);
+        plan::remove_headers(&mut plan, &sources);
+        plan::check_module_names(&plan, &mut errors);
+        for program in &plan {
+            let is_explicit = program.origin == Origin::Program;
+            link::report(&program.compiled(), is_explicit, &mut errors, &mut warnings);
+        }
+        if env::var_os("OUT_DIR").is_some() {
+            let warnings: String = warnings.list.iter().map(|it| cargo::warning_lines(it)).collect();
+            print!("{}{warnings}", watched.lines());
+        }
+        errors.check()?;
+        self.write(&plan, &sources, &place)?;
+        Ok(Output { bindings: place.file("rs"), compiled, warnings: warnings.list })
+    }
+
+    fn place(&self) -> Result<Place> {
+        let name = self.name.clone();
+        let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        if !is_name {
+            return Err(Error::new(format_args!("{name:?} is no name of letters, digits and `_`")));
+        }
+        let out_dir = self.out_dir.clone().or_else(|| env::var_os("OUT_DIR").map(PathBuf::from));
+        let out_dir = out_dir.ok_or_else(|| Error::new("`OUT_DIR` is not set: outside build.rs, call `out_dir`"))?;
+        Ok(Place { out_dir, name, is_cargos: self.out_dir.is_none() })
+    }
+
+    /// Gives every unit its outcome, and returns the files of those that were not in the cache.
+    fn compile_units(&self, plan: &mut [Planned], sources: &Sources, cache: &Cache) -> Vec<PathBuf> {
+        let units: Vec<_> = plan.iter().flat_map(|program| &program.units).collect();
+        let threads = self.threads.unwrap_or_else(jobs::default_threads);
+        let results = jobs::map(&units, threads, &|unit| cache.outcome(unit, sources));
+        cache.retain(&units);
+        let fresh = units.iter().zip(&results).filter(|(_, result)| result.1);
+        let compiled = fresh.map(|(unit, _)| unit.path.clone()).collect();
+        let mut outcomes = results.into_iter().map(|result| result.0);
+        for program in plan {
+            program.outcomes = outcomes.by_ref().take(program.units.len()).collect();
+        }
+        compiled
+    }
+
+    fn watched(&self, plan: &[Planned], manifest: &Path, place: &Place) -> Watched {
+        let mut watched = Watched::new(manifest, self.root.as_deref().unwrap_or("".as_ref()), &place.out_dir);
+        let files = plan.iter().flat_map(|program| &program.units).map(|unit| &unit.path);
+        self.inputs.dirs.iter().chain(files).for_each(|path| watched.add(path));
+        let outcomes = plan.iter().flat_map(|program| &program.outcomes);
+        watched.add_observed(outcomes.flat_map(|outcome| &outcome.observations).collect());
+        watched
+    }
+
+    fn write(&self, plan: &[Planned], sources: &Sources, place: &Place) -> Result<()> {
+        let generated = rust::generate(plan, &self.inputs.roots(sources), sources, place)?;
+        #[cfg(feature = "cc")]
+        if self.c_library {
+            crate::c::build(plan, &self.inputs.roots(sources), sources, place)?;
+        }
+        let recipes: Vec<_> = plan.iter().map(recipe).collect();
+        output::write(&place.file("reload"), &(sources.root.clone(), recipes).to_bytes())?;
+        generated.write(place)
+    }
+}
+
+fn recipe(program: &Planned) -> Recipe {
+    let units = program.compiled().into_iter().map(|(unit, outcome)| {
+        let interfaces = outcome.shaders.iter().map(|shader| shader.interface.clone()).collect();
+        (unit.clone(), (outcome.observations.clone(), interfaces))
+    });
+    let is_explicit = program.origin == Origin::Program;
+    Recipe { module: program.rust_path(), is_explicit, units: units.collect() }
+}

@@ -1,0 +1,92 @@
+//! The lines that a build script prints for cargo.
+//!
+//! Invariant: no path or message can end a line, so none can give cargo an instruction.
+
+use crate::sources::{Observation, Question};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+/// One `cargo:warning` for each line of a message.
+pub(crate) fn warning_lines(message: &str) -> String {
+    let lines = message.strip_prefix("warning: ").unwrap_or(message).lines();
+    lines.map(|line| format!("cargo:warning={}\n", line.replace(char::is_control, " "))).collect()
+}
+
+/// The files and folders whose changes make cargo run the script again.
+pub(crate) struct Watched {
+    manifest: PathBuf,
+    /// Where the paths of sources start, as seen from the manifest.
+    root: PathBuf,
+    out_dir: PathBuf,
+    paths: BTreeSet<PathBuf>,
+}
+
+impl Watched {
+    pub(crate) fn new(manifest: &Path, root: &Path, out_dir: &Path) -> Self {
+        let out_dir = out_dir.canonicalize().unwrap_or_else(|_| out_dir.into());
+        Self { manifest: manifest.into(), root: root.into(), out_dir, paths: BTreeSet::new() }
+    }
+
+    /// Watches a file, or all that is in a folder.
+    pub(crate) fn add(&mut self, path: &Path) {
+        let is_printable = |text: &str| !text.contains(char::is_control) && text.trim() == text;
+        let path = self.root.join(path);
+        let printable = path.ancestors().find(|it| it.to_str().is_some_and(is_printable));
+        self.paths.extend(printable.map(Path::to_owned));
+    }
+
+    pub(crate) fn add_observed(&mut self, observations: BTreeSet<&Observation>) {
+        let (root, mut folders) = (self.manifest.join(&self.root), BTreeSet::new());
+        for Observation { question, path, answer } in observations {
+            match (question, answer) {
+                (Question::Read, Some(_)) => self.add(path),
+                (Question::Canonical, _) => {}
+                _ => folders.extend(path.ancestors().find(|it| root.join(it).is_dir())),
+            }
+        }
+        // Cargo always reruns for a missing file, so the folder where it would appear stands in for
+        // it, unless that holds the build's own output, which always changes too.
+        for folder in folders {
+            if root.join(folder).canonicalize().is_ok_and(|it| !self.out_dir.starts_with(it)) {
+                self.add(folder);
+            }
+        }
+    }
+
+    pub(crate) fn lines(&self) -> String {
+        let (mut lines, mut last) = (String::new(), None);
+        for path in &self.paths {
+            let rest = last.and_then(|folder| path.strip_prefix(folder).ok());
+            let is_inside = |rest: &Path| rest.is_relative() && rest.iter().all(|part| part != "..");
+            if !rest.is_some_and(is_inside) {
+                let shown = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+                lines += &format!("cargo:rerun-if-changed={}\n", shown.display());
+                last = Some(path);
+            }
+        }
+        lines
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn messages_stay_warnings() {
+        assert_eq!(
+            warning_lines("warning: a\ncargo:rustc-link-lib=b\rcargo:c"),
+            "cargo:warning=a\ncargo:warning=cargo:rustc-link-lib=b cargo:c\n"
+        );
+    }
+
+    #[test]
+    fn a_path_that_would_end_its_line_is_watched_through_its_folder() {
+        let mut watched = Watched::new(Path::new("crate"), Path::new(""), Path::new("out"));
+        for path in ["a/b\ncargo:rustc-cfg=c/d.hlsl", "a/e.hlsl", "f/g.hlsl ", "h", "h/../i"] {
+            watched.add(Path::new(path));
+        }
+        let lines = ["a", "f", "h", "h/../i"].map(|path| format!("cargo:rerun-if-changed={path}\n"));
+        assert_eq!(watched.lines(), lines.concat());
+    }
+}

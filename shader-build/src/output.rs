@@ -1,0 +1,39 @@
+//! Writes files.
+//!
+//! Invariant: a file appears whole or not at all, and one that would not change is not touched.
+
+use crate::error::{Error, Result};
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    static DRAFTS: AtomicUsize = AtomicUsize::new(0);
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
+    let draft = path.with_extension(format!("{}-{number}.draft", std::process::id()));
+    let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
+    written.map_err(|cause| {
+        let _ = fs::remove_file(&draft);
+        Error::io("write", path, cause)
+    })
+}
+
+pub(crate) fn create_folder(path: &Path) -> Result<()> {
+    fs::create_dir_all(path).map_err(|cause| Error::io("create", path, cause))
+}
+
+/// Deletes what earlier builds left in one of our own folders. What cannot be deleted does no harm.
+pub(crate) fn sweep(folder: &Path, keep: &BTreeSet<String>) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        let name = name.to_string_lossy();
+        let is_ours = name.get(..16).is_some_and(|hash| u64::from_str_radix(hash, 16).is_ok());
+        if is_ours && !keep.contains(&*name) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}

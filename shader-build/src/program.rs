@@ -1,0 +1,109 @@
+//! A program as `build.rs` describes it.
+//!
+//! Invariant: nothing is checked here, so that all mistakes are reported together by the build.
+
+use crate::permutation::{Axis, Kind};
+use crate::{Options, Stage};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Stages from one or more files that form one pipeline layout and one Rust module.
+///
+/// Each stage's inputs must match the outputs of the stage before it. Flags, choices and values
+/// compile the program once for each of their combinations, which the module's `Key` selects.
+///
+/// ```no_run
+/// use shader_build::{Build, Program};
+///
+/// let lit = Program::new("lit")
+///     .file("shaders/mesh.hlsl")
+///     .file("shaders/lit.hlsl")
+///     .flag("SHADOWS")
+///     .choice("QUALITY", ["LOW", "HIGH"]);
+/// Build::new().dir("shaders").program(lit).compile();
+/// ```
+#[derive(Clone)]
+#[must_use = "pass the program to `Build::program`"]
+pub struct Program {
+    pub(crate) name: String,
+    pub(crate) files: Vec<Part>,
+    pub(crate) axes: Vec<Axis>,
+    pub(crate) changes: Vec<OptionsChange>,
+}
+
+type OptionsChange = Arc<dyn Fn(&mut Options) + Send + Sync>;
+
+/// A file of a program, and the entry points to take from it unless all are wanted.
+#[derive(Clone, Debug)]
+pub(crate) struct Part {
+    pub path: PathBuf,
+    pub entries: Vec<(String, Option<Stage>)>,
+}
+
+impl Program {
+    /// A program whose module is `name`. `post/bloom` nests it.
+    pub fn new(name: &str) -> Self {
+        Self { name: name.into(), files: Vec::new(), axes: Vec::new(), changes: Vec::new() }
+    }
+
+    /// Adds every entry point of a file, which then gets no module of its own.
+    pub fn file(mut self, path: impl AsRef<Path>) -> Self {
+        self.files.push(Part { path: path.as_ref().into(), entries: Vec::new() });
+        self
+    }
+
+    /// Adds one function of a file as an entry point. The file then gets no module of its own.
+    pub fn entry(mut self, path: impl AsRef<Path>, function: &str, stage: Stage) -> Self {
+        let (path, entry) = (path.as_ref(), (function.into(), Some(stage)));
+        match self.files.iter_mut().find(|part| part.path == path && !part.entries.is_empty()) {
+            Some(part) => part.entries.push(entry),
+            None => self.files.push(Part { path: path.into(), entries: vec![entry] }),
+        }
+        self
+    }
+
+    /// Compiles the program without the macro `name` and with it as 1. The key gets a `bool`.
+    pub fn flag(self, name: &str) -> Self {
+        self.axis(name, Kind::Flag, [false, true])
+    }
+
+    /// Compiles the program once for each of some named cases. The key gets an enum.
+    ///
+    /// After `choice("QUALITY", ["LOW", "HIGH"])` a shader asks `#if QUALITY == QUALITY_HIGH`.
+    pub fn choice(self, name: &str, cases: impl IntoIterator<Item: ToString>) -> Self {
+        self.axis(name, Kind::Choice, cases)
+    }
+
+    /// Compiles the program with the macro `name` as each of some texts. The key gets an enum.
+    ///
+    /// `values("TAPS", [5, 9])` gives `Taps::V5` and `Taps::V9`.
+    pub fn values(self, name: &str, texts: impl IntoIterator<Item: ToString>) -> Self {
+        self.axis(name, Kind::Values, texts)
+    }
+
+    /// Defines a macro for this program.
+    pub fn define(self, name: &str, value: impl ToString) -> Self {
+        let define = (name.to_owned(), value.to_string());
+        self.options(move |options| options.compiler.defines.push(define.clone()))
+    }
+
+    /// Changes this program's copy of the build's options.
+    pub fn options(mut self, change: impl Fn(&mut Options) + Send + Sync + 'static) -> Self {
+        self.changes.push(Arc::new(change));
+        self
+    }
+
+    fn axis(mut self, name: &str, kind: Kind, values: impl IntoIterator<Item: ToString>) -> Self {
+        let values = values.into_iter().map(|value| value.to_string()).collect();
+        self.axes.push(Axis { name: name.into(), kind, values });
+        self
+    }
+}
+
+impl std::fmt::Debug for Program {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("Program");
+        fields.field("name", &self.name).field("files", &self.files).field("axes", &self.axes);
+        fields.finish_non_exhaustive()
+    }
+}

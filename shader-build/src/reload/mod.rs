@@ -1,0 +1,203 @@
+//! Recompiles shaders in a running program.
+//!
+//! Invariant: new words are handed out only if they fit the bindings that the program was built with.
+
+mod fit;
+
+use crate::error::Messages;
+use crate::sources::Sources;
+use crate::unit::{Outcome, Recipe};
+use crate::{Error, Stage, jobs, link};
+use compiler_core::stored::Stored;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
+
+/// A file that is younger than this could change again and keep its time.
+const CLOCK_TICK: Duration = Duration::from_secs(2);
+
+/// A [`Watcher`] for the shaders that this crate's `build.rs` compiled.
+///
+/// `watcher!("name")` is for a build that was given a [`name`](crate::Build::name).
+#[macro_export]
+macro_rules! watcher {
+    () => {
+        $crate::watcher!("shaders")
+    };
+    ($name:literal) => {
+        $crate::Watcher::from_recipes(include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".reload")))
+    };
+}
+
+/// Notices changed shaders and includes, and compiles them with the options of `build.rs`.
+///
+/// ```no_run
+/// # fn draw_frames(mut watcher: shader_build::Watcher) {
+/// // let mut watcher = shader_build::watcher!();
+/// for change in watcher.poll() {
+///     match change.result {
+///         Ok(new) => println!("{}: {:?}", change.module, new.spirv("main", 0).map(<[_]>::len)),
+///         Err(error) => eprintln!("{error}"), // The old pipeline goes on.
+///     }
+/// }
+/// # }
+/// ```
+#[derive(Debug)]
+pub struct Watcher {
+    root: PathBuf,
+    programs: Vec<Watched>,
+    /// The length and time of each observed path when its contents were last compared.
+    stamps: Option<Stamps>,
+}
+
+type Stamps = BTreeMap<PathBuf, Option<(u64, SystemTime)>>;
+
+#[derive(Debug)]
+struct Watched {
+    built: Recipe,
+    /// The latest outcome of each unit. Until its first change, that holds only observations.
+    latest: Vec<Outcome>,
+}
+
+/// A program or file whose sources have changed.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Change {
+    /// The path of its generated module, such as `post::blur`.
+    pub module: String,
+    /// Its new code, or why the old code must stay.
+    pub result: Result<Reloaded, ReloadError>,
+}
+
+/// New code for every entry point and permutation of a module.
+#[derive(Clone, Debug)]
+pub struct Reloaded {
+    shaders: Vec<NewShader>,
+    warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+struct NewShader {
+    permutation: usize,
+    entries: Vec<(String, Stage)>,
+    words: Vec<u32>,
+}
+
+impl Reloaded {
+    /// The words of an entry point, given by its `NAME` or by its stage, such as `"pixel"`.
+    ///
+    /// `permutation` is `key.index()`, or 0 without a key. The answer is `None` unless exactly one
+    /// entry point is meant.
+    pub fn spirv(&self, entry_point: &str, permutation: usize) -> Option<&[u32]> {
+        let is_meant = |(name, stage): &(String, Stage)| name == entry_point || stage.name() == entry_point;
+        let mut found = self.shaders.iter().filter(|it| it.permutation == permutation && it.entries.iter().any(is_meant));
+        found.next().filter(|_| found.next().is_none()).map(|shader| &*shader.words)
+    }
+
+    /// The compiler's warnings, and one for each constant that now differs from its Rust twin.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}
+
+/// Why a changed shader cannot replace the running one.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum ReloadError {
+    /// It has errors.
+    Compile(Error),
+    /// It no longer fits the Rust code, in these ways. Only building the program again mends that.
+    Interface(Vec<String>),
+}
+
+impl fmt::Display for ReloadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Compile(error) => error.fmt(f),
+            Self::Interface(changes) => {
+                f.write_str("error: the shader's interface has changed, so build the program again")?;
+                changes.iter().try_for_each(|change| write!(f, "\n  - {change}"))
+            }
+        }
+    }
+}
+
+impl std::error::Error for ReloadError {}
+
+impl Watcher {
+    #[doc(hidden)]
+    pub fn from_recipes(bytes: &[u8]) -> Self {
+        let (root, recipes) = <(PathBuf, Vec<Recipe>)>::from_bytes(bytes)
+            .expect("build.rs and the program should use the same version of shader-build");
+        let watch = |built: Recipe| {
+            let observations = built.units.iter().map(|unit| unit.1.0.clone());
+            let latest = observations.map(|observations| Outcome { observations, ..Outcome::default() });
+            Watched { latest: latest.collect(), built }
+        };
+        Self { root, programs: recipes.into_iter().map(watch).collect(), stamps: None }
+    }
+
+    /// Compiles what has changed since the last call, or since the build.
+    ///
+    /// Without a change it only asks for the time of each file, so it can be called every frame.
+    /// Each change is returned once.
+    pub fn poll(&mut self) -> Vec<Change> {
+        let stamps = self.read_stamps();
+        if self.stamps.as_ref() == Some(&stamps) {
+            return Vec::new();
+        }
+        let is_recent = |stamp: &(u64, SystemTime)| stamp.1.elapsed().is_ok_and(|age| age < CLOCK_TICK);
+        self.stamps = Some(stamps).filter(|stamps| !stamps.values().flatten().any(is_recent));
+        let sources = Sources::new(&self.root);
+        self.programs.iter_mut().filter_map(|program| program.refresh(&sources)).collect()
+    }
+
+    fn read_stamps(&self) -> Stamps {
+        let outcomes = self.programs.iter().flat_map(|program| &program.latest);
+        let mut stamps = Stamps::new();
+        for observation in outcomes.flat_map(|outcome| &outcome.observations) {
+            if !stamps.contains_key(&observation.path) {
+                let file = self.root.join(&observation.path).metadata();
+                let stamp = file.and_then(|file| Ok((file.len(), file.modified()?)));
+                stamps.insert(observation.path.clone(), stamp.ok());
+            }
+        }
+        stamps
+    }
+}
+
+impl Watched {
+    fn refresh(&mut self, sources: &Sources) -> Option<Change> {
+        let is_current = |outcome: &Outcome| sources.agree_with(&outcome.observations);
+        if self.latest.iter().all(is_current) {
+            return None;
+        }
+        let units: Vec<_> = self.built.units.iter().map(|unit| &unit.0).zip(&self.latest).collect();
+        self.latest = jobs::map(&units, jobs::default_threads(), &|&(unit, latest)| {
+            let is_known = !latest.shaders.is_empty() && is_current(latest);
+            if is_known { latest.clone() } else { unit.compile(sources) }
+        });
+        Some(Change { module: self.built.module.clone(), result: self.judge() })
+    }
+
+    fn judge(&self) -> Result<Reloaded, ReloadError> {
+        let units: Vec<_> = self.built.units.iter().map(|unit| &unit.0).zip(&self.latest).collect();
+        let (mut errors, mut warnings) = (Messages::default(), Messages::default());
+        link::report(&units, self.built.is_explicit, &mut errors, &mut warnings);
+        errors.check().map_err(ReloadError::Compile)?;
+        let changes = fit::changes(&self.built, &self.latest, &mut warnings);
+        if !changes.is_empty() {
+            return Err(ReloadError::Interface(changes));
+        }
+        let mut shaders = Vec::new();
+        for (unit, outcome) in units {
+            shaders.extend(outcome.shaders.iter().map(|shader| NewShader {
+                permutation: unit.permutation as usize,
+                entries: shader.interface.entry_points.iter().map(|it| (it.name.clone(), it.stage)).collect(),
+                words: shader.spirv.0.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
+            }));
+        }
+        Ok(Reloaded { shaders, warnings: warnings.list })
+    }
+}

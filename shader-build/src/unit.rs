@@ -1,0 +1,131 @@
+//! One compilation: a file under one set of options.
+//!
+//! Invariant: an [`Outcome`] depends only on its [`Unit`] and on the observations that it holds.
+
+use crate::sources::{Observation, Question, Recorder, Sources};
+use compiler_core::stored::{Reader, Stored, Writer};
+use compiler_core::{Files, Interface, Message, Options, Severity, stored_structs};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Unit {
+    pub path: PathBuf,
+    pub options: Options,
+    pub permutation: u32,
+    /// Which permutation that is, for messages.
+    pub note: String,
+}
+
+/// SPIR-V as little-endian bytes.
+#[derive(Clone, Debug)]
+pub(crate) struct Spirv(pub Vec<u8>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct Shader {
+    pub spirv: Spirv,
+    pub interface: Interface,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Outcome {
+    pub observations: Vec<Observation>,
+    /// Empty if there are errors.
+    pub shaders: Vec<Shader>,
+    pub errors: Vec<String>,
+    pub warnings: Vec<String>,
+}
+
+/// All that it takes to compile a program again, and to tell whether the result still fits the host.
+#[derive(Clone, Debug)]
+pub(crate) struct Recipe {
+    pub module: String,
+    pub is_explicit: bool,
+    pub units: Vec<(Unit, (Vec<Observation>, Vec<Interface>))>,
+}
+
+stored_structs! {
+    Unit { path, options, permutation, note }
+    Shader { spirv, interface }
+    Outcome { observations, shaders, errors, warnings }
+    Recipe { module, is_explicit, units }
+}
+
+impl Stored for Spirv {
+    fn write(&self, out: &mut Writer) {
+        out.run(&self.0);
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        Some(Self(from.run()?.to_vec()))
+    }
+}
+
+impl Shader {
+    fn new(words: &[u32], interface: Interface) -> Self {
+        let mut bytes = Vec::with_capacity(4 * words.len());
+        for word in words {
+            bytes.extend_from_slice(&word.to_le_bytes());
+        }
+        Self { spirv: Spirv(bytes), interface }
+    }
+}
+
+pub(crate) fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
+}
+
+impl Unit {
+    pub(crate) fn compile(&self, sources: &Sources) -> Outcome {
+        let files = Recorder::new(sources);
+        let attempt = catch_unwind(AssertUnwindSafe(|| match has_extension(&self.path, "spv") {
+            true => reflect(&self.path, &files).map(|it| Outcome { shaders: vec![it], ..Outcome::default() }),
+            false => Ok(self.compile_hlsl(&files)),
+        }));
+        let attempt = attempt.unwrap_or_else(|_| Err("internal error in the compiler".into()));
+        let outcome = attempt.unwrap_or_else(|text| {
+            let errors = vec![format!("error: {text}\n --> {}", self.path.display())];
+            Outcome { errors, ..Outcome::default() }
+        });
+        Outcome { observations: files.finish(), ..outcome }
+    }
+
+    fn compile_hlsl(&self, files: &dyn Files) -> Outcome {
+        let mut outcome = Outcome::default();
+        let messages = match compiler_core::compile(&self.path, &self.options, files) {
+            Ok(compiled) => {
+                let modules = compiled.modules.into_iter();
+                outcome.shaders = modules.map(|it| Shader::new(&it.words, it.interface)).collect();
+                compiled.warnings
+            }
+            Err(failure) => failure.messages,
+        };
+        for Message { severity, rendered, .. } in messages {
+            match severity {
+                Severity::Error => outcome.errors.push(rendered),
+                _ => outcome.warnings.push(rendered),
+            }
+        }
+        outcome
+    }
+}
+
+#[cfg(feature = "spirv")]
+fn reflect(path: &Path, files: &dyn Files) -> Result<Shader, Box<dyn std::error::Error>> {
+    let bytes = files.read(path).map_err(|cause| format!("cannot read the file: {cause}"))?;
+    let words = compiler_core::spirv_words(&bytes)?;
+    Ok(Shader::new(&words, compiler_core::reflect(&words)?))
+}
+
+#[cfg(not(feature = "spirv"))]
+fn reflect(_: &Path, _: &dyn Files) -> Result<Shader, Box<dyn std::error::Error>> {
+    Err("a `.spv` file needs the feature `spirv` of shader-build".into())
+}
+
+impl Outcome {
+    /// The files that were read, as the compiler spelt them.
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
+        let read = |it: &&Observation| it.question == Question::Read && it.answer.is_some();
+        self.observations.iter().filter(read).map(|it| &*it.path)
+    }
+}
