@@ -68,7 +68,7 @@ impl Build {
     /// Adds every `.hlsl` file under a folder, each as a module nested as the folders are.
     ///
     /// Hidden files are left out, and so is a file that others include and that is no shader by
-    /// itself. With the feature `spirv`, `.spv` files are added too.
+    /// itself. With the feature `reflect`, `.spv` files are added too.
     pub fn dir(&mut self, path: impl AsRef<Path>) -> &mut Self {
         self.inputs.dirs.push(path.as_ref().into());
         self
@@ -116,7 +116,9 @@ impl Build {
     /// them the checks are gone but the bindings stay, so that host code is the same.
     pub fn checked_in_debug(&mut self) -> &mut Self {
         let is_debug = env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some();
-        self.options(|options| options.compiler.checks = if is_debug { Checks::On } else { Checks::Idle })
+        self.options(|options| {
+            options.compiler.checks = if is_debug { Checks::On } else { Checks::Idle }
+        })
     }
 
     /// Changes any option, for every shader.
@@ -186,7 +188,8 @@ impl Build {
         let place = self.place()?;
         let manifest = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
         let manifest = manifest.or_else(|| env::current_dir().ok()).unwrap_or_default();
-        let sources = Sources::new(&self.root.as_ref().map_or(manifest.clone(), |it| manifest.join(it)));
+        let sources =
+            Sources::new(&self.root.as_ref().map_or(manifest.clone(), |it| manifest.join(it)));
         let cache = Cache::new(&place.file("cache"))?;
         let (mut errors, mut warnings) = (Messages::default(), Messages::default());
         let mut plan = self.inputs.plan(&sources, &mut errors, &mut warnings);
@@ -199,7 +202,8 @@ impl Build {
             link::report(&program.compiled(), is_explicit, &mut errors, &mut warnings);
         }
         if env::var_os("OUT_DIR").is_some() {
-            let warnings: String = warnings.list.iter().map(|it| cargo::warning_lines(it)).collect();
+            let warnings: String =
+                warnings.list.iter().map(|it| cargo::warning_lines(it)).collect();
             print!("{}{warnings}", watched.lines());
         }
         errors.check()?;
@@ -215,12 +219,18 @@ impl Build {
             return Err(Error::new(format_args!("{name:?} is no name of letters, digits and `_`")));
         }
         let out_dir = self.out_dir.clone().or_else(|| env::var_os("OUT_DIR").map(PathBuf::from));
-        let out_dir = out_dir.ok_or_else(|| Error::new("`OUT_DIR` is not set: outside build.rs, call `out_dir`"))?;
+        let out_dir = out_dir
+            .ok_or_else(|| Error::new("`OUT_DIR` is not set: outside build.rs, call `out_dir`"))?;
         Ok(Place { out_dir, name, is_cargos: self.out_dir.is_none() })
     }
 
     /// Gives every unit its outcome, and returns the files of those that were not in the cache.
-    fn compile_units(&self, plan: &mut [Planned], sources: &Sources, cache: &Cache) -> Vec<PathBuf> {
+    fn compile_units(
+        &self,
+        plan: &mut [Planned],
+        sources: &Sources,
+        cache: &Cache,
+    ) -> Vec<PathBuf> {
         let units: Vec<_> = plan.iter().flat_map(|program| &program.units).collect();
         let threads = self.threads.unwrap_or_else(jobs::default_threads);
         let results = jobs::map(&units, threads, &|unit| cache.outcome(unit, sources));
@@ -235,7 +245,8 @@ impl Build {
     }
 
     fn watched(&self, plan: &[Planned], manifest: &Path, place: &Place) -> Watched {
-        let mut watched = Watched::new(manifest, self.root.as_deref().unwrap_or("".as_ref()), &place.out_dir);
+        let mut watched =
+            Watched::new(manifest, self.root.as_deref().unwrap_or("".as_ref()), &place.out_dir);
         let files = plan.iter().flat_map(|program| &program.units).map(|unit| &unit.path);
         self.inputs.dirs.iter().chain(files).for_each(|path| watched.add(path));
         let outcomes = plan.iter().flat_map(|program| &program.outcomes);

@@ -11,7 +11,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `spirv` | bindings for `.spv` files from any compiler |
+//! | `reflect` | bindings for `.spv` files from any compiler |
 //! | `reload` | `watcher!`, which recompiles shaders in a running program |
 //! | `cc` | `Build::c_library`, a header and a static library for C and C++ |
 

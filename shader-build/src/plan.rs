@@ -45,7 +45,12 @@ pub(crate) struct Planned {
 }
 
 impl Planned {
-    fn new(module: Vec<String>, origin: Origin, program: &Program, common: &Options) -> Result<Self> {
+    fn new(
+        module: Vec<String>,
+        origin: Origin,
+        program: &Program,
+        common: &Options,
+    ) -> Result<Self> {
         let mut options = common.clone();
         program.changes.iter().for_each(|change| change(&mut options));
         let (axes, mut units) = (program.axes.clone(), Vec::new());
@@ -90,14 +95,20 @@ fn module_of(relative: &Path) -> Vec<String> {
 }
 
 impl Inputs {
-    pub(crate) fn plan(&self, sources: &Sources, errors: &mut Messages, warnings: &mut Messages) -> Vec<Planned> {
+    pub(crate) fn plan(
+        &self,
+        sources: &Sources,
+        errors: &mut Messages,
+        warnings: &mut Messages,
+    ) -> Vec<Planned> {
         let mut plan = Vec::new();
         for program in &self.programs {
             plan.extend(errors.keep(self.plan_program(program)));
         }
         let in_programs = self.programs.iter().flat_map(|it| &it.files).map(|part| &part.path);
         let mut taken: BTreeSet<_> = in_programs.map(|path| sources.canonical(path)).collect();
-        let mut files: Vec<_> = self.files.iter().map(|path| (path.clone(), Origin::File)).collect();
+        let mut files: Vec<_> =
+            self.files.iter().map(|path| (path.clone(), Origin::File)).collect();
         for dir in &self.dirs {
             let found = errors.keep(self.search(dir, sources, warnings)).unwrap_or_default();
             files.extend(found.into_iter().map(|path| (path, Origin::Folder)));
@@ -105,7 +116,8 @@ impl Inputs {
         let roots = self.roots(sources);
         for (path, origin) in files {
             if taken.insert(sources.canonical(&path)) {
-                let (module, program) = (roots.module(&path, sources), Program::new("").file(&path));
+                let (module, program) =
+                    (roots.module(&path, sources), Program::new("").file(&path));
                 plan.extend(errors.keep(Planned::new(module, origin, &program, &self.options)));
             }
         }
@@ -117,7 +129,8 @@ impl Inputs {
 
     fn plan_program(&self, program: &Program) -> Result<Planned> {
         let name = &program.name;
-        let module: Vec<_> = name.split(['/', ':']).filter(|it| !it.is_empty()).map(String::from).collect();
+        let module: Vec<_> =
+            name.split(['/', ':']).filter(|it| !it.is_empty()).map(String::from).collect();
         if module.is_empty() {
             return Err(Error::new("a program has no name"));
         }
@@ -126,20 +139,28 @@ impl Inputs {
         }
         if program.files.iter().any(|it| has_extension(&it.path, "spv") && !it.entries.is_empty()) {
             let help = "a `.spv` file is taken whole, with `file`";
-            return Err(Error::new(format_args!("the program `{name}` picks an entry point, but {help}")));
+            return Err(Error::new(format_args!(
+                "the program `{name}` picks an entry point, but {help}"
+            )));
         }
         Planned::new(module, Origin::Program, program, &self.options)
     }
 
     /// The shaders under `dir`, by paths that start with it.
-    fn search(&self, dir: &Path, sources: &Sources, warnings: &mut Messages) -> Result<Vec<PathBuf>> {
+    fn search(
+        &self,
+        dir: &Path,
+        sources: &Sources,
+        warnings: &mut Messages,
+    ) -> Result<Vec<PathBuf>> {
         let start = sources.root.join(dir);
         start.read_dir().map_err(|cause| Error::io("read the folder", dir, cause))?;
         let spelt = |path: &Path| dir.join(path.strip_prefix(&start).unwrap_or(path));
         let excluded: Vec<_> = self.excluded.iter().map(|path| sources.canonical(path)).collect();
         let is_wanted = |entry: &DirEntry| {
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            let is_target = entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
+            let is_target =
+                entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
             !(is_hidden || is_target || excluded.contains(&sources.canonical(&spelt(entry.path()))))
         };
         let walk = WalkDir::new(&start).min_depth(1).follow_links(true).sort_by_file_name();
@@ -152,11 +173,13 @@ impl Inputs {
                 Err(cause) => return Err(Error::io("search", dir, cause)),
             }
         }
-        if !cfg!(feature = "spirv") && found.iter().any(|path| has_extension(path, "spv")) {
-            let advice = "are left out without the feature `spirv` of shader-build";
+        if !cfg!(feature = "reflect") && found.iter().any(|path| has_extension(path, "spv")) {
+            let advice = "are left out without the feature `reflect` of shader-build";
             warnings.add(&format!("the `.spv` files in `{}` {advice}", dir.display()), "");
         }
-        found.retain(|it| has_extension(it, "hlsl") || cfg!(feature = "spirv") && has_extension(it, "spv"));
+        found.retain(|it| {
+            has_extension(it, "hlsl") || cfg!(feature = "reflect") && has_extension(it, "spv")
+        });
         if found.is_empty() {
             warnings.add(&format!("there is no `.hlsl` file in `{}`", dir.display()), "");
         }
@@ -171,7 +194,10 @@ impl Inputs {
 
 /// Whether a walk has met a hidden link to nothing, such as an editor's lock on a file.
 fn is_editor_link(cause: &walkdir::Error) -> bool {
-    cause.path().and_then(Path::file_name).is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    cause
+        .path()
+        .and_then(Path::file_name)
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// The folders from which module paths start, as given and canonical.
@@ -183,7 +209,8 @@ impl Roots {
         let canonical = sources.canonical(file);
         let is_plain = |rest: &&Path| rest.is_relative() && rest.iter().all(|part| part != "..");
         let really = self.0.iter().find_map(|root| canonical.strip_prefix(&root.1).ok());
-        let by_link = || self.0.iter().find_map(|root| file.strip_prefix(&root.0).ok().filter(is_plain));
+        let by_link =
+            || self.0.iter().find_map(|root| file.strip_prefix(&root.0).ok().filter(is_plain));
         let below = really.or_else(by_link).filter(|rest| rest.file_name().is_some());
         module_of(below.unwrap_or(Path::new(file.file_name().unwrap_or("unnamed".as_ref()))))
     }
@@ -193,7 +220,8 @@ impl Roots {
 ///
 /// If such a file has a real error, the shader that includes it reports that.
 pub(crate) fn remove_headers(plan: &mut Vec<Planned>, sources: &Sources) {
-    let may_be_header = |it: &Planned| it.origin == Origin::Folder && it.outcomes[0].shaders.is_empty();
+    let may_be_header =
+        |it: &Planned| it.origin == Origin::Folder && it.outcomes[0].shaders.is_empty();
     if !plan.iter().any(may_be_header) {
         return;
     }
@@ -205,7 +233,8 @@ pub(crate) fn remove_headers(plan: &mut Vec<Planned>, sources: &Sources) {
     };
     // Files that only include each other are not hidden.
     let by_any = included_by(&mut plan.iter());
-    let headers = included_by(&mut plan.iter().filter(|it| !may_be_header(it) || !by_any.contains(&own(it))));
+    let headers =
+        included_by(&mut plan.iter().filter(|it| !may_be_header(it) || !by_any.contains(&own(it))));
     let is_outermost = |it: &Planned| !by_any.contains(&own(it));
     plan.retain(|it| !may_be_header(it) || is_outermost(it) || !headers.contains(&own(it)));
 }

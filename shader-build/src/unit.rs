@@ -79,7 +79,8 @@ impl Unit {
     pub(crate) fn compile(&self, sources: &Sources) -> Outcome {
         let files = Recorder::new(sources);
         let attempt = catch_unwind(AssertUnwindSafe(|| match has_extension(&self.path, "spv") {
-            true => reflect(&self.path, &files).map(|it| Outcome { shaders: vec![it], ..Outcome::default() }),
+            true => reflect(&self.path, &files)
+                .map(|it| Outcome { shaders: vec![it], ..Outcome::default() }),
             false => Ok(self.compile_hlsl(&files)),
         }));
         let attempt = attempt.unwrap_or_else(|_| Err("internal error in the compiler".into()));
@@ -110,16 +111,16 @@ impl Unit {
     }
 }
 
-#[cfg(feature = "spirv")]
+#[cfg(feature = "reflect")]
 fn reflect(path: &Path, files: &dyn Files) -> Result<Shader, Box<dyn std::error::Error>> {
     let bytes = files.read(path).map_err(|cause| format!("cannot read the file: {cause}"))?;
     let words = compiler_core::spirv_words(&bytes)?;
     Ok(Shader::new(&words, compiler_core::reflect(&words)?))
 }
 
-#[cfg(not(feature = "spirv"))]
+#[cfg(not(feature = "reflect"))]
 fn reflect(_: &Path, _: &dyn Files) -> Result<Shader, Box<dyn std::error::Error>> {
-    Err("a `.spv` file needs the feature `spirv` of shader-build".into())
+    Err("a `.spv` file needs the feature `reflect` of shader-build".into())
 }
 
 impl Outcome {

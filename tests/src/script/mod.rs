@@ -101,10 +101,9 @@ impl Case {
 }
 
 fn with_flags(flags: &[String]) -> Result<Options> {
-    if !flags.is_empty() {
-        fail!("flags cannot be read yet");
-    }
-    Ok(Options::default())
+    let mut options = Options::default();
+    hlslc::apply_flags(&mut options, flags)?;
+    Ok(options)
 }
 
 fn check_assembly(patterns: &[Pattern], shaders: &[Shader]) -> Result<()> {
