@@ -157,7 +157,7 @@ fn module(
 ) -> Result<Module> {
     let (mut module, externals) = lower::lower(cx, layout, entries, diagnostics)?;
     passes::run(&mut module, cx.options, cx.sources, diagnostics)?;
-    let mut interface = Interface::default();
+    let mut interface = crate::interface::describe(cx, layout, &externals, &mut module, diagnostics)?;
     let words = emit::emit(cx, entries, &module, &mut interface, diagnostics)?;
     Ok(Module { words, interface, ir: cx.options.keep_ir.then(|| ir::print(&module)) })
 }

@@ -272,7 +272,7 @@ stored_structs! {
         exported_structs, capabilities, extensions,
     }
     EntryPoint { name, stage, workgroup_size, inputs, outputs, doc }
-    StageVariable { name, parent, semantic, location, ty, used, doc }
+    StageVariable { name, parent, file, semantic, location, ty, used, doc }
     Binding { name, set, binding, kind, count, used, file, doc }
     StorageBuffer { content, writable, raw }
     Image { dimension, arrayed, multisampled, scalar, format, compared, sampled, read, written }

@@ -3,6 +3,11 @@
 //! Invariant: numbers and offsets come from declarations; only `used`, counters, heaps and image
 //! access depend on what the code does.
 
+mod bindings;
+mod data;
+mod describe;
 mod model;
+mod usage;
 
+pub(crate) use describe::describe;
 pub use model::*;

@@ -59,11 +59,13 @@ pub struct StageVariable {
     pub name: String,
     /// The struct that the parameter or return value has, if it has one.
     pub parent: Option<String>,
+    /// The file that declares `parent`.
+    pub file: Option<std::path::PathBuf>,
     /// The semantic in upper case, with its index, such as `TEXCOORD1`.
     pub semantic: String,
     /// The first location.
     pub location: u32,
-    /// The type for one vertex, tightly packed.
+    /// The type for one vertex, tightly packed. Each row of a matrix takes a location.
     pub ty: DataType,
     /// Whether the code reads or writes it.
     pub used: bool,

@@ -196,17 +196,24 @@ pub(crate) struct Inline {
     pub decorations: Vec<Decoration>,
 }
 
-/// An output array of structs, which is split into one array for each leaf.
+/// The variable behind an input or output that is not a struct.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wire {
+    pub global: GlobalId,
+    /// Whether the variable has an element for each vertex or primitive.
+    pub per_vertex: bool,
+    /// Where the value's scalars start, if the variable has another shape and holds them in a row.
+    pub first: Option<u32>,
+    pub negate_y: bool,
+    pub invert_w: bool,
+    /// An input that is subtracted from it.
+    pub base: Option<GlobalId>,
+}
+
+/// An array of structs that a mesh shader writes, whose members are outputs of their own.
 #[derive(Clone, Debug)]
 pub(crate) struct MeshOutput {
     pub array: GlobalId,
-    pub leaves: Vec<MeshLeaf>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct MeshLeaf {
-    pub global: GlobalId,
-    /// Where it starts among the clip or cull distances.
-    pub first_distance: Option<u32>,
-    pub negate_y: bool,
+    /// One for each member that is not a struct, in order.
+    pub wires: Vec<Wire>,
 }

@@ -2,28 +2,212 @@
 //!
 //! Invariant: everything here follows from declarations alone.
 
+mod bindings;
+mod calls;
+mod entry_points;
+pub(crate) mod formats;
+mod locations;
 pub(crate) mod memory;
+mod offsets;
+mod resources;
+pub(crate) mod rules;
+pub(crate) mod semantics;
+pub(crate) mod signature;
+pub(crate) mod stages;
 
-use crate::Stage;
+pub(crate) use entry_points::{Entry, entry_points};
+
 use crate::diagnostic::{Diagnostics, Result};
+use crate::ops::ScalarType;
 use crate::sema::Checked;
-use crate::sema::tree::FunctionId;
+use crate::sema::tree::{GlobalId, Modifiers};
+use crate::sema::types::{Access, Object, ObjectKind, Type, TypeId};
 use crate::source::Span;
-
-/// A function that a pipeline starts at.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Entry {
-    pub function: FunctionId,
-    pub stage: Stage,
-}
+use crate::{LayoutRules, MatrixOrder, Slot};
+use memory::Memories;
+use rules::{Extent, Extents, Packer, Rule};
+use spirv::StorageClass;
 
 /// What a file asks of its host.
-pub(crate) struct Layout {}
-
-pub(crate) fn entry_points(_cx: Checked, diagnostics: &mut Diagnostics) -> Result<Vec<Entry>> {
-    Err(diagnostics.error(Span::NONE, "no entry point"))
+#[derive(Default)]
+pub(crate) struct Layout {
+    /// By global.
+    pub roles: Vec<Role>,
+    pub resources: Vec<Resource>,
+    pub spec_constants: Vec<SpecConstant>,
+    /// By [`Heap`]. One without a place takes the first free binding when code uses it.
+    pub heaps: [Option<Slot>; 3],
+    pub taken: bindings::Slots,
+    /// What every module's layouts start from.
+    pub memories: Memories,
+    pub extents: Extents,
 }
 
-pub(crate) fn declare(_cx: Checked, _diagnostics: &mut Diagnostics) -> Result<Layout> {
-    Ok(Layout {})
+/// What a global is to the host.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Internal,
+    /// The index of its resource, or of the first of those that it is split into.
+    Resources(usize),
+    /// The index of a resource, and its position among that one's members.
+    Member(usize, u32),
+    Spec(usize),
+    /// A built-in input or output that inline SPIR-V names by number.
+    Builtin(u32, StorageClass),
+    /// An external variable whose storage class inline SPIR-V names.
+    Storage,
+}
+
+/// A descriptor, an array of them, the push constants or a shader record.
+#[derive(Clone)]
+pub(crate) struct Resource {
+    pub name: String,
+    /// `None` for `$Globals` and heaps.
+    pub global: Option<GlobalId>,
+    pub span: Span,
+    pub content: Content,
+    pub storage: StorageClass,
+    /// The layout of what a buffer holds.
+    pub buffer: Option<(Rule, Extent)>,
+    pub slot: Option<Slot>,
+    /// A counter without a place takes the first free binding of its set when code uses it.
+    pub counter: Option<Slot>,
+    pub format: spirv::ImageFormat,
+    pub attachment: Option<u32>,
+    pub modifiers: Modifiers,
+    /// Whether it has `vk::combinedImageSampler`.
+    pub combined: bool,
+}
+
+#[derive(Clone)]
+pub(crate) enum Content {
+    /// An object or an array of objects, and that object.
+    Object(TypeId, Object),
+    /// A `cbuffer`, a `tbuffer` or `$Globals`.
+    Members(Vec<GlobalId>),
+    /// Push constants or a shader record, declared as a struct.
+    Struct(TypeId),
+}
+
+pub(crate) struct SpecConstant {
+    pub name: String,
+    pub id: u32,
+    pub scalar: ScalarType,
+    pub default: u64,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Heap {
+    Resources,
+    Samplers,
+    Counters,
+}
+
+impl Heap {
+    pub(crate) const ALL: [Self; 3] = [Self::Resources, Self::Samplers, Self::Counters];
+}
+
+/// Lays out every global of the program.
+pub(crate) fn declare(cx: Checked, diagnostics: &mut Diagnostics) -> Result<Layout> {
+    let (mut layout, requests) = resources::collect(cx, diagnostics)?;
+    bindings::assign(cx, &mut layout, &requests, diagnostics)?;
+    Ok(layout)
+}
+
+impl Layout {
+    /// Whether the global is anything but a variable of the shader's own.
+    pub(crate) fn is_external(&self, id: GlobalId) -> bool {
+        self.roles[id.index()] != Role::Internal
+    }
+}
+
+impl Resource {
+    pub(crate) fn new(name: String, global: Option<GlobalId>, span: Span, content: Content, storage: StorageClass) -> Self {
+        Self {
+            name,
+            global,
+            span,
+            content,
+            storage,
+            buffer: None,
+            slot: None,
+            counter: None,
+            format: spirv::ImageFormat::Unknown,
+            attachment: None,
+            modifiers: Modifiers::NONE,
+            combined: false,
+        }
+    }
+
+    pub(crate) fn object(&self) -> Option<Object> {
+        match self.content {
+            Content::Object(_, object) => Some(object),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn is_descriptor(&self) -> bool {
+        !matches!(self.storage, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR)
+    }
+
+    pub(crate) fn access(&self) -> Access {
+        self.object().map_or(Access::Read, |object| access_of(object.kind))
+    }
+
+    /// Whether its type has methods that need a counter.
+    pub(crate) fn has_counter(&self) -> bool {
+        self.object().is_some_and(|object| is_structured(object.kind)) && self.access() != Access::Read
+    }
+
+    pub(crate) fn always_has_counter(&self) -> bool {
+        let kind = self.object().map(|object| object.kind);
+        matches!(kind, Some(ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer))
+    }
+}
+
+fn access_of(kind: ObjectKind) -> Access {
+    match kind {
+        ObjectKind::Texture(texture) => texture.access,
+        ObjectKind::StructuredBuffer(access) | ObjectKind::ByteAddressBuffer(access) => access,
+        ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer => Access::ReadWrite,
+        _ => Access::Read,
+    }
+}
+
+pub(crate) fn is_structured(kind: ObjectKind) -> bool {
+    matches!(kind, ObjectKind::StructuredBuffer(_) | ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer)
+}
+
+/// The resource that `ty` is or is an array of, if all of it has one binding.
+pub(crate) fn descriptor_object(cx: Checked, ty: TypeId) -> Option<Object> {
+    let types = &cx.program.types;
+    if cx.options.bindings.flatten_arrays && matches!(types.get(ty), Type::Array(_, Some(_))) {
+        return None;
+    }
+    types.as_object(types.innermost(ty)).filter(|object| object.kind.is_resource())
+}
+
+/// The storage class of a descriptor, and for a buffer the rule of its contents.
+pub(crate) fn storage_of(object: Object, rules: LayoutRules) -> (StorageClass, Option<Rule>) {
+    match object.kind {
+        ObjectKind::ConstantBuffer => (StorageClass::Uniform, Some(Rule::of_uniform_buffers(rules))),
+        ObjectKind::TextureBuffer => (StorageClass::StorageBuffer, Some(Rule::of_texture_buffers(rules))),
+        kind if is_structured(kind) || matches!(kind, ObjectKind::ByteAddressBuffer(_)) => {
+            (StorageClass::StorageBuffer, Some(Rule::of_storage_buffers(rules)))
+        }
+        _ => (StorageClass::UniformConstant, None),
+    }
+}
+
+/// The extents of a buffer's element and of all that it holds.
+pub(crate) fn measure_buffer(packer: &mut Packer, buffer: Object) -> (Extent, Extent) {
+    let element = match buffer.kind {
+        ObjectKind::ByteAddressBuffer(_) => packer.measure(TypeId::UINT, MatrixOrder::ColumnMajor),
+        _ => packer.measure(buffer.element, buffer.order),
+    };
+    match buffer.kind {
+        ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer => (element, element),
+        _ => (element, packer.array(element, 0)),
+    }
 }

@@ -7,7 +7,7 @@
 mod builtins;
 mod call;
 mod convert;
-mod entry;
+pub(crate) mod entry;
 mod expression;
 pub(crate) mod externals;
 mod flatten;

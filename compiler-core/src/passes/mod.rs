@@ -18,6 +18,7 @@ mod scopes;
 mod simplify;
 #[cfg(test)]
 mod tests;
+mod stage_io;
 
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
@@ -40,6 +41,7 @@ pub(crate) fn run(
     let guard = options.is_guarded().then(|| guard::Guard::before_optimizing(module, options));
     optimize(module, options, diagnostics)?;
     resolve_resources(module, options, diagnostics)?;
+    stage_io::run(module, diagnostics)?;
     if let Some(mut guard) = guard {
         guard.after_resolving(module);
         optimize(module, options, diagnostics)?;

@@ -1,20 +1,160 @@
 //! The wrapper that connects an entry point's parameters to its stage's inputs and outputs.
+//!
+//! Invariant: inputs are read before the shader's function runs and outputs are written after it,
+//! except for streams, mesh outputs and payloads, which it writes itself.
+
+mod intrinsics;
+mod modes;
+mod variables;
+pub(crate) mod wires;
 
 use super::Lowerer;
+use super::externals::EntryRecord;
 use crate::diagnostic::Result;
-use crate::ir::{self, Value};
-use crate::layout::Entry;
-use crate::source::Span;
+use crate::ir::{self, Decoration, Op, Value, Wire};
+use crate::layout::signature::{Call, Passing, Port};
+use crate::layout::{Entry, stages};
+use crate::ops::Binary;
+use crate::sema::tree::{Local, Modifiers};
+use spirv::{BuiltIn, StorageClass};
 
+/// What is known about the entry point that is being lowered.
 #[derive(Default)]
-pub(crate) struct State {}
+pub(super) struct State {
+    /// One for each varying of the signature.
+    wires: Vec<Wire>,
+    builtins: Vec<(u32, StorageClass, ir::GlobalId)>,
+    /// The vertex of each stream of a geometry shader. A stream's value is its index here.
+    streams: Vec<Port>,
+    /// What an amplification shader hands to its mesh shaders.
+    payload: Option<ir::GlobalId>,
+}
+
+impl State {
+    fn wires_of<'a>(&'a self, port: &'a Port) -> impl Iterator<Item = Wire> {
+        port.varyings.iter().map(|&index| self.wires[index])
+    }
+}
 
 impl Lowerer<'_> {
-    pub(super) fn entry_point(&mut self, _entry: Entry) -> Result<()> {
-        Err(self.diagnostics.error(Span::NONE, "not supported"))
+    pub(super) fn entry_point(&mut self, entry: Entry) -> Result<()> {
+        let signature = stages::signature(self.cx, entry, self.diagnostics)?;
+        let definition = &self.cx.program.functions[entry.function.index()];
+        let (own_name, span) = (self.cx.symbols.text(definition.result.name), definition.result.span);
+        let renamed = self.cx.options.entry_point_name.as_deref().filter(|_| self.b.module.entry_points.is_empty());
+        let name = renamed.unwrap_or(own_name).to_owned();
+        let function = self.reserve_function(name.clone(), ir::TypeId::VOID, span);
+        let modes = signature.modes.iter().map(|(mode, literals)| Decoration::mode(*mode, literals)).collect();
+        self.b.module.entry_points.push(ir::EntryPoint { name, stage: entry.stage, function, modes, interface: Vec::new() });
+        self.externals.entries.push(EntryRecord { function: entry.function, workgroup_size: None, located: Vec::new() });
+        self.entry = State::default();
+
+        self.b.start(&[]);
+        (self.b.span, self.b.flags) = (span, ir::Flags::default());
+        self.add_modes(&definition.result)?;
+        for varying in &signature.varyings {
+            let wire = self.wire(varying)?;
+            self.entry.wires.push(wire);
+        }
+        self.call_static_initializers();
+        match &signature.patch {
+            Some(patch) => self.run_hull(&signature.main, patch)?,
+            None => self.run(&signature.main, None)?,
+        }
+        self.b.terminate(Op::Return, &[]);
+        self.b.module.functions[function.index()].body = self.b.finish();
+        Ok(())
     }
 
-    pub(super) fn builtin_input(&mut self, _builtin: spirv::BuiltIn, ty: ir::TypeId) -> Value {
-        self.b.undefined(ty)
+    /// Every thread makes its control point; then the first one computes the patch constants.
+    fn run_hull(&mut self, main: &Call, patch: &Call) -> Result<()> {
+        let point = self.builtin_input(BuiltIn::InvocationId, ir::TypeId::U32);
+        self.run(main, Some(point))?;
+        self.wait_for_group(spirv::Scope::Invocation, spirv::MemorySemantics::empty());
+        let zero = self.b.u32(0);
+        let is_first = self.b.binary(Binary::Eq, point, zero);
+        self.when(is_first, &mut |this| this.run(patch, None))
+    }
+
+    /// Makes the threads of a group wait for one another.
+    fn wait_for_group(&mut self, memory: spirv::Scope, semantics: spirv::MemorySemantics) {
+        let operands = [spirv::Scope::Workgroup as u32, memory as u32, semantics.bits()].map(|word| self.b.u32(word));
+        self.b.core(spirv::Op::ControlBarrier, ir::TypeId::VOID, &operands);
+    }
+
+    /// Calls a function of the shader. What it gives goes to `vertex` of outputs that are arrays.
+    fn run(&mut self, call: &Call, vertex: Option<Value>) -> Result<()> {
+        let function = &self.cx.program.functions[call.function.index()];
+        let mut arguments = Vec::with_capacity(call.parameters.len());
+        for (parameter, passing) in function.parameters().iter().zip(&call.parameters) {
+            self.b.span = parameter.variable.span;
+            arguments.push(self.argument(parameter, passing)?);
+        }
+        self.b.span = function.result.span;
+        let (callee, ty) = (self.function(call.function), self.ty(function.result.ty));
+        let result = self.b.op(Op::Call(callee), ty, &arguments);
+        wires::scatter(&mut self.b, result, &mut self.entry.wires_of(&call.result), vertex);
+        for (passing, &pointer) in call.parameters.iter().zip(&arguments) {
+            if let Passing::Value { output: Some(port), .. } = passing {
+                let value = self.b.load(pointer);
+                wires::scatter(&mut self.b, value, &mut self.entry.wires_of(port), vertex);
+            }
+        }
+        Ok(())
+    }
+
+    fn argument(&mut self, parameter: &Local, passing: &Passing) -> Result<Value> {
+        let (variable, ty) = (&parameter.variable, self.ty(parameter.variable.ty));
+        let name = || self.cx.symbols.text(variable.name).to_owned();
+        let global = match passing {
+            Passing::Value { input: None, .. } => return Ok(self.b.variable(ty)),
+            Passing::Value { input: Some(port), .. } => {
+                let value = self.read_port(port, ty);
+                return Ok(if self.takes_pointer(parameter) { self.temporary(value) } else { value });
+            }
+            Passing::Stream(port) => {
+                let stream = self.add_stream(port);
+                return Ok(self.temporary(stream));
+            }
+            Passing::MeshArray(port) => {
+                let array = self.b.module.add_global(ir::Global::new(name(), ty, StorageClass::Output, variable.span));
+                let wires = self.entry.wires_of(port).collect();
+                self.b.module.mesh_outputs.push(ir::MeshOutput { array, wires });
+                array
+            }
+            Passing::MeshIndices(builtin) => self.builtin_variable(*builtin as u32, StorageClass::Output, ty, variable.span),
+            Passing::Memory(storage) => self.stage_variable(name(), ty, *storage, variable.span),
+        };
+        let decorations = self.decorations(variable.attributes())?;
+        let declared = &mut self.b.module.globals[global.index()];
+        declared.precise = variable.modifiers.has(Modifiers::PRECISE);
+        declared.keep = !matches!(passing, Passing::MeshArray(_));
+        declared.decorations.extend(decorations);
+        let pointer = self.b.global(global);
+        Ok(if self.takes_pointer(parameter) { pointer } else { self.b.load(pointer) })
+    }
+
+    fn read_port(&mut self, port: &Port, ty: ir::TypeId) -> Value {
+        let element = self.ty(port.element);
+        let mut read = |vertex: Option<u32>| {
+            let vertex = vertex.map(|vertex| self.b.u32(vertex));
+            wires::gather(&mut self.b, element, &mut self.entry.wires_of(port), vertex)
+        };
+        let Some(count) = port.vertices else { return read(None) };
+        let elements: Vec<_> = (0..count).map(Some).map(read).collect();
+        self.b.construct(ty, &elements)
+    }
+
+    fn add_stream(&mut self, port: &Port) -> Value {
+        let stream = self.entry.streams.len() as u32;
+        if stream > 0 {
+            for wire in self.entry.wires_of(port) {
+                let decorations = &mut self.b.module.globals[wire.global.index()].decorations;
+                decorations.retain(|decoration| decoration.kind != spirv::Decoration::Stream as u32);
+                decorations.push(Decoration::new(spirv::Decoration::Stream, &[stream]));
+            }
+        }
+        self.entry.streams.push(port.clone());
+        self.b.u32(stream)
     }
 }

@@ -1,44 +1,177 @@
 //! The globals that the host supplies.
+//!
+//! Invariant: a resource has one IR global in a module, which is made when it is first needed.
+
+mod heaps;
+mod resources;
 
 use super::{Lowerer, Place};
 use crate::diagnostic::Result;
-use crate::ir::Value;
+use crate::hash::HashMap;
+use crate::ir::{self, Constant, Op, Value};
 use crate::layout::memory::MemoryId;
-use crate::sema::tree::GlobalId;
-use crate::sema::types::{Object, TypeId};
+use crate::layout::rules::{Extents, Packer, Rule};
+use crate::layout::{self, Content, Heap, Resource, Role};
+use crate::sema::tree::{FunctionId, GlobalId};
+use crate::sema::types::{Object, ObjectKind, Type, TypeId};
 use crate::source::Span;
+use crate::{MatrixOrder, Stage};
+use spirv::StorageClass;
 
+/// How the declarations of a file appear in one module.
 #[derive(Default)]
-pub(crate) struct Externals {}
+pub(crate) struct Externals {
+    /// For each of the layout's resources, its global if it has one.
+    pub globals: Vec<Option<ir::GlobalId>>,
+    /// Each type as which a descriptor heap is used.
+    pub heaps: Vec<(Heap, Resource, ir::GlobalId)>,
+    /// For each of the module's entry points.
+    pub entries: Vec<EntryRecord>,
+    /// Their layouts are the module's.
+    pub extents: Extents,
+    /// Pointers to the variables whose storage class inline SPIR-V names.
+    stored: HashMap<GlobalId, Value>,
+    /// The struct that a counter's buffer holds.
+    counter: Option<ir::TypeId>,
+}
+
+pub(crate) struct EntryRecord {
+    pub function: FunctionId,
+    pub workgroup_size: Option<[u32; 3]>,
+    pub located: Vec<Located>,
+}
+
+/// An input or output that has a location.
+pub(crate) struct Located {
+    pub global: ir::GlobalId,
+    pub name: crate::symbol::Symbol,
+    pub parent: Option<TypeId>,
+    pub semantic: String,
+    pub location: u32,
+    pub ty: TypeId,
+    pub span: Span,
+}
 
 impl Lowerer<'_> {
     pub(super) fn declare_externals(&mut self) -> Result<()> {
+        let layout = self.layout;
+        self.b.module.memories = layout.memories.clone();
+        self.externals.extents = layout.extents.clone();
+        self.externals.globals = vec![None; layout.resources.len()];
+        for constant in &layout.spec_constants {
+            let (name, ty) = (constant.name.clone(), ir::TypeId::scalar(constant.scalar));
+            let constant = ir::SpecConstant { name, id: constant.id, ty, default: constant.default };
+            self.b.module.spec_constants.push(constant);
+        }
+        if self.cx.options.bindings.preserve_unused {
+            for (index, resource) in layout.resources.iter().enumerate() {
+                if self.stage_can_have(resource) {
+                    let global = self.resource_global(index)?;
+                    self.b.module.globals[global.index()].keep = true;
+                }
+            }
+        }
         Ok(())
     }
 
-    pub(super) fn external(&mut self, _id: GlobalId, span: Span) -> Result<Place> {
-        Err(self.diagnostics.error(span, "not supported"))
+    fn stage_can_have(&self, resource: &Resource) -> bool {
+        match resource.object().map(|object| object.kind) {
+            Some(ObjectKind::SubpassInput { .. }) => self.stage == Stage::Pixel,
+            _ if resource.storage == StorageClass::ShaderRecordBufferKHR => self.stage >= Stage::RayGeneration,
+            _ => true,
+        }
     }
 
-    pub(super) fn address_memory(&mut self, _ty: TypeId) -> MemoryId {
-        MemoryId(0)
+    pub(super) fn external(&mut self, id: GlobalId, span: Span) -> Result<Place> {
+        let global = &self.cx.program.globals[id.index()];
+        let (variable, ty) = (&global.variable, global.variable.ty);
+        Ok(match self.layout.roles[id.index()] {
+            Role::Resources(mut next) => match self.layout.resources.get(next).filter(|it| it.global == Some(id)) {
+                Some(Resource { content: Content::Struct(_), .. }) => Place::pointer(self.block_pointer(next)?, ty),
+                Some(resource) if !resource.is_descriptor() => Place::value(self.handle(next)?, ty),
+                _ => Place::value(self.assemble(ty, &mut next)?, ty),
+            },
+            Role::Member(resource, position) => {
+                let contents = self.block_pointer(resource)?;
+                Place::pointer(self.b.member(contents, position), ty)
+            }
+            Role::Spec(index) => {
+                let lowered = self.ty(ty);
+                Place::value(self.b.constant(lowered, Constant::Spec(index as u32)), ty)
+            }
+            Role::Builtin(builtin, storage) => Place::pointer(self.inline_builtin(builtin, storage, variable)?, ty),
+            Role::Storage => {
+                let pointer = match self.externals.stored.get(&id) {
+                    Some(&pointer) => pointer,
+                    None => self.module_variable(variable, &global.prefix, StorageClass::Private)?,
+                };
+                self.externals.stored.insert(id, pointer);
+                Place::pointer(pointer, ty)
+            }
+            Role::Internal => match &global.initializer {
+                Some(text) => Place::value(self.value(text)?, ty),
+                None => return Err(self.diagnostics.error(span, "this variable has no value")),
+            },
+        })
     }
 
-    pub(super) fn raw_memory(&mut self, _ty: TypeId) -> MemoryId {
-        MemoryId(0)
+    /// The value of a variable that is made of the resources from `next` on.
+    fn assemble(&mut self, ty: TypeId, next: &mut usize) -> Result<Value> {
+        if layout::descriptor_object(self.cx, ty).is_some() {
+            *next += 1;
+            return self.handle(*next - 1);
+        }
+        let parts: Result<Vec<_>> = match self.types().get(ty) {
+            Type::Array(element, length) => (0..length.unwrap_or(0)).map(|_| self.assemble(element, next)).collect(),
+            Type::Struct(id) => {
+                self.types().structs[id.index()].slots.iter().map(|&slot| self.assemble(slot, next)).collect()
+            }
+            _ => Ok(Vec::new()),
+        };
+        let ty = self.ty(ty);
+        Ok(self.b.construct(ty, &parts?))
     }
 
-    pub(super) fn element_stride(&mut self, _buffer: Object) -> u32 {
-        0
+    fn handle(&mut self, resource: usize) -> Result<Value> {
+        let global = self.resource_global(resource)?;
+        Ok(self.b.op(Op::Resource(global), self.b.module.globals[global.index()].ty, &[]))
     }
 
-    pub(super) fn heap_resource(
-        &mut self,
-        _samplers: bool,
-        _ty: TypeId,
-        _index: Value,
-        span: Span,
-    ) -> Result<Value> {
-        Err(self.diagnostics.error(span, "not supported"))
+    /// A pointer to what a block, the push constants or a shader record holds.
+    fn block_pointer(&mut self, resource: usize) -> Result<Value> {
+        if self.layout.resources[resource].is_descriptor() {
+            let handle = self.handle(resource)?;
+            return self.buffer_contents(handle);
+        }
+        let global = self.resource_global(resource)?;
+        Ok(self.b.global(global))
+    }
+
+    fn packer(&mut self, rule: Rule) -> Packer<'_> {
+        let (memories, extents) = (&mut self.b.module.memories, &mut self.externals.extents);
+        Packer { types: &self.cx.program.types, memories, extents, rule }
+    }
+
+    fn storage_packer(&mut self) -> Packer<'_> {
+        self.packer(Rule::of_storage_buffers(self.cx.options.layout))
+    }
+
+    /// The layout of a `ty` that is reached by its address.
+    pub(super) fn address_memory(&mut self, ty: TypeId) -> MemoryId {
+        let order = self.cx.options.matrix_order;
+        self.storage_packer().measure(ty, order).memory
+    }
+
+    /// The layout of a `ty` in a byte-address buffer.
+    pub(super) fn raw_memory(&mut self, ty: TypeId) -> MemoryId {
+        let by_rows = self.cx.options.legacy_buffer_matrix_order;
+        let order = if by_rows { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor };
+        self.storage_packer().raw(ty, order).0
+    }
+
+    /// The distance between the elements of a structured buffer.
+    pub(super) fn element_stride(&mut self, buffer: Object) -> u32 {
+        let mut packer = self.storage_packer();
+        layout::measure_buffer(&mut packer, buffer).0.stride(packer.rule)
     }
 }

@@ -1,0 +1,158 @@
+//! Describes descriptors, and numbers those that exist only because code uses them.
+//!
+//! Invariant: afterwards, every descriptor that is emitted has a slot.
+
+use super::data::Describer;
+use super::usage::{Usage, Use};
+use super::{Binding, BindingKind, Block, Count, DataType, Dimension, Image, Interface, StorageBuffer, StructType};
+use crate::ir::{GlobalId, Module};
+use crate::layout::{self, Content, Heap, Layout, Resource, formats};
+use crate::lower::externals::Externals;
+use crate::sema::types::{Access, Object, ObjectKind, Type, TypeId};
+use crate::source::Span;
+use crate::Slot;
+use spirv::{ImageFormat, StorageClass};
+use std::sync::Arc;
+
+/// Gives counters and heaps the first free bindings, unless they have places.
+pub(super) fn place_on_demand(layout: &Layout, externals: &Externals, usage: &Usage, module: &mut Module) {
+    let mut taken = layout.taken.clone();
+    for &(counter, buffer) in &usage.counters {
+        if let (None, Some(slot)) = (module.globals[counter.index()].slot, module.globals[buffer.index()].slot) {
+            module.globals[counter.index()].slot = Some(taken.take_free(Slot { binding: 0, ..slot }, 1));
+        }
+    }
+    for heap in Heap::ALL {
+        let mut slot = layout.heaps[heap as usize];
+        for &(own, _, view) in &externals.heaps {
+            let global = match heap {
+                Heap::Counters => module.globals[view.index()].counter,
+                _ => (own == heap).then_some(view),
+            };
+            let Some(global) = global else { continue };
+            let first_free = || taken.take_free(Slot { set: 0, binding: 0 }, 1);
+            module.globals[global.index()].slot = Some(*slot.get_or_insert_with(first_free));
+        }
+    }
+}
+
+pub(super) struct Binder<'a, 'd> {
+    pub data: &'d mut Describer<'a>,
+    pub module: &'d Module,
+    pub usage: &'d Usage,
+    pub interface: &'d mut Interface,
+}
+
+impl Binder<'_, '_> {
+    fn use_of(&self, global: Option<GlobalId>) -> Use {
+        global.map_or_else(Use::default, |global| self.usage.uses[global.index()])
+    }
+
+    pub(super) fn add(&mut self, resource: &Resource, global: Option<GlobalId>, is_heap: bool) {
+        let (uses, lowered) = (self.use_of(global), global.map(|global| &self.module.globals[global.index()]));
+        let Some(slot) = lowered.map_or(resource.slot, |global| global.slot) else {
+            return self.add_block(resource, uses.used);
+        };
+        let counter = lowered.and_then(|global| global.counter);
+        let is_counted = self.use_of(counter).used;
+        let Some(kind) = self.kind(resource, uses) else { return };
+        let span = if resource.global.is_some() { resource.span } else { Span::NONE };
+        let binding = Binding {
+            name: resource.name.clone(),
+            set: slot.set,
+            binding: slot.binding,
+            kind,
+            count: if is_heap { Count::Unbounded } else { self.count(resource) },
+            used: uses.used,
+            file: self.data.file(span),
+            doc: self.data.cx.sources.comment(span),
+        };
+        let counter = counter.map_or(resource.counter, |counter| self.module.globals[counter.index()].slot);
+        if let Some(Slot { set, binding: number }) = counter.filter(|_| is_counted || resource.always_has_counter()) {
+            let (kind, doc) = (BindingKind::Counter, String::new());
+            self.interface.bindings.push(Binding { set, binding: number, kind, used: is_counted, doc, ..binding.clone() });
+        }
+        self.interface.bindings.push(binding);
+    }
+
+    fn add_block(&mut self, resource: &Resource, used: bool) {
+        let Some(ty) = self.contents(resource) else { return };
+        let block = Block { name: resource.name.clone(), ty, used };
+        match resource.storage {
+            StorageClass::PushConstant => self.interface.push_constants = Some(block),
+            _ => self.interface.shader_records.push(block),
+        }
+    }
+
+    fn count(&self, resource: &Resource) -> Count {
+        let Content::Object(mut ty, _) = resource.content else { return Count::One };
+        let mut count = Count::One;
+        while let Type::Array(element, length) = self.data.cx.program.types.get(ty) {
+            count = match (count, length) {
+                (Count::Unbounded, _) | (_, None) => Count::Unbounded,
+                (Count::One, Some(length)) => Count::Array(length),
+                (Count::Array(outer), Some(length)) => Count::Array(outer.saturating_mul(length)),
+            };
+            ty = element;
+        }
+        count
+    }
+
+    /// The struct that a buffer holds, if it holds just one.
+    fn contents(&mut self, resource: &Resource) -> Option<Arc<StructType>> {
+        let buffer = resource.buffer?;
+        let ty = match &resource.content {
+            Content::Members(members) => {
+                let span = if resource.global.is_some() { resource.span } else { Span::NONE };
+                return Some(self.data.block(&resource.name, members, buffer, span));
+            }
+            Content::Struct(ty) | Content::Object(_, Object { element: ty, .. }) => *ty,
+        };
+        Some(self.data.structure(ty, self.data.cx.program.types.as_struct(ty)?, buffer.0))
+    }
+
+    fn kind(&mut self, resource: &Resource, uses: Use) -> Option<BindingKind> {
+        let Some((rule, _)) = resource.buffer else { return Some(self.opaque_kind(resource, resource.object()?, uses)) };
+        if resource.storage == StorageClass::Uniform {
+            return self.contents(resource).map(BindingKind::UniformBuffer);
+        }
+        let (content, raw) = match resource.object() {
+            Some(Object { kind: ObjectKind::ByteAddressBuffer(_), order, .. }) => (self.data.array(TypeId::UINT, None, order, rule), true),
+            Some(buffer) if layout::is_structured(buffer.kind) => (self.data.array(buffer.element, None, buffer.order, rule), false),
+            _ => (DataType::Struct(self.contents(resource)?), false),
+        };
+        Some(BindingKind::StorageBuffer(StorageBuffer { content, writable: resource.access() != Access::Read, raw }))
+    }
+
+    fn opaque_kind(&self, resource: &Resource, object: Object, uses: Use) -> BindingKind {
+        let image = |dimension, arrayed, multisampled| Image {
+            dimension,
+            arrayed,
+            multisampled,
+            scalar: formats::sampled_scalar(self.data.cx, object),
+            format: (resource.format != ImageFormat::Unknown).then(|| format!("{:?}", resource.format)),
+            compared: uses.compared,
+            sampled: uses.sampled,
+            read: uses.read,
+            written: uses.written,
+        };
+        match object.kind {
+            ObjectKind::Texture(texture) => {
+                let image = image(texture.dimension, texture.arrayed, texture.multisampled);
+                match (texture.dimension, texture.access) {
+                    (Dimension::Buffer, Access::Read) => BindingKind::UniformTexelBuffer(image),
+                    (Dimension::Buffer, _) => BindingKind::StorageTexelBuffer(image),
+                    (_, Access::Read) if texture.combined || resource.combined => BindingKind::CombinedImageSampler(image),
+                    (_, Access::Read) => BindingKind::SampledImage(image),
+                    _ => BindingKind::StorageImage(image),
+                }
+            }
+            ObjectKind::SubpassInput { multisampled } => {
+                BindingKind::InputAttachment(image(Dimension::D2, false, multisampled), resource.attachment.unwrap_or(0))
+            }
+            ObjectKind::Sampler => BindingKind::Sampler,
+            ObjectKind::ComparisonSampler => BindingKind::ComparisonSampler,
+            _ => BindingKind::AccelerationStructure,
+        }
+    }
+}

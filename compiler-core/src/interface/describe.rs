@@ -1,0 +1,112 @@
+//! Puts the [`Interface`] of a module together.
+//!
+//! Invariant: all but capabilities and extensions, which `emit` adds, is filled in.
+
+use super::bindings::{self, Binder};
+use super::data::Describer;
+use super::usage::Usage;
+use super::{Constant, EntryPoint, Interface, SpecConstant, StageVariable};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::ir::{self, Module};
+use crate::layout::Layout;
+use crate::layout::rules::Rule;
+use crate::lower::externals::{EntryRecord, Externals};
+use crate::sema::Checked;
+use crate::sema::tree::{ExprKind, Global, GlobalKind, Modifiers};
+use crate::sema::types::{EnumId, Type, TypeId};
+use spirv::StorageClass;
+
+/// Describes `module`, after its passes, and gives its counters and heaps their bindings.
+pub(crate) fn describe(cx: Checked, layout: &Layout, externals: &Externals, module: &mut Module, diagnostics: &mut Diagnostics) -> Result<Interface> {
+    let usage = Usage::of(module);
+    bindings::place_on_demand(layout, externals, &usage, module);
+    let mut data = Describer::new(cx, module.memories.clone(), externals.extents.clone());
+    let mut interface = Interface::default();
+
+    let mut binder = Binder { data: &mut data, module, usage: &usage, interface: &mut interface };
+    for (resource, &global) in layout.resources.iter().zip(&externals.globals) {
+        binder.add(resource, global, false);
+    }
+    for (_, view, global) in &externals.heaps {
+        binder.add(view, Some(*global), true);
+    }
+    interface.bindings.sort_by_key(|binding| (binding.set, binding.binding));
+
+    for (entry, record) in module.entry_points.iter().zip(&externals.entries) {
+        interface.entry_points.push(entry_point(&mut data, module, &usage, entry, record));
+    }
+    interface.spec_constants = spec_constants(cx, layout);
+    interface.constants = cx.program.globals.iter().filter_map(|global| constant(&mut data, global)).collect();
+    interface.enums = (0..cx.program.types.enums.len()).map(|index| data.enumeration(EnumId::new(index))).collect();
+    export_structs(&mut data, &mut interface, diagnostics);
+    diagnostics.check().map(|()| interface)
+}
+
+fn entry_point(data: &mut Describer, module: &Module, usage: &Usage, entry: &ir::EntryPoint, record: &EntryRecord) -> EntryPoint {
+    let cx = data.cx;
+    let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
+    for located in &record.located {
+        let is_output = module.globals[located.global.index()].storage == StorageClass::Output;
+        let name = cx.symbols.text(located.name).to_owned();
+        let variable = StageVariable {
+            doc: if name.is_empty() { String::new() } else { cx.sources.comment(located.span) },
+            name,
+            parent: located.parent.map(|parent| cx.program.types.name(parent)),
+            file: located.parent.and_then(|parent| data.file(cx.program.types.as_struct(parent)?.span)),
+            semantic: located.semantic.clone(),
+            location: located.location,
+            ty: data.packed(located.ty),
+            used: usage.uses[located.global.index()].used,
+        };
+        if is_output { &mut outputs } else { &mut inputs }.push(variable);
+    }
+    let doc = cx.sources.comment(cx.program.functions[record.function.index()].span);
+    EntryPoint { name: entry.name.clone(), stage: entry.stage, workgroup_size: record.workgroup_size, inputs, outputs, doc }
+}
+
+fn spec_constants(cx: Checked, layout: &Layout) -> Vec<SpecConstant> {
+    let constants = layout.spec_constants.iter().map(|constant| SpecConstant {
+        name: constant.name.clone(),
+        id: constant.id,
+        scalar: constant.scalar,
+        default: constant.default,
+        doc: cx.sources.comment(constant.span),
+    });
+    let mut constants: Vec<_> = constants.collect();
+    constants.sort_by_key(|constant| constant.id);
+    constants
+}
+
+fn constant(data: &mut Describer, global: &Global) -> Option<Constant> {
+    let (cx, variable) = (data.cx, &global.variable);
+    if global.kind != GlobalKind::Static || !variable.modifiers.has(Modifiers::CONST) {
+        return None;
+    }
+    cx.program.types.arithmetic(cx.program.types.innermost(variable.ty))?;
+    let scalars = match &global.initializer.as_ref()?.kind {
+        ExprKind::Scalar(bits) => vec![*bits],
+        ExprKind::Constant(scalars) => scalars.to_vec(),
+        _ => return None,
+    };
+    Some(Constant {
+        name: format!("{}{}", global.prefix, cx.symbols.text(variable.name)),
+        ty: data.packed(variable.ty),
+        scalars,
+        file: data.file(variable.span),
+        doc: cx.sources.comment(variable.span),
+    })
+}
+
+fn export_structs(data: &mut Describer, interface: &mut Interface, diagnostics: &mut Diagnostics) {
+    let (types, options) = (&data.cx.program.types, data.cx.options);
+    for name in &options.exported_structs {
+        let is_wanted = |&ty: &TypeId| matches!(types.get(ty), Type::Struct(id) if types.structs[id.index()].name == *name);
+        let Some(ty) = (0..types.len()).map(TypeId::new).find(is_wanted) else { continue };
+        let Some(definition) = types.as_struct(ty) else { continue };
+        if definition.summary.has_resources {
+            diagnostics.error(definition.span, format!("`{name}` holds a resource, so it has no layout to export"));
+        } else {
+            interface.exported_structs.push(data.structure(ty, definition, Rule::of_storage_buffers(options.layout)));
+        }
+    }
+}

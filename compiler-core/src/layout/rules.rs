@@ -1,0 +1,273 @@
+//! The rules that give sizes, alignments and offsets.
+//!
+//! Invariant: every offset and stride is the one that DXC gives, wherever DXC's module is valid.
+
+use super::memory::{Memories, Memory, MemoryId};
+use crate::hash::HashMap;
+use crate::sema::tree::{AttributeKind, Variable};
+use crate::sema::types::{ObjectKind, Shape, Struct, Type, TypeId, Types};
+use crate::{LayoutRules, MatrixOrder};
+
+/// The bytes of one constant register, or `float4`.
+const REGISTER: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Rule {
+    /// `relaxed` lets a vector start wherever it does not straddle a register.
+    Std140 { relaxed: bool },
+    Std430 { relaxed: bool },
+    /// Direct3D's constant buffers: like relaxed std140, but without padding at any end.
+    Registers,
+    Scalar,
+}
+
+impl Rule {
+    pub(crate) fn of_uniform_buffers(rules: LayoutRules) -> Self {
+        match rules {
+            LayoutRules::Default => Self::Std140 { relaxed: true },
+            LayoutRules::Gl => Self::Std140 { relaxed: false },
+            LayoutRules::DirectX => Self::Registers,
+            LayoutRules::Scalar => Self::Scalar,
+        }
+    }
+
+    /// Also that of push constants, shader records and addresses.
+    pub(crate) fn of_storage_buffers(rules: LayoutRules) -> Self {
+        match rules {
+            LayoutRules::Default => Self::Std430 { relaxed: true },
+            LayoutRules::Gl => Self::Std430 { relaxed: false },
+            LayoutRules::DirectX | LayoutRules::Scalar => Self::Scalar,
+        }
+    }
+
+    pub(crate) fn of_texture_buffers(rules: LayoutRules) -> Self {
+        match rules {
+            LayoutRules::DirectX => Self::Registers,
+            _ => Self::of_storage_buffers(rules),
+        }
+    }
+
+    /// The alignment of an array, matrix or struct whose parts have `alignment`.
+    fn aggregate_alignment(self, alignment: u32) -> u32 {
+        match self {
+            Self::Std140 { .. } | Self::Registers => round_up(alignment, REGISTER),
+            Self::Std430 { .. } | Self::Scalar => alignment,
+        }
+    }
+
+    /// The first offset from `end` on at which `extent` may lie.
+    pub(super) fn place(self, end: u32, extent: Extent) -> u32 {
+        let relaxed = match self {
+            Self::Std140 { relaxed } | Self::Std430 { relaxed } => relaxed,
+            Self::Registers => true,
+            Self::Scalar => false,
+        };
+        if !relaxed || !extent.is_vector {
+            return round_up(end, extent.alignment);
+        }
+        let alignment = if extent.widest <= 4 { extent.widest } else { extent.alignment };
+        let offset = round_up(end, alignment);
+        let straddles = offset % REGISTER + extent.size > REGISTER;
+        if straddles { round_up(offset, REGISTER) } else { offset }
+    }
+}
+
+/// Saturates, so that a size of `u32::MAX` means too large.
+fn round_up(value: u32, multiple: u32) -> u32 {
+    value.checked_next_multiple_of(multiple.max(1)).unwrap_or(u32::MAX)
+}
+
+/// The room that a type takes under one rule.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub size: u32,
+    pub alignment: u32,
+    /// The size of its widest scalar.
+    pub widest: u32,
+    is_vector: bool,
+    pub memory: MemoryId,
+}
+
+impl Extent {
+    fn scalar(size: u32, alignment: u32) -> Self {
+        Self { size, alignment, widest: alignment, is_vector: false, memory: MemoryId::PLAIN }
+    }
+
+    /// The distance between the elements of an array of it.
+    pub(crate) fn stride(self, rule: Rule) -> u32 {
+        round_up(self.size.max(1), rule.aggregate_alignment(self.alignment))
+    }
+}
+
+/// A member that is to be placed.
+#[derive(Clone, Copy)]
+pub(super) struct Part {
+    pub extent: Extent,
+    pub fixed_offset: Option<u32>,
+}
+
+/// The offset that `vk::offset` or `packoffset` gives a member.
+pub(super) fn fixed_offset(variable: &Variable) -> Option<u32> {
+    let notes = variable.notes.as_ref()?;
+    let attribute = variable.attribute(AttributeKind::Offset).and_then(|it| it.int(0));
+    attribute.or(notes.pack_offset.map(|(offset, _)| offset))
+}
+
+/// The variable of each slot: none for the base, and the first of the bit-fields that share one.
+pub(crate) fn slot_variables(definition: &Struct) -> Vec<Option<&Variable>> {
+    let mut variables = vec![None; definition.slots.len()];
+    for field in definition.fields.iter().rev() {
+        variables[field.slot as usize] = Some(&field.variable);
+    }
+    variables
+}
+
+/// The types that have been measured, whose layouts are in one [`Memories`].
+#[derive(Clone, Default)]
+pub(crate) struct Extents(HashMap<(TypeId, Rule), Extent>);
+
+pub(crate) struct Packer<'a> {
+    pub types: &'a Types,
+    pub memories: &'a mut Memories,
+    pub extents: &'a mut Extents,
+    pub rule: Rule,
+}
+
+impl Packer<'_> {
+    pub(crate) fn measure(&mut self, ty: TypeId, order: MatrixOrder) -> Extent {
+        if let Some((scalar, shape)) = self.types.arithmetic(ty) {
+            return self.numeric(scalar.stored().size(), shape, order);
+        }
+        match self.types.get(ty) {
+            Type::Array(element, length) => {
+                let element = self.measure(element, order);
+                self.array(element, length.unwrap_or(0))
+            }
+            Type::Struct(id) => self.structure(ty, &self.types.structs[id.index()]),
+            Type::Object(object) => match object.kind {
+                ObjectKind::Spirv(id) => {
+                    let (size, alignment) = self.types.spirv[id.index()].extent.unwrap_or((0, 1));
+                    Extent::scalar(size, alignment.max(1))
+                }
+                _ => Extent::scalar(8, 8),
+            },
+            _ => Extent::scalar(0, 1),
+        }
+    }
+
+    fn numeric(&mut self, width: u32, shape: Shape, order: MatrixOrder) -> Extent {
+        let (runs, run) = match (shape, order) {
+            (Shape::Matrix(rows, columns), MatrixOrder::RowMajor) => (rows, columns),
+            (Shape::Matrix(rows, columns), MatrixOrder::ColumnMajor) => (columns, rows),
+            _ => (1, shape.count()),
+        };
+        // Only Direct3D's registers tell a matrix of one row or column from a vector.
+        if runs == 1 || (run == 1 && self.rule != Rule::Registers) {
+            return self.vector(width, shape.count());
+        }
+        let run_extent = self.vector(width, run);
+        let stride = run_extent.stride(self.rule);
+        let memory = if run == 1 { Memory::Spread { stride } } else { Memory::Matrix { stride, order } };
+        self.repeated(run_extent, runs.into(), memory)
+    }
+
+    fn vector(&self, width: u32, count: u8) -> Extent {
+        let count = u32::from(count);
+        let alignment = match self.rule {
+            Rule::Registers | Rule::Scalar => width,
+            Rule::Std140 { .. } | Rule::Std430 { .. } => width * count.next_power_of_two(),
+        };
+        Extent { alignment, is_vector: count > 1, ..Extent::scalar(width * count, width) }
+    }
+
+    pub(crate) fn array(&mut self, element: Extent, length: u32) -> Extent {
+        let memory = Memory::Array { stride: element.stride(self.rule), element: element.memory };
+        self.repeated(element, length, memory)
+    }
+
+    fn repeated(&mut self, element: Extent, count: u32, memory: Memory) -> Extent {
+        let stride = element.stride(self.rule);
+        let size = match self.rule {
+            Rule::Registers if count > 0 && element.size > 0 => {
+                stride.saturating_mul(count - 1).saturating_add(element.size)
+            }
+            _ => stride.saturating_mul(count),
+        };
+        let alignment = self.rule.aggregate_alignment(element.alignment);
+        let memory = self.memories.intern(memory);
+        Extent { size, alignment, widest: element.widest, is_vector: false, memory }
+    }
+
+    fn structure(&mut self, ty: TypeId, definition: &Struct) -> Extent {
+        if let Some(&known) = self.extents.0.get(&(ty, self.rule)) {
+            return known;
+        }
+        let parts = self.slots(definition);
+        let extent = self.record(&parts, &mut (0..parts.len()));
+        self.extents.0.insert((ty, self.rule), extent);
+        extent
+    }
+
+    pub(super) fn slots(&mut self, definition: &Struct) -> Vec<Part> {
+        let mut parts = Vec::with_capacity(definition.slots.len());
+        for (&ty, variable) in definition.slots.iter().zip(slot_variables(definition)) {
+            let order = variable.map_or(MatrixOrder::ColumnMajor, |variable| variable.order);
+            let extent = self.measure(ty, order);
+            parts.push(Part { extent, fixed_offset: variable.and_then(fixed_offset) });
+        }
+        parts
+    }
+
+    /// Places `parts` one after the other, in the order of `sequence`.
+    pub(super) fn record(
+        &mut self,
+        parts: &[Part],
+        sequence: &mut dyn Iterator<Item = usize>,
+    ) -> Extent {
+        let mut slots = vec![(0, MemoryId::PLAIN); parts.len()];
+        let (mut whole, mut end) = (Extent::scalar(0, 1), 0);
+        for index in sequence {
+            let Part { extent, fixed_offset } = parts[index];
+            let offset = fixed_offset.unwrap_or_else(|| self.rule.place(end, extent));
+            slots[index] = (offset, extent.memory);
+            end = offset.saturating_add(extent.size);
+            whole.size = whole.size.max(end);
+            whole.alignment = whole.alignment.max(extent.alignment);
+            whole.widest = whole.widest.max(extent.widest);
+        }
+        whole.alignment = self.rule.aggregate_alignment(whole.alignment);
+        if self.rule != Rule::Registers {
+            whole.size = round_up(whole.size, whole.alignment);
+        }
+        whole.memory = self.memories.intern(Memory::Struct(slots));
+        whole
+    }
+
+    /// The layout and size of `ty` in a byte-address buffer. Members of structs lie where the rule
+    /// puts them, but arrays have no gaps, and all matrices have one order and no gaps.
+    pub(crate) fn raw(&mut self, ty: TypeId, order: MatrixOrder) -> (MemoryId, u32) {
+        match self.types.get(ty) {
+            Type::Array(element, length) => {
+                let (element, stride) = self.raw(element, order);
+                let size = stride.saturating_mul(length.unwrap_or(0));
+                (self.memories.intern(Memory::Array { stride, element }), size)
+            }
+            Type::Struct(id) => {
+                let extent = self.measure(ty, order);
+                let mut memory = self.memories.get(extent.memory).clone();
+                if let Memory::Struct(slots) = &mut memory {
+                    for (slot, &ty) in slots.iter_mut().zip(&self.types.structs[id.index()].slots) {
+                        slot.1 = self.raw(ty, order).0;
+                    }
+                }
+                (self.memories.intern(memory), extent.size)
+            }
+            _ => {
+                let rule = std::mem::replace(&mut self.rule, Rule::Scalar);
+                let extent = self.measure(ty, order);
+                self.rule = rule;
+                (extent.memory, extent.size)
+            }
+        }
+    }
+}

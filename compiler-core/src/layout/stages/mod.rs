@@ -1,0 +1,244 @@
+//! What each stage asks of an entry point's attributes and parameters.
+//!
+//! Invariant: a signature is returned only if it describes a valid entry point of its stage.
+
+mod geometry;
+mod mesh;
+mod tessellation;
+
+use super::calls::calls_intrinsic;
+use super::semantics::Point;
+use super::signature::{Call, Gatherer, Passing, Port, Signature, Target};
+use super::{Entry, locations};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::sema::Checked;
+use crate::sema::tree::{Attribute, AttributeKind, Function, FunctionId, Modifiers, Variable};
+use crate::sema::types::TypeId;
+use crate::{ShaderModel, Stage};
+use spirv::{BuiltIn, ExecutionMode as Mode, StorageClass};
+
+/// The attributes of a pixel shader that stand for an execution mode. Of those in one numbered
+/// group, only one may be given.
+const PIXEL_MODES: [(AttributeKind, Mode, u8); 12] = [
+    (AttributeKind::EarlyDepthStencil, Mode::EarlyFragmentTests, 0),
+    (AttributeKind::PostDepthCoverage, Mode::PostDepthCoverage, 0),
+    (AttributeKind::EarlyAndLateTests, Mode::EarlyAndLateFragmentTestsAMD, 0),
+    (AttributeKind::DepthUnchanged, Mode::DepthUnchanged, 0),
+    (AttributeKind::WaveOpsIncludeHelperLanes, Mode::MaximallyReconvergesKHR, 0),
+    (AttributeKind::WaveOpsIncludeHelperLanes, Mode::RequireFullQuadsKHR, 0),
+    (AttributeKind::StencilRefUnchangedFront, Mode::StencilRefUnchangedFrontAMD, 1),
+    (AttributeKind::StencilRefGreaterEqualFront, Mode::StencilRefGreaterFrontAMD, 1),
+    (AttributeKind::StencilRefLessEqualFront, Mode::StencilRefLessFrontAMD, 1),
+    (AttributeKind::StencilRefUnchangedBack, Mode::StencilRefUnchangedBackAMD, 2),
+    (AttributeKind::StencilRefGreaterEqualBack, Mode::StencilRefGreaterBackAMD, 2),
+    (AttributeKind::StencilRefLessEqualBack, Mode::StencilRefLessBackAMD, 2),
+];
+
+struct Analysis<'a, 'd> {
+    gatherer: Gatherer<'a, 'd>,
+    cx: Checked<'a>,
+    entry: Entry,
+    function: &'a Function,
+    modes: Vec<(Mode, Vec<u32>)>,
+}
+
+pub(crate) fn signature<'a>(cx: Checked<'a>, entry: Entry, diagnostics: &mut Diagnostics) -> Result<Signature<'a>> {
+    let function = &cx.program.functions[entry.function.index()];
+    let gatherer = Gatherer { cx, diagnostics, varyings: Vec::new() };
+    let mut analysis = Analysis { gatherer, cx, entry, function, modes: Vec::new() };
+    let calls = analysis.calls();
+    analysis.check_environment();
+    let Analysis { gatherer: Gatherer { mut varyings, .. }, modes, .. } = analysis;
+    locations::assign(cx, entry.stage, &mut varyings, diagnostics);
+    diagnostics.check()?;
+    calls.map(|(main, patch)| Signature { varyings, main, patch, modes })
+}
+
+impl<'a> Analysis<'a, '_> {
+    fn calls(&mut self) -> Result<(Call, Option<Call>)> {
+        let main = match self.entry.stage {
+            Stage::Vertex => self.plain_call(Point::VERTEX_IN, Point::VERTEX_OUT),
+            Stage::Hull => return self.hull(),
+            Stage::Domain => self.domain(),
+            Stage::Geometry => self.geometry(),
+            Stage::Pixel => self.pixel(),
+            Stage::Compute => self.group(Point::COMPUTE_IN),
+            Stage::Amplification => self.group(Point::AMPLIFICATION_IN),
+            Stage::Mesh => self.mesh()?,
+            _ => self.ray_tracing(),
+        };
+        Ok((main, None))
+    }
+
+    fn error(&mut self, variable: &Variable, text: impl Into<String>) -> crate::diagnostic::Reported {
+        self.gatherer.error(variable.span, text)
+    }
+
+    fn mode(&mut self, mode: Mode, literals: &[u32]) {
+        self.modes.push((mode, literals.to_vec()));
+    }
+
+    /// An attribute that the stage cannot do without; `example` shows it.
+    fn required(&mut self, kind: AttributeKind, example: &str) -> Result<&'a Attribute> {
+        let result = &self.function.result;
+        result.attribute(kind).ok_or_else(|| {
+            let name = example.split('(').next().unwrap_or(example);
+            let text = format!("{} needs the attribute `{name}`", describe(self.entry.stage));
+            let error = Diagnostic::error(result.span, text).help(format!("add one such as `[{example}]`"));
+            self.gatherer.diagnostics.report(error)
+        })
+    }
+
+    /// The position among `choices` of the text of a required attribute.
+    fn choice(&mut self, kind: AttributeKind, name: &str, choices: &[&str]) -> Result<usize> {
+        let attribute = self.required(kind, &format!("{name}(\"{}\")", choices[0]))?;
+        let text = attribute.text(0).unwrap_or_default();
+        choices.iter().position(|choice| choice.eq_ignore_ascii_case(text)).ok_or_else(|| {
+            let error = Diagnostic::error(attribute.span, format!("`{name}` cannot be \"{text}\" here"));
+            self.gatherer.diagnostics.report(error.help(format!("it can be \"{}\"", choices.join("\", \""))))
+        })
+    }
+
+    /// The result comes first, as outputs are numbered in that order. `special` takes the
+    /// parameters that are more than plain inputs and outputs.
+    fn call(
+        &mut self,
+        id: FunctionId,
+        (input, output): (Point, Point),
+        vertices: Option<u32>,
+        special: &mut dyn FnMut(&mut Self, &'a Variable) -> Option<Passing>,
+    ) -> Call {
+        let function = &self.cx.program.functions[id.index()];
+        let result = self.gatherer.port(&function.result, function.result.ty, vertices, output);
+        let mut parameters = Vec::with_capacity(function.parameter_count);
+        for parameter in function.parameters() {
+            let variable = &parameter.variable;
+            parameters.push(special(self, variable).unwrap_or_else(|| {
+                let mut port = |direction, vertices, point| {
+                    let is_wanted = variable.modifiers.has(direction);
+                    is_wanted.then(|| self.gatherer.port(variable, variable.ty, vertices, point))
+                };
+                let input = port(Modifiers::IN, None, input);
+                Passing::Value { input, output: port(Modifiers::OUT, vertices, output) }
+            }));
+        }
+        Call { function: id, parameters, result }
+    }
+
+    fn plain_call(&mut self, input: Point, output: Point) -> Call {
+        self.call(self.entry.function, (input, output), None, &mut |_, _| None)
+    }
+
+    /// An input with an element for each of `vertices`.
+    fn array_input(&mut self, variable: &'a Variable, element: TypeId, vertices: u32, point: Point) -> Port {
+        if variable.modifiers.has(Modifiers::OUT) {
+            self.error(variable, "the vertices that a stage is given can only be read");
+        }
+        self.gatherer.port(variable, element, Some(vertices), point)
+    }
+
+    fn pixel(&mut self) -> Call {
+        let call = self.plain_call(Point::PIXEL_IN, Point::PIXEL_OUT);
+        self.mode(Mode::OriginUpperLeft, &[]);
+        if calls_intrinsic(self.cx, self.function, "GetAttributeAtVertex") {
+            for varying in &mut self.gatherer.varyings {
+                let is_flat = varying.modifiers.has(Modifiers::NOINTERPOLATION);
+                if is_flat && varying.point == Point::PIXEL_IN && matches!(varying.target, Target::Location(_)) {
+                    varying.vertices = Some(3);
+                }
+            }
+        }
+        let mut last_group = 0;
+        for (kind, mode, group) in PIXEL_MODES {
+            let Some(attribute) = self.function.result.attribute(kind) else { continue };
+            if group != 0 && group == last_group {
+                self.gatherer.error(attribute.span, "each face can have only one `vk::stencil_ref_` attribute");
+            }
+            last_group = group;
+            self.mode(mode, &[]);
+        }
+        let depth = self.gatherer.varyings.iter().find_map(|varying| match varying.target {
+            Target::Builtin(value) if value.builtin == BuiltIn::FragDepth => Some(value.name),
+            _ => None,
+        });
+        if depth.is_some() {
+            self.mode(Mode::DepthReplacing, &[]);
+        }
+        match depth {
+            Some("SV_DepthLessEqual") => self.mode(Mode::DepthLess, &[]),
+            Some("SV_DepthGreaterEqual") => self.mode(Mode::DepthGreater, &[]),
+            _ => {}
+        }
+        call
+    }
+
+    fn group(&mut self, input: Point) -> Call {
+        self.required(AttributeKind::NumThreads, "numthreads(64, 1, 1)").ok();
+        self.plain_call(input, Point::NO_OUT)
+    }
+
+    fn ray_tracing(&mut self) -> Call {
+        use StorageClass::{HitAttributeKHR, IncomingCallableDataKHR, IncomingRayPayloadKHR};
+        let (wanted, shape): (&[StorageClass], _) = match self.entry.stage {
+            Stage::AnyHit | Stage::ClosestHit => {
+                (&[IncomingRayPayloadKHR, HitAttributeKHR], "an `inout` payload and the hit attributes")
+            }
+            Stage::Miss => (&[IncomingRayPayloadKHR], "an `inout` payload"),
+            Stage::Callable => (&[IncomingCallableDataKHR], "one `inout` parameter"),
+            _ => (&[], "no parameters"),
+        };
+        let (function, stage) = (self.function, describe(self.entry.stage));
+        if function.result.ty != TypeId::VOID {
+            self.error(&function.result, format!("{stage} must return `void`"));
+        }
+        if function.parameter_count != wanted.len() {
+            self.error(&function.result, format!("{stage} takes {shape}"));
+        }
+        for (parameter, &storage) in function.parameters().iter().zip(wanted) {
+            let (variable, types) = (&parameter.variable, &self.cx.program.types);
+            let is_output = variable.modifiers.has(Modifiers::OUT);
+            if !variable.modifiers.has(Modifiers::IN) || is_output == (storage == HitAttributeKHR) {
+                self.error(variable, format!("{stage} takes {shape}"));
+            } else if types.as_struct(variable.ty).is_none() || types.summary(variable.ty).has_resources {
+                self.error(variable, "payloads and hit attributes must be structs without resources");
+            }
+        }
+        let result = Port { element: TypeId::VOID, vertices: None, varyings: Vec::new() };
+        let parameters = wanted.iter().map(|&storage| Passing::Memory(storage)).collect();
+        Call { function: self.entry.function, parameters, result }
+    }
+
+    /// Reports a stage or an attribute that the shader model or the target lacks.
+    fn check_environment(&mut self) {
+        let (options, result, stage) = (self.cx.options, &self.function.result, self.entry.stage);
+        let since = match stage {
+            Stage::Mesh | Stage::Amplification => Some(5),
+            _ => (stage >= Stage::RayGeneration).then_some(3),
+        };
+        if let Some(minor) = since.filter(|&minor| options.shader_model < ShaderModel(6, minor)) {
+            self.error(result, format!("{} needs shader model 6.{minor} or later", describe(stage)));
+        }
+        if options.target == crate::Target::Wgpu && !matches!(stage, Stage::Vertex | Stage::Pixel | Stage::Compute) {
+            self.error(result, format!("wgpu cannot run {}", describe(stage)));
+        } else if since.is_some() && options.target.spirv_version() < (1, 4) {
+            let error = Diagnostic::error(result.span, format!("{} needs SPIR-V 1.4 or later", describe(stage)));
+            self.gatherer.diagnostics.report(error.help("compile for Vulkan 1.2: `-fspv-target-env=vulkan1.2`"));
+        }
+        let mut wave_sizes = result.attributes().iter().filter(|it| it.kind == AttributeKind::WaveSize);
+        let Some(first) = wave_sizes.next() else { return };
+        if options.shader_model < ShaderModel(6, 6) {
+            self.gatherer.error(first.span, "`WaveSize` needs shader model 6.6 or later");
+        } else if let Some(other) = wave_sizes.find(|it| (0..3).any(|at| it.int(at) != first.int(at))) {
+            self.gatherer.error(other.span, "this `WaveSize` differs from the one before");
+        } else if stage == Stage::Compute {
+            let warning = Diagnostic::warning("vk-ignored-features", first.span, "a Vulkan shader cannot choose its wave size");
+            self.gatherer.diagnostics.warn(warning.help("set it in the pipeline, with `VK_EXT_subgroup_size_control`"));
+        }
+    }
+}
+
+/// The stage as a noun with its article.
+pub(super) fn describe(stage: Stage) -> String {
+    let article = if stage.name().starts_with(['a', 'i']) { "an" } else { "a" };
+    format!("{article} {} shader", stage.name())
+}

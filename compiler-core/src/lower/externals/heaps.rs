@@ -1,0 +1,52 @@
+//! `ResourceDescriptorHeap` and `SamplerDescriptorHeap`.
+//!
+//! Invariant: a heap is one unbounded array for each type that it is used as, all on one binding.
+
+use super::Lowerer;
+use crate::diagnostic::Result;
+use crate::ir::{self, Op, Value};
+use crate::layout::{self, Content, Heap, Resource, formats};
+use crate::sema::types::{Object, TypeId};
+use crate::source::Span;
+
+impl Lowerer<'_> {
+    /// The descriptor at `index` of a heap, as a `ty`.
+    pub(in crate::lower) fn heap_resource(&mut self, samplers: bool, ty: TypeId, index: Value, span: Span) -> Result<Value> {
+        let Some(object) = self.types().as_object(ty) else {
+            return Err(self.diagnostics.error(span, "a descriptor heap holds only resources"));
+        };
+        let known = self.externals.heaps.iter().find(|(_, view, _)| view.object() == Some(object));
+        let global = match known {
+            Some(&(_, _, global)) => global,
+            None => self.add_heap(if samplers { Heap::Samplers } else { Heap::Resources }, ty, object, span)?,
+        };
+        let all = self.b.op(Op::Resource(global), self.b.module.globals[global.index()].ty, &[]);
+        Ok(self.b.index(all, index))
+    }
+
+    fn add_heap(&mut self, heap: Heap, ty: TypeId, object: Object, span: Span) -> Result<ir::GlobalId> {
+        let options = self.cx.options;
+        let (name, flag) = match heap {
+            Heap::Samplers => ("SamplerDescriptorHeap", "-fvk-bind-sampler-heap"),
+            _ => ("ResourceDescriptorHeap", "-fvk-bind-resource-heap"),
+        };
+        if !options.bindings.registers.is_empty() && self.layout.heaps[heap as usize].is_none() {
+            let text = format!("the options place every register, so `{name}` needs `{flag}`");
+            return Err(self.diagnostics.error(span, text));
+        }
+        let (storage, rule) = layout::storage_of(object, options.layout);
+        let mut view = Resource::new(name.to_owned(), None, span, Content::Object(ty, object), storage);
+        view.format = formats::implied(self.cx, object);
+        if let Some(rule) = rule {
+            if self.types().summary(object.element).has_resources {
+                return Err(self.diagnostics.error(span, "a buffer cannot hold a resource"));
+            }
+            view.buffer = Some((rule, layout::measure_buffer(&mut self.packer(rule), object).1));
+        }
+        let element = self.ty(ty);
+        let array = self.b.module.types.intern(ir::Type::Array(element, None));
+        let global = self.add_resource(&view, array)?;
+        self.externals.heaps.push((heap, view, global));
+        Ok(global)
+    }
+}
