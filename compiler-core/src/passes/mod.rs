@@ -78,7 +78,7 @@ fn verify(
 /// Inlines, promotes, unrolls and folds until little is left to gain.
 fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
     for round in 0..ROUNDS {
-        let may_improve = simplify::run(module, options.optimize, diagnostics)?;
+        let may_improve = simplify::run(module, options, diagnostics)?;
         verify(module, options, "simplification", Form::Any, diagnostics)?;
         dead_code::run(module);
         if options.optimize && narrow::run(module) | components::run(module) {

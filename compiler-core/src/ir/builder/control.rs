@@ -29,7 +29,7 @@ impl<'m> Builder<'m> {
     pub(crate) fn open(&mut self, parameters: &[TypeId]) -> Vec<Value> {
         self.open_branch();
         // It may be a loop's, and so follow writes that are yet to be seen.
-        self.epoch += 1;
+        self.forget_memory();
         let parameters = self.add_values(parameters, None);
         if let Some(frame) = self.frames.last_mut() {
             frame.parameters = parameters;

@@ -6,12 +6,22 @@ use super::Builder;
 use crate::ir::{Global, Op, Operands, Root, TypeId, Value};
 use spirv::{BuiltIn, Decoration, StorageClass};
 
+/// A store to one of these changes nothing in the others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Space {
+    Local,
+    Workgroup,
+    Other,
+}
+
+pub(super) const SPACES: usize = Space::Other as usize + 1;
+
 /// When a load may give another value than the one before it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Volatility {
     Constant,
     /// After a write or a barrier.
-    Written,
+    Written(Space),
     Volatile,
 }
 
@@ -27,7 +37,8 @@ fn volatility_of(global: &Global) -> Volatility {
     let mut volatility = match global.storage {
         StorageClass::Uniform | StorageClass::PushConstant => return Volatility::Constant,
         StorageClass::Input | StorageClass::ShaderRecordBufferKHR => Volatility::Constant,
-        _ => Volatility::Written,
+        StorageClass::Workgroup => Volatility::Written(Space::Workgroup),
+        _ => Volatility::Written(Space::Other),
     };
     for decoration in &global.decorations {
         let kind = decoration.kind;
@@ -39,7 +50,7 @@ fn volatility_of(global: &Global) -> Volatility {
             && let Operands::Literals(words) = &decoration.operands
             && CHANGING_INPUTS.iter().any(|&input| words.contains(&(input as u32)))
         {
-            volatility = Volatility::Written;
+            volatility = Volatility::Written(Space::Other);
         }
     }
     volatility
@@ -74,7 +85,7 @@ impl Builder<'_> {
     pub(super) fn volatility(&self, pointer: Value) -> Volatility {
         match self.body.root(self.module, pointer) {
             Root::Global(global) => volatility_of(&self.module.globals[global.index()]),
-            Root::Variable(_) => Volatility::Written,
+            Root::Variable(_) => Volatility::Written(Space::Local),
             Root::Unknown => Volatility::Volatile,
         }
     }

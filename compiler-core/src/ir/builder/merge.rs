@@ -1,9 +1,10 @@
 //! Finds an earlier instruction that gives the same value.
 //!
 //! Invariant: only instructions of open blocks are known, so a match is visible. A read of memory
-//! that can change matches only within one epoch.
+//! that can change matches a load or store only within one epoch of its space.
 
 use super::Builder;
+use super::memory::{SPACES, Volatility};
 use crate::hash::mix;
 use crate::ir::{Handle, ImageClass, ImageOp, Op, Type, TypeId, Value};
 use crate::ops::Effect;
@@ -86,7 +87,7 @@ impl Builder<'_> {
             Effect::Read => self.epoch_of_read(op, arguments),
             Effect::Convergent => None,
             Effect::Write => {
-                self.epoch += 1;
+                self.note_write(op, arguments);
                 None
             }
         };
@@ -104,12 +105,39 @@ impl Builder<'_> {
         Value(self.add(op, arguments, &[ty]).start)
     }
 
+    /// Begins a new epoch for all memory.
+    pub(super) fn forget_memory(&mut self) {
+        self.clock += 1;
+        self.epochs = [self.clock; SPACES];
+    }
+
+    fn note_write(&mut self, op: Op, arguments: &[Value]) {
+        if self.tracks_memory
+            && let Op::Store = op
+            && let Volatility::Written(space) = self.volatility(arguments[0])
+        {
+            self.clock += 1;
+            self.epochs[space as usize] = self.clock;
+            let hash = hash(Op::Load, self.ty(arguments[1]), &arguments[..1], self.clock);
+            self.known.push(Entry {
+                hash,
+                next: 0,
+                inst: self.body.insts.len() as u32,
+                epoch: self.clock,
+            });
+        } else {
+            self.forget_memory();
+        }
+    }
+
     fn epoch_of_read(&self, op: Op, arguments: &[Value]) -> Option<u32> {
         match op {
             Op::Load => match self.volatility(arguments[0]) {
-                super::memory::Volatility::Constant => Some(TIMELESS),
-                super::memory::Volatility::Written => Some(self.epoch),
-                super::memory::Volatility::Volatile => None,
+                Volatility::Constant => Some(TIMELESS),
+                Volatility::Written(space) if self.tracks_memory => {
+                    Some(self.epochs[space as usize])
+                }
+                _ => None,
             },
             Op::Image(ImageOp::Load, _) => match self.module.types.get(self.ty(arguments[0])) {
                 Type::Handle(Handle::Image(image)) => {
@@ -136,6 +164,12 @@ impl Builder<'_> {
             let entry = &entries[next as usize - 1];
             if entry.hash == hash && entry.epoch == epoch {
                 let inst = &self.body.insts.as_slice()[entry.inst as usize];
+                if let (Op::Load, Op::Store, &[pointer, stored]) =
+                    (op, inst.op, self.body.arguments(inst))
+                    && pointer.0 == arguments[0].0
+                {
+                    return Some(stored);
+                }
                 let value = Value(inst.results.start);
                 if inst.op == op
                     && inst.flags.relaxed == self.flags.relaxed

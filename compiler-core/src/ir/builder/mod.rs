@@ -43,8 +43,11 @@ pub(crate) struct Builder<'m> {
     pending: Vec<InstId>,
     terminated: bool,
     known: merge::Known,
-    /// Changes whenever memory may have.
-    epoch: u32,
+    /// Whether a load of memory that can change takes its value from an earlier load or store.
+    pub tracks_memory: bool,
+    /// For each space, the `clock` when it may last have changed.
+    epochs: [u32; memory::SPACES],
+    clock: u32,
     /// What an instruction without a result gives.
     nothing: Value,
 }
@@ -61,7 +64,9 @@ impl<'m> Builder<'m> {
             pending: Vec::new(),
             terminated: false,
             known: merge::Known::default(),
-            epoch: 1,
+            tracks_memory: false,
+            epochs: [1; memory::SPACES],
+            clock: 1,
             nothing,
         }
     }

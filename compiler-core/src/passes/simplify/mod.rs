@@ -14,6 +14,7 @@ mod shapes;
 mod slots;
 mod targets;
 
+use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics, Reported, Result};
 use crate::hash::HashSet;
 use crate::ir::{
@@ -28,10 +29,10 @@ use shapes::Shapes;
 use slots::Slots;
 use targets::Target;
 
-/// Gives whether another walk may find more to do. `optimizes` allows what legality does not need.
+/// Gives whether another walk may find more to do.
 pub(super) fn run(
     module: &mut Module,
-    optimizes: bool,
+    options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Result<bool> {
     let bodies: Vec<Body> =
@@ -47,7 +48,9 @@ pub(super) fn run(
     for root in roots {
         let calls_before = module.calls.len();
         let mut walk = Walk::new(module, &bodies, &plans, root, &mut shapes, diagnostics);
-        walk.optimizes = optimizes;
+        walk.optimizes = options.optimize;
+        // A guarded store may be dropped, and a guarded load must be reported.
+        walk.b.tracks_memory = options.optimize && !options.is_guarded();
         let mut body = walk.function()?;
         // The plan cannot know which indices inlining and unrolling make constant.
         let has_expanded = walk.has_unrolled || walk.b.module.calls.len() > calls_before;
