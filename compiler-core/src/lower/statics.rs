@@ -10,6 +10,7 @@ use crate::ir::{self, Decoration, Op, Value};
 use crate::ops::Unary;
 use crate::sema::tree::{AttributeKind, Expr, ExprKind, Global, GlobalId, GlobalKind};
 use crate::sema::tree::{Modifiers, Program, Variable};
+use crate::sema::types::TypeId;
 use crate::source::Span;
 use spirv::StorageClass;
 
@@ -53,31 +54,37 @@ impl Lowerer<'_> {
         if let Some(place) = &self.statics.places[id.index()] {
             return Ok(place.clone());
         }
+        if self.layout.is_external(id) {
+            return self.external(id, self.b.span);
+        }
         let global = &self.cx.program.globals[id.index()];
         let variable = &global.variable;
-        let is_fixed = variable.modifiers.has(Modifiers::CONST)
-            || variable.ty == crate::sema::types::TypeId::STRING;
-        let place = match (&global.kind, constant_initializer(global)) {
-            (GlobalKind::Static | GlobalKind::LocalStatic, Some(constant)) if is_fixed => {
-                Place::value(self.value(constant)?, variable.ty)
+        let is_fixed = variable.modifiers.has(Modifiers::CONST) || variable.ty == TypeId::STRING;
+        let place = match constant_initializer(global) {
+            _ if global.kind == GlobalKind::Groupshared => {
+                let pointer =
+                    self.module_variable(variable, &global.prefix, StorageClass::Workgroup)?;
+                Place::pointer(pointer, variable.ty)
             }
-            (GlobalKind::Static | GlobalKind::LocalStatic, _) => {
-                let pointer = self.module_variable(variable, &global.prefix, StorageClass::Private)?;
+            Some(constant) if is_fixed => Place::value(self.value(constant)?, variable.ty),
+            _ => {
+                let pointer =
+                    self.module_variable(variable, &global.prefix, StorageClass::Private)?;
                 self.statics.reached.push(id);
                 Place::pointer(pointer, variable.ty)
             }
-            (GlobalKind::Groupshared, _) => {
-                let pointer = self.module_variable(variable, &global.prefix, StorageClass::Workgroup)?;
-                Place::pointer(pointer, variable.ty)
-            }
-            _ => return self.external(id, self.b.span),
         };
         self.statics.places[id.index()] = Some(place.clone());
         Ok(place)
     }
 
     /// A pointer to a new global, in `storage` unless an attribute names another class.
-    pub(super) fn module_variable(&mut self, variable: &Variable, prefix: &str, mut storage: StorageClass) -> Result<Value> {
+    pub(super) fn module_variable(
+        &mut self,
+        variable: &Variable,
+        prefix: &str,
+        mut storage: StorageClass,
+    ) -> Result<Value> {
         if let Some(attribute) = variable.attribute(AttributeKind::ExtStorageClass) {
             storage = attribute.int(0).and_then(StorageClass::from_u32).ok_or_else(|| {
                 self.diagnostics.error(attribute.span, "SPIR-V has no such storage class")
@@ -179,8 +186,7 @@ impl Lowerer<'_> {
             let global = &self.cx.program.globals[id.index()];
             let variable = &global.variable;
             self.b.span = variable.span;
-            let is_unset = variable.attribute(AttributeKind::ExtStorageClass).is_none()
-                && !self.holds_ray_query(variable.ty);
+            let is_unset = !self.holds_ray_query(variable.ty);
             if constant_initializer(global).is_some() || global.initializer.is_none() && is_unset {
                 self.initialize(id)?;
             } else if is_unset && !self.types().summary(variable.ty).has_arrays {
@@ -202,9 +208,14 @@ impl Lowerer<'_> {
     }
 
     /// Gives a reserved function without parameters or result the body that `fill` makes.
-    fn define_procedure(&mut self, id: ir::FunctionId, fill: &mut dyn FnMut(&mut Self) -> Result<()>) {
+    fn define_procedure(
+        &mut self,
+        id: ir::FunctionId,
+        fill: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) {
         self.b.start(&[]);
-        (self.b.span, self.b.flags) = (self.b.module.functions[id.index()].span, Default::default());
+        (self.b.span, self.b.flags) =
+            (self.b.module.functions[id.index()].span, Default::default());
         // An error is reported, and fails the module in the end.
         fill(self).ok();
         self.b.terminate(Op::Return, &[]);

@@ -29,9 +29,10 @@ struct Mode {
     set: fn(&mut Options),
 }
 
-const MODES: [Mode; 3] = [
+const MODES: [Mode; 4] = [
     Mode { name: "-O0", set: |options| options.optimize = false },
     Mode { name: "optimized", set: |_| {} },
+    Mode { name: "--safe", set: |options| options.safe = true },
     Mode { name: "--wgpu", set: |options| options.target = Target::Wgpu },
 ];
 
@@ -100,7 +101,8 @@ fn report(batch: &[Program], mode: &Mode, error: &tests::Error) -> String {
         return format!("the batch from seed {seed}, {}: {error:?}\n{shader}", mode.name);
     };
     println!("seed {} fails {}; reducing it: {}", program.seed, mode.name, kind_of(&error));
-    let fails_alike = |smaller: &Program| alone(smaller).is_some_and(|e| kind_of(&e) == kind_of(&error));
+    let fails_alike =
+        |smaller: &Program| alone(smaller).is_some_and(|e| kind_of(&e) == kind_of(&error));
     let reduced = [reduce::reduce(program.clone(), &fails_alike)];
     let error = alone(&reduced[0]).unwrap_or(error);
     let mut text = format!("seed {}, {}: {error:?}\n", program.seed, mode.name);
