@@ -1,1 +1,29 @@
-//! The macros behind include-hlsl.
+//! The macros of the crate `include-hlsl`, which documents them. Depend on that crate, not on this.
+//!
+//! Invariant: a macro never panics. It expands to its result, or to errors with a stand-in for it.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod expand;
+mod locate;
+mod report;
+mod settings;
+
+use expand::Form;
+use proc_macro::TokenStream;
+
+#[proc_macro]
+pub fn include_hlsl(input: TokenStream) -> TokenStream {
+    expand::expand(input, Form::Module)
+}
+
+#[proc_macro]
+pub fn include_hlsl_spirv(input: TokenStream) -> TokenStream {
+    expand::expand(input, Form::Words)
+}
+
+#[proc_macro]
+pub fn include_spirv(input: TokenStream) -> TokenStream {
+    expand::expand(input, Form::Reflected)
+}

@@ -94,7 +94,7 @@ fn buffer(group: &Group, collector: &mut Collector) -> Result<VertexBuffer> {
         collector.arrange(&group.name, Struct { size: stride, align: 1, fields, tail: None })?;
     let doc =
         format!("The inputs of one {}.", if group.per_instance { "instance" } else { "vertex" });
-    let file = None;
+    let file = group.inputs[0].file.as_deref();
     let ty = collector.define(&group.name, file, Body::Struct(body), Role::Vertex, &doc);
     Ok(VertexBuffer { ty, stride, per_instance: group.per_instance, attributes })
 }
