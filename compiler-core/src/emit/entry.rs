@@ -4,10 +4,11 @@
 
 use super::words::push_text;
 use super::{Id, Writer};
-use crate::Stage;
-use crate::ir::{Decoration, EntryPoint, Operands};
+use crate::ir::{Constant, Decoration, EntryPoint, Operands, TypeId, Value};
+use crate::ops::ScalarType;
 use crate::sema::tree::FunctionId;
-use spirv::{Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
+use crate::{Stage, Target};
+use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 fn model_of(stage: Stage) -> (ExecutionModel, Capability) {
     use ExecutionModel::*;
@@ -53,7 +54,8 @@ impl Writer<'_> {
         self.span = function.span;
         self.write_modes(id, entry);
 
-        let is_attribute = |it: &super::globals::Variable| it.storage == StorageClass::HitAttributeKHR;
+        let is_attribute =
+            |it: &super::globals::Variable| it.storage == StorageClass::HitAttributeKHR;
         if self.globals.used().filter(is_attribute).count() > 1 {
             self.fail("all calls of `ReportHit` in one shader must pass attributes of one type");
         }
@@ -78,6 +80,13 @@ impl Writer<'_> {
                 continue;
             }
             self.require_for_mode(mode.kind);
+            if let Operands::Ids(sizes) = &mode.operands
+                && mode.kind == ExecutionMode::LocalSizeId as u32
+                && self.options.target < Target::Vulkan1_3
+            {
+                self.specializable_size(function, sizes);
+                continue;
+            }
             let has_ids = matches!(mode.operands, Operands::Ids(_));
             if has_ids && self.version < (1, 2) {
                 self.fail("an execution mode that takes ids needs the target `vulkan1.1` or later");
@@ -85,6 +94,41 @@ impl Writer<'_> {
             let op = if has_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
             let operands = self.operand_words(&mode.operands);
             self.out.modes.add_joined(op as u32, &[function, mode.kind], &operands);
+        }
+    }
+
+    /// Before Vulkan 1.3 a group's size is specialized through a constant of the whole module.
+    fn specializable_size(&mut self, function: Id, sizes: &[Value]) {
+        if self.module.entry_points.len() > 1 {
+            self.fail(
+                "in a library, `numthreads` can be specialized only for `vulkan1.3` or later",
+            );
+        }
+        let (mut defaults, mut ids) = (vec![function, ExecutionMode::LocalSize as u32], Vec::new());
+        let word = self.type_id(TypeId::U32);
+        for &size in sizes {
+            defaults.push(self.default_of(size).unwrap_or(1));
+            let mut id = self.constant(size);
+            if self.type_of(size) != TypeId::U32 {
+                let operands = [Op::IAdd as u32, id, self.u32(0)];
+                id = self.declare_value(Op::SpecConstantOp, word, &operands);
+            }
+            ids.push(id);
+        }
+        self.out.modes.add(Op::ExecutionMode, &defaults);
+        let ty = self.type_id(TypeId::vector(ScalarType::U32, 3));
+        let size = self.declare_value(Op::SpecConstantComposite, ty, &ids);
+        self.decorate(size, spirv::Decoration::BuiltIn, &[BuiltIn::WorkgroupSize as u32]);
+    }
+
+    /// The value of a constant, or that of a specialization constant which the host leaves alone.
+    fn default_of(&self, value: Value) -> Option<u32> {
+        match *self.as_constant(value)? {
+            Constant::Scalar(bits) => Some(bits as u32),
+            Constant::Spec(index) => {
+                Some(self.module.spec_constants[index as usize].default as u32)
+            }
+            _ => None,
         }
     }
 

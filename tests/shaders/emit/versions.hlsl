@@ -52,3 +52,12 @@ groupshared float shared_value;
 float main() : SV_Target {
     return shared_value; //~ error: a pixel shader cannot use `groupshared`
 }
+
+//! case specialized_group_size
+//! variant: -fspv-target-env=vulkan1.0
+//! variant: -fspv-target-env=vulkan1.3
+//! set WIDTH: 3
+//! expect output: 1 1 1 0
+[[vk::constant_id(0)]] const int WIDTH = 1;
+RWStructuredBuffer<uint> output;
+[numthreads(WIDTH, 1, 1)] void main(uint i : SV_DispatchThreadID) { output[i] = 1; }
