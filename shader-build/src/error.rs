@@ -55,7 +55,8 @@ impl Messages {
     /// Adds a rendered message, with a note on where it arose if it is the first of its kind.
     pub(crate) fn add(&mut self, message: &str, note: &str) {
         let message = message.trim_end();
-        if self.seen.insert(message.to_owned()) {
+        // The headline and the place tell a fault; the chain of includes differs between shaders.
+        if self.seen.insert(message.lines().take(2).map(str::trim).collect()) {
             let lead = if note.is_empty() { "" } else { "\n  = note: " };
             self.list.push(format!("{message}{lead}{note}"));
         }
