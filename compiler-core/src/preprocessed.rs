@@ -2,10 +2,11 @@
 //!
 //! Invariant: compiling the text gives the module that compiling the file does.
 
+use crate::compile::only_stage;
 use crate::diagnostic::Diagnostics;
 use crate::source::Sources;
 use crate::symbol::Symbols;
-use crate::{EntryPoints, Failure, Files, Message, Options, Severity, limits};
+use crate::{Failure, Files, Message, Options, Severity, thread};
 use std::path::{Path, PathBuf};
 
 /// A file after preprocessing.
@@ -26,21 +27,11 @@ pub fn preprocess(
     options: &Options,
     files: &dyn Files,
 ) -> Result<Preprocessed, Failure> {
-    let work = || run(path, options, files);
-    std::thread::scope(|scope| {
-        match std::thread::Builder::new().stack_size(limits::STACK_BYTES).spawn_scoped(scope, work)
-        {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(_) => work(),
-        }
-    })
+    thread::with_large_stack(&|| run(path, options, files))
 }
 
 fn run(path: &Path, options: &Options, files: &dyn Files) -> Result<Preprocessed, Failure> {
-    let stage = match &options.entry_points {
-        EntryPoints::Named(entries) => entries.first().and_then(|entry| entry.1),
-        _ => None,
-    };
+    let stage = only_stage(options);
     let (mut sources, mut symbols, mut diagnostics) =
         (Sources::new(), Symbols::new(), Diagnostics::default());
     let tokens = crate::preprocess::preprocess(

@@ -37,6 +37,10 @@ pub(crate) struct Command {
     pub listing_file: Option<PathBuf>,
     pub header_file: Option<PathBuf>,
     pub header_variable: Option<String>,
+    pub reflection_file: Option<PathBuf>,
+    pub rust_file: Option<PathBuf>,
+    /// All but their `compiler` field.
+    pub bindings: shader_bindgen::Options,
     pub log_file: Option<PathBuf>,
     pub preprocessed_file: Option<PathBuf>,
     pub writes_dependencies: bool,
@@ -67,7 +71,7 @@ impl Command {
             let debug = &mut options.debug;
             (debug.file, debug.source, debug.lines, debug.tool) = (true, true, true, true);
         }
-        if self.wgpu {
+        if self.wgpu || self.bindings.api == Some(shader_bindgen::Api::Wgpu) {
             options.target = compiler_core::Target::Wgpu;
         }
         if !options.bindings.registers.is_empty() && !options.bindings.shifts.is_empty() {
@@ -109,8 +113,14 @@ impl Command {
 
     /// The file that a dependency rule is for.
     pub(crate) fn target(&self) -> Result<PathBuf, String> {
-        let named =
-            [&self.dependency_target, &self.object_file, &self.header_file, &self.listing_file];
+        let named = [
+            &self.dependency_target,
+            &self.object_file,
+            &self.header_file,
+            &self.rust_file,
+            &self.listing_file,
+            &self.reflection_file,
+        ];
         named.into_iter().find_map(Clone::clone).map_or_else(|| Ok(self.input()?.into()), Ok)
     }
 }

@@ -55,6 +55,13 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
         "-Vn" ("NAME") "name the header's array; the default is g_ and the entry point"
             => set(&mut c.header_variable, Some(c_name(v[0])?));
         "-Fe" ("FILE") "write the warnings and errors" => set(&mut c.log_file, Some(v[0].into()));
+        "--reflect" ("FILE") "write its entry points, bindings and types as JSON"
+            => set(&mut c.reflection_file, Some(v[0].into()));
+        "--rust" ("FILE") "write its Rust bindings" => set(&mut c.rust_file, Some(v[0].into()));
+        "--api" ("CRATE") "with helpers for ash, vulkano or wgpu, which implies --wgpu"
+            => set(&mut c.bindings.api, Some(choice(APIS, v[0])?));
+        "--math" ("CRATE") "with constructors that take the types of glam or mint"
+            => set(&mut c.bindings.math, Some(choice(MATH_CRATES, v[0])?));
         "-P" () "only preprocess, to the input's name with the extension .i"
             => set(&mut c.action, Action::Preprocess);
         "-Fi" ("FILE") "write the preprocessed text here instead"
@@ -159,6 +166,8 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
             => set(&mut c.options.stage_io.preserve_unused, true);
     }
     "Bindings" {
+        "--registers-apart" () "start b, t, s and u at 0, 100, 200 and 300, as the macro does"
+            => number_apart(&mut c.options);
         "-fvk-b-shift" ("N SPACE") "add N to the b registers of a space, or of all"
             => shift(&mut c.options, RegisterClass::B, v);
         "-fvk-t-shift" ("N SPACE") "add N to the t registers of a space, or of all"

@@ -1,7 +1,10 @@
 //! The forms in which results are written.
 //!
-//! Invariant: no text from the shader is written, and a path only with its format's escapes.
+//! Invariant: a name or a path is written only with its format's escapes.
 
+use crate::command::Command;
+use compiler_core::Module;
+use shader_bindgen::{Bindings, Program, Spirv};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -24,6 +27,20 @@ pub(crate) fn c_header(variable: &str, words: &[u32]) -> String {
         text.push('\n');
     }
     text + "};\n"
+}
+
+/// The module that `include_hlsl!` would make, named after the input.
+pub(crate) fn rust(command: &Command, modules: &[Module]) -> Result<String, String> {
+    let mut options = command.bindings.clone();
+    options.compiler = command.options.clone();
+    let name = command.input()?.file_stem().unwrap_or_default().to_string_lossy();
+    let mut program = Program::new(&[&name], &options);
+    for module in modules {
+        program.add(&module.interface, Spirv::Words(&module.words));
+    }
+    Bindings::new().program(program).generate().map_err(|errors| {
+        errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nerror: ")
+    })
 }
 
 /// A rule that Make, Ninja and CMake read.

@@ -115,6 +115,12 @@ fn add_products(
         let words = &only_module(compiled)?.words;
         outputs.add(path, formats::c_header(&command.header_variable(), words));
     }
+    if let Some(path) = &command.reflection_file {
+        outputs.add(path, compiler_core::reflection_json(&compiled.modules));
+    }
+    if let Some(path) = &command.rust_file {
+        outputs.add(path, formats::rust(command, &compiled.modules)?);
+    }
     if command.options.keep_ir {
         outputs.print(
             compiled.modules.iter().filter_map(|module| module.ir.as_deref()).collect::<String>(),

@@ -4,6 +4,7 @@
 
 use crate::command::{Command, Profile};
 use compiler_core::*;
+use shader_bindgen::{Api, Math};
 
 pub(crate) type Outcome = Result<(), String>;
 
@@ -27,6 +28,11 @@ pub(crate) const TARGETS: &[(&str, Target)] = &[
 
 pub(crate) const DENORMALS: &[(&str, Denormals)] =
     &[("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
+
+pub(crate) const APIS: &[(&str, Api)] =
+    &[("ash", Api::Ash), ("vulkano", Api::Vulkano), ("wgpu", Api::Wgpu)];
+
+pub(crate) const MATH_CRATES: &[(&str, Math)] = &[("glam", Math::Glam), ("mint", Math::Mint)];
 
 pub(crate) const IS_ALPHABETICAL: &[(&str, bool)] = &[("decl", false), ("alpha", true)];
 
@@ -124,6 +130,11 @@ pub(crate) fn debug_kind(debug: &mut DebugInfo, word: &str) -> Outcome {
 pub(crate) fn shift(options: &mut Options, class: RegisterClass, words: &[&str]) -> Outcome {
     let space = if words[1] == "all" { None } else { Some(number(words[1])?) };
     add(&mut options.bindings.shifts, RegisterShift { class, space, amount: number(words[0])? })
+}
+
+pub(crate) fn number_apart(options: &mut Options) -> Outcome {
+    options.bindings.allow_collisions = false;
+    set(&mut options.bindings.numbering, RegisterNumbering::Apart)
 }
 
 pub(crate) fn bind_register(options: &mut Options, words: &[&str]) -> Outcome {

@@ -3,6 +3,7 @@
 //! Invariant: a `#pragma` overrides the options, from where it stands.
 
 use super::Severity;
+use crate::source::{Sources, Span};
 use crate::{WarningLevel, WarningOptions};
 
 /// What one `#pragma dxc diagnostic` says.
@@ -25,17 +26,20 @@ fn covers(group: &str, name: &str) -> bool {
         || GROUPS.iter().any(|row| row.0 == group && row.1.contains(&name))
 }
 
-/// How the warning `name` is shown after `position` tokens, if at all.
+/// How the warning `name` is shown at `span`, if at all.
 pub(super) fn severity(
     name: &str,
-    position: u32,
+    span: Span,
+    sources: &Sources,
     options: &WarningOptions,
-    changes: &[(u32, LevelChange)],
+    changes: &[(Span, LevelChange)],
 ) -> Option<Severity> {
     let given = options.levels.iter().rfind(|row| covers(&row.0, name));
     let mut level = given.map_or(WarningLevel::Warn, |row| row.1);
     let mut saved = Vec::new();
-    for (_, change) in changes.iter().take_while(|change| change.0 <= position) {
+    for (_, change) in
+        changes.iter().take_while(|change| sources.order(change.0) <= sources.order(span))
+    {
         match change {
             LevelChange::Push => saved.push(level),
             LevelChange::Pop => level = saved.pop().unwrap_or(level),

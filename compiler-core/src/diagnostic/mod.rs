@@ -60,8 +60,8 @@ impl Diagnostic {
 pub(crate) struct Diagnostics {
     list: Vec<Diagnostic>,
     errors: usize,
-    /// What `#pragma dxc diagnostic` says, each time after so many tokens.
-    pub level_changes: Vec<(u32, LevelChange)>,
+    /// What `#pragma dxc diagnostic` says, and where.
+    pub level_changes: Vec<(Span, LevelChange)>,
 }
 
 impl Diagnostics {

@@ -24,8 +24,8 @@ impl Diagnostics {
             let severity = match diagnostic.warning {
                 None => Some(Severity::Error),
                 Some(name) => {
-                    let position = sources.position(diagnostic.span);
-                    levels::severity(name, position, &options.warnings, &self.level_changes)
+                    let changes = &self.level_changes;
+                    levels::severity(name, diagnostic.span, sources, &options.warnings, changes)
                 }
             };
             let Some(severity) = severity else { continue };

@@ -46,7 +46,10 @@ impl Preprocessor<'_> {
                 return self.warn("ignored-pragmas", &tokens[0], text.into());
             }
             ["dxc" | "clang" | "GCC", "diagnostic", ..] => match level_change(&words[2..]) {
-                Some(change) => self.diagnostics.level_changes.push((position, change)),
+                Some(change) => {
+                    let span = self.span(&tokens[0]);
+                    self.diagnostics.level_changes.push((span, change));
+                }
                 None => {
                     let text = "expected `push`, `pop`, or a level and `\"-Wname\"`";
                     return self.warn("unknown-pragmas", &tokens[1], text.into());

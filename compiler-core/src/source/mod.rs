@@ -142,10 +142,10 @@ impl Sources {
         Span { first: index, last: index }
     }
 
-    /// The number of output tokens before `span`.
-    pub(crate) fn position(&self, span: Span) -> u32 {
+    /// A key by which spans sort as they were read, those aside too.
+    pub(crate) fn order(&self, span: Span) -> (u32, u32) {
         let aside = span.first.checked_sub(ASIDE).and_then(|index| self.aside.get(index as usize));
-        aside.map_or(span.first, |aside| aside.1)
+        aside.map_or((span.first, u32::MAX), |aside| (aside.1, span.first))
     }
 
     /// The file, line and column where the user wrote `span`, or the macro call that made it.

@@ -1,0 +1,169 @@
+//! The command as a build system uses it.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+const SHADER: &str =
+    "#include \"scale.h\"\nfloat4 main(float4 c : COLOR) : SV_Target { return c * SCALE; }";
+
+/// A folder of its own with `a.hlsl` and its header.
+struct Folder(PathBuf);
+
+impl Folder {
+    fn new(name: &str) -> Self {
+        let folder = Self(PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("cli").join(name));
+        _ = fs::remove_dir_all(&folder.0);
+        fs::create_dir_all(folder.0.join("my $inc")).unwrap();
+        folder.write("a.hlsl", SHADER);
+        folder.write("my $inc/scale.h", "#ifndef SCALE\n#define SCALE 2\n#endif");
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.join(name), text).unwrap();
+    }
+
+    fn bytes(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.join(name)).unwrap()
+    }
+
+    fn text(&self, name: &str) -> String {
+        String::from_utf8(self.bytes(name)).unwrap()
+    }
+
+    /// Checks the exit status, and gives all that was printed.
+    #[track_caller]
+    fn run(&self, status: i32, arguments: &[&str]) -> String {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_hlslc"));
+        let done =
+            command.current_dir(&self.0).args(["-I", "my $inc"]).args(arguments).output().unwrap();
+        let printed = String::from_utf8([done.stdout, done.stderr].concat()).unwrap();
+        assert_eq!(done.status.code(), Some(status), "{printed}");
+        printed
+    }
+}
+
+#[test]
+fn every_spelling_of_a_flag_gives_the_same_module() {
+    let folder = Folder::new("spellings");
+    folder.run(
+        0,
+        &["-spirv", "-T", "ps_6_0", "-E", "main", "-D", "SCALE=3", "-Fo", "0.spv", "a.hlsl"],
+    );
+    folder.run(0, &["a.hlsl", "/Tps_6_0", "/Emain", "/DSCALE=3", "/Fo1.spv"]);
+    folder.run(0, &["-T ps_6_0", "-HV 2021", "", "-D SCALE=3", "-Fo 2.spv", "a.hlsl"]);
+    folder.write("flags", "-T ps_6_0\r\n\"-DSCALE=(1 + 2)\" -Fo 3.spv");
+    folder.run(0, &["@flags", "a.hlsl"]);
+    folder.run(0, &["-DSCALE=3", "-Fo", "4.spv", "a.hlsl"]);
+    for name in ["1.spv", "2.spv", "3.spv", "4.spv"] {
+        assert_eq!(folder.bytes(name), folder.bytes("0.spv"), "{name}");
+    }
+    folder.run(0, &["-Fo", "other.spv", "a.hlsl"]);
+    assert_ne!(folder.bytes("other.spv"), folder.bytes("0.spv"));
+}
+
+#[test]
+fn header_listing_and_depfile() {
+    let folder = Folder::new("outputs");
+    folder
+        .run(0, &["a.hlsl", "-Fo", "a b.spv", "-Fh", "a.h", "-Vn", "code", "-Fc", "a.txt", "-MD"]);
+    let header = folder.text("a.h");
+    let listed = header.split_once("code[] = {").unwrap().1.split_whitespace();
+    let listed = listed.filter_map(|word| {
+        u8::from_str_radix(word.strip_prefix("0x")?.strip_suffix(',')?, 16).ok()
+    });
+    assert_eq!(listed.collect::<Vec<_>>(), folder.bytes("a b.spv"));
+    assert!(folder.text("a.txt").contains("OpEntryPoint Fragment"));
+    assert_eq!(folder.run(0, &["a.hlsl"]), folder.text("a.txt"));
+    assert_eq!(folder.text("a b.d"), "a\\ b.spv: \\\n  a.hlsl \\\n  my\\ $$inc/scale.h\n");
+}
+
+#[test]
+fn reflection_and_rust_bindings() {
+    let folder = Folder::new("bindings");
+    folder.write(
+        "tint.hlsl",
+        "Texture2D picture : register(t7);\nfloat4 main() : SV_Target { return picture[0..xx]; }",
+    );
+    folder.run(
+        0,
+        &["tint.hlsl", "--registers-apart", "--reflect=a.json", "--rust", "a.rs", "--api", "ash"],
+    );
+    let (json, rust) = (folder.text("a.json"), folder.text("a.rs"));
+    assert!(json.contains("\"picture\"") && json.contains("107"), "{json}");
+    assert!(
+        rust.contains("pub mod tint") && rust.contains("107") && rust.contains("ash::"),
+        "{rust}"
+    );
+}
+
+#[test]
+fn names_cannot_inject_into_a_header_or_depfile() {
+    let folder = Folder::new("injection");
+    assert!(
+        folder.run(1, &["a.hlsl", "-Fh", "a.h", "-Vn", "x; int y"]).contains("not a name in C")
+    );
+    assert!(folder.run(1, &["a.hlsl", "-M", "-MT", "a\n\techo"]).contains("cannot name"));
+}
+
+#[test]
+fn preprocessed_text_compiles_to_the_same_module() {
+    let folder = Folder::new("preprocess");
+    folder.run(0, &["-P", "a.hlsl"]);
+    assert!(folder.text("a.i").contains("return c * 2;"));
+    assert_eq!(folder.run(0, &["a.i"]), folder.run(0, &["a.hlsl"]));
+}
+
+#[test]
+fn a_failed_run_changes_no_file() {
+    let folder = Folder::new("failure");
+    folder.write("a.spv", "old");
+    let printed = folder.run(1, &["a.hlsl", "-DSCALE=missing", "-Fo", "a.spv"]);
+    assert!(printed.starts_with("error") && printed.contains("a.hlsl:2:"), "{printed}");
+    assert!(folder.run(1, &["a.hlsl", "-Fo", "a.spv", "-Fc", "no/such"]).contains("cannot write"));
+    assert!(folder.run(1, &["a.hlsl", "-Fo", "./a.hlsl"]).contains("it is a source file"));
+    assert_eq!((folder.text("a.spv"), folder.text("a.hlsl")), ("old".into(), SHADER.into()));
+    assert_eq!(fs::read_dir(&folder.0).unwrap().count(), 3);
+}
+
+#[test]
+fn warnings_can_be_silenced_denied_or_logged() {
+    let folder = Folder::new("warnings");
+    let run = |status, flags: &[&str]| {
+        folder.run(status, &[&["a.hlsl", "-Fo", "a.spv", "-DA=1", "-DA=2"], flags].concat())
+    };
+    assert!(run(0, &[]).starts_with("warning: the macro `A` is redefined"));
+    assert!(run(1, &["-WX"]).starts_with("error"));
+    assert!(run(1, &["-Werror=macro-redefined"]).starts_with("error"));
+    assert_eq!(run(0, &["-WX", "-Wno-macro-redefined"]), "");
+    assert_eq!(run(0, &["-no-warnings"]), "");
+    assert_eq!(run(0, &["-Fe", "log"]), "");
+    assert!(folder.text("log").starts_with("warning"));
+}
+
+#[test]
+fn bad_command_lines_say_what_is_wrong() {
+    let folder = Folder::new("usage");
+    for (arguments, text) in [
+        (&[][..], "no input file"),
+        (&["a.hlsl", "b.hlsl"], "expected one input file"),
+        (&["gone.hlsl"], "no such file"),
+        (&["a.hlsl", "-fbogus"], "unknown flag `-fbogus`"),
+        (&["a.hlsl", "-T", "ps_7_0"], "expected a profile"),
+        (&["a.hlsl", "-HV", "2020"], "expected one of 2016"),
+        (&["a.hlsl", "-fvk-t-shift", "1"], "expected `-fvk-t-shift N SPACE`"),
+    ] {
+        let printed = folder.run(1, arguments);
+        assert!(printed.starts_with("error") && printed.contains(text), "{printed}");
+    }
+}
+
+#[test]
+fn the_manual_lists_the_flags_as_help_does() {
+    let help = Folder::new("help").run(0, &["--help"]);
+    let manual =
+        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/cli.md")).unwrap();
+    let flags = &help[help.find("Output:").unwrap()..];
+    assert!(manual.replace('\r', "").contains(flags), "docs/cli.md should hold:\n{flags}");
+}
