@@ -28,12 +28,16 @@
 #![no_std]
 #![warn(missing_docs)]
 
+extern crate alloc;
+
 mod api;
+pub mod checks;
 mod data;
 mod half;
 mod macros;
 mod pipeline;
 mod stage;
+pub mod video;
 
 #[doc(hidden)]
 #[path = "private.rs"]

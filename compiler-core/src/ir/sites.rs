@@ -16,6 +16,13 @@ pub struct Sites {
     pub sites: Vec<Site>,
 }
 
+impl Sites {
+    /// The name of the report buffer's binding.
+    pub const REPORTS: &str = "$Reports";
+    /// The name of the binding of a set's descriptor table.
+    pub const TABLE: &str = "$DescriptorTable";
+}
+
 /// One place that can write a record.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -24,7 +31,8 @@ pub struct Site {
     pub entry_point: String,
     /// Its stage.
     pub stage: Stage,
-    /// The place in the source, and then each call that leads there, innermost first.
+    /// The place in the source, and then each call that leads there, innermost first. A file
+    /// is named from the main file's folder, or else without its own.
     pub locations: Vec<Location>,
     /// What a record from here means.
     pub event: Event,

@@ -3,4 +3,4 @@
 //! Invariant: a file of the user's with the same name is found first.
 
 /// Each header's name in `#include`, and its text.
-pub(super) const HEADERS: &[(&str, &str)] = &[];
+pub(super) const HEADERS: &[(&str, &str)] = &[("include-hlsl/video.hlsli", include_str!("headers/video.hlsli"))];

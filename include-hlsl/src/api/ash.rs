@@ -6,7 +6,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ash_set {
-    (fn $name:ident($binding:ident, $how:ident, $element:ty)) => {
+    (fn $name:ident($binding:ident, $how:ident, $element:ty $(, $table:ident)?)) => {
         /// Writes a range of the array, starting at the element `first`.
         ///
         /// # Safety
@@ -19,14 +19,16 @@ macro_rules! __ash_set {
         pub unsafe fn $name(
             device: &::ash::Device,
             set: ::ash::vk::DescriptorSet,
+            $($table: &DescriptorTable,)?
             first: u32,
             elements: &[$element],
         ) {
             $crate::__ash_write!(device, set, $binding, first, $how, elements);
+            $crate::__ash_checks!(@note [$($table)?] $binding, first, $how, elements);
         }
     };
 
-    ($resources:ty, $count:literal,
+    ($resources:ty, $count:literal, $table:tt,
         [$(($field:ident, $binding:ident, $shape:ident $how:ident, $after_bind:literal))*]
     ) => {
         const __AFTER_BIND: [bool; $count] = [$($after_bind),*];
@@ -111,6 +113,7 @@ macro_rules! __ash_set {
             /// If an unbounded array has more elements than the option `array_sizes` says.
             pub unsafe fn write(&self, device: &::ash::Device, set: ::ash::vk::DescriptorSet) {
                 $($crate::__ash_write!(device, set, $binding, 0, $how, $crate::__elements!($shape self.$field));)*
+                $($crate::__ash_checks!(@note self $table $binding, 0, $how, $crate::__elements!($shape self.$field));)*
             }
 
             /// Allocates a set from `pool` and writes every resource to it.

@@ -5,6 +5,7 @@
 
 mod ash;
 mod ash_features;
+mod checks;
 mod vulkano;
 mod wgpu;
 
@@ -14,6 +15,9 @@ mod wgpu;
 macro_rules! __elements {
     (one $field:expr) => {
         ::core::slice::from_ref(&$field)
+    };
+    (table $field:expr) => {
+        &[$field.info()]
     };
     (many $field:expr) => {
         &$field[..]

@@ -10,6 +10,11 @@ use crate::types::Speller;
 
 pub(super) struct Ash;
 
+/// Whether it tells a checked shader about the other descriptors of its set.
+fn is_table(descriptor: &Descriptor) -> bool {
+    descriptor.binding.name == compiler_core::interface::Sites::TABLE
+}
+
 /// How `__ash_write!` writes the descriptor, and the type of one resource.
 fn element(descriptor: &Descriptor) -> (&'static str, &'static str) {
     match descriptor.kind() {
@@ -25,6 +30,7 @@ fn element(descriptor: &Descriptor) -> (&'static str, &'static str) {
         "AccelerationStructure" => {
             ("acceleration_structure", "::ash::vk::AccelerationStructureKHR")
         }
+        _ if is_table(descriptor) => ("buffer", "&'a DescriptorTable"),
         _ => ("buffer", "::ash::vk::DescriptorBufferInfo"),
     }
 }
@@ -35,18 +41,23 @@ impl Helpers for Ash {
         let elements: Vec<_> =
             set.descriptors.iter().map(|descriptor| element(descriptor).1.into()).collect();
         let resources = resources(&mut code, set, &elements);
-        emit!(code, "::include_hlsl::__ash_set!({resources}, {}, [", set.descriptors.len());
+        let table = set.descriptors.iter().find(|it| is_table(it)).map_or("", |it| &it.field);
+        if !table.is_empty() {
+            emit!(code, "::include_hlsl::__ash_checks!(table);");
+        }
+        emit!(code, "::include_hlsl::__ash_set!({resources}, {}, [{table}], [", set.descriptors.len());
         let mut writers = String::new();
         for descriptor @ Descriptor { field, constant, .. } in &set.descriptors {
             let (how, ty) = element(descriptor);
             emit!(
                 code,
                 "({field}, {constant}, {} {how}, {})",
-                shape(descriptor),
+                if is_table(descriptor) { "table" } else { shape(descriptor) },
                 set.updates_after_bind(descriptor)
             );
             if let Some(name) = range_writer(descriptor) {
-                emit!(writers, "::include_hlsl::__ash_set!(fn {name}({constant}, {how}, {ty}));");
+                let table = if table.is_empty() { "" } else { ", table" };
+                emit!(writers, "::include_hlsl::__ash_set!(fn {name}({constant}, {how}, {ty}{table}));");
             }
         }
         Ok(format!("{code}]);\n{writers}"))

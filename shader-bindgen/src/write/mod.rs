@@ -3,6 +3,7 @@
 //! Invariant: an item's name is claimed in its module before the item is written, and other crates'
 //! items are named by absolute paths, so no name of a shader can change what the code means.
 
+mod checks;
 mod constants;
 mod entry;
 mod enums;

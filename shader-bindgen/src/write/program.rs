@@ -35,6 +35,7 @@ impl Writer<'_> {
         }
         push_constants(&mut module.code, pipeline);
         requirements(&mut module.code, &pipeline.requirements);
+        super::checks::write(module, pipeline)?;
         if let Some(api) = program.options.api {
             module.types.claim("PipelineLayout", "the pipeline layout".into())?;
             emit!(module.code, "\n{}", api::program(api, pipeline, speller)?);

@@ -124,6 +124,7 @@ impl Lowerer<'_> {
                 self.barrier(row.name, flags(values[0]), flags(values[1]))?
             }
             Operation::Clip => self.clip(values[0])?,
+            Operation::Assert => self.assert(values[0])?,
             Operation::IsHelperLane => self.is_helper_lane(),
             Operation::NonUniform => self.b.op(Op::NonUniform, ty, &values),
             _ => return Err(self.fail(format!("`{}` is not supported here", row.name))),
@@ -169,6 +170,18 @@ impl Lowerer<'_> {
             negative = self.b.binary(Binary::Or, negative, any);
         }
         self.when(negative, &mut Self::discard)?;
+        Ok(self.nothing())
+    }
+
+    /// The condition is evaluated with or without checks, so that both do the same.
+    fn assert(&mut self, condition: Value) -> Result<Value> {
+        if self.cx.options.checks == crate::Checks::On {
+            let failed = self.b.unary(crate::ops::Unary::Not, condition);
+            self.when(failed, &mut |this| {
+                this.b.op(Op::Report(0), TypeId::VOID, &[]);
+                Ok(())
+            })?;
+        }
         Ok(self.nothing())
     }
 

@@ -181,7 +181,7 @@ impl Guard<'_> {
         if let Some(known) = self.tables.iter().find(|known| known.0 == set) {
             return Some(known.1);
         }
-        let table = word_buffer(module, "$DescriptorTable", table_slot(self.options, set)?);
+        let table = word_buffer(module, ir::sites::Sites::TABLE, table_slot(self.options, set)?);
         let read_only = ir::Decoration::new(spirv::Decoration::NonWritable, &[]);
         module.globals[table.index()].decorations.push(read_only);
         self.tables.push((set, table));

@@ -15,6 +15,7 @@ use crate::ops::{Binary, ScalarType};
 use crate::passes::rebuild::{Visit, rebuild};
 use crate::source::{Sources, Span};
 use crate::{Location, Options};
+use std::path::{Path, PathBuf};
 
 const HEADER_WORDS: u64 = 2;
 const MOST_WORDS: usize = 255;
@@ -22,6 +23,8 @@ const MOST_WORDS: usize = 255;
 struct Writer<'a> {
     pending: &'a [Pending],
     sources: &'a Sources,
+    /// That of the main file.
+    folder: PathBuf,
     buffer: GlobalId,
     /// Stands for the module's id, which depends on all sites.
     id: Value,
@@ -38,10 +41,11 @@ pub(super) fn write(
     sources: &Sources,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
-    let buffer = word_buffer(module, "$Reports", report_slot(options));
+    let buffer = word_buffer(module, Sites::REPORTS, report_slot(options));
     let id = module.constant(TypeId::U32, Constant::String("id".to_owned()));
     let (sites, numbers) = (Vec::new(), HashMap::default());
-    let mut writer = Writer { pending, sources, buffer, id, sites, numbers, too_long: None };
+    let folder = sources.paths().first().and_then(|main| main.parent()).unwrap_or(Path::new("")).into();
+    let mut writer = Writer { pending, sources, folder, buffer, id, sites, numbers, too_long: None };
     for entry in 0..module.entry_points.len() {
         let function = module.entry_points[entry].function;
         rebuild(module, function, &mut |b, visit| writer.rewrite(b, visit, entry));
@@ -58,14 +62,13 @@ pub(super) fn write(
     Ok(())
 }
 
-/// A hash of what the sites say, without the folders of their files.
+/// A hash of what the sites say.
 fn identify(sites: &[Site]) -> u32 {
     let mut hash = 0;
     for site in sites {
         let mut text = format!("{} {} {:?}", site.entry_point, site.stage.name(), site.event);
         for Location { file, line, column } in &site.locations {
-            let file = file.file_name().unwrap_or_default().to_string_lossy();
-            text += &format!(" {file}:{line}:{column}");
+            text += &format!(" {}:{line}:{column}", file.display());
         }
         hash = text.bytes().fold(hash, |hash, byte| mix(hash, byte.into()));
     }
@@ -112,6 +115,13 @@ impl Writer<'_> {
         Some(b.undefined(TypeId::VOID))
     }
 
+    /// A name for a file that is the same on every host and from every checkout.
+    fn short_name(&self, file: &Path) -> PathBuf {
+        let inside = file.strip_prefix(&self.folder).ok().filter(|rest| rest.is_relative());
+        let name = inside.map(Path::as_os_str).or(file.file_name()).unwrap_or_default();
+        name.to_string_lossy().replace('\\', "/").into()
+    }
+
     /// The source of `span`, on one line.
     fn text(&self, span: Span) -> String {
         self.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ")
@@ -140,7 +150,7 @@ impl Writer<'_> {
         }
         let places = spans.into_iter().filter_map(|span| self.sources.locate(span));
         let locations =
-            places.map(|(file, line, column)| Location { file: file.to_owned(), line, column }).collect();
+            places.map(|(file, line, column)| Location { file: self.short_name(file), line, column }).collect();
         let site = Site { entry_point: entry.name.clone(), stage: entry.stage, locations, event };
         let kind = if let Op::Report(_) = op { Op::Report(0) } else { op };
         let key = (kind, span, b.flags.call);

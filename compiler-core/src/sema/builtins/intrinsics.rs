@@ -233,6 +233,7 @@ pub(crate) static INTRINSICS: &[Intrinsic] = &[
     derivative("ddy_fine", Op::DPdyFine),
     derivative("fwidth", Op::Fwidth),
     row("clip", Float32, &[T], VOID, Operation::Clip).only(PIXEL),
+    row("assert", Any, &[BOOL], VOID, Operation::Assert),
     row("IsHelperLane", Any, &[], BOOL, Operation::IsHelperLane),
     row("NonUniformResourceIndex", Any, &[T], T, Operation::NonUniform),
     // A status is 1 if all texels were resident, and else 0.

@@ -21,6 +21,7 @@ pub(crate) enum Operation {
     FixedBarrier(u8, u8),
     Barrier,
     Clip,
+    Assert,
     IsHelperLane,
     NonUniform,
     Stage(StageCall),
