@@ -3,6 +3,7 @@
 //! Invariant: every field is stored, for one that is missing from the lists below does not compile.
 //! The format changes with those lists, so only the version that wrote some bytes may read them.
 
+use crate::Location;
 use crate::hash::HashMap;
 use crate::interface::*;
 use crate::options::*;
@@ -269,7 +270,7 @@ stored_structs! {
 
     Interface {
         entry_points, bindings, push_constants, shader_records, spec_constants, constants, enums,
-        exported_structs, capabilities, extensions,
+        exported_structs, checks, capabilities, extensions,
     }
     EntryPoint { name, stage, workgroup_size, inputs, outputs, doc }
     StageVariable { name, parent, file, semantic, location, ty, used, doc }
@@ -285,6 +286,10 @@ stored_structs! {
     Member { name, ty, offset, bits, doc }
     EnumType { name, scalar, variants, file, doc }
     Variant { name, bits, doc }
+    Sites { id, sites }
+    Site { entry_point, stage, locations, event }
+    Location { file, line, column }
+    Fault { verb, bound, name, slot, in_array, axes, has_offset }
 }
 
 stored_enums! {
@@ -316,4 +321,9 @@ stored_enums! {
     }
     ScalarType { Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64 }
     Dimension { D1, D2, D3, Cube, Buffer }
+    Event { Fault(fault), Assertion(text), Print(format, arguments) }
+    Verb { Read, Write, Atomic, Use }
+    Bound {
+        Array, Vector, Matrix, Buffer, Words, Bytes, Texels, Levels, Samples, Descriptors, Written,
+    }
 }

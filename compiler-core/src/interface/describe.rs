@@ -17,7 +17,13 @@ use crate::sema::types::{EnumId, Type, TypeId};
 use spirv::StorageClass;
 
 /// Describes `module`, after its passes, and gives its counters and heaps their bindings.
-pub(crate) fn describe(cx: Checked, layout: &Layout, externals: &Externals, module: &mut Module, diagnostics: &mut Diagnostics) -> Result<Interface> {
+pub(crate) fn describe(
+    cx: Checked,
+    layout: &Layout,
+    externals: &Externals,
+    module: &mut Module,
+    diagnostics: &mut Diagnostics,
+) -> Result<Interface> {
     let usage = Usage::of(module);
     bindings::place_on_demand(layout, externals, &usage, module);
     let mut data = Describer::new(cx, module.memories.clone(), externals.extents.clone());
@@ -36,13 +42,23 @@ pub(crate) fn describe(cx: Checked, layout: &Layout, externals: &Externals, modu
         interface.entry_points.push(entry_point(&mut data, module, &usage, entry, record));
     }
     interface.spec_constants = spec_constants(cx, layout);
-    interface.constants = cx.program.globals.iter().filter_map(|global| constant(&mut data, global)).collect();
-    interface.enums = (0..cx.program.types.enums.len()).map(|index| data.enumeration(EnumId::new(index))).collect();
+    interface.constants =
+        cx.program.globals.iter().filter_map(|global| constant(&mut data, global)).collect();
+    interface.enums = (0..cx.program.types.enums.len())
+        .map(|index| data.enumeration(EnumId::new(index)))
+        .collect();
     export_structs(&mut data, &mut interface, diagnostics);
+    super::checks::describe(cx.options, module, &mut interface, diagnostics);
     diagnostics.check().map(|()| interface)
 }
 
-fn entry_point(data: &mut Describer, module: &Module, usage: &Usage, entry: &ir::EntryPoint, record: &EntryRecord) -> EntryPoint {
+fn entry_point(
+    data: &mut Describer,
+    module: &Module,
+    usage: &Usage,
+    entry: &ir::EntryPoint,
+    record: &EntryRecord,
+) -> EntryPoint {
     let cx = data.cx;
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
     for located in &record.located {
@@ -52,7 +68,9 @@ fn entry_point(data: &mut Describer, module: &Module, usage: &Usage, entry: &ir:
             doc: if name.is_empty() { String::new() } else { cx.sources.comment(located.span) },
             name,
             parent: located.parent.map(|parent| cx.program.types.name(parent)),
-            file: located.parent.and_then(|parent| data.file(cx.program.types.as_struct(parent)?.span)),
+            file: located
+                .parent
+                .and_then(|parent| data.file(cx.program.types.as_struct(parent)?.span)),
             semantic: located.semantic.clone(),
             location: located.location,
             ty: data.packed(located.ty),
@@ -61,7 +79,14 @@ fn entry_point(data: &mut Describer, module: &Module, usage: &Usage, entry: &ir:
         if is_output { &mut outputs } else { &mut inputs }.push(variable);
     }
     let doc = cx.sources.comment(cx.program.functions[record.function.index()].span);
-    EntryPoint { name: entry.name.clone(), stage: entry.stage, workgroup_size: record.workgroup_size, inputs, outputs, doc }
+    EntryPoint {
+        name: entry.name.clone(),
+        stage: entry.stage,
+        workgroup_size: record.workgroup_size,
+        inputs,
+        outputs,
+        doc,
+    }
 }
 
 fn spec_constants(cx: Checked, layout: &Layout) -> Vec<SpecConstant> {
@@ -104,9 +129,16 @@ fn export_structs(data: &mut Describer, interface: &mut Interface, diagnostics: 
         let Some(ty) = (0..types.len()).map(TypeId::new).find(is_wanted) else { continue };
         let Some(definition) = types.as_struct(ty) else { continue };
         if definition.summary.has_resources {
-            diagnostics.error(definition.span, format!("`{name}` holds a resource, so it has no layout to export"));
+            diagnostics.error(
+                definition.span,
+                format!("`{name}` holds a resource, so it has no layout to export"),
+            );
         } else {
-            interface.exported_structs.push(data.structure(ty, definition, Rule::of_storage_buffers(options.layout)));
+            interface.exported_structs.push(data.structure(
+                ty,
+                definition,
+                Rule::of_storage_buffers(options.layout),
+            ));
         }
     }
 }

@@ -4,10 +4,12 @@
 //! access depend on what the code does.
 
 mod bindings;
+mod checks;
 mod data;
 mod describe;
 mod model;
 mod usage;
 
+pub use crate::ir::sites::*;
 pub(crate) use describe::describe;
 pub use model::*;

@@ -27,6 +27,8 @@ pub struct Interface {
     pub enums: Vec<Arc<EnumType>>,
     /// The structs that the options ask for by name, under the storage-buffer layout.
     pub exported_structs: Vec<Arc<StructType>>,
+    /// What the module's reports mean, if it has the bindings of run-time checks.
+    pub checks: Option<super::Sites>,
     /// The SPIR-V capabilities that the module declares, by name.
     pub capabilities: Vec<String>,
     /// The SPIR-V extensions that the module declares.

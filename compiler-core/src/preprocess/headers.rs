@@ -3,4 +3,8 @@
 //! Invariant: a file of the user's with the same name is found first.
 
 /// Each header's name in `#include`, and its text.
-pub(super) const HEADERS: &[(&str, &str)] = &[("include-hlsl/video.hlsli", include_str!("headers/video.hlsli"))];
+pub(super) const HEADERS: &[(&str, &str)] = &[
+    ("include-hlsl/video.hlsli", include_str!("headers/video.hlsli")),
+    ("vk/spirv.h", include_str!("headers/spirv.hlsli")),
+    ("vk/khr/cooperative_matrix.h", "#error cooperative matrices are not supported\n"),
+];

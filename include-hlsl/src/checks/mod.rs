@@ -11,12 +11,16 @@
 //! buffer. Any other host binds a storage buffer of at least [`HEADER_BYTES`] that starts as zeros,
 //! and clears it by zeroing that many bytes again.
 
+#[cfg(feature = "alloc")]
 mod display;
+#[cfg(feature = "alloc")]
 mod print;
+#[cfg(feature = "alloc")]
 mod read;
 mod site;
 mod table;
 
+#[cfg(feature = "alloc")]
 pub use read::{Detail, Report, Reports, read};
 pub use site::{Argument, Bound, Event, Fault, Location, Site, Sites, Verb};
 pub use table::DescriptorTable;

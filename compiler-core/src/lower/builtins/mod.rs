@@ -223,39 +223,3 @@ impl Lowerer<'_> {
         self.b.module.types.intern(ir::Type::Handle(handle))
     }
 }
-
-/// Inherent methods of these names take precedence.
-trait Fallback {
-    fn stage_call(
-        &mut self,
-        _: crate::sema::builtins::StageCall,
-        _: &[Expr],
-        _: &Expr,
-    ) -> Result<Value>;
-    fn vulkan_call(
-        &mut self,
-        _: crate::sema::builtins::vulkan::Call,
-        _: &[Expr],
-        _: &Expr,
-    ) -> Result<Value>;
-}
-
-impl Fallback for Lowerer<'_> {
-    fn stage_call(
-        &mut self,
-        _: crate::sema::builtins::StageCall,
-        _: &[Expr],
-        _: &Expr,
-    ) -> Result<Value> {
-        Err(self.fail("not supported"))
-    }
-
-    fn vulkan_call(
-        &mut self,
-        _: crate::sema::builtins::vulkan::Call,
-        _: &[Expr],
-        _: &Expr,
-    ) -> Result<Value> {
-        Err(self.fail("not supported"))
-    }
-}
