@@ -19,8 +19,14 @@ pub(crate) struct Entry {
     pub stage: Stage,
 }
 
-const PIXEL_OUTPUTS: &[&str] =
-    &["SV_Target", "SV_Depth", "SV_DepthLessEqual", "SV_DepthGreaterEqual", "SV_Coverage", "SV_StencilRef"];
+const PIXEL_OUTPUTS: &[&str] = &[
+    "SV_Target",
+    "SV_Depth",
+    "SV_DepthLessEqual",
+    "SV_DepthGreaterEqual",
+    "SV_Coverage",
+    "SV_StencilRef",
+];
 
 pub(crate) fn entry_points(cx: Checked, diagnostics: &mut Diagnostics) -> Result<Vec<Entry>> {
     let mut finder = Finder { cx, diagnostics };
@@ -29,7 +35,8 @@ pub(crate) fn entry_points(cx: Checked, diagnostics: &mut Diagnostics) -> Result
             names.iter().filter_map(|(name, stage)| finder.named(name, *stage).ok()).collect()
         }
         EntryPoints::Library => {
-            let staged = |(function, it)| Some(Entry { function, stage: finder.declared_stage(it).ok()?? });
+            let staged =
+                |(function, it)| Some(Entry { function, stage: finder.declared_stage(it).ok()?? });
             candidates(cx).filter_map(staged).collect()
         }
         EntryPoints::Discover => finder.discover(),
@@ -37,8 +44,16 @@ pub(crate) fn entry_points(cx: Checked, diagnostics: &mut Diagnostics) -> Result
     finder.report_namesakes(&entries);
     diagnostics.check()?;
     if entries.is_empty() {
-        let error = Diagnostic::error(Span::NONE, "there is no entry point");
-        return Err(diagnostics.report(error.help("mark a function with its stage, as in `[shader(\"pixel\")]`")));
+        let exported = candidates(cx).find(|(_, it)| it.result.modifiers.has(Modifiers::EXPORT));
+        let error = match exported {
+            Some((_, it)) => Diagnostic::error(
+                it.result.span,
+                "there is no entry point, and Vulkan cannot link exported functions",
+            ),
+            None => Diagnostic::error(Span::NONE, "there is no entry point"),
+        };
+        return Err(diagnostics
+            .report(error.help("mark a function with its stage, as in `[shader(\"pixel\")]`")));
     }
     Ok(entries)
 }
@@ -49,7 +64,9 @@ pub(super) fn is_candidate(function: &Function) -> bool {
 
 fn candidates(cx: Checked<'_>) -> impl Iterator<Item = (FunctionId, &Function)> + Clone {
     let functions = cx.program.functions.iter().enumerate();
-    functions.filter(|(_, function)| is_candidate(function)).map(|(index, it)| (FunctionId::new(index), it))
+    functions
+        .filter(|(_, function)| is_candidate(function))
+        .map(|(index, it)| (FunctionId::new(index), it))
 }
 
 struct Finder<'a, 'd> {
@@ -63,11 +80,17 @@ impl<'a> Finder<'a, '_> {
         let span = definition.result.span;
         let stage = match (self.declared_stage(definition)?, wanted) {
             (Some(declared), Some(wanted)) if declared != wanted => {
-                let text = format!("`{name}` is marked as {}, but compiled as {}", describe(declared), describe(wanted));
+                let text = format!(
+                    "`{name}` is marked as {}, but compiled as {}",
+                    describe(declared),
+                    describe(wanted)
+                );
                 return Err(self.diagnostics.error(span, text));
             }
             (Some(stage), _) | (_, Some(stage)) => stage,
-            (None, None) => infer_stage(self.cx, definition).ok_or_else(|| self.report_unclear(definition))?,
+            (None, None) => {
+                infer_stage(self.cx, definition).ok_or_else(|| self.report_unclear(definition))?
+            }
         };
         Ok(Entry { function, stage })
     }
@@ -77,7 +100,8 @@ impl<'a> Finder<'a, '_> {
         let cx = self.cx;
         let (prefix, own) = name.split_at(name.rfind("::").map_or(0, |at| at + 2));
         let symbol = cx.symbols.find(own);
-        let mut found: Vec<_> = candidates(cx).filter(|(_, it)| Some(it.result.name) == symbol).collect();
+        let mut found: Vec<_> =
+            candidates(cx).filter(|(_, it)| Some(it.result.name) == symbol).collect();
         if !prefix.is_empty() || found.iter().any(|(_, it)| it.prefix.is_empty()) {
             found.retain(|(_, it)| *it.prefix == *prefix);
         }
@@ -85,16 +109,19 @@ impl<'a> Finder<'a, '_> {
             [only] => return Ok(only),
             [] => Diagnostic::error(Span::NONE, format!("there is no entry point `{name}`"))
                 .suggest(own, &mut candidates(cx).map(|(_, it)| cx.symbols.text(it.result.name))),
-            [first, second, ..] => {
-                Diagnostic::error(second.1.result.span, format!("the entry point `{name}` is overloaded"))
-                    .label(first.1.result.span, "this has the same name")
-            }
+            [first, second, ..] => Diagnostic::error(
+                second.1.result.span,
+                format!("the entry point `{name}` is overloaded"),
+            )
+            .label(first.1.result.span, "this has the same name"),
         };
         Err(self.diagnostics.report(error))
     }
 
     fn declared_stage(&mut self, function: &Function) -> Result<Option<Stage>> {
-        let Some(attribute) = function.result.attribute(AttributeKind::Shader) else { return Ok(None) };
+        let Some(attribute) = function.result.attribute(AttributeKind::Shader) else {
+            return Ok(None);
+        };
         let name = attribute.text(0).unwrap_or_default();
         let text = match Stage::from_name(&name.to_ascii_lowercase()) {
             Some(stage) => return Ok(Some(stage)),
@@ -116,7 +143,8 @@ impl<'a> Finder<'a, '_> {
         let (mut entries, mut unclear) = (Vec::new(), Vec::new());
         for (function, definition) in candidates(cx) {
             let Ok(declared) = self.declared_stage(definition) else { continue };
-            let is_root = !is_called[function.index()] && !patch_functions.contains(&definition.result.name);
+            let is_root =
+                !is_called[function.index()] && !patch_functions.contains(&definition.result.name);
             let stage = declared.or_else(|| stage_by_attributes(cx, definition));
             match stage.or_else(|| is_root.then(|| infer_stage(cx, definition))?) {
                 Some(stage) => entries.push(Entry { function, stage }),
@@ -134,9 +162,14 @@ impl<'a> Finder<'a, '_> {
 
     fn report_unclear(&mut self, function: &Function) -> crate::diagnostic::Reported {
         let name = self.cx.symbols.text(function.result.name);
-        let error = Diagnostic::error(function.result.span, format!("cannot tell which stage `{name}` is for"))
-            .help("mark it with its stage, as in `[shader(\"pixel\")]`")
-            .help(format!("or name the stage in the options, as in `entry_points = {{ {name} = pixel }}`"));
+        let error = Diagnostic::error(
+            function.result.span,
+            format!("cannot tell which stage `{name}` is for"),
+        )
+        .help("mark it with its stage, as in `[shader(\"pixel\")]`")
+        .help(format!(
+            "or name the stage in the options, as in `entry_points = {{ {name} = pixel }}`"
+        ));
         self.diagnostics.report(error)
     }
 
@@ -144,9 +177,14 @@ impl<'a> Finder<'a, '_> {
         let result = |entry: &Entry| &self.cx.program.functions[entry.function.index()].result;
         let mut results: Vec<_> = entries.iter().map(result).collect();
         results.sort_by_key(|result| result.name.index());
-        for pair in results.windows(2).filter(|pair| pair[0].name == pair[1].name && pair[0].span != pair[1].span) {
-            let text = format!("two entry points are called `{}`", self.cx.symbols.text(pair[0].name));
-            self.diagnostics.report(Diagnostic::error(pair[1].span, text).label(pair[0].span, "the other one"));
+        for pair in results
+            .windows(2)
+            .filter(|pair| pair[0].name == pair[1].name && pair[0].span != pair[1].span)
+        {
+            let text =
+                format!("two entry points are called `{}`", self.cx.symbols.text(pair[0].name));
+            self.diagnostics
+                .report(Diagnostic::error(pair[1].span, text).label(pair[0].span, "the other one"));
         }
     }
 }
@@ -189,16 +227,27 @@ fn looks_like_entry(cx: Checked, function: &Function) -> bool {
 }
 
 /// Whether an input or output, as `direction` says, has one of `names`, or any if there are none.
-pub(super) fn has_semantic(cx: Checked, function: &Function, direction: Modifiers, names: &[&str]) -> bool {
+pub(super) fn has_semantic(
+    cx: Checked,
+    function: &Function,
+    direction: Modifiers,
+    names: &[&str],
+) -> bool {
     let mut parameters = function.parameters().iter().map(|parameter| &parameter.variable);
     let mut seen = Vec::new();
     (direction.has(Modifiers::OUT) && holds_semantic(cx, &function.result, names, &mut seen))
-        || parameters.any(|it| it.modifiers.has(direction) && holds_semantic(cx, it, names, &mut seen))
+        || parameters
+            .any(|it| it.modifiers.has(direction) && holds_semantic(cx, it, names, &mut seen))
 }
 
-fn holds_semantic(cx: Checked, variable: &Variable, names: &[&str], seen: &mut Vec<TypeId>) -> bool {
+fn holds_semantic(
+    cx: Checked,
+    variable: &Variable,
+    names: &[&str],
+    seen: &mut Vec<TypeId>,
+) -> bool {
     if let Some(semantic) = variable.semantic() {
-        let semantic = Semantic::new(cx.symbols.text(semantic.name));
+        let semantic = Semantic::new(cx.symbols, semantic);
         return names.is_empty() || names.iter().any(|name| semantic.is(name));
     }
     let mut next = Some(variable.ty);
@@ -213,4 +262,3 @@ fn holds_semantic(cx: Checked, variable: &Variable, names: &[&str], seen: &mut V
     }
     false
 }
-

@@ -1,6 +1,6 @@
 //! The formats of storage images and texel buffers.
 //!
-//! Invariant: a format that is returned suits the scalar type of the texel.
+//! Invariant: a format that does not suit the scalar type of the texel is reported.
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::{Dimension, ScalarType};
@@ -99,14 +99,19 @@ pub(super) fn declared(
     let Some(written) = option.map(|(_, format)| format.as_str()).or(attribute) else {
         return Ok(implied(cx, object));
     };
-    let Some(&(known, format)) = NAMES.iter().find(|row| row.0.eq_ignore_ascii_case(written)) else {
+    let Some(&(known, format)) = NAMES.iter().find(|row| row.0.eq_ignore_ascii_case(written))
+    else {
         let error = Diagnostic::error(variable.span, format!("`{written}` is not an image format"));
         return Err(diagnostics.report(error.suggest(written, &mut NAMES.iter().map(|row| row.0))));
     };
     if format != Unknown && texel_scalar(known) != sampled_scalar(cx, object) {
         let element = cx.program.types.name(object.element);
         let text = format!("the format `{known}` cannot hold the `{element}` texels of `{name}`");
-        return Err(diagnostics.error(variable.span, text));
+        if cx.program.types.as_object(variable.ty).is_some() {
+            return Err(diagnostics.error(variable.span, text));
+        }
+        // DXC takes this for arrays, so working shaders have it.
+        diagnostics.warn(Diagnostic::warning("image-format", variable.span, text));
     }
     Ok(format)
 }

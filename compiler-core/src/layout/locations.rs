@@ -32,9 +32,15 @@ pub(super) fn count(types: &Types, ty: TypeId) -> u32 {
     }
 }
 
-pub(super) fn assign(cx: Checked, stage: Stage, varyings: &mut [Varying], diagnostics: &mut Diagnostics) {
+pub(super) fn assign(
+    cx: Checked,
+    stage: Stage,
+    varyings: &mut [Varying],
+    diagnostics: &mut Diagnostics,
+) {
     for is_output in [false, true] {
-        let mut side: Vec<_> = varyings.iter_mut().filter(|it| it.point.is_output() == is_output).collect();
+        let mut side: Vec<_> =
+            varyings.iter_mut().filter(|it| it.point.is_output() == is_output).collect();
         report_duplicates(&side, diagnostics);
         for builtin in [BuiltIn::ClipDistance, BuiltIn::CullDistance] {
             pack_distances(&cx.program.types, &mut side, builtin);
@@ -57,14 +63,18 @@ fn report_duplicates(side: &[&mut Varying], diagnostics: &mut Diagnostics) {
     let key = |varying: &Varying| match varying.target {
         // Inputs can share a built-in.
         Target::Builtin(value) if varying.point.is_output() => format!(" {}", value.builtin as u32),
+        _ if varying.point.is_in(Point::SHARED) => varying.semantic.spelling() + " ",
         _ => varying.semantic.spelling(),
     };
     let mut keys: Vec<_> = side.iter().map(|varying| key(varying)).zip(0..).collect();
     keys.sort_unstable();
     for pair in keys.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
         let (first, second): (&Varying, &Varying) = (side[pair[0].1], side[pair[1].1]);
-        let text = format!("the {} `{}` is declared twice", direction(second), second.semantic.spelling());
-        diagnostics.report(Diagnostic::error(second.variable.span, text).label(first.variable.span, "first here"));
+        let text =
+            format!("the {} `{}` is declared twice", direction(second), second.semantic.spelling());
+        diagnostics.report(
+            Diagnostic::error(second.semantic.span, text).label(first.semantic.span, "first here"),
+        );
     }
 }
 
@@ -86,7 +96,10 @@ fn attribute(varying: &Varying, kind: AttributeKind) -> Option<u32> {
 }
 
 fn number(types: &Types, side: &mut [&mut Varying], diagnostics: &mut Diagnostics) {
-    let explicit = side.iter().find(|it| attribute(it, AttributeKind::Location).is_some()).map(|it| it.variable.span);
+    let explicit = side
+        .iter()
+        .find(|it| attribute(it, AttributeKind::Location).is_some())
+        .map(|it| it.variable.span);
     let mut taken = Slots::default();
     let mut runs = Vec::with_capacity(side.len());
     for (position, varying) in side.iter_mut().enumerate() {
@@ -94,8 +107,13 @@ fn number(types: &Types, side: &mut [&mut Varying], diagnostics: &mut Diagnostic
         let location = match (attribute(varying, AttributeKind::Location), explicit) {
             (Some(location), _) => location,
             (None, Some(other)) => {
-                let text = format!("this {} needs a `vk::location`, because another has one", direction(varying));
-                diagnostics.report(Diagnostic::error(varying.variable.span, text).label(other, "this one"));
+                let text = format!(
+                    "this {} needs a `vk::location`, because another has one",
+                    direction(varying)
+                );
+                diagnostics.report(
+                    Diagnostic::error(varying.variable.span, text).label(other, "this one"),
+                );
                 continue;
             }
             (None, None) if varying.point == Point::PIXEL_OUT => varying.semantic.index,
@@ -106,11 +124,20 @@ fn number(types: &Types, side: &mut [&mut Varying], diagnostics: &mut Diagnostic
     }
     runs.sort_unstable();
     for pair in runs.windows(2) {
-        let ((index, start, first, length), (next_index, next_start, second, _)) = (pair[0], pair[1]);
+        let ((index, start, first, length), (next_index, next_start, second, _)) =
+            (pair[0], pair[1]);
         if index == next_index && next_start - start < length {
             let (first, second) = (&side[first.min(second)], &side[first.max(second)]);
-            let text = format!("`{}` and `{}` both have {} location {next_start}", first.semantic.spelling(), second.semantic.spelling(), direction(second));
-            diagnostics.report(Diagnostic::error(second.variable.span, text).label(first.variable.span, "the other one"));
+            let text = format!(
+                "`{}` and `{}` both have {} location {next_start}",
+                first.semantic.spelling(),
+                second.semantic.spelling(),
+                direction(second)
+            );
+            diagnostics.report(
+                Diagnostic::error(second.variable.span, text)
+                    .label(first.variable.span, "the other one"),
+            );
         }
     }
 }

@@ -10,11 +10,13 @@ use super::{Content, Layout, Resource, Role, SpecConstant, formats};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::hash::HashSet;
 
+use crate::MatrixOrder;
 use crate::sema::Checked;
-use crate::sema::tree::{AttributeKind, ExprKind, Global, GlobalId, GlobalKind, Modifiers, Variable};
+use crate::sema::tree::{
+    AttributeKind, ExprKind, Global, GlobalId, GlobalKind, Modifiers, Variable,
+};
 use crate::sema::types::{Object, ObjectKind, Shape, Type, TypeId};
 use crate::source::Span;
-use crate::MatrixOrder;
 use spirv::StorageClass;
 
 /// The bindings that structs and flattened arrays of resources may be split into.
@@ -35,7 +37,8 @@ pub(super) fn collect<'a>(
     cx: Checked<'a>,
     diagnostics: &mut Diagnostics,
 ) -> Result<(Layout, Vec<Request<'a>>)> {
-    let layout = Layout { roles: vec![Role::Internal; cx.program.globals.len()], ..Layout::default() };
+    let layout =
+        Layout { roles: vec![Role::Internal; cx.program.globals.len()], ..Layout::default() };
     let (requests, checked) = (Vec::new(), HashSet::default());
     let mut collector = Collector { cx, diagnostics, layout, requests, globals: None, checked };
     for (index, global) in cx.program.globals.iter().enumerate() {
@@ -61,7 +64,9 @@ impl<'a> Collector<'a, '_> {
                 self.block(id, global, *is_tbuffer, members)?;
                 Ok(None)
             }
-            GlobalKind::External if variable.ty != TypeId::STRING => self.external(id, global).map(Some),
+            GlobalKind::External if variable.ty != TypeId::STRING => {
+                self.external(id, global).map(Some)
+            }
             _ => Ok(None),
         }
     }
@@ -86,7 +91,10 @@ impl<'a> Collector<'a, '_> {
             return self.spec_constant(global, attribute.int(0).unwrap_or(0)).map(Some);
         }
         let is_descriptor = self.cx.program.types.summary(variable.ty).has_resources;
-        if has(AttributeKind::ExtStorageClass) && global.kind == GlobalKind::External && !is_descriptor {
+        if has(AttributeKind::ExtStorageClass)
+            && global.kind == GlobalKind::External
+            && !is_descriptor
+        {
             return Ok(Some(Role::Storage));
         }
         match self.unbound_storage(variable)? {
@@ -100,25 +108,34 @@ impl<'a> Collector<'a, '_> {
     fn builtin(&mut self, global: &Global) -> Result<Role> {
         let variable = &global.variable;
         let number = |kind| variable.attribute(kind).and_then(|it| it.int(0));
-        let text = match (number(AttributeKind::ExtBuiltinInput), number(AttributeKind::ExtBuiltinOutput)) {
-            (Some(_), Some(_)) => "a built-in cannot be both an input and an output",
-            _ if global.kind != GlobalKind::Static => "a built-in variable must be `static`",
-            (Some(_), _) if !variable.modifiers.has(Modifiers::CONST) => "a built-in input must be `const`",
-            (Some(builtin), _) => return Ok(Role::Builtin(builtin, StorageClass::Input)),
-            (_, builtin) => return Ok(Role::Builtin(builtin.unwrap_or(0), StorageClass::Output)),
-        };
+        let text =
+            match (number(AttributeKind::ExtBuiltinInput), number(AttributeKind::ExtBuiltinOutput))
+            {
+                (Some(_), Some(_)) => "a built-in cannot be both an input and an output",
+                _ if global.kind != GlobalKind::Static => "a built-in variable must be `static`",
+                (Some(_), _) if !variable.modifiers.has(Modifiers::CONST) => {
+                    "a built-in input must be `const`"
+                }
+                (Some(builtin), _) => return Ok(Role::Builtin(builtin, StorageClass::Input)),
+                (_, builtin) => {
+                    return Ok(Role::Builtin(builtin.unwrap_or(0), StorageClass::Output));
+                }
+            };
         Err(self.diagnostics.error(variable.span, text))
     }
 
     fn spec_constant(&mut self, global: &Global, id: u32) -> Result<Role> {
         let (span, name) = (global.variable.span, self.name(global));
         let mut refuse = |span, text: &str| {
-            Err(self.diagnostics.error(span, format!("the specialization constant `{name}` {text}")))
+            Err(self
+                .diagnostics
+                .error(span, format!("the specialization constant `{name}` {text}")))
         };
         if global.kind != GlobalKind::External {
             return refuse(span, "must be a global that is not `static`");
         }
-        let Some((scalar, Shape::Scalar)) = self.cx.program.types.arithmetic(global.variable.ty) else {
+        let Some((scalar, Shape::Scalar)) = self.cx.program.types.arithmetic(global.variable.ty)
+        else {
             return refuse(span, "must be a scalar");
         };
         let default = match global.initializer.as_ref().map(|value| (&value.kind, value.span)) {
@@ -142,7 +159,9 @@ impl<'a> Collector<'a, '_> {
             return Ok(None);
         };
         if has(AttributeKind::Binding) {
-            return Err(self.diagnostics.error(variable.span, format!("{what} cannot have a `vk::binding`")));
+            return Err(self
+                .diagnostics
+                .error(variable.span, format!("{what} cannot have a `vk::binding`")));
         }
         Ok(Some(storage))
     }
@@ -152,7 +171,8 @@ impl<'a> Collector<'a, '_> {
         let (variable, types) = (&global.variable, &self.cx.program.types);
         let (content, ty) = match types.get(variable.ty) {
             _ if global.kind != GlobalKind::External => {
-                let text = "push constants and shader records must be globals that are not `static`";
+                let text =
+                    "push constants and shader records must be globals that are not `static`";
                 return Err(self.diagnostics.error(variable.span, text));
             }
             Type::Struct(_) => (Content::Struct(variable.ty), variable.ty),
@@ -160,7 +180,8 @@ impl<'a> Collector<'a, '_> {
                 (Content::Object(variable.ty, object), object.element)
             }
             _ => {
-                let text = "push constants and shader records must be a struct or a `ConstantBuffer`";
+                let text =
+                    "push constants and shader records must be a struct or a `ConstantBuffer`";
                 return Err(self.diagnostics.error(variable.span, text));
             }
         };
@@ -181,7 +202,8 @@ impl<'a> Collector<'a, '_> {
         if is_push(&resource)
             && let Some(first) = self.layout.resources.iter().find(|it| is_push(it))
         {
-            let error = Diagnostic::error(resource.span, "there can be only one block of push constants");
+            let error =
+                Diagnostic::error(resource.span, "there can be only one block of push constants");
             return Err(self.diagnostics.report(error.label(first.span, "this is the first")));
         }
         self.check_size(&resource.name, resource.span, extent.stride(rule));
@@ -196,7 +218,13 @@ impl<'a> Collector<'a, '_> {
         }
     }
 
-    fn block(&mut self, id: GlobalId, global: &'a Global, is_tbuffer: bool, members: &[GlobalId]) -> Result<()> {
+    fn block(
+        &mut self,
+        id: GlobalId,
+        global: &'a Global,
+        is_tbuffer: bool,
+        members: &[GlobalId],
+    ) -> Result<()> {
         let (variable, rules) = (&global.variable, self.cx.options.layout);
         let (storage, rule) = match self.unbound_storage(variable)? {
             Some(storage) => (storage, Rule::of_storage_buffers(rules)),
@@ -222,7 +250,8 @@ impl<'a> Collector<'a, '_> {
 
     fn warn_of_initializer(&mut self, global: &Global) {
         if let Some(value) = &global.initializer {
-            let text = format!("the host supplies `{}`, so this value is ignored", self.name(global));
+            let text =
+                format!("the host supplies `{}`, so this value is ignored", self.name(global));
             let warning = Diagnostic::warning("vk-ignored-features", value.span, text);
             self.diagnostics.warn(warning.help("declare it `static const` to make it a constant"));
         }
@@ -250,14 +279,23 @@ impl<'a> Collector<'a, '_> {
     fn globals_member(&mut self, id: GlobalId, variable: &Variable) -> Result<Role> {
         if variable.attribute(AttributeKind::Binding).is_some() {
             let name = self.cx.symbols.text(variable.name);
-            let text = format!("`{name}` is a member of `$Globals`, so it cannot have a `vk::binding`");
+            let text =
+                format!("`{name}` is a member of `$Globals`, so it cannot have a `vk::binding`");
             let error = Diagnostic::error(variable.span, text);
-            return Err(self.diagnostics.report(error.help("put it in a `cbuffer` with that binding")));
+            return Err(self
+                .diagnostics
+                .report(error.help("put it in a `cbuffer` with that binding")));
         }
         let (index, members) = self.globals.get_or_insert_with(|| {
             let (index, content) = (self.layout.resources.len(), Content::Members(Vec::new()));
             let name = "$Globals".to_owned();
-            self.layout.resources.push(Resource::new(name, None, variable.span, content, StorageClass::Uniform));
+            self.layout.resources.push(Resource::new(
+                name,
+                None,
+                variable.span,
+                content,
+                StorageClass::Uniform,
+            ));
             self.requests.push(Request { variable: None, resources: index..index + 1 });
             (index, Vec::new())
         });
@@ -275,7 +313,13 @@ impl<'a> Collector<'a, '_> {
     }
 
     /// Adds a resource for each part of `ty` that has a binding of its own.
-    fn descriptors(&mut self, id: GlobalId, name: String, variable: &Variable, ty: TypeId) -> Result<()> {
+    fn descriptors(
+        &mut self,
+        id: GlobalId,
+        name: String,
+        variable: &Variable,
+        ty: TypeId,
+    ) -> Result<()> {
         let types = &self.cx.program.types;
         if let Some(object) = super::descriptor_object(self.cx, ty) {
             return self.descriptor(id, name, variable, ty, object);
@@ -293,29 +337,46 @@ impl<'a> Collector<'a, '_> {
             Type::Struct(definition) => {
                 let definition = &types.structs[definition.index()];
                 for (&slot, field) in definition.slots.iter().zip(slot_variables(definition)) {
-                    let inner = field.map(|field| format!("{name}.{}", self.cx.symbols.text(field.name)));
-                    self.descriptors(id, inner.unwrap_or_else(|| name.clone()), field.unwrap_or(variable), slot)?;
+                    let inner =
+                        field.map(|field| format!("{name}.{}", self.cx.symbols.text(field.name)));
+                    self.descriptors(
+                        id,
+                        inner.unwrap_or_else(|| name.clone()),
+                        field.unwrap_or(variable),
+                        slot,
+                    )?;
                 }
             }
             _ => {
-                let text = format!("`{name}` has the type `{}`, which cannot be bound", types.name(ty));
+                let text =
+                    format!("`{name}` has the type `{}`, which cannot be bound", types.name(ty));
                 return Err(self.diagnostics.error(variable.span, text));
             }
         }
         Ok(())
     }
 
-    fn descriptor(&mut self, id: GlobalId, name: String, variable: &Variable, ty: TypeId, object: Object) -> Result<()> {
+    fn descriptor(
+        &mut self,
+        id: GlobalId,
+        name: String,
+        variable: &Variable,
+        ty: TypeId,
+        object: Object,
+    ) -> Result<()> {
         let (span, outer) = (variable.span, &self.cx.program.globals[id.index()].variable);
         let format = formats::declared(self.cx, &name, variable, object, self.diagnostics)?;
-        let attachment = outer.attribute(AttributeKind::InputAttachmentIndex).and_then(|it| it.int(0));
+        let attachment =
+            outer.attribute(AttributeKind::InputAttachmentIndex).and_then(|it| it.int(0));
         let is_subpass = matches!(object.kind, ObjectKind::SubpassInput { .. });
-        if is_subpass != attachment.is_some() {
-            let text = "`vk::input_attachment_index` belongs on every subpass input, and on nothing else";
-            return Err(self.diagnostics.error(span, text));
+        if attachment.is_some() && !is_subpass {
+            return Err(self
+                .diagnostics
+                .error(span, "`vk::input_attachment_index` is only for subpass inputs"));
         }
         let (storage, rule) = super::storage_of(object, self.cx.options.layout);
-        let mut resource = Resource::new(name, Some(id), span, Content::Object(ty, object), storage);
+        let mut resource =
+            Resource::new(name, Some(id), span, Content::Object(ty, object), storage);
         resource.format = format;
         resource.attachment = attachment;
         resource.modifiers = variable.modifiers.with(outer.modifiers);

@@ -4,6 +4,9 @@
 
 use crate::ShaderModel;
 use crate::ops::ScalarType::{self, Bool, F32, I32, U32};
+use crate::sema::tree::Ident;
+use crate::source::Span;
+use crate::symbol::Symbols;
 use spirv::BuiltIn;
 
 /// A place where values enter or leave a stage, or a set of such places.
@@ -62,6 +65,8 @@ impl Point {
     const DATA: Self = at!(VERTEX_IN PATCH_OUT DOMAIN_IN);
     const GROUPS: Self = at!(COMPUTE_IN AMPLIFICATION_IN MESH_IN);
     const PRIMITIVES: Self = at!(VERTEX_OUT DOMAIN_OUT GEOMETRY_OUT MESH_PRIMITIVE_OUT PIXEL_IN);
+    /// Where values belong to a patch or a primitive, whose semantics may repeat those of vertices.
+    pub(super) const SHARED: Self = at!(PATCH_OUT DOMAIN_IN MESH_PRIMITIVE_OUT);
     /// Where a semantic of the user's own is allowed.
     pub(super) const USER: Self = at!(VERTICES DATA PIXEL_IN MESH_PRIMITIVE_OUT);
 
@@ -187,14 +192,16 @@ pub(crate) struct Semantic<'a> {
     written: &'a str,
     pub name: &'a str,
     pub index: u32,
+    pub span: Span,
 }
 
 impl<'a> Semantic<'a> {
-    pub(super) fn new(written: &'a str) -> Self {
+    pub(super) fn new(symbols: &'a Symbols, ident: Ident) -> Self {
+        let written = symbols.text(ident.name);
         let name = written.trim_end_matches(|last: char| last.is_ascii_digit());
         let digits = &written[name.len()..];
         let index = if digits.is_empty() { 0 } else { digits.parse().unwrap_or(u32::MAX) };
-        Self { written, name, index }
+        Self { written, name, index, span: ident.span }
     }
 
     pub(crate) fn is(&self, name: &str) -> bool {
@@ -207,6 +214,10 @@ impl<'a> Semantic<'a> {
 
     /// Its text as DXC sorts it, which keeps an index of 0 only if that was written.
     pub(crate) fn spelling(&self) -> String {
-        if self.index == 0 { self.written.to_owned() } else { format!("{}{}", self.name, self.index) }
+        if self.index == 0 {
+            self.written.to_owned()
+        } else {
+            format!("{}{}", self.name, self.index)
+        }
     }
 }

@@ -33,7 +33,10 @@ pub(crate) struct Call {
 }
 
 pub(crate) enum Passing {
-    Value { input: Option<Port>, output: Option<Port> },
+    Value {
+        input: Option<Port>,
+        output: Option<Port>,
+    },
     Stream(Port),
     /// The vertices or primitives of a mesh shader.
     MeshArray(Port),
@@ -75,7 +78,11 @@ pub(crate) enum Target {
     Location(u32),
     Builtin(&'static SystemValue),
     /// A run of `total` clip or cull distances, from `first` on.
-    Distances { builtin: BuiltIn, first: u32, total: u32 },
+    Distances {
+        builtin: BuiltIn,
+        first: u32,
+        total: u32,
+    },
     /// `vk::ext_decorate` gives it a location or a built-in.
     Decorated,
 }
@@ -101,26 +108,54 @@ struct Context<'a> {
     result: Option<&'a Variable>,
 }
 
+impl Varying<'_> {
+    /// Whether the stage's interpolation modifiers are checked for it and made to suit its type.
+    pub(crate) fn is_interpolated(&self) -> bool {
+        // DXC passes over `out` parameters that are not structs, and only pixel inputs matter.
+        let is_plain_output = self.variable.modifiers.has(Modifiers::OUT);
+        self.point == Point::PIXEL_IN
+            || (matches!(self.point, Point::VERTEX_OUT | Point::MESH_VERTEX_OUT)
+                && !is_plain_output)
+    }
+}
+
 impl<'a> Gatherer<'a, '_> {
     pub(super) fn error(&mut self, span: Span, text: impl Into<String>) -> Reported {
         self.diagnostics.error(span, text)
     }
 
     /// Adds the varyings of `variable`, which holds one `element` or one for each of `vertices`.
-    pub(super) fn port(&mut self, variable: &'a Variable, element: TypeId, vertices: Option<u32>, point: Point) -> Port {
+    pub(super) fn port(
+        &mut self,
+        variable: &'a Variable,
+        element: TypeId,
+        vertices: Option<u32>,
+        point: Point,
+    ) -> Port {
         let port = Port { element, vertices, varyings: Vec::new() };
         let is_parameter = variable.modifiers.has(Modifiers::IN.with(Modifiers::OUT));
         let result = (!is_parameter).then_some(variable);
         let mut context = Context { port, point, inherited: None, result };
-        if self.cx.program.types.summary(element).weight > PORT_SCALARS || vertices > Some(PORT_SCALARS as u32) {
-            self.error(variable.span, format!("this is more than the limit of {PORT_SCALARS} values between stages"));
+        if self.cx.program.types.summary(element).weight > PORT_SCALARS
+            || vertices > Some(PORT_SCALARS as u32)
+        {
+            self.error(
+                variable.span,
+                format!("this is more than the limit of {PORT_SCALARS} values between stages"),
+            );
         } else if element != TypeId::VOID {
             self.member(&mut context, variable, element, Modifiers::NONE);
         }
         context.port
     }
 
-    fn member(&mut self, context: &mut Context<'a>, variable: &'a Variable, ty: TypeId, outer: Modifiers) {
+    fn member(
+        &mut self,
+        context: &mut Context<'a>,
+        variable: &'a Variable,
+        ty: TypeId,
+        outer: Modifiers,
+    ) {
         let any_interpolation = INTERPOLATION.with(Modifiers::NOINTERPOLATION);
         let mut modifiers = variable.modifiers.with(Modifiers(outer.0 & Modifiers::PRECISE.0));
         if !modifiers.has(any_interpolation) {
@@ -128,7 +163,7 @@ impl<'a> Gatherer<'a, '_> {
         }
         let is_outermost = context.inherited.is_none();
         if is_outermost {
-            context.inherited = variable.semantic().map(|it| Semantic::new(self.cx.symbols.text(it.name)));
+            context.inherited = variable.semantic().map(|it| Semantic::new(self.cx.symbols, it));
         }
         if self.cx.program.types.as_struct(ty).is_some() {
             self.members(context, ty, modifiers);
@@ -150,21 +185,35 @@ impl<'a> Gatherer<'a, '_> {
         }
     }
 
-    fn leaf(&mut self, context: &mut Context<'a>, variable: &'a Variable, ty: TypeId, modifiers: Modifiers) -> Result<()> {
+    fn leaf(
+        &mut self,
+        context: &mut Context<'a>,
+        variable: &'a Variable,
+        ty: TypeId,
+        modifiers: Modifiers,
+    ) -> Result<()> {
         let (types, point) = (&self.cx.program.types, context.point);
         let is_result = context.result.is_some_and(|result| std::ptr::eq(result, variable));
         let what = || {
             let name = self.cx.symbols.text(variable.name);
             if is_result { format!("the result of `{name}`") } else { format!("`{name}`") }
         };
-        if types.summary(ty).has_objects && !self.is_inline_type(ty) || matches!(types.get(ty), Type::Array(_, None) | Type::String) {
-            let text = format!("{} is a `{}`, which cannot be {}", what(), types.name(ty), point.description());
+        if types.summary(ty).has_objects && !self.is_inline_type(ty)
+            || matches!(types.get(ty), Type::Array(_, None) | Type::String)
+        {
+            let text = format!(
+                "{} is a `{}`, which cannot be {}",
+                what(),
+                types.name(ty),
+                point.description()
+            );
             return Err(self.error(variable.span, text));
         }
         let Some(next) = &mut context.inherited else {
             let text = format!("{} needs a semantic, as it is {}", what(), point.description());
             let example = if point == Point::PIXEL_OUT { "SV_Target" } else { "TEXCOORD0" };
-            let error = Diagnostic::error(variable.span, text).help(format!("add one such as `: {example}`"));
+            let error = Diagnostic::error(variable.span, text)
+                .help(format!("add one such as `: {example}`"));
             return Err(self.diagnostics.report(error));
         };
         let semantic = *next;
@@ -199,13 +248,16 @@ impl<'a> Gatherer<'a, '_> {
         }
         let places = [Decoration::BuiltIn, Decoration::Location].map(|it| Some(it as u32));
         let mut attributes = variable.attributes().iter();
-        if attributes.any(|it| it.kind == AttributeKind::ExtDecorate && places.contains(&it.int(0))) {
+        if attributes.any(|it| it.kind == AttributeKind::ExtDecorate && places.contains(&it.int(0)))
+        {
             return Ok(Target::Decorated);
         }
         if !semantic.is_system_value() && point.is_in(Point::USER) {
             return Ok(Target::Location(0));
         }
-        if let Some(value) = SYSTEM_VALUES.iter().find(|it| point.is_in(it.points) && semantic.is(it.name)) {
+        if let Some(value) =
+            SYSTEM_VALUES.iter().find(|it| point.is_in(it.points) && semantic.is(it.name))
+        {
             return Ok(match value.form {
                 Form::Distances => Target::Distances { builtin: value.builtin, first: 0, total: 0 },
                 _ => Target::Builtin(value),
@@ -218,7 +270,8 @@ impl<'a> Gatherer<'a, '_> {
         let text = format!("`{}` cannot be {}", semantic.spelling(), point.description());
         let builtins = SYSTEM_VALUES.iter().map(|it| (it.name, it.points));
         let allowed = builtins.chain(LOCATED.iter().copied()).filter(|it| point.is_in(it.1));
-        let mut error = Diagnostic::error(span, text).suggest(semantic.name, &mut allowed.map(|it| it.0));
+        let mut error =
+            Diagnostic::error(span, text).suggest(semantic.name, &mut allowed.map(|it| it.0));
         if point == Point::PIXEL_OUT && semantic.is("COLOR") {
             error = error.help("Direct3D 9's `COLOR` is `SV_Target` now");
         }
@@ -227,51 +280,78 @@ impl<'a> Gatherer<'a, '_> {
 
     fn vulkan_builtin(&mut self, variable: &Variable, name: &str, point: Point) -> Result<Target> {
         let Some(value) = VULKAN_VALUES.iter().find(|value| value.name == name) else {
-            let error = Diagnostic::error(variable.span, format!("`vk::builtin` does not know `{name}`"));
-            return Err(self.diagnostics.report(error.suggest(name, &mut VULKAN_VALUES.iter().map(|it| it.name))));
+            let error =
+                Diagnostic::error(variable.span, format!("`vk::builtin` does not know `{name}`"));
+            return Err(self
+                .diagnostics
+                .report(error.suggest(name, &mut VULKAN_VALUES.iter().map(|it| it.name))));
         };
         if variable.attribute(AttributeKind::Location).is_some() {
             return Err(self.error(variable.span, "a built-in cannot have a `vk::location`"));
         }
         if !point.is_in(value.points) {
-            return Err(self.error(variable.span, format!("`{name}` cannot be {}", point.description())));
+            return Err(
+                self.error(variable.span, format!("`{name}` cannot be {}", point.description()))
+            );
         }
         Ok(Target::Builtin(value))
     }
 
     fn check(&mut self, varying: &Varying) -> Result<()> {
         let (types, span) = (&self.cx.program.types, varying.variable.span);
-        let scalar = types.arithmetic(types.innermost(varying.ty)).map(|(scalar, _)| scalar.stored());
-        let is_interpolated = [Point::PIXEL_IN, Point::VERTEX_OUT, Point::MESH_VERTEX_OUT].contains(&varying.point);
-        if is_interpolated && varying.variable.modifiers.has(INTERPOLATION) && scalar.is_some_and(|it| !it.is_float()) {
-            return Err(self.error(span, "integers cannot be interpolated, so they can only be `nointerpolation`"));
+        let scalar =
+            types.arithmetic(types.innermost(varying.ty)).map(|(scalar, _)| scalar.stored());
+        if varying.is_interpolated()
+            && varying.variable.modifiers.has(INTERPOLATION)
+            && scalar.is_some_and(|it| !it.is_float())
+        {
+            return Err(self.error(
+                span,
+                "integers cannot be interpolated, so they can only be `nointerpolation`",
+            ));
         }
         match varying.target {
             Target::Builtin(value) => self.check_builtin(varying, value, scalar),
             Target::Distances { .. } if scalar != Some(ScalarType::F32) => {
-                Err(self.error(span, format!("`{}` must be made of `float`s", varying.semantic.name)))
+                Err(self
+                    .error(span, format!("`{}` must be made of `float`s", varying.semantic.name)))
             }
             _ => Ok(()),
         }
     }
 
-    fn check_builtin(&mut self, varying: &Varying, value: &SystemValue, scalar: Option<ScalarType>) -> Result<()> {
-        let (types, span, name) = (&self.cx.program.types, varying.variable.span, value.name);
+    fn check_builtin(
+        &mut self,
+        varying: &Varying,
+        value: &SystemValue,
+        scalar: Option<ScalarType>,
+    ) -> Result<()> {
+        let (types, span, name) = (&self.cx.program.types, varying.semantic.span, value.name);
         if self.cx.options.shader_model < value.first_model() {
             let text = format!("`{name}` needs shader model 6.{} or later", value.first_model().1);
             return Err(self.error(span, text));
         }
-        if value.builtin == BuiltIn::BaryCoordKHR && varying.modifiers.has(Modifiers::NOINTERPOLATION) {
+        if value.builtin == BuiltIn::BaryCoordKHR
+            && varying.modifiers.has(Modifiers::NOINTERPOLATION)
+        {
             return Err(self.error(span, "`SV_Barycentrics` cannot be `nointerpolation`"));
         }
-        let (Form::Vector(wanted, most) | Form::Array(wanted, most)) = value.form else { return Ok(()) };
+        let (Form::Vector(wanted, most) | Form::Array(wanted, most)) = value.form else {
+            return Ok(());
+        };
         let count = types.summary(varying.ty).leaves;
-        let is_matrix = matches!(types.get(varying.ty), Type::Numeric(_, Shape::Matrix(..)));
+        let is_vector =
+            matches!(types.get(types.innermost(varying.ty)), Type::Numeric(_, Shape::Vector(4)));
         let fits = match (value.builtin, scalar) {
             (_, None) => false,
-            (BuiltIn::Position, _) if varying.point.is_output() => scalar == Some(wanted) && count == 4 && !is_matrix,
+            (BuiltIn::Position, _) if varying.point.is_output() => {
+                scalar == Some(wanted) && count == 4 && is_vector
+            }
             (BuiltIn::FullyCoveredEXT, _) => varying.ty == TypeId::UINT,
-            (_, Some(scalar)) => count <= most.into() && (scalar.is_float() == wanted.is_float() || name.starts_with("SV_")),
+            (_, Some(scalar)) => {
+                count <= most.into()
+                    && (scalar.is_float() == wanted.is_float() || name.starts_with("SV_"))
+            }
         };
         if fits {
             return Ok(());
@@ -286,6 +366,7 @@ impl<'a> Gatherer<'a, '_> {
             Form::Array(..) => format!("{base}[{most}]"),
             _ => format!("{base}{most}"),
         };
-        Err(self.error(span, format!("`{name}` is a `{wanted}`, not a `{}`", types.name(varying.ty))))
+        Err(self
+            .error(span, format!("`{name}` is a `{wanted}`, not a `{}`", types.name(varying.ty))))
     }
 }

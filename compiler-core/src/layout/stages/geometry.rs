@@ -32,7 +32,10 @@ impl<'a> Analysis<'a, '_> {
         });
         match input {
             Some(mode) => self.mode(mode, &[]),
-            None => drop(self.error(result, "a geometry shader needs a parameter such as `triangle Vertex input[3]`")),
+            None => drop(self.error(
+                result,
+                "a geometry shader needs a parameter such as `triangle Vertex input[3]`",
+            )),
         }
         self.mode(output.unwrap_or(Mode::OutputPoints), &[]);
         call
@@ -40,7 +43,10 @@ impl<'a> Analysis<'a, '_> {
 
     fn agree(&mut self, variable: &Variable, known: &mut Option<Mode>, mode: Mode) {
         if known.replace(mode).is_some_and(|known| known != mode) {
-            self.error(variable, "this kind of primitive differs from that of an earlier parameter");
+            self.error(
+                variable,
+                "this kind of primitive differs from that of an earlier parameter",
+            );
         }
     }
 
@@ -56,15 +62,23 @@ impl<'a> Analysis<'a, '_> {
             self.error(variable, "a stream must be an `inout` parameter");
         }
         self.agree(variable, known, mode);
-        Some(Passing::Stream(self.gatherer.port(variable, stream.element, None, Point::GEOMETRY_OUT)))
+        Some(Passing::Stream(self.gatherer.port(
+            variable,
+            stream.element,
+            None,
+            Point::GEOMETRY_OUT,
+        )))
     }
 
     fn primitive(&mut self, variable: &'a Variable, known: &mut Option<Mode>) -> Option<Passing> {
         let &(_, vertices, mode) = INPUTS.iter().find(|row| variable.modifiers.has(row.0))?;
         self.agree(variable, known, mode);
-        let input = match self.cx.program.types.get(variable.ty) {
-            Type::Array(element, Some(length)) if length == vertices => {
-                Some(self.array_input(variable, element, vertices, Point::GEOMETRY_VERTEX_IN))
+        let types = &self.cx.program.types;
+        let input = match types.get(variable.ty) {
+            Type::Array(element, Some(length))
+                if length == vertices || types.summary(element).leaves == 0 =>
+            {
+                Some(self.array_input(variable, element, length, Point::GEOMETRY_VERTEX_IN))
             }
             _ => {
                 self.error(variable, format!("this kind of primitive is an array of {vertices}"));

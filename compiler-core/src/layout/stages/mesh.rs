@@ -10,11 +10,15 @@ use crate::sema::tree::{AttributeKind, Modifiers, Variable};
 use crate::sema::types::{Scalar, Type, TypeId};
 use spirv::{BuiltIn, StorageClass};
 
-/// Direct3D's limit on vertices and on primitives, which is also the least that Vulkan promises.
-const MOST_OUTPUTS: u32 = 256;
+/// Direct3D's limit on primitives, which is also the least that Vulkan promises.
+const MOST_PRIMITIVES: u32 = 256;
 
 const TOPOLOGIES: [(Mode, BuiltIn, TypeId); 3] = [
-    (Mode::OutputTrianglesEXT, BuiltIn::PrimitiveTriangleIndicesEXT, TypeId::vector(Scalar::Uint, 3)),
+    (
+        Mode::OutputTrianglesEXT,
+        BuiltIn::PrimitiveTriangleIndicesEXT,
+        TypeId::vector(Scalar::Uint, 3),
+    ),
     (Mode::OutputLinesEXT, BuiltIn::PrimitiveLineIndicesEXT, TypeId::vector(Scalar::Uint, 2)),
     (Mode::OutputPoints, BuiltIn::PrimitivePointIndicesEXT, TypeId::UINT),
 ];
@@ -22,7 +26,11 @@ const TOPOLOGIES: [(Mode, BuiltIn, TypeId); 3] = [
 impl<'a> Analysis<'a, '_> {
     pub(super) fn mesh(&mut self) -> Result<Call> {
         self.required(AttributeKind::NumThreads, "numthreads(64, 1, 1)").ok();
-        let topology = self.choice(AttributeKind::OutputTopology, "outputtopology", &["triangle", "line", "point"])?;
+        let topology = self.choice(
+            AttributeKind::OutputTopology,
+            "outputtopology",
+            &["triangle", "line", "point"],
+        )?;
         let (mode, builtin, index_type) = TOPOLOGIES[topology];
         self.mode(mode, &[]);
         self.check_payload();
@@ -31,15 +39,23 @@ impl<'a> Analysis<'a, '_> {
         let primitives = self.output_array(Modifiers::PRIMITIVES, "primitives", None)?;
         let result = &self.function.result;
         let (Some(vertices), Some(indices)) = (vertices?, indices?) else {
-            return Err(self.error(result, "a mesh shader needs an `out vertices` and an `out indices` parameter"));
+            return Err(self.error(
+                result,
+                "a mesh shader needs an `out vertices` and an `out indices` parameter",
+            ));
         };
         if primitives.is_some_and(|primitives| primitives != indices) {
-            self.error(result, "the arrays of `primitives` and of `indices` must have the same length");
+            self.error(
+                result,
+                "the arrays of `primitives` and of `indices` must have the same length",
+            );
         }
         self.mode(Mode::OutputVertices, &[vertices]);
         self.mode(Mode::OutputPrimitivesEXT, &[indices]);
         let points = (Point::MESH_IN, Point::NO_OUT);
-        Ok(self.call(self.entry.function, points, None, &mut |this, variable| this.mesh_parameter(variable, builtin)))
+        Ok(self.call(self.entry.function, points, None, &mut |this, variable| {
+            this.mesh_parameter(variable, builtin)
+        }))
     }
 
     fn mesh_parameter(&mut self, variable: &'a Variable, indices: BuiltIn) -> Option<Passing> {
@@ -47,7 +63,9 @@ impl<'a> Analysis<'a, '_> {
         if has(Modifiers::PAYLOAD) {
             return Some(Passing::Memory(StorageClass::TaskPayloadWorkgroupEXT));
         }
-        let Type::Array(element, length) = self.cx.program.types.get(variable.ty) else { return None };
+        let Type::Array(element, length) = self.cx.program.types.get(variable.ty) else {
+            return None;
+        };
         let point = match (has(Modifiers::VERTICES), has(Modifiers::PRIMITIVES)) {
             (true, _) => Point::MESH_VERTEX_OUT,
             (_, true) => Point::MESH_PRIMITIVE_OUT,
@@ -69,22 +87,32 @@ impl<'a> Analysis<'a, '_> {
 
     fn check_payload(&mut self) {
         let Some(payload) = self.only_parameter(Modifiers::PAYLOAD, "payload") else { return };
-        if payload.modifiers.has(Modifiers::OUT) || self.cx.program.types.as_struct(payload.ty).is_none() {
+        if payload.modifiers.has(Modifiers::OUT)
+            || self.cx.program.types.as_struct(payload.ty).is_none()
+        {
             self.error(payload, "the payload must be a struct and an `in` parameter");
         }
     }
 
     /// The length of the output with `modifier`, whose elements are structs or else `wanted`.
-    fn output_array(&mut self, modifier: Modifiers, name: &str, wanted: Option<TypeId>) -> Result<Option<u32>> {
+    fn output_array(
+        &mut self,
+        modifier: Modifiers,
+        name: &str,
+        wanted: Option<TypeId>,
+    ) -> Result<Option<u32>> {
         let Some(variable) = self.only_parameter(modifier, name) else { return Ok(None) };
         let types = &self.cx.program.types;
-        let suits = |element| wanted.map_or(types.as_struct(element).is_some(), |wanted| wanted == element);
+        let suits =
+            |element| wanted.map_or(types.as_struct(element).is_some(), |wanted| wanted == element);
         let fault = match types.get(variable.ty) {
             _ if variable.modifiers.has(Modifiers::IN) => "an `out` parameter".to_owned(),
-            Type::Array(element, Some(length)) if suits(element) => match length {
-                ..=MOST_OUTPUTS => return Ok(Some(length)),
-                _ => format!("at most {MOST_OUTPUTS} elements long"),
-            },
+            Type::Array(element, Some(length)) if suits(element) => {
+                if length <= MOST_PRIMITIVES || modifier == Modifiers::VERTICES {
+                    return Ok(Some(length));
+                }
+                format!("at most {MOST_PRIMITIVES} elements long")
+            }
             _ => match wanted {
                 Some(wanted) => format!("an array of `{}` for this topology", types.name(wanted)),
                 None => "an array of structs".to_owned(),

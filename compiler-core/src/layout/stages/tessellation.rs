@@ -19,13 +19,16 @@ impl<'a> Analysis<'a, '_> {
         self.domain_mode();
         let points = (Point::DOMAIN_IN, Point::DOMAIN_OUT);
         self.call(self.entry.function, points, None, &mut |this, variable| {
-            let input = Some(this.patch(variable, ObjectKind::OutputPatch, Point::DOMAIN_POINT_IN)?);
+            let input =
+                Some(this.patch(variable, ObjectKind::OutputPatch, Point::DOMAIN_POINT_IN)?);
             Some(Passing::Value { input, output: None })
         })
     }
 
     fn domain_mode(&mut self) {
-        if let Ok(domain) = self.choice(AttributeKind::Domain, "domain", &["tri", "quad", "isoline"]) {
+        if let Ok(domain) =
+            self.choice(AttributeKind::Domain, "domain", &["tri", "quad", "isoline"])
+        {
             self.mode([Mode::Triangles, Mode::Quads, Mode::Isolines][domain], &[]);
         }
     }
@@ -41,13 +44,14 @@ impl<'a> Analysis<'a, '_> {
         let points = points?;
         let mut inputs = None;
         let directions = (Point::HULL_IN, Point::HULL_POINT_OUT);
-        let main = self.call(self.entry.function, directions, Some(points), &mut |this, variable| {
-            let input = this.patch(variable, ObjectKind::InputPatch, Point::HULL_POINT_IN)?;
-            if std::mem::replace(&mut inputs, input.vertices).is_some() {
-                this.error(variable, "a hull shader can have only one `InputPatch`");
-            }
-            Some(Passing::Value { input: Some(input), output: None })
-        });
+        let main =
+            self.call(self.entry.function, directions, Some(points), &mut |this, variable| {
+                let input = this.patch(variable, ObjectKind::InputPatch, Point::HULL_POINT_IN)?;
+                if std::mem::replace(&mut inputs, input.vertices).is_some() {
+                    this.error(variable, "a hull shader can have only one `InputPatch`");
+                }
+                Some(Passing::Value { input: Some(input), output: None })
+            });
         let directions = (Point::PATCH_IN, Point::PATCH_OUT);
         let patch = self.call(patch_function?, directions, None, &mut |this, variable| {
             let input = Some(this.patch_parameter(variable, inputs, points)?);
@@ -57,21 +61,37 @@ impl<'a> Analysis<'a, '_> {
     }
 
     fn hull_modes(&mut self) {
-        self.domain_mode();
+        // The domain shader gives the domain anyway, and Vulkan's default spacing is `integer`.
+        let has = |kind| self.function.result.attribute(kind).is_some();
+        let has_spacing = has(AttributeKind::Partitioning);
+        if has(AttributeKind::Domain) {
+            self.domain_mode();
+        }
         let spacings = ["integer", "fractional_even", "fractional_odd"];
-        if let Ok(spacing) = self.choice(AttributeKind::Partitioning, "partitioning", &spacings) {
-            self.mode([Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd][spacing], &[]);
+        if has_spacing
+            && let Ok(spacing) = self.choice(AttributeKind::Partitioning, "partitioning", &spacings)
+        {
+            self.mode(
+                [Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd]
+                    [spacing],
+                &[],
+            );
         }
         let topologies = ["triangle_cw", "triangle_ccw", "point", "line"];
-        if let Ok(topology @ ..3) = self.choice(AttributeKind::OutputTopology, "outputtopology", &topologies) {
+        if let Ok(topology @ ..3) =
+            self.choice(AttributeKind::OutputTopology, "outputtopology", &topologies)
+        {
             self.mode([Mode::VertexOrderCw, Mode::VertexOrderCcw, Mode::PointMode][topology], &[]);
         }
     }
 
     fn control_points(&mut self) -> Result<u32> {
-        let attribute = self.required(AttributeKind::OutputControlPoints, "outputcontrolpoints(3)")?;
+        let attribute =
+            self.required(AttributeKind::OutputControlPoints, "outputcontrolpoints(3)")?;
         let Some(points @ 1..=MOST_POINTS) = attribute.int(0) else {
-            return Err(self.gatherer.error(attribute.span, format!("a patch has 1 to {MOST_POINTS} control points")));
+            return Err(self
+                .gatherer
+                .error(attribute.span, format!("a patch has 1 to {MOST_POINTS} control points")));
         };
         self.mode(Mode::OutputVertices, &[points]);
         Ok(points)
@@ -79,28 +99,44 @@ impl<'a> Analysis<'a, '_> {
 
     /// Of several overloads, the last that gives tessellation factors.
     fn patch_function(&mut self) -> Result<FunctionId> {
-        let attribute = self.required(AttributeKind::PatchConstantFunc, "patchconstantfunc(\"constants\")")?;
+        let attribute =
+            self.required(AttributeKind::PatchConstantFunc, "patchconstantfunc(\"constants\")")?;
         let (cx, name) = (self.cx, attribute.text(0).unwrap_or_default());
         let functions = cx.program.functions.iter().enumerate().filter(|(_, it)| is_candidate(it));
         let named = functions.clone().filter(|(_, it)| cx.symbols.text(it.result.name) == name);
-        let Some((index, _)) = named.max_by_key(|(_, it)| has_semantic(cx, it, Modifiers::OUT, &["SV_TessFactor"])) else {
+        let Some((index, _)) =
+            named.max_by_key(|(_, it)| has_semantic(cx, it, Modifiers::OUT, &["SV_TessFactor"]))
+        else {
             let error = Diagnostic::error(attribute.span, format!("there is no function `{name}`"));
             let names = &mut functions.map(|(_, it)| cx.symbols.text(it.result.name));
             return Err(self.gatherer.diagnostics.report(error.suggest(name, names)));
         };
         let (main, patch) = (self.entry.function, FunctionId::new(index));
         match path_to(cx, main, patch).or_else(|| path_to(cx, patch, main)) {
-            Some(call) => Err(self.gatherer.error(call, "a hull shader and its patch-constant function cannot call one another")),
+            Some(call) => Err(self.gatherer.error(
+                call,
+                "a hull shader and its patch-constant function cannot call one another",
+            )),
             None => Ok(patch),
         }
     }
 
     /// An input of the patch-constant function, whose hull shader has these numbers of points.
-    fn patch_parameter(&mut self, variable: &'a Variable, inputs: Option<u32>, outputs: u32) -> Option<Port> {
-        let (known, object) = (self.gatherer.varyings.len(), self.cx.program.types.as_object(variable.ty));
+    fn patch_parameter(
+        &mut self,
+        variable: &'a Variable,
+        inputs: Option<u32>,
+        outputs: u32,
+    ) -> Option<Port> {
+        let (known, object) =
+            (self.gatherer.varyings.len(), self.cx.program.types.as_object(variable.ty));
         let (mut port, wanted) = match object.map(|object| object.kind) {
-            Some(kind @ ObjectKind::InputPatch) => (self.patch(variable, kind, Point::HULL_POINT_IN)?, inputs),
-            Some(kind @ ObjectKind::OutputPatch) => (self.patch(variable, kind, Point::HULL_POINT_OUT)?, Some(outputs)),
+            Some(kind @ ObjectKind::InputPatch) => {
+                (self.patch(variable, kind, Point::HULL_POINT_IN)?, inputs)
+            }
+            Some(kind @ ObjectKind::OutputPatch) => {
+                (self.patch(variable, kind, Point::HULL_POINT_OUT)?, Some(outputs))
+            }
             _ if !variable.modifiers.has(Modifiers::IN) => return None,
             _ => (self.gatherer.port(variable, variable.ty, None, Point::PATCH_IN), None),
         };
@@ -108,9 +144,14 @@ impl<'a> Analysis<'a, '_> {
             self.error(variable, "a patch-constant function cannot have an `inout` parameter");
         }
         if let Some(wanted) = wanted.filter(|&wanted| port.vertices != Some(wanted)) {
-            self.error(variable, format!("this patch must have the hull shader's {wanted} control points"));
+            self.error(
+                variable,
+                format!("this patch must have the hull shader's {wanted} control points"),
+            );
         }
-        for (index, varying) in port.varyings.iter_mut().zip(self.gatherer.varyings.split_off(known)) {
+        for (index, varying) in
+            port.varyings.iter_mut().zip(self.gatherer.varyings.split_off(known))
+        {
             let varyings = &self.gatherer.varyings;
             let shared = varyings[..known].iter().position(|other| {
                 other.point.is_output() == varying.point.is_output()
@@ -123,8 +164,14 @@ impl<'a> Analysis<'a, '_> {
                 None if !varying.point.is_output() => self.gatherer.varyings.push(varying),
                 Some(ty) if ty == varying.ty || varying.vertices.is_none() => {}
                 _ => {
-                    let (semantic, ty) = (varying.semantic.spelling(), self.cx.program.types.name(varying.ty));
-                    self.error(varying.variable, format!("the hull shader's control points have no `{semantic}` of type `{ty}`"));
+                    let (semantic, ty) =
+                        (varying.semantic.spelling(), self.cx.program.types.name(varying.ty));
+                    self.error(
+                        varying.variable,
+                        format!(
+                            "the hull shader's control points have no `{semantic}` of type `{ty}`"
+                        ),
+                    );
                 }
             }
         }

@@ -4,6 +4,7 @@
 //! Vulkan gives it. Outputs are emitted even if nothing writes them, as the next stage may read them.
 
 use super::{Lowerer, wires};
+use crate::Stage;
 use crate::diagnostic::Result;
 use crate::ir::{self, Decoration, Operands, Value, Wire};
 use crate::layout::semantics::{Form, Point};
@@ -13,60 +14,90 @@ use crate::ops::ScalarType;
 use crate::sema::tree::{AttributeKind, Modifiers, Variable};
 use crate::source::Span;
 use crate::symbol::kw;
-use crate::Stage;
 use spirv::{BuiltIn, Decoration as Kind, StorageClass};
 
 impl Lowerer<'_> {
     pub(super) fn wire(&mut self, varying: &Varying) -> Result<Wire> {
         let declared = self.ty(varying.ty);
-        let storage = if varying.point.is_output() { StorageClass::Output } else { StorageClass::Input };
+        let storage =
+            if varying.point.is_output() { StorageClass::Output } else { StorageClass::Input };
         let (builtin, one, mut first) = self.stored_form(varying, declared);
         if builtin.is_some() && !wires::have_one_shape(&self.b.module.types, declared, one) {
             first = first.or(Some(0));
         }
-        let ty = varying.vertices.map_or(one, |count| self.b.module.types.intern(ir::Type::Array(one, Some(count))));
+        let ty = varying
+            .vertices
+            .map_or(one, |count| self.b.module.types.intern(ir::Type::Array(one, Some(count))));
         let global = match builtin {
-            Some(builtin) => self.builtin_variable(builtin as u32, storage, ty, varying.variable.span),
+            Some(builtin) => {
+                self.builtin_variable(builtin as u32, storage, ty, varying.variable.span)
+            }
             None => self.stage_variable(String::new(), ty, storage, varying.variable.span),
         };
         self.decorate_varying(global, varying, one)?;
         let options = &self.cx.options.stage_io;
         let base = match builtin {
-            Some(BuiltIn::VertexIndex) if options.subtract_base_vertex => Some((BuiltIn::BaseVertex, ir::TypeId::I32)),
-            Some(BuiltIn::InstanceIndex) if options.subtract_base_instance => Some((BuiltIn::BaseInstance, ir::TypeId::U32)),
+            Some(BuiltIn::VertexIndex) if options.subtract_base_vertex => {
+                Some((BuiltIn::BaseVertex, ir::TypeId::I32))
+            }
+            Some(BuiltIn::InstanceIndex) if options.subtract_base_instance => {
+                Some((BuiltIn::BaseInstance, ir::TypeId::U32))
+            }
             _ => None,
         };
         Ok(Wire {
             global,
             per_vertex: varying.vertices.is_some(),
             first,
-            negate_y: options.invert_y && builtin == Some(BuiltIn::Position) && varying.point.is_in(Point::LAST),
+            negate_y: options.invert_y
+                && builtin == Some(BuiltIn::Position)
+                && varying.point.is_in(Point::LAST),
             invert_w: options.dx_position_w && builtin == Some(BuiltIn::FragCoord),
-            base: base.map(|(base, ty)| self.builtin_variable(base as u32, storage, ty, varying.variable.span)),
+            base: base.map(|(base, ty)| {
+                self.builtin_variable(base as u32, storage, ty, varying.variable.span)
+            }),
         })
     }
 
     /// A varying's built-in, its variable's type for one vertex, and where in that its distances start.
-    fn stored_form(&mut self, varying: &Varying, declared: ir::TypeId) -> (Option<BuiltIn>, ir::TypeId, Option<u32>) {
+    fn stored_form(
+        &mut self,
+        varying: &Varying,
+        declared: ir::TypeId,
+    ) -> (Option<BuiltIn>, ir::TypeId, Option<u32>) {
         let types = &mut self.b.module.types;
-        let mut array = |scalar, length| types.intern(ir::Type::Array(ir::TypeId::scalar(scalar), Some(length)));
+        let mut array = |scalar, length| {
+            types.intern(ir::Type::Array(ir::TypeId::scalar(scalar), Some(length)))
+        };
         match varying.target {
-            Target::Distances { builtin, first, total } => (Some(builtin), array(ScalarType::F32, total), Some(first)),
+            Target::Distances { builtin, first, total } => {
+                (Some(builtin), array(ScalarType::F32, total), Some(first))
+            }
             Target::Builtin(value) => {
                 let ty = match value.form {
                     Form::Array(scalar, length) => array(scalar, length.into()),
                     Form::Vector(scalar, count) => ir::TypeId::vector(scalar, count),
                     Form::Distances => declared,
                 };
-                let is_linear = value.builtin == BuiltIn::BaryCoordKHR && varying.modifiers.has(Modifiers::NOPERSPECTIVE);
-                (Some(if is_linear { BuiltIn::BaryCoordNoPerspKHR } else { value.builtin }), ty, None)
+                let is_linear = value.builtin == BuiltIn::BaryCoordKHR
+                    && varying.modifiers.has(Modifiers::NOPERSPECTIVE);
+                (
+                    Some(if is_linear { BuiltIn::BaryCoordNoPerspKHR } else { value.builtin }),
+                    ty,
+                    None,
+                )
             }
             Target::Location(_) => (None, wires::without_bools(types, declared), None),
             Target::Decorated => (None, declared, None),
         }
     }
 
-    fn decorate_varying(&mut self, id: ir::GlobalId, varying: &Varying, one: ir::TypeId) -> Result<()> {
+    fn decorate_varying(
+        &mut self,
+        id: ir::GlobalId,
+        varying: &Varying,
+        one: ir::TypeId,
+    ) -> Result<()> {
         let (variable, spelling) = (varying.variable, varying.semantic.spelling());
         let mut decorations = self.decorations(variable.attributes())?;
         if let Target::Location(location) = varying.target {
@@ -79,10 +110,14 @@ impl Lowerer<'_> {
         let global = &mut self.b.module.globals[id.index()];
         let has_semantic = global.decorations.iter().any(|it| it.kind == Kind::UserSemantic as u32);
         if self.cx.options.reflection_decorations && !has_semantic {
-            decorations.push(Decoration { kind: Kind::UserSemantic as u32, operands: Operands::Strings(vec![spelling.clone()]) });
+            decorations.push(Decoration {
+                kind: Kind::UserSemantic as u32,
+                operands: Operands::Strings(vec![spelling.clone()]),
+            });
         }
         if global.name.is_empty() {
-            global.name = format!("{}.var.{spelling}", if varying.point.is_output() { "out" } else { "in" });
+            global.name =
+                format!("{}.var.{spelling}", if varying.point.is_output() { "out" } else { "in" });
         }
         global.precise |= varying.modifiers.has(Modifiers::PRECISE);
         global.keep = varying.point.is_output() || self.cx.options.stage_io.preserve_unused;
@@ -102,16 +137,21 @@ impl Lowerer<'_> {
             _ => None,
         };
         let is_input = point == Point::PIXEL_IN;
-        let is_output = point.is_output() && matches!(self.stage, Stage::Vertex | Stage::Mesh) && builtin.is_none();
+        let is_output =
+            matches!(point, Point::VERTEX_OUT | Point::MESH_VERTEX_OUT) && builtin.is_none();
         let is_per_vertex = is_input && varying.vertices.is_some();
         let is_integer = matches!(types.get(one), ir::Type::Scalar(it) | ir::Type::Vector(it, _) | ir::Type::Matrix(it, ..) if !it.is_float());
         let modifiers = if is_per_vertex { varying.variable.modifiers } else { varying.modifiers };
         let is_flat = (is_input && wires::must_be_flat(types, one))
-            || (is_output && is_integer)
-            || ((is_input || is_output) && builtin.is_none() && modifiers.has(Modifiers::NOINTERPOLATION));
-        let has = |modifier| (is_input || is_output) && !is_integer && modifiers.has(modifier);
-        let is_tessellation_level = matches!(builtin, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner));
-        let is_patch = point == Point::PATCH_OUT || (point == Point::DOMAIN_IN && (builtin.is_none() || is_tessellation_level));
+            || (is_output && is_integer && varying.is_interpolated())
+            || ((is_input || is_output)
+                && builtin.is_none()
+                && modifiers.has(Modifiers::NOINTERPOLATION));
+        let has = |modifier| (is_input || is_output) && !is_flat && modifiers.has(modifier);
+        let is_tessellation_level =
+            matches!(builtin, Some(BuiltIn::TessLevelOuter | BuiltIn::TessLevelInner));
+        let is_patch = point == Point::PATCH_OUT
+            || (point == Point::DOMAIN_IN && (builtin.is_none() || is_tessellation_level));
         let rows = [
             (Kind::Flat, is_flat),
             (Kind::Centroid, has(Modifiers::CENTROID)),
@@ -131,7 +171,11 @@ impl Lowerer<'_> {
             global,
             name: if varying.is_result { kw::EMPTY } else { varying.variable.name },
             parent: varying.parent,
-            semantic: format!("{}{}", varying.semantic.name.to_ascii_uppercase(), varying.semantic.index),
+            semantic: format!(
+                "{}{}",
+                varying.semantic.name.to_ascii_uppercase(),
+                varying.semantic.index
+            ),
             location,
             ty: varying.ty,
             span: varying.variable.span,
@@ -139,7 +183,13 @@ impl Lowerer<'_> {
     }
 
     /// A new variable in the interface of the current entry point.
-    pub(super) fn stage_variable(&mut self, name: String, ty: ir::TypeId, storage: StorageClass, span: Span) -> ir::GlobalId {
+    pub(super) fn stage_variable(
+        &mut self,
+        name: String,
+        ty: ir::TypeId,
+        storage: StorageClass,
+        span: Span,
+    ) -> ir::GlobalId {
         let global = self.b.module.add_global(ir::Global::new(name, ty, storage, span));
         if let Some(entry) = self.b.module.entry_points.last_mut() {
             entry.interface.push(global);
@@ -148,13 +198,24 @@ impl Lowerer<'_> {
     }
 
     /// The variable of a built-in, which has the type `ty` if this is its first use.
-    pub(super) fn builtin_variable(&mut self, builtin: u32, storage: StorageClass, ty: ir::TypeId, span: Span) -> ir::GlobalId {
-        if let Some(known) = self.entry.builtins.iter().find(|it| (it.0, it.1) == (builtin, storage)) {
+    pub(super) fn builtin_variable(
+        &mut self,
+        builtin: u32,
+        storage: StorageClass,
+        ty: ir::TypeId,
+        span: Span,
+    ) -> ir::GlobalId {
+        if let Some(known) =
+            self.entry.builtins.iter().find(|it| (it.0, it.1) == (builtin, storage))
+        {
             return known.2;
         }
-        let name = BuiltIn::from_u32(builtin).map_or_else(String::new, |name| format!("gl_{name:?}"));
+        let name =
+            BuiltIn::from_u32(builtin).map_or_else(String::new, |name| format!("gl_{name:?}"));
         let global = self.stage_variable(name, ty, storage, span);
-        let is_flat = self.stage == Stage::Pixel && storage == StorageClass::Input && wires::must_be_flat(&self.b.module.types, ty);
+        let is_flat = self.stage == Stage::Pixel
+            && storage == StorageClass::Input
+            && wires::must_be_flat(&self.b.module.types, ty);
         let decorations = &mut self.b.module.globals[global.index()].decorations;
         decorations.push(Decoration::new(Kind::BuiltIn, &[builtin]));
         decorations.extend(is_flat.then(|| Decoration::new(Kind::Flat, &[])));
@@ -171,7 +232,12 @@ impl Lowerer<'_> {
     }
 
     /// A pointer to a variable with `vk::ext_builtin_input` or `vk::ext_builtin_output`.
-    pub(in crate::lower) fn inline_builtin(&mut self, builtin: u32, storage: StorageClass, variable: &Variable) -> Result<Value> {
+    pub(in crate::lower) fn inline_builtin(
+        &mut self,
+        builtin: u32,
+        storage: StorageClass,
+        variable: &Variable,
+    ) -> Result<Value> {
         let (ty, decorations) = (self.ty(variable.ty), self.decorations(variable.attributes())?);
         let id = self.builtin_variable(builtin, storage, ty, variable.span);
         let global = &mut self.b.module.globals[id.index()];
@@ -184,8 +250,12 @@ impl Lowerer<'_> {
         if stored == ty {
             return Ok(pointer);
         }
-        if storage != StorageClass::Input || !wires::have_one_shape(&self.b.module.types, stored, ty) {
-            return Err(self.diagnostics.error(variable.span, "this built-in is also declared with another type"));
+        if storage != StorageClass::Input
+            || !wires::have_one_shape(&self.b.module.types, stored, ty)
+        {
+            return Err(self
+                .diagnostics
+                .error(variable.span, "this built-in is also declared with another type"));
         }
         let value = self.b.load(pointer);
         let value = wires::recast(&mut self.b, value, ty);

@@ -6,25 +6,57 @@ use super::Lowerer;
 use crate::diagnostic::Result;
 use crate::ir::{self, Op, Value};
 use crate::layout::{self, Content, Heap, Resource, formats};
-use crate::sema::types::{Object, TypeId};
+use crate::sema::tree::Modifiers;
+use crate::sema::types::{Access, Object, TypeId};
 use crate::source::Span;
 
 impl Lowerer<'_> {
     /// The descriptor at `index` of a heap, as a `ty`.
-    pub(in crate::lower) fn heap_resource(&mut self, samplers: bool, ty: TypeId, index: Value, span: Span) -> Result<Value> {
+    pub(in crate::lower) fn heap_resource(
+        &mut self,
+        samplers: bool,
+        ty: TypeId,
+        index: Value,
+        span: Span,
+    ) -> Result<Value> {
         let Some(object) = self.types().as_object(ty) else {
             return Err(self.diagnostics.error(span, "a descriptor heap holds only resources"));
         };
         let known = self.externals.heaps.iter().find(|(_, view, _)| view.object() == Some(object));
         let global = match known {
             Some(&(_, _, global)) => global,
-            None => self.add_heap(if samplers { Heap::Samplers } else { Heap::Resources }, ty, object, span)?,
+            None => self.add_heap(
+                if samplers { Heap::Samplers } else { Heap::Resources },
+                ty,
+                object,
+                span,
+            )?,
         };
         let all = self.b.op(Op::Resource(global), self.b.module.globals[global.index()].ty, &[]);
         Ok(self.b.index(all, index))
     }
 
-    fn add_heap(&mut self, heap: Heap, ty: TypeId, object: Object, span: Span) -> Result<ir::GlobalId> {
+    /// Whether anything of type `ty` is declared `globallycoherent`. A descriptor from the heap may
+    /// end up there, and coherence is a property of the heap's array.
+    fn is_ever_coherent(&self, ty: TypeId) -> bool {
+        let (program, types) = (self.cx.program, self.types());
+        let globals = program.globals.iter().map(|global| &global.variable);
+        let fields = types.structs.iter().flat_map(|it| &it.fields).map(|field| &field.variable);
+        let results = program.functions.iter().map(|function| &function.result);
+        let locals =
+            program.functions.iter().flat_map(|it| &it.locals).map(|local| &local.variable);
+        let mut variables = globals.chain(fields).chain(results).chain(locals);
+        variables
+            .any(|it| it.modifiers.has(Modifiers::GLOBALLYCOHERENT) && types.innermost(it.ty) == ty)
+    }
+
+    fn add_heap(
+        &mut self,
+        heap: Heap,
+        ty: TypeId,
+        object: Object,
+        span: Span,
+    ) -> Result<ir::GlobalId> {
         let options = self.cx.options;
         let (name, flag) = match heap {
             Heap::Samplers => ("SamplerDescriptorHeap", "-fvk-bind-sampler-heap"),
@@ -35,8 +67,12 @@ impl Lowerer<'_> {
             return Err(self.diagnostics.error(span, text));
         }
         let (storage, rule) = layout::storage_of(object, options.layout);
-        let mut view = Resource::new(name.to_owned(), None, span, Content::Object(ty, object), storage);
+        let mut view =
+            Resource::new(name.to_owned(), None, span, Content::Object(ty, object), storage);
         view.format = formats::implied(self.cx, object);
+        if view.access() != Access::Read && self.is_ever_coherent(ty) {
+            view.modifiers = Modifiers::GLOBALLYCOHERENT;
+        }
         if let Some(rule) = rule {
             if self.types().summary(object.element).has_resources {
                 return Err(self.diagnostics.error(span, "a buffer cannot hold a resource"));

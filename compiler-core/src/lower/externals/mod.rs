@@ -60,12 +60,13 @@ impl Lowerer<'_> {
         self.externals.globals = vec![None; layout.resources.len()];
         for constant in &layout.spec_constants {
             let (name, ty) = (constant.name.clone(), ir::TypeId::scalar(constant.scalar));
-            let constant = ir::SpecConstant { name, id: constant.id, ty, default: constant.default };
+            let constant =
+                ir::SpecConstant { name, id: constant.id, ty, default: constant.default };
             self.b.module.spec_constants.push(constant);
         }
         if self.cx.options.bindings.preserve_unused {
             for (index, resource) in layout.resources.iter().enumerate() {
-                if self.stage_can_have(resource) {
+                if self.is_preserved(resource) {
                     let global = self.resource_global(index)?;
                     self.b.module.globals[global.index()].keep = true;
                 }
@@ -74,10 +75,18 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn stage_can_have(&self, resource: &Resource) -> bool {
+    /// As in DXC, the parts of a variable that is split up exist only where they are used.
+    fn is_preserved(&self, resource: &Resource) -> bool {
+        if let (Content::Object(ty, _), Some(id)) = (&resource.content, resource.global)
+            && *ty != self.cx.program.globals[id.index()].variable.ty
+        {
+            return false;
+        }
         match resource.object().map(|object| object.kind) {
             Some(ObjectKind::SubpassInput { .. }) => self.stage == Stage::Pixel,
-            _ if resource.storage == StorageClass::ShaderRecordBufferKHR => self.stage >= Stage::RayGeneration,
+            _ if resource.storage == StorageClass::ShaderRecordBufferKHR => {
+                self.stage >= Stage::RayGeneration
+            }
             _ => true,
         }
     }
@@ -86,11 +95,17 @@ impl Lowerer<'_> {
         let global = &self.cx.program.globals[id.index()];
         let (variable, ty) = (&global.variable, global.variable.ty);
         Ok(match self.layout.roles[id.index()] {
-            Role::Resources(mut next) => match self.layout.resources.get(next).filter(|it| it.global == Some(id)) {
-                Some(Resource { content: Content::Struct(_), .. }) => Place::pointer(self.block_pointer(next)?, ty),
-                Some(resource) if !resource.is_descriptor() => Place::value(self.handle(next)?, ty),
-                _ => Place::value(self.assemble(ty, &mut next)?, ty),
-            },
+            Role::Resources(mut next) => {
+                match self.layout.resources.get(next).filter(|it| it.global == Some(id)) {
+                    Some(Resource { content: Content::Struct(_), .. }) => {
+                        Place::pointer(self.block_pointer(next)?, ty)
+                    }
+                    Some(resource) if !resource.is_descriptor() => {
+                        Place::value(self.handle(next)?, ty)
+                    }
+                    _ => Place::value(self.assemble(ty, &mut next)?, ty),
+                }
+            }
             Role::Member(resource, position) => {
                 let contents = self.block_pointer(resource)?;
                 Place::pointer(self.b.member(contents, position), ty)
@@ -99,11 +114,15 @@ impl Lowerer<'_> {
                 let lowered = self.ty(ty);
                 Place::value(self.b.constant(lowered, Constant::Spec(index as u32)), ty)
             }
-            Role::Builtin(builtin, storage) => Place::pointer(self.inline_builtin(builtin, storage, variable)?, ty),
+            Role::Builtin(builtin, storage) => {
+                Place::pointer(self.inline_builtin(builtin, storage, variable)?, ty)
+            }
             Role::Storage => {
                 let pointer = match self.externals.stored.get(&id) {
                     Some(&pointer) => pointer,
-                    None => self.module_variable(variable, &global.prefix, StorageClass::Private)?,
+                    None => {
+                        self.module_variable(variable, &global.prefix, StorageClass::Private)?
+                    }
                 };
                 self.externals.stored.insert(id, pointer);
                 Place::pointer(pointer, ty)
@@ -122,10 +141,14 @@ impl Lowerer<'_> {
             return self.handle(*next - 1);
         }
         let parts: Result<Vec<_>> = match self.types().get(ty) {
-            Type::Array(element, length) => (0..length.unwrap_or(0)).map(|_| self.assemble(element, next)).collect(),
-            Type::Struct(id) => {
-                self.types().structs[id.index()].slots.iter().map(|&slot| self.assemble(slot, next)).collect()
+            Type::Array(element, length) => {
+                (0..length.unwrap_or(0)).map(|_| self.assemble(element, next)).collect()
             }
+            Type::Struct(id) => self.types().structs[id.index()]
+                .slots
+                .iter()
+                .map(|&slot| self.assemble(slot, next))
+                .collect(),
             _ => Ok(Vec::new()),
         };
         let ty = self.ty(ty);
