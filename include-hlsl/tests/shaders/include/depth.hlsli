@@ -1,0 +1,1 @@
+static const uint DEPTH = 5;
