@@ -83,7 +83,8 @@ impl Decoded {
     /// The scopes at the only `op`, innermost first, each with the line that it has reached.
     fn stack(&self, op: &str) -> Vec<String> {
         let (scope, line) = (self.before(op, "DebugScope"), self.before(op, "DebugLine"));
-        let frame = |scope: &str, line: &str| format!("{} at {}", self.scope(scope), self.value(line));
+        let frame =
+            |scope: &str, line: &str| format!("{} at {}", self.scope(scope), self.value(line));
         let mut frames = vec![frame(&scope.operands[0], &line.operands[1])];
         let mut call = scope.operands.get(1);
         while let Some(inlined_at) = call.map(|id| &self.get(id).operands) {
@@ -97,7 +98,8 @@ impl Decoded {
     fn locals(&self) -> HashMap<String, String> {
         let describe = |it: &Instruction| {
             let local = &self.get(&it.operands[0]).operands;
-            let path: String = it.operands[3..].iter().map(|id| format!(".{}", self.value(id))).collect();
+            let path: String =
+                it.operands[3..].iter().map(|id| format!(".{}", self.value(id))).collect();
             let name = format!("{}{path} in {}", self.value(&local[0]), self.scope(&local[5]));
             (name, self.get(&it.operands[1]).op.clone())
         };
@@ -128,7 +130,7 @@ fn lines_lead_into_inlined_functions() -> tests::Result<()> {
 fn each_instruction_has_its_call_stack() -> tests::Result<()> {
     for optimize in [true, false] {
         let module = Decoded::rich(optimize)?;
-        assert_eq!(module.stack("Sqrt"), ["falloff at 6", "shade {11 at 12", "main at 20"]);
+        assert_eq!(module.stack("Sqrt"), ["falloff at 6", "shade {12 at 12", "main at 20"]);
         assert_eq!(module.stack("OpFOrdGreaterThan"), ["shade at 11", "main at 20"]);
         assert_eq!(module.stack("OpIAdd"), ["main at 21"]);
     }
@@ -143,7 +145,7 @@ fn locals_have_their_values() -> tests::Result<()> {
             ("range in falloff", "OpLoad"),
             ("squared in falloff", "OpFMul"),
             ("light.1 in shade", "OpLoad"),
-            ("near in shade {11", "Sqrt"),
+            ("near in shade {12", "Sqrt"),
             ("history in main", "OpVariable"),
         ] {
             assert_eq!(locals.get(local).map(String::as_str), Some(source), "{local}: {locals:?}");

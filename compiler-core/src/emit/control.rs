@@ -92,7 +92,7 @@ impl<'a> Writer<'a> {
                 self.block(block);
                 self.merge(label, inst.results);
             }
-            _ => drop(self.fail("this operation cannot be used here")),
+            _ => _ = self.fail("this operation cannot be used here"),
         }
         self.function.depth -= 1;
     }
@@ -178,8 +178,15 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes `if (c) break;` as one branch, which needs no merge block.
-    fn conditional_break(&mut self, label: Label, condition: Id, arms: [BlockId; 2], results: Run) -> bool {
-        let (Some(then), Some(otherwise)) = (self.bare_exit(arms[0]), self.bare_exit(arms[1])) else {
+    fn conditional_break(
+        &mut self,
+        label: Label,
+        condition: Id,
+        arms: [BlockId; 2],
+        results: Run,
+    ) -> bool {
+        let (Some(then), Some(otherwise)) = (self.bare_exit(arms[0]), self.bare_exit(arms[1]))
+        else {
             return false;
         };
         let (stays, leaves) = if then.0 == label { (then, otherwise) } else { (otherwise, then) };
@@ -218,7 +225,14 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn repetition(&mut self, label: Label, body: BlockId, continuing: BlockId, hint: Hint, first: &[Value]) {
+    fn repetition(
+        &mut self,
+        label: Label,
+        body: BlockId,
+        continuing: BlockId,
+        hint: Hint,
+        first: &[Value],
+    ) {
         const PHI_WORDS: usize = 7;
         let entry = self.edge(first);
         let (header, start, next) = (self.fresh(), self.fresh(), self.fresh());

@@ -33,9 +33,15 @@ pub(super) struct Form {
 pub(super) enum Shape {
     Leaf,
     /// A vector, matrix or array, whose parts lie at multiples of `stride`.
-    Repeated { part: FormId, stride: u32 },
+    Repeated {
+        part: FormId,
+        stride: u32,
+    },
     /// A matrix that is not of floats, stored as an array of its columns.
-    Columns { column: FormId, stride: u32 },
+    Columns {
+        column: FormId,
+        stride: u32,
+    },
     /// Its members start there in `Forms::members`.
     Struct(u32),
 }
@@ -66,7 +72,10 @@ impl Holds {
 pub(super) enum Role {
     Part,
     /// All that a buffer holds. What is not a struct is wrapped in one.
-    Block { decoration: Decoration, read_only: bool },
+    Block {
+        decoration: Decoration,
+        read_only: bool,
+    },
 }
 
 impl Role {
@@ -171,7 +180,9 @@ impl Writer<'_> {
                 let part = self.logical(types.part(ty, 0));
                 return self.declare_array(ty, part, types.part_count(ty), None);
             }
-            Type::Struct(definition) => return self.declare_struct(ty, definition, None, Role::Part),
+            Type::Struct(definition) => {
+                return self.declare_struct(ty, definition, None, Role::Part);
+            }
             Type::Address(pointee) => return self.declare_address(ty, pointee),
             Type::Void => (self.unique_type(Op::TypeVoid, &[]), Holds::default()),
             Type::Handle(handle) => (self.bare_handle_type(handle), Holds::HANDLE),
@@ -189,13 +200,6 @@ impl Writer<'_> {
 
     fn declare_scalar(&mut self, scalar: ScalarType) -> FormId {
         let bits = scalar.size() * 8;
-        match scalar {
-            ScalarType::I16 | ScalarType::U16 => self.require(Capability::Int16),
-            ScalarType::I64 | ScalarType::U64 => self.require(Capability::Int64),
-            ScalarType::F16 => self.require(Capability::Float16),
-            ScalarType::F64 => self.require(Capability::Float64),
-            _ => {}
-        }
         let id = match scalar {
             ScalarType::Bool => self.unique_type(Op::TypeBool, &[]),
             _ if scalar.is_float() => self.unique_type(Op::TypeFloat, &[bits]),
@@ -214,6 +218,7 @@ impl Writer<'_> {
         if let Some(&id) = self.forms.unique.get(&key) {
             return id;
         }
+        self.require_for_type(opcode, operands);
         let id = self.fresh();
         self.out.declarations.add_joined(opcode, &[id], operands);
         self.forms.unique.insert(key, id);
@@ -367,7 +372,9 @@ impl Writer<'_> {
         let mut members = Vec::with_capacity(definition.members.len());
         for (index, member) in definition.members.iter().enumerate() {
             members.push(match slots {
-                Some(slots) => (self.laid_out(member.ty, slots[index].1, Role::Part), slots[index].0),
+                Some(slots) => {
+                    (self.laid_out(member.ty, slots[index].1, Role::Part), slots[index].0)
+                }
                 None => (self.logical(member.ty), 0),
             });
         }

@@ -140,6 +140,13 @@ impl Writer<'_> {
         self.module.extensions.iter().for_each(|name| self.required.add_extension(name));
         for &number in &self.module.capabilities {
             match Capability::from_u32(number) {
+                // These follow from the types in use.
+                Some(
+                    Capability::Int16
+                    | Capability::Int64
+                    | Capability::Float16
+                    | Capability::Float64,
+                ) => {}
                 Some(capability) => self.require(capability),
                 None => self.required.capabilities.push(number),
             }
@@ -179,6 +186,17 @@ impl Writer<'_> {
             self.report(Diagnostic::error(self.span, text).help(help));
         }
         self.required.add_extension(name);
+    }
+
+    pub(super) fn require_for_type(&mut self, opcode: u32, operands: &[u32]) {
+        self.require(match (Op::from_u32(opcode), operands) {
+            (Some(Op::TypeInt), [8, _]) => Capability::Int8,
+            (Some(Op::TypeInt), [16, _]) => Capability::Int16,
+            (Some(Op::TypeInt), [64, _]) => Capability::Int64,
+            (Some(Op::TypeFloat), [16]) => Capability::Float16,
+            (Some(Op::TypeFloat), [64]) => Capability::Float64,
+            _ => return,
+        });
     }
 
     /// `operands` are the instruction's words after its result.

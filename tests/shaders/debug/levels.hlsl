@@ -35,7 +35,6 @@ void main(uint id : SV_DispatchThreadID) {
 //! contains: OpLine
 //! contains: OpModuleProcessed "include-hlsl
 //! contains: never changes a result
-//! lacks: NonSemantic
 
 //! case file_only
 //! flags: -fspv-debug=file

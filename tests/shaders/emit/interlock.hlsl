@@ -6,7 +6,7 @@
 //! count 1: OpEndInvocationInterlockEXT
 RasterizerOrderedTexture2D<float4> blended;
 RasterizerOrderedStructuredBuffer<uint> layers;
-void main(float4 position : SV_Position) {
+[shader("pixel")] void main(float4 position : SV_Position) {
     if (position.x > 1) blended[position.xy] *= 0.5;
     for (uint i = 0; i < position.y; i++) layers[i] += 1;
 }
@@ -14,10 +14,10 @@ void main(float4 position : SV_Position) {
 //! case sample
 //! contains: SampleInterlockOrderedEXT
 RasterizerOrderedBuffer<uint> counts;
-void main(uint index : SV_SampleIndex) { counts[index] += 1; }
+[shader("pixel")] void main(uint index : SV_SampleIndex) { counts[index] += 1; }
 
 //! case plain_views_need_none
 //! lacks: Interlock
 RasterizerOrderedBuffer<uint> unused;
 RWBuffer<uint> counts;
-void main() { counts[0] += 1; }
+[shader("pixel")] void main() { counts[0] += 1; }

@@ -51,7 +51,6 @@ impl Checker<'_> {
                 Some(self.object_type(Object::new(ObjectKind::AccelerationStructure, TypeId::VOID)))
             }
             (TypeName::RayQuery, &[Value(_, flags)] | &[Value(_, flags), Value(_, 0)]) => {
-                self.require_model("RayQuery", 5, span)?;
                 let query = Object::new(ObjectKind::RayQuery, TypeId::VOID);
                 Some(self.object_type(Object { count: flags as u32, ..query }))
             }
@@ -84,7 +83,8 @@ impl Checker<'_> {
     pub(super) fn ray_desc(&mut self) -> TypeId {
         let ty = self.builtins.vulkan.ray_desc.unwrap_or_else(|| {
             let float = TypeId::FLOAT;
-            let fields = [("Origin", FLOAT3), ("TMin", float), ("Direction", FLOAT3), ("TMax", float)];
+            let fields =
+                [("Origin", FLOAT3), ("TMin", float), ("Direction", FLOAT3), ("TMax", float)];
             self.define_struct("RayDesc", &fields)
         });
         *self.builtins.vulkan.ray_desc.insert(ty)
@@ -98,10 +98,16 @@ impl Checker<'_> {
     }
 
     /// `None` if the arguments are not a type and perhaps an alignment.
-    pub(super) fn buffer_pointer(&mut self, arguments: &[TemplateValue], span: Span) -> Result<Option<TypeId>> {
+    pub(super) fn buffer_pointer(
+        &mut self,
+        arguments: &[TemplateValue],
+        span: Span,
+    ) -> Result<Option<TypeId>> {
         let (target, alignment) = match *arguments {
             [TemplateValue::Type(target)] => (target, 0),
-            [TemplateValue::Type(target), TemplateValue::Value(_, alignment)] => (target, alignment),
+            [TemplateValue::Type(target), TemplateValue::Value(_, alignment)] => {
+                (target, alignment)
+            }
             _ => return Ok(None),
         };
         if alignment != 0 {
@@ -121,7 +127,10 @@ impl Checker<'_> {
     }
 
     pub(super) fn check_addressable(&mut self, ty: TypeId, span: Span) -> Result<()> {
-        if ty == TypeId::VOID || ty == TypeId::STRING || self.program.types.summary(ty).has_resources {
+        if ty == TypeId::VOID
+            || ty == TypeId::STRING
+            || self.program.types.summary(ty).has_resources
+        {
             let text = format!("`{}` cannot be stored at a buffer address", self.type_name(ty));
             return Err(self.diagnostics.error(span, text));
         }
@@ -163,8 +172,14 @@ impl Checker<'_> {
         }
     }
 
-    fn spirv_type(&mut self, opcode: u32, extent: Option<(u32, u32)>, operands: Vec<SpirvOperand>) -> TypeId {
-        let (definition, known) = (SpirvType { opcode, extent, operands }, &mut self.program.types.spirv);
+    fn spirv_type(
+        &mut self,
+        opcode: u32,
+        extent: Option<(u32, u32)>,
+        operands: Vec<SpirvOperand>,
+    ) -> TypeId {
+        let (definition, known) =
+            (SpirvType { opcode, extent, operands }, &mut self.program.types.spirv);
         let index = known.iter().position(|it| *it == definition).unwrap_or_else(|| {
             known.push(definition);
             known.len() - 1
