@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostics, Result};
 use crate::layout::{Entry, Layout};
 use crate::sema::Checked;
 use crate::source::Sources;
+use crate::stopwatch::Stopwatch;
 use crate::symbol::Symbols;
 use crate::{EntryPoints, Files, Interface, Message, Options, Severity, Stage};
 use crate::{emit, interface, ir, layout, lower, passes, preprocess, sema, syntax, thread};
@@ -21,6 +22,9 @@ pub struct Compiled {
     pub warnings: Vec<Message>,
     /// Every file that was read, the main one first.
     pub files: Vec<PathBuf>,
+    /// The time that each phase took, for benchmarks.
+    #[doc(hidden)]
+    pub phases: Vec<(&'static str, std::time::Duration)>,
 }
 
 /// A SPIR-V module and what a host must know to use it.
@@ -67,7 +71,12 @@ pub fn compile(
     if run.messages.iter().any(|message| message.severity == Severity::Error) {
         return Err(Failure { messages: run.messages, files: run.files });
     }
-    Ok(Compiled { modules: run.modules, warnings: run.messages, files: run.files })
+    Ok(Compiled {
+        modules: run.modules,
+        warnings: run.messages,
+        files: run.files,
+        phases: run.stopwatch.phases,
+    })
 }
 
 /// What one reading of the source gives.
@@ -78,6 +87,7 @@ struct Run {
     files: Vec<PathBuf>,
     /// The entry points of a source that asks for its stage, which is read again for each.
     postponed: Vec<(String, Option<Stage>)>,
+    stopwatch: Stopwatch,
 }
 
 impl Run {
@@ -85,6 +95,7 @@ impl Run {
         let (mut run, mut sources, mut diagnostics) =
             (Self::default(), Sources::new(), Diagnostics::default());
         run.translate(path, options, files, &mut sources, &mut diagnostics).ok();
+        run.stopwatch.lap("free");
         Self { messages: diagnostics.render(&sources, options), files: sources.paths(), ..run }
     }
 
@@ -99,11 +110,14 @@ impl Run {
         let (symbols, stage) = (&mut Symbols::new(), only_stage(options));
         let tokens =
             preprocess::preprocess(path, options, stage, files, sources, symbols, diagnostics);
+        self.stopwatch.lap("preprocess");
         if tokens.failed {
             return diagnostics.check();
         }
         let decls = syntax::parse(&tokens, options, symbols, diagnostics);
+        self.stopwatch.lap("parse");
         let program = &sema::check(&decls, options, symbols, diagnostics);
+        self.stopwatch.lap("check");
         diagnostics.check()?;
 
         let cx = Checked { program, symbols, sources, options };
@@ -123,11 +137,12 @@ impl Run {
             diagnostics,
         )?;
         let layout = layout::declare(cx, diagnostics)?;
+        self.stopwatch.lap("layout");
         let groups: Vec<&[Entry]> =
             if is_library { vec![&entries] } else { entries.chunks(1).collect() };
         self.modules = groups
             .into_iter()
-            .filter_map(|group| module(cx, &layout, group, diagnostics).ok())
+            .filter_map(|group| module(cx, &layout, group, diagnostics, &mut self.stopwatch).ok())
             .collect();
         Ok(())
     }
@@ -154,10 +169,16 @@ fn module(
     layout: &Layout,
     entries: &[Entry],
     diagnostics: &mut Diagnostics,
+    stopwatch: &mut Stopwatch,
 ) -> Result<Module> {
     let (mut module, externals) = lower::lower(cx, layout, entries, diagnostics)?;
+    stopwatch.lap("lower");
     passes::run(&mut module, cx.options, cx.sources, diagnostics)?;
-    let mut interface = crate::interface::describe(cx, layout, &externals, &mut module, diagnostics)?;
+    stopwatch.lap("passes");
+    let mut interface =
+        crate::interface::describe(cx, layout, &externals, &mut module, diagnostics)?;
+    stopwatch.lap("interface");
     let words = emit::emit(cx, entries, &module, &mut interface, diagnostics)?;
+    stopwatch.lap("emit");
     Ok(Module { words, interface, ir: cx.options.keep_ir.then(|| ir::print(&module)) })
 }

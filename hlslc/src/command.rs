@@ -33,6 +33,7 @@ pub(crate) struct Command {
     pub entry_point: Option<String>,
     pub all_debug_info: bool,
     pub wgpu: bool,
+    pub reports_time: bool,
     pub object_file: Option<PathBuf>,
     pub listing_file: Option<PathBuf>,
     pub header_file: Option<PathBuf>,

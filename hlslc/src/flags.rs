@@ -77,6 +77,7 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
         "--emit-ir" () "print the final IR, whose format is not stable"
             => set(&mut c.options.keep_ir, true);
         "--verify-ir" () "check the IR between passes" => set(&mut c.options.verify_ir, true);
+        "-ftime-report" () "tell the time of each phase" => set(&mut c.reports_time, true);
         "--help" "-help" "-h" "-?" () "print this text" => set(&mut c.action, Action::Help);
         "--version" () "print the version" => set(&mut c.action, Action::Version);
     }

@@ -88,6 +88,9 @@ fn execute(command: &Command, log: &mut String) -> Result<(), Error> {
             let result = compiler_core::compile(command.input()?, &command.options, &DiskFiles);
             let compiled = result.map_err(|failure| record(&failure.messages, log))?;
             record(&compiled.warnings, log);
+            for (phase, time) in compiled.phases.iter().filter(|_| command.reports_time) {
+                log.push_str(&format!("{:9.3} ms {phase}\n", time.as_secs_f64() * 1e3));
+            }
             add_products(command, &compiled, &mut outputs)?;
             read = compiled.files;
         }
