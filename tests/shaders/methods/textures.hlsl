@@ -43,7 +43,7 @@ void main() {
 
 //! case dimensions
 //! texture plane: 8x4 mips 3 layers 5
-//! texture cube: 4x4 layers 12
+//! texture cube: 4x4 layers 2
 //! texture volume: 2x3x4
 //! texture samples: 2x1 samples 4
 //! set texels: 0*12

@@ -4,17 +4,19 @@
 
 use super::TypeName;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ops::Dimension;
+use crate::ops::{Dimension, ScalarType, fold};
 use crate::sema::tree::Modifiers;
 use crate::sema::types::{
     Access, Normalized, Object, ObjectKind, Scalar, Shape, Texture, Type, TypeId, Types,
 };
 use crate::sema::{Checker, Qualified, TemplateValue};
 use crate::source::Span;
-use crate::{MatrixOrder, ops::fold, ops::ScalarType};
 
-const ACCESS_PREFIXES: [(&str, Access); 3] =
-    [("RW", Access::ReadWrite), ("RasterizerOrdered", Access::RasterizerOrdered), ("", Access::Read)];
+const ACCESS_PREFIXES: [(&str, Access); 3] = [
+    ("RW", Access::ReadWrite),
+    ("RasterizerOrdered", Access::RasterizerOrdered),
+    ("", Access::Read),
+];
 
 const fn texture(dimension: Dimension, arrayed: bool, multisampled: bool) -> ObjectKind {
     let (combined, access) = (false, Access::Read);
@@ -186,7 +188,7 @@ impl Checker<'_> {
             self.check_element(object, span)?;
             let innermost = self.program.types.innermost(element.ty);
             if let Some((_, Shape::Matrix(..))) = innermost.as_numeric() {
-                object.order = element.order.unwrap_or(MatrixOrder::ColumnMajor);
+                object.order = element.order.unwrap_or(self.options.matrix_order);
             }
         }
         if element.modifiers.has(Modifiers::SNORM) {
