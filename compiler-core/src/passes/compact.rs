@@ -3,7 +3,7 @@
 //! Requires: dead code removed. The other passes do not look into what this one makes.
 //! Invariant: it never adds an instruction.
 
-use crate::ir::{BlockId, Body, Constant, InstId, Module, Op, TypeId, Value};
+use crate::ir::{BlockId, Body, Constant, InstId, Module, Op, Type, TypeId, Value};
 use crate::ops::Binary;
 use spirv::Op as Core;
 
@@ -97,7 +97,9 @@ impl Compact<'_> {
 
     fn extract(&mut self, id: InstId, index: u32) {
         let part = self.body.arguments(self.body.inst(id))[0];
-        if let Some((Op::Extract(outer), &[whole])) = self.body.definition(part) {
+        if let Some((Op::Extract(outer), &[whole])) = self.body.definition(part)
+            && let Type::Matrix(..) = self.module.types.get(self.body.ty(self.module, whole))
+        {
             let arguments = [whole, self.literal(outer), self.literal(index)];
             self.replace(id, Op::Core(Core::CompositeExtract), &arguments);
         }

@@ -71,19 +71,42 @@ impl<'a> Narrow<'a> {
         if !matches!(inst.op, Op::Load)
             || !is_aggregate(self.module, ty)
             || self.is_used_whole[value.index()]
+            || self.is_all_used(value)
         {
             return self.insts.push(id);
         }
         let pointer = self.body.arguments(&inst)[0];
-        let mut at = self.extracts.partition_point(|extract| extract.0 < value.0);
-        while let Some(&(whole, extract)) = self.extracts.get(at)
-            && whole == value.0
-        {
-            let load = self.load_part(id, pointer, InstId(extract));
+        for at in self.extracts_from(value) {
+            let load = self.load_part(id, pointer, InstId(self.extracts[at].1));
             self.visit(load);
-            at += 1;
         }
         self.insts.push(id);
+    }
+
+    fn extracts_from(&self, whole: Value) -> std::ops::Range<usize> {
+        let end_of = |last: u32| self.extracts.partition_point(|extract| extract.0 < last);
+        end_of(whole.0)..end_of(whole.0 + 1)
+    }
+
+    /// Whether every part is extracted, so that one load is less code.
+    fn is_all_used(&self, whole: Value) -> bool {
+        let ty = self.body.ty(self.module, whole);
+        if self.is_used_whole[whole.index()] || !is_aggregate(self.module, ty) {
+            return true;
+        }
+        let extracts = &self.extracts[self.extracts_from(whole)];
+        let count = self.module.types.part_count(ty).unwrap_or(u32::MAX) as usize;
+        if extracts.len() < count.max(2) {
+            return false;
+        }
+        let mut is_used = vec![false; count];
+        for &(_, extract) in extracts {
+            let inst = self.body.inst(InstId(extract));
+            if let Op::Extract(index) = inst.op {
+                is_used[index as usize] |= self.is_all_used(Value(inst.results.start));
+            }
+        }
+        !is_used.contains(&false)
     }
 
     /// Makes a load that takes over the result of `extract`, which is left to give nothing of use.

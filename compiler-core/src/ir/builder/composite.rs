@@ -125,9 +125,12 @@ impl Builder<'_> {
         Some(self.constant(ty, Constant::Composite(known)))
     }
 
-    /// A vector whose components all come from one other vector.
+    /// A vector whose components all come from one other vector, unless they are all the same.
     fn as_shuffle(&mut self, parts: &[Value]) -> Option<Value> {
         let (Op::Extract(_), &[source]) = self.definition(parts[0])? else { return None };
+        if parts.iter().all(|part| part.0 == parts[0].0) {
+            return None;
+        }
         self.ty(source).lanes()?;
         let mut lanes = [0; 4];
         for (lane, &part) in lanes.iter_mut().zip(parts) {
@@ -267,7 +270,7 @@ impl Builder<'_> {
         if self.ty(vector) == ty && *lanes == [0, 1, 2, 3][..lanes.len()] {
             return Some(vector);
         }
-        let wanted = lanes.iter().fold(0, |set, lane| set | 1 << lane);
+        let wanted = lanes.iter().fold(0u32, |set, lane| set | 1 << lane);
         match self.definition(vector) {
             Some((Op::Shuffle(inner), &[source])) => {
                 let lanes: Vec<u8> = lanes.iter().map(|&lane| inner[lane as usize]).collect();
@@ -276,7 +279,7 @@ impl Builder<'_> {
             Some((Op::Insert(at), &[before, _])) if wanted & 1 << at == 0 => {
                 Some(self.shuffle(before, lanes))
             }
-            _ if self.has_known_parts(vector, wanted) => {
+            _ if wanted.is_power_of_two() || self.has_known_parts(vector, wanted) => {
                 let parts: Vec<Value> =
                     lanes.iter().map(|&lane| self.extract(vector, lane as u32)).collect();
                 Some(self.construct(ty, &parts))
