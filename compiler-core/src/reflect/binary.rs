@@ -8,7 +8,7 @@ use super::{InvalidModule, Result, damaged};
 use crate::hash::HashMap;
 use rspirv::binary::{Consumer, ParseAction};
 use rspirv::dr::{self, Operand};
-use spirv::Op;
+use spirv::{Capability, Op};
 
 const HEADER_WORDS: usize = 5;
 
@@ -94,6 +94,10 @@ impl<'a> Binary<'a> {
         let count = |op| self.instructions.iter().filter(|it| it.op == op).count();
         if count(Op::MemoryModel) != 1 || count(Op::Function) != count(Op::FunctionEnd) {
             return Err(damaged("it is incomplete"));
+        }
+        let links = |it: &Instruction| it.op == Op::Capability && it.word(0) == Capability::Linkage as u32;
+        if count(Op::EntryPoint) == 0 && !self.instructions.iter().any(links) {
+            return Err(damaged("it has no entry point"));
         }
         let mut used = self.instructions.iter().flat_map(|it| it.ids().chain(it.ty));
         match used.find(|id| !self.definitions.contains_key(id)) {

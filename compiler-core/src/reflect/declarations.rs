@@ -31,6 +31,8 @@ pub(super) struct Declarations<'a> {
     decorations: HashMap<(Subject, u32), &'a Instruction<'a>>,
     /// For each struct and array type, its depth and the number of types in its tree.
     extents: HashMap<u32, (u32, u64)>,
+    /// The defaults of the integers that are computed from specialization constants.
+    computed: HashMap<u32, u64>,
 }
 
 impl<'a> Declarations<'a> {
@@ -43,6 +45,7 @@ impl<'a> Declarations<'a> {
             names: HashMap::default(),
             decorations: HashMap::default(),
             extents: HashMap::default(),
+            computed: HashMap::default(),
         };
         binary.instructions.iter().try_for_each(|instruction| module.add(instruction))?;
         Ok(module)
@@ -71,6 +74,7 @@ impl<'a> Declarations<'a> {
                     "it has decoration groups; `spirv-opt --flatten-decorations` removes them",
                 ));
             }
+            Op::SpecConstantOp => self.computed.extend(it.result.zip(self.compute(it))),
             Op::TypeStruct => self.measure(it, it.words)?,
             Op::TypeArray | Op::TypeRuntimeArray => self.measure(it, &it.words[..1])?,
             _ => {}
@@ -148,15 +152,43 @@ impl<'a> Declarations<'a> {
             Op::Constant | Op::SpecConstant => Some(join(constant.word(0), constant.word(1))),
             Op::ConstantTrue | Op::SpecConstantTrue => Some(1),
             Op::ConstantFalse | Op::SpecConstantFalse | Op::ConstantNull => Some(0),
-            _ => None,
+            _ => self.computed.get(&id).copied(),
         }
+    }
+
+    /// The value of an `OpSpecConstantOp` that sizes are made with. Only numbers that are the same
+    /// as signed and as unsigned 32-bit integers are followed.
+    fn compute(&self, it: &Instruction) -> Option<u64> {
+        let fits = |value: &u64| i32::try_from(*value).is_ok();
+        let operand = |index| self.binary.definition(it.word(index))?.result;
+        let value = |index| self.constant(operand(index)?).filter(fits);
+        let (op, a) = (Op::from_u32(it.word(0))?, value(1)?);
+        let result = match (op, value(2)) {
+            (Op::UConvert | Op::SConvert, _) => a,
+            (Op::Select, _) => value(if a != 0 { 2 } else { 3 })?,
+            (Op::IAdd, b) => a + b?,
+            (Op::ISub, b) => a.checked_sub(b?)?,
+            (Op::IMul, b) => a * b?,
+            (Op::UDiv | Op::SDiv, b) => a.checked_div(b?)?,
+            (Op::UMod | Op::SMod | Op::SRem, b) => a.checked_rem(b?)?,
+            (Op::ShiftLeftLogical, Some(b @ ..32)) => a << b,
+            (Op::ShiftRightLogical | Op::ShiftRightArithmetic, Some(b @ ..32)) => a >> b,
+            (Op::BitwiseAnd, b) => a & b?,
+            (Op::BitwiseOr, b) => a | b?,
+            (Op::IEqual, b) => u64::from(a == b?),
+            (Op::INotEqual, b) => u64::from(a != b?),
+            (Op::ULessThan | Op::SLessThan, b) => u64::from(a < b?),
+            (Op::UGreaterThan | Op::SGreaterThan, b) => u64::from(a > b?),
+            _ => return None,
+        };
+        Some(result).filter(fits)
     }
 
     /// A constant that gives a length or a size.
     pub(super) fn count(&self, id: u32) -> Result<u32> {
         let count = self.constant(id).and_then(|bits| u32::try_from(bits).ok());
         count.filter(|&count| count > 0).ok_or_else(|| {
-            unsupported(format_args!("the size %{id} is computed, or is no positive 32-bit number"))
+            unsupported(format_args!("the size %{id} is not known to be a positive 32-bit number"))
         })
     }
 }
