@@ -8,8 +8,8 @@ use crate::error::{Error, Messages, Result};
 use crate::plan::{self, Inputs, Origin, Planned};
 use crate::rust::{self, Place};
 use crate::sources::Sources;
-use crate::unit::Recipe;
-use crate::{Api, Math, Options, Program, jobs, link, output};
+use crate::unit::{Built, Recipe};
+use crate::{Api, Math, Options, Program, jobs, link, output, program};
 use compiler_core::Checks;
 use compiler_core::stored::Stored;
 use std::env;
@@ -109,7 +109,7 @@ impl Build {
 
     /// Defines a macro for every shader.
     pub fn define(&mut self, name: &str, value: impl ToString) -> &mut Self {
-        self.options(|options| options.compiler.defines.push((name.into(), value.to_string())))
+        self.options(|options| program::define(&mut options.compiler, name, value.to_string()))
     }
 
     /// Makes shaders report their faults when the crate is built with debug assertions. Without
@@ -201,7 +201,7 @@ impl Build {
             let is_explicit = program.origin == Origin::Program;
             link::report(&program.compiled(), is_explicit, &mut errors, &mut warnings);
         }
-        if env::var_os("OUT_DIR").is_some() {
+        if cargo::is_build_script() {
             let warnings: String =
                 warnings.list.iter().map(|it| cargo::warning_lines(it)).collect();
             print!("{}{warnings}", watched.lines());
@@ -269,7 +269,7 @@ impl Build {
 fn recipe(program: &Planned) -> Recipe {
     let units = program.compiled().into_iter().map(|(unit, outcome)| {
         let interfaces = outcome.shaders.iter().map(|shader| shader.interface.clone()).collect();
-        (unit.clone(), (outcome.observations.clone(), interfaces))
+        Built { unit: unit.clone(), observations: outcome.observations.clone(), interfaces }
     });
     let is_explicit = program.origin == Origin::Program;
     Recipe { module: program.rust_path(), is_explicit, units: units.collect() }

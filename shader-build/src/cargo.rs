@@ -6,6 +6,11 @@ use crate::sources::{Observation, Question};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+/// Cargo sets this variable for build scripts alone; programs and tests get `OUT_DIR` too.
+pub(crate) fn is_build_script() -> bool {
+    std::env::var_os("NUM_JOBS").is_some()
+}
+
 /// One `cargo:warning` for each line of a message.
 pub(crate) fn warning_lines(message: &str) -> String {
     let lines = message.strip_prefix("warning: ").unwrap_or(message).lines();
@@ -57,7 +62,8 @@ impl Watched {
         let (mut lines, mut last) = (String::new(), None);
         for path in &self.paths {
             let rest = last.and_then(|folder| path.strip_prefix(folder).ok());
-            let is_inside = |rest: &Path| rest.is_relative() && rest.iter().all(|part| part != "..");
+            let is_inside =
+                |rest: &Path| rest.is_relative() && rest.iter().all(|part| part != "..");
             if !rest.is_some_and(is_inside) {
                 let shown = if path.as_os_str().is_empty() { Path::new(".") } else { path };
                 lines += &format!("cargo:rerun-if-changed={}\n", shown.display());
@@ -86,7 +92,8 @@ mod tests {
         for path in ["a/b\ncargo:rustc-cfg=c/d.hlsl", "a/e.hlsl", "f/g.hlsl ", "h", "h/../i"] {
             watched.add(Path::new(path));
         }
-        let lines = ["a", "f", "h", "h/../i"].map(|path| format!("cargo:rerun-if-changed={path}\n"));
+        let lines =
+            ["a", "f", "h", "h/../i"].map(|path| format!("cargo:rerun-if-changed={path}\n"));
         assert_eq!(watched.lines(), lines.concat());
     }
 }

@@ -13,7 +13,9 @@ use std::thread;
 fn jobserver() -> Option<Client> {
     static CLIENT: OnceLock<Option<Client>> = OnceLock::new();
     // Only a build script inherits the descriptors; a test run by cargo may see just their numbers.
-    std::env::var_os("NUM_JOBS")?;
+    if !crate::cargo::is_build_script() {
+        return None;
+    }
     // SAFETY: cargo keeps the descriptors that it names open for the script, and they are taken once.
     CLIENT.get_or_init(|| unsafe { Client::from_env() }).clone()
 }
@@ -24,7 +26,11 @@ pub(crate) fn default_threads() -> usize {
     cargo.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from))
 }
 
-pub(crate) fn map<J: Sync, R: Send>(jobs: &[J], threads: usize, run: &(dyn Fn(&J) -> R + Sync)) -> Vec<R> {
+pub(crate) fn map<J: Sync, R: Send>(
+    jobs: &[J],
+    threads: usize,
+    run: &(dyn Fn(&J) -> R + Sync),
+) -> Vec<R> {
     let results: Vec<_> = jobs.iter().map(|_| Mutex::new(None)).collect();
     let next = AtomicUsize::new(0);
     share(threads.min(jobs.len()).saturating_sub(1), &|| loop {
@@ -42,7 +48,8 @@ fn share(helpers: usize, work: &(dyn Fn() + Sync)) {
     }
     let (sender, tokens) = mpsc::channel();
     let tokens = Mutex::new(tokens);
-    let server = jobserver().map(|client| client.into_helper_thread(move |token| _ = sender.send(token)));
+    let server =
+        jobserver().map(|client| client.into_helper_thread(move |token| _ = sender.send(token)));
     let is_limited = server.is_some();
     let help = || {
         let token = is_limited.then(|| lock(&tokens).recv());

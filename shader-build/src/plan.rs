@@ -4,7 +4,7 @@
 
 use crate::error::{Error, Messages, Result};
 use crate::permutation::{self, Axis};
-use crate::program::Part;
+use crate::program::{Part, define};
 use crate::sources::Sources;
 use crate::unit::{Outcome, Unit, has_extension};
 use crate::{Options, Program};
@@ -57,7 +57,9 @@ impl Planned {
         for number in 0..permutation::count(&axes)? {
             for Part { path, entries } in &program.files {
                 let mut options = options.for_compiler();
-                options.defines.extend(permutation::defines(&axes, number));
+                for (name, value) in permutation::defines(&axes, number) {
+                    define(&mut options, &name, value);
+                }
                 if !entries.is_empty() {
                     options.entry_points = EntryPoints::Named(entries.clone());
                 }
@@ -158,10 +160,11 @@ impl Inputs {
         let spelt = |path: &Path| dir.join(path.strip_prefix(&start).unwrap_or(path));
         let excluded: Vec<_> = self.excluded.iter().map(|path| sources.canonical(path)).collect();
         let is_wanted = |entry: &DirEntry| {
-            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
             let is_target =
                 entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists();
-            !(is_hidden || is_target || excluded.contains(&sources.canonical(&spelt(entry.path()))))
+            !(is_hidden(entry.path())
+                || is_target
+                || excluded.contains(&sources.canonical(&spelt(entry.path()))))
         };
         let walk = WalkDir::new(&start).min_depth(1).follow_links(true).sort_by_file_name();
         let mut found = Vec::new();
@@ -169,7 +172,7 @@ impl Inputs {
             match entry {
                 Ok(entry) if entry.file_type().is_dir() => {}
                 Ok(entry) => found.push(spelt(entry.path())),
-                Err(cause) if is_editor_link(&cause) => {}
+                Err(cause) if is_stray_link(&cause) => {}
                 Err(cause) => return Err(Error::io("search", dir, cause)),
             }
         }
@@ -177,9 +180,7 @@ impl Inputs {
             let advice = "are left out without the feature `reflect` of shader-build";
             warnings.add(&format!("the `.spv` files in `{}` {advice}", dir.display()), "");
         }
-        found.retain(|it| {
-            has_extension(it, "hlsl") || cfg!(feature = "reflect") && has_extension(it, "spv")
-        });
+        found.retain(|path| is_shader(path));
         if found.is_empty() {
             warnings.add(&format!("there is no `.hlsl` file in `{}`", dir.display()), "");
         }
@@ -192,12 +193,18 @@ impl Inputs {
     }
 }
 
-/// Whether a walk has met a hidden link to nothing, such as an editor's lock on a file.
-fn is_editor_link(cause: &walkdir::Error) -> bool {
-    cause
-        .path()
-        .and_then(Path::file_name)
-        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+/// Whether a walk has met a link to nothing that would be no shader, such as an editor's lock.
+fn is_stray_link(cause: &walkdir::Error) -> bool {
+    let is_missing = cause.io_error().is_some_and(|it| it.kind() == std::io::ErrorKind::NotFound);
+    is_missing && cause.path().is_some_and(|path| is_hidden(path) || !is_shader(path))
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+fn is_shader(path: &Path) -> bool {
+    has_extension(path, "hlsl") || cfg!(feature = "reflect") && has_extension(path, "spv")
 }
 
 /// The folders from which module paths start, as given and canonical.

@@ -40,6 +40,12 @@ pub(crate) struct Part {
     pub entries: Vec<(String, Option<Stage>)>,
 }
 
+/// Gives a macro a value in place of any that it had.
+pub(crate) fn define(options: &mut compiler_core::Options, name: &str, value: String) {
+    options.defines.retain(|define| define.0 != name);
+    options.defines.push((name.into(), value));
+}
+
 impl Program {
     /// A program whose module is `name`. `post/bloom` nests it.
     pub fn new(name: &str) -> Self {
@@ -81,10 +87,10 @@ impl Program {
         self.axis(name, Kind::Values, texts)
     }
 
-    /// Defines a macro for this program.
+    /// Defines a macro for this program, in place of the build's macro of that name.
     pub fn define(self, name: &str, value: impl ToString) -> Self {
-        let define = (name.to_owned(), value.to_string());
-        self.options(move |options| options.compiler.defines.push(define.clone()))
+        let (name, value) = (name.to_owned(), value.to_string());
+        self.options(move |options| define(&mut options.compiler, &name, value.clone()))
     }
 
     /// Changes this program's copy of the build's options.

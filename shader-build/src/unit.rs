@@ -41,7 +41,15 @@ pub(crate) struct Outcome {
 pub(crate) struct Recipe {
     pub module: String,
     pub is_explicit: bool,
-    pub units: Vec<(Unit, (Vec<Observation>, Vec<Interface>))>,
+    pub units: Vec<Built>,
+}
+
+/// A unit as the build saw it.
+#[derive(Clone, Debug)]
+pub(crate) struct Built {
+    pub unit: Unit,
+    pub observations: Vec<Observation>,
+    pub interfaces: Vec<Interface>,
 }
 
 stored_structs! {
@@ -49,6 +57,7 @@ stored_structs! {
     Shader { spirv, interface }
     Outcome { observations, shaders, errors, warnings }
     Recipe { module, is_explicit, units }
+    Built { unit, observations, interfaces }
 }
 
 impl Stored for Spirv {

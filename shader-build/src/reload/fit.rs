@@ -29,14 +29,19 @@ const CORE_CAPABILITIES: [&str; 10] = [
 /// The ways in which `latest` does not fit the code generated for `built`.
 pub(super) fn changes(built: &Recipe, latest: &[Outcome], warnings: &mut Messages) -> Vec<String> {
     let (mut old, mut new) = (Facts::default(), Facts::default());
-    built.units.iter().flat_map(|unit| &unit.1.1).for_each(|interface| old.add(interface));
-    latest.iter().flat_map(|outcome| &outcome.shaders).for_each(|shader| new.add(&shader.interface));
+    built.units.iter().flat_map(|it| &it.interfaces).for_each(|interface| old.add(interface));
+    latest
+        .iter()
+        .flat_map(|outcome| &outcome.shaders)
+        .for_each(|shader| new.add(&shader.interface));
     let shown = |states: &BTreeSet<String>| Vec::from_iter(states.iter().cloned()).join(" or ");
     let mut changes = Vec::new();
     for (subject, was) in &old.states {
         match new.states.get(subject) {
             None => changes.push(format!("{subject} is gone")),
-            Some(is) if is != was => changes.push(format!("{subject} was {}, and is now {}", shown(was), shown(is))),
+            Some(is) if is != was => {
+                changes.push(format!("{subject} was {}, and is now {}", shown(was), shown(is)))
+            }
             Some(_) => {}
         }
     }
@@ -47,7 +52,10 @@ pub(super) fn changes(built: &Recipe, latest: &[Outcome], warnings: &mut Message
     }
     for (name, value) in &old.constants {
         if new.constants.get(name).is_some_and(|now| now != value) {
-            warnings.add(&format!("warning: `{name}` has changed, but keeps its old value in Rust"), "");
+            warnings.add(
+                &format!("warning: `{name}` has changed, but keeps its old value in Rust"),
+                "",
+            );
         }
     }
     changes
@@ -80,16 +88,27 @@ impl Facts {
             self.add_use(&block.name, block.used, interface);
         }
         for it in &interface.spec_constants {
-            let state = format!("a `{}` with id {} and the default {:#x}", scalar_name(it.scalar), it.id, it.default);
+            let state = format!(
+                "a `{}` with id {} and the default {:#x}",
+                scalar_name(it.scalar),
+                it.id,
+                it.default
+            );
             self.state(format!("the specialization constant `{}`", it.name), state);
         }
-        let capabilities = interface.capabilities.iter().filter(|it| !CORE_CAPABILITIES.contains(&it.as_str()));
+        let capabilities =
+            interface.capabilities.iter().filter(|it| !CORE_CAPABILITIES.contains(&it.as_str()));
         for name in capabilities.chain(&interface.extensions) {
             self.needs.insert(format!("the device must now support `{name}`"));
         }
-        interface.constants.iter().for_each(|it| self.constant(it.name.clone(), it.scalars.clone()));
+        interface
+            .constants
+            .iter()
+            .for_each(|it| self.constant(it.name.clone(), it.scalars.clone()));
         for ty in &interface.enums {
-            ty.variants.iter().for_each(|it| self.constant(format!("{}::{}", ty.name, it.name), vec![it.bits]));
+            ty.variants
+                .iter()
+                .for_each(|it| self.constant(format!("{}::{}", ty.name, it.name), vec![it.bits]));
         }
     }
 
@@ -125,12 +144,23 @@ impl Facts {
         };
         let shape = image.map(describe_image).unwrap_or_default();
         let owner = if binding.kind == Kind::Counter { "the counter of " } else { "" };
-        self.state(format!("{owner}`{name}`"), format!("{count}{kind}{shape} at set {set}, binding {number}"));
+        self.state(
+            format!("{owner}`{name}`"),
+            format!("{count}{kind}{shape} at set {set}, binding {number}"),
+        );
         self.add_use(name, binding.used, interface);
-        let is_storage = matches!(binding.kind, Kind::StorageImage(_) | Kind::StorageTexelBuffer(_));
-        for it in image.into_iter() {
-            let uses = [(it.sampled, "sampled"), (it.compared, "compared"), (it.read && is_storage, "read"), (it.written, "written")];
-            self.needs.extend(uses.iter().filter(|it| it.0).map(|it| format!("`{name}` is now {}", it.1)));
+        let is_storage =
+            matches!(binding.kind, Kind::StorageImage(_) | Kind::StorageTexelBuffer(_));
+        if let Some(it) = image {
+            let uses = [
+                (it.sampled, "sampled"),
+                (it.compared, "compared"),
+                (it.read && is_storage, "read"),
+                (it.written, "written"),
+            ];
+            self.needs.extend(
+                uses.iter().filter(|it| it.0).map(|it| format!("`{name}` is now {}", it.1)),
+            );
         }
     }
 
@@ -138,7 +168,12 @@ impl Facts {
         self.state(format!("the struct `{}`", ty.name), format!("{} bytes long", ty.size));
         for member in &ty.members {
             let bits = member.bits.map(|(first, width)| format!(", {width} bits from bit {first}"));
-            let state = format!("{} at offset {}{}", describe_type(&member.ty), member.offset, bits.unwrap_or_default());
+            let state = format!(
+                "{} at offset {}{}",
+                describe_type(&member.ty),
+                member.offset,
+                bits.unwrap_or_default()
+            );
             self.state(format!("`{}.{}`", ty.name, member.name), state);
         }
     }

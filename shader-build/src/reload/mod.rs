@@ -26,7 +26,12 @@ macro_rules! watcher {
         $crate::watcher!("shaders")
     };
     ($name:literal) => {
-        $crate::Watcher::from_recipes(include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".reload")))
+        $crate::Watcher::from_recipes(include_bytes!(concat!(
+            env!("OUT_DIR"),
+            "/",
+            $name,
+            ".reload"
+        )))
     };
 }
 
@@ -90,8 +95,12 @@ impl Reloaded {
     /// `permutation` is `key.index()`, or 0 without a key. The answer is `None` unless exactly one
     /// entry point is meant.
     pub fn spirv(&self, entry_point: &str, permutation: usize) -> Option<&[u32]> {
-        let is_meant = |(name, stage): &(String, Stage)| name == entry_point || stage.name() == entry_point;
-        let mut found = self.shaders.iter().filter(|it| it.permutation == permutation && it.entries.iter().any(is_meant));
+        let is_meant =
+            |(name, stage): &(String, Stage)| name == entry_point || stage.name() == entry_point;
+        let mut found = self
+            .shaders
+            .iter()
+            .filter(|it| it.permutation == permutation && it.entries.iter().any(is_meant));
         found.next().filter(|_| found.next().is_none()).map(|shader| &*shader.words)
     }
 
@@ -116,7 +125,9 @@ impl fmt::Display for ReloadError {
         match self {
             Self::Compile(error) => error.fmt(f),
             Self::Interface(changes) => {
-                f.write_str("error: the shader's interface has changed, so build the program again")?;
+                f.write_str(
+                    "error: the shader's interface has changed, so build the program again",
+                )?;
                 changes.iter().try_for_each(|change| write!(f, "\n  - {change}"))
             }
         }
@@ -131,8 +142,9 @@ impl Watcher {
         let (root, recipes) = <(PathBuf, Vec<Recipe>)>::from_bytes(bytes)
             .expect("build.rs and the program should use the same version of shader-build");
         let watch = |built: Recipe| {
-            let observations = built.units.iter().map(|unit| unit.1.0.clone());
-            let latest = observations.map(|observations| Outcome { observations, ..Outcome::default() });
+            let observations = built.units.iter().map(|it| it.observations.clone());
+            let latest =
+                observations.map(|observations| Outcome { observations, ..Outcome::default() });
             Watched { latest: latest.collect(), built }
         };
         Self { root, programs: recipes.into_iter().map(watch).collect(), stamps: None }
@@ -147,7 +159,8 @@ impl Watcher {
         if self.stamps.as_ref() == Some(&stamps) {
             return Vec::new();
         }
-        let is_recent = |stamp: &(u64, SystemTime)| stamp.1.elapsed().is_ok_and(|age| age < CLOCK_TICK);
+        let is_recent =
+            |stamp: &(u64, SystemTime)| stamp.1.elapsed().is_ok_and(|age| age < CLOCK_TICK);
         self.stamps = Some(stamps).filter(|stamps| !stamps.values().flatten().any(is_recent));
         let sources = Sources::new(&self.root);
         self.programs.iter_mut().filter_map(|program| program.refresh(&sources)).collect()
@@ -173,7 +186,7 @@ impl Watched {
         if self.latest.iter().all(is_current) {
             return None;
         }
-        let units: Vec<_> = self.built.units.iter().map(|unit| &unit.0).zip(&self.latest).collect();
+        let units: Vec<_> = self.built.units.iter().map(|it| &it.unit).zip(&self.latest).collect();
         self.latest = jobs::map(&units, jobs::default_threads(), &|&(unit, latest)| {
             let is_known = !latest.shaders.is_empty() && is_current(latest);
             if is_known { latest.clone() } else { unit.compile(sources) }
@@ -182,7 +195,7 @@ impl Watched {
     }
 
     fn judge(&self) -> Result<Reloaded, ReloadError> {
-        let units: Vec<_> = self.built.units.iter().map(|unit| &unit.0).zip(&self.latest).collect();
+        let units: Vec<_> = self.built.units.iter().map(|it| &it.unit).zip(&self.latest).collect();
         let (mut errors, mut warnings) = (Messages::default(), Messages::default());
         link::report(&units, self.built.is_explicit, &mut errors, &mut warnings);
         errors.check().map_err(ReloadError::Compile)?;
@@ -192,10 +205,25 @@ impl Watched {
         }
         let mut shaders = Vec::new();
         for (unit, outcome) in units {
-            shaders.extend(outcome.shaders.iter().map(|shader| NewShader {
-                permutation: unit.permutation as usize,
-                entries: shader.interface.entry_points.iter().map(|it| (it.name.clone(), it.stage)).collect(),
-                words: shader.spirv.0.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect(),
+            shaders.extend(outcome.shaders.iter().map(|shader| {
+                NewShader {
+                    permutation: unit.permutation as usize,
+                    entries: shader
+                        .interface
+                        .entry_points
+                        .iter()
+                        .map(|it| (it.name.clone(), it.stage))
+                        .collect(),
+                    words: shader
+                        .spirv
+                        .0
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .copied()
+                        .map(u32::from_le_bytes)
+                        .collect(),
+                }
             }));
         }
         Ok(Reloaded { shaders, warnings: warnings.list })

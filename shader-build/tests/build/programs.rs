@@ -5,7 +5,8 @@ use shader_build::compiler::Target;
 use shader_build::{Program, Stage};
 use std::process::Command;
 
-const VERTEX: &str = "float4 main(out float3 normal : NORMAL, out float2 uv : TEXCOORD) : SV_Position {
+const VERTEX: &str =
+    "float4 main(out float3 normal : NORMAL, out float2 uv : TEXCOORD) : SV_Position {
     normal = 1; uv = 2; return 0;
 }";
 
@@ -19,10 +20,15 @@ fn pipeline(pixel_inputs: &str) -> (Project, Build) {
 
 #[test]
 fn stages_that_fit_become_one_module() {
-    for inputs in ["float3 n : NORMAL, float2 t : texcoord0", "float3 n : NORMAL", "float4 at : SV_Position"] {
+    for inputs in
+        ["float3 n : NORMAL, float2 t : texcoord0", "float3 n : NORMAL", "float4 at : SV_Position"]
+    {
         let (project, build) = pipeline(inputs);
         build.try_compile().unwrap();
-        assert_eq!(project.modules(), ["scene", "scene::lit", "scene::lit::pixel", "scene::lit::vertex"]);
+        assert_eq!(
+            project.modules(),
+            ["scene", "scene::lit", "scene::lit::pixel", "scene::lit::vertex"]
+        );
     }
 }
 
@@ -59,6 +65,7 @@ fn permuted(source: &str) -> (Project, Build) {
     let project = Project::new(&[("shaders/a.hlsl", source)]);
     let program = Program::new("a").file("shaders/a.hlsl").define("BASE", 70000);
     let mut build = project.build();
+    build.define("BASE", 1).define("TAPS", 1);
     build.program(program.flag("FOG").choice("QUALITY", ["LOW", "HIGH"]).values("TAPS", [3, 5, 9]));
     (project, build)
 }
@@ -94,7 +101,8 @@ fn the_key_numbers_its_permutations_in_order() {
 
 #[test]
 fn an_error_names_its_permutation_once() {
-    let (_project, build) = permuted(&format!("#if TAPS == 5\n#error five\n#endif\n{}", writer("1")));
+    let (_project, build) =
+        permuted(&format!("#if TAPS == 5\n#error five\n#endif\n{}", writer("1")));
     assert_one_error(&build, &["five", "FOG = false, QUALITY = LOW, TAPS = 5"]);
 }
 
