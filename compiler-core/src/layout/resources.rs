@@ -60,7 +60,7 @@ impl<'a> Collector<'a, '_> {
             return Ok(Some(role));
         }
         match &global.kind {
-            GlobalKind::Block { is_tbuffer, members } => {
+            GlobalKind::Block { is_tbuffer, members, .. } => {
                 self.block(id, global, *is_tbuffer, members)?;
                 Ok(None)
             }

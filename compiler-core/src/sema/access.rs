@@ -7,6 +7,7 @@ use super::constant::fold_swizzle;
 use super::scope::{Entity, Wanted};
 use super::tree::{Expr, ExprKind, Ident, Swizzle};
 use super::types::{ObjectKind, Scalar, Shape, StructId, Type, TypeId};
+use crate::Language;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
 use crate::syntax::ast::{self, Path};
@@ -93,10 +94,19 @@ impl Checker<'_> {
                 let entity = self.struct_member(id, member)?;
                 self.member_value(base, entity, member, span)
             }
-            Type::Array(_, Some(length)) if self.symbols.text(ident.name) == "Length" => {
-                Ok(Expr::constant(TypeId::UINT, &[length.into()], span))
-            }
-            _ => Err(self.diagnostics.report(self.no_member(base.ty, ident))),
+            other => match self.length_member(other).filter(|_| self.symbols.text(ident.name) == "Length") {
+                Some(length) => Ok(Expr::constant(TypeId::UINT, &[length.into()], span)),
+                None => Err(self.diagnostics.report(self.no_member(base.ty, ident))),
+            },
+        }
+    }
+
+    /// What `.Length` gives, which only patches still have.
+    fn length_member(&self, ty: Type) -> Option<u32> {
+        match ty {
+            Type::Array(_, length) if self.options.language == Language::Hlsl2016 => length,
+            Type::Object(patch) if matches!(patch.kind, ObjectKind::InputPatch | ObjectKind::OutputPatch) => Some(patch.count),
+            _ => None,
         }
     }
 

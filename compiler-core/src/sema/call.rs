@@ -64,7 +64,7 @@ impl Checker<'_> {
                 if !is_found_by_arguments =>
             {
                 let given = self.template_arguments(name)?;
-                self.call_intrinsic(intrinsic, &given, arguments, span)
+                self.call_intrinsic(intrinsic, &given, self.with_exact_types(arguments), span)
             }
             None | Some(Entity::Functions(_) | Entity::Builtin(builtins::Name::Function(_))) => {
                 self.call_function(scope, name, arguments, span)
@@ -97,7 +97,7 @@ impl Checker<'_> {
             && (candidates.is_empty()
                 || given.is_empty() && self.intrinsic_cost(intrinsic, &arguments).is_some())
         {
-            return self.call_intrinsic(intrinsic, &given, arguments, span);
+            return self.call_intrinsic(intrinsic, &given, self.with_exact_types(arguments), span);
         }
         let object_is_const = self.body.this_is_const;
         let call = Call { name: name.ident, given: &given, arguments: &arguments, object_is_const };
@@ -112,6 +112,16 @@ impl Checker<'_> {
         self.make_call(function, object, arguments, span)
     }
 
+    /// Built-ins take a minimum-precision type that is 16 bits wide as the plain 16-bit type.
+    fn with_exact_types(&self, mut arguments: Vec<Expr>) -> Vec<Expr> {
+        if self.options.enable_16bit_types {
+            for argument in &mut arguments {
+                argument.ty = argument.ty.as_numeric().map_or(argument.ty, |(scalar, shape)| TypeId::numeric(scalar.exact(), shape));
+            }
+        }
+        arguments
+    }
+
     fn call_member(
         &mut self,
         object: Expr,
@@ -122,7 +132,7 @@ impl Checker<'_> {
         let (object, name) = (self.open_buffer(object), member.last.ident);
         let given = self.template_arguments(&member.last)?;
         match self.program.types.get(object.ty) {
-            Type::Object(_) => self.call_method(object, name, &given, arguments, span),
+            Type::Object(_) => self.call_method(object, name, &given, self.with_exact_types(arguments), span),
             Type::Struct(id) => match self.struct_member(id, member)? {
                 Entity::Functions(methods) => {
                     let candidates = self.overload_list(methods, name.span)?;
@@ -216,10 +226,10 @@ impl Checker<'_> {
         self.record_call(function, span)?;
         let count = self.program.functions[function.index()].parameter_count;
         let (mut passed, mut failure) = (Vec::with_capacity(count + 1), None);
-        if let Some(object) = object {
-            passed.push(self.method_object(function, object)?);
-        }
         let (given, mut copies) = (arguments.len(), Vec::new());
+        if let Some(object) = object {
+            passed.push(self.method_object(function, object, &mut copies)?);
+        }
         for (position, argument) in arguments.into_iter().enumerate() {
             match self.argument(function, position, argument, &mut copies) {
                 Ok(argument) => passed.push(argument),
@@ -241,7 +251,7 @@ impl Checker<'_> {
     }
 
     /// Any method may be called on a read-only object. One that writes to it gets a copy.
-    fn method_object(&mut self, method: FunctionId, object: Expr) -> Result<Expr> {
+    fn method_object(&mut self, method: FunctionId, object: Expr, copies: &mut Vec<Expr>) -> Result<Expr> {
         let owner = self.program.functions[method.index()].owner.unwrap_or(object.ty);
         let object = self.base_part(object, owner);
         if !self.signatures[method.index()].may_write_object {
@@ -249,8 +259,20 @@ impl Checker<'_> {
         } else if self.is_writable(&object) {
             return self.require_writable(&object).map(|()| object);
         }
-        let span = object.span;
-        Ok(Expr::new(ExprKind::Convert(Box::new(object)), owner, span))
+        if self.body.function.is_none() {
+            let span = object.span;
+            return Ok(Expr::new(ExprKind::Build(vec![object]), owner, span));
+        }
+        self.copied(object, copies)
+    }
+
+    /// A new variable, which an assignment in `copies` gives the value.
+    fn copied(&mut self, value: Expr, copies: &mut Vec<Expr>) -> Result<Expr> {
+        let (ty, span) = (value.ty, value.span);
+        let copy = self.temporary(ty, span)?;
+        self.require_writable(&copy)?;
+        copies.push(Expr::new(ExprKind::Assign(Box::new([copy.clone(), value])), ty, span));
+        Ok(copy)
     }
 
     /// `copies` gets the assignments that must come before the call.
@@ -275,9 +297,7 @@ impl Checker<'_> {
         {
             // A resource is a reference already, so `inout` takes one that the host binds.
             let value = self.convert(argument, ty)?;
-            argument = self.temporary(ty, value.span)?;
-            let span = value.span;
-            copies.push(Expr::new(ExprKind::Assign(Box::new([argument.clone(), value])), ty, span));
+            argument = self.copied(value, copies)?;
         }
         let argument = self.output_argument(argument, ty, modifiers.has(Modifiers::IN))?;
         if let (ExprKind::Local(local), Some(caller)) =

@@ -75,9 +75,7 @@ impl Checker<'_> {
     fn object_conversion_cost(&self, from: Object, to: TypeId) -> Option<u64> {
         use ObjectKind::*;
         let converts = match (from.kind, self.program.types.as_object(to)) {
-            (HeapElement { samplers }, Some(to)) => {
-                to.kind.is_resource() && samplers == matches!(to.kind, Sampler | ComparisonSampler)
-            }
+            (HeapElement { .. }, Some(to)) => to.kind.is_resource(),
             (ConstantBuffer | TextureBuffer, None) => {
                 self.conversion_cost(from.element, to).is_some()
             }
@@ -114,8 +112,8 @@ impl Checker<'_> {
         {
             return true;
         }
-        let is_unnamed = types.as_struct(to).is_some_and(|target| target.name.is_empty());
-        let is_lax = self.options.language < Language::Hlsl2021 || is_unnamed;
+        let are_named_structs = types.as_struct(from).is_some() && types.as_struct(to).is_some_and(|target| !target.name.is_empty());
+        let is_lax = self.options.language < Language::Hlsl2021 || !are_named_structs;
         let both_aggregates = self.is_aggregate(from) && self.is_aggregate(to);
         is_lax
             && both_aggregates

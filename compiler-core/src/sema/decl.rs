@@ -41,6 +41,7 @@ impl<'a> Checker<'a> {
             DeclKind::StaticAssert(condition, message) => {
                 self.static_assert(condition, message.as_deref())
             }
+            DeclKind::Error(names) if names.is_empty() => self.diagnostics.check(),
             DeclKind::Error(names) => {
                 names.iter().for_each(|&ident| self.declare_failed(ident));
                 Err(self.depends_on_error(decl.span))

@@ -7,7 +7,8 @@ use super::attributes::on;
 use super::overload::{Callee, Overload, Overloads};
 use super::scope::{Entity, OverloadsId, ScopeId, ScopeKind, Wanted};
 use super::tree::{Function, FunctionId, Ident, Local, LocalId, Modifiers, Stmt, Variable};
-use super::types::{Type, TypeId};
+use super::types::ObjectKind::{LineStream, PointStream, TriangleStream};
+use super::types::{Object, Type, TypeId};
 use super::{Body, Checker, Qualified};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
@@ -158,10 +159,13 @@ impl<'a> Checker<'a> {
         let Parameter { attributes, specifiers, declarator } = parameter;
         let base = self.specified_type(specifiers)?;
         let mut ty = self.with_dimensions(base, &declarator.dimensions, specifiers.span)?;
-        if ty.ty.0 == TypeId::VOID.0 {
-            return Err(self
-                .diagnostics
-                .error(specifiers.span, "a parameter cannot have the type `void`"));
+        if matches!(ty.ty, TypeId::VOID | TypeId::STRING) {
+            let text = format!("a parameter cannot have the type `{}`", self.type_name(ty.ty));
+            return Err(self.diagnostics.error(specifiers.span, text));
+        }
+        let is_stream = matches!(self.program.types.get(ty.ty), Type::Object(Object { kind: PointStream | LineStream | TriangleStream, .. }));
+        if is_stream && !(ty.modifiers.has(Modifiers::IN) && ty.modifiers.has(Modifiers::OUT)) {
+            return Err(self.diagnostics.error(specifiers.span, "a stream must be an `inout` parameter"));
         }
         let by_reference = ty.modifiers.has(Modifiers::GROUPSHARED);
         if by_reference {

@@ -64,7 +64,7 @@ impl Checker<'_> {
         let is_cast = match self.program.types.get(ty) {
             Type::Numeric(_, Shape::Scalar) | Type::Enum(_) | Type::Object(_) => true,
             Type::Numeric(..) => false,
-            _ if matches!(&arguments[..], [only] if only.ty == ty) => true,
+            _ if arguments.len() == 1 => true,
             _ => {
                 let error =
                     Diagnostic::error(span, format!("`{}` has no constructor", self.type_name(ty)));
@@ -72,6 +72,7 @@ impl Checker<'_> {
             }
         };
         if is_cast && arguments.len() == 1 {
+            self.require_storable(ty, "a cast", span)?;
             return self.cast(Expr { span, ..arguments.remove(0) }, ty);
         }
         self.build(ty, arguments, span)

@@ -21,6 +21,7 @@ mod lookup;
 mod notes;
 mod operators;
 mod overload;
+mod payloads;
 mod place;
 mod scope;
 mod stmt;

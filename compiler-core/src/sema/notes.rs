@@ -42,7 +42,7 @@ impl Checker<'_> {
                 return Err(self.diagnostics.error(span, "only a global has a register"));
             }
             Annotation::Register { profile, slot, space, span } => {
-                if profile.is_none() {
+                if profile.is_none() || notes.register.is_none() {
                     notes.register = Some(RegisterNote { slot, space, span });
                 }
             }

@@ -149,8 +149,15 @@ impl Checker<'_> {
         let (mut left, mut right) = self.pair(operands)?;
         let (spelling, _, class) = BINARY[op as usize];
         if left.ty.as_numeric().is_none() || right.ty.as_numeric().is_none() {
-            if left.ty == right.ty && matches!(class, Class::Equality | Class::Order) {
-                (left, right) = (self.as_underlying(left)?, self.as_underlying(right)?);
+            if let (Type::Enum(id), true) = (self.program.types.get(left.ty), left.ty == right.ty) {
+                let (ty, is_scoped) = (left.ty, self.program.types.enums[id.index()].scoped);
+                if matches!(class, Class::Equality | Class::Order) {
+                    (left, right) = (self.as_underlying(left)?, self.as_underlying(right)?);
+                } else if !is_scoped && class != Class::Logical {
+                    // Unlike in C++, two values of one enum give a third.
+                    (left, right) = (self.as_underlying(left)?, self.as_underlying(right)?);
+                    return self.numeric_binary(op, left, right, span).and_then(|value| self.cast(value, ty));
+                }
             }
             (left, right) = (self.decay(left)?, self.decay(right)?);
             if left.ty.as_numeric().is_none() || right.ty.as_numeric().is_none() {
@@ -178,7 +185,14 @@ impl Checker<'_> {
             && !(matches!(class, Class::Shift | Class::Bitwise)
                 && (a.0.is_float() || b.0.is_float()))
         {
-            return Ok((working_scalar(class, a.0, b.0), shape));
+            let scalar = working_scalar(class, a.0, b.0);
+            let remedy = match (op, scalar) {
+                (BinaryOp::Rem, Scalar::Double) => "cast the operands to `float`",
+                (BinaryOp::Div | BinaryOp::Rem, Scalar::Min12Int | Scalar::Min16Int) => "cast the operands to `int`",
+                _ => return Ok((scalar, shape)),
+            };
+            let error = Diagnostic::error(span, format!("HLSL has no `{spelling}` on `{}`", scalar.name()));
+            return Err(self.diagnostics.report(error.help(remedy)));
         }
         Err(self.cannot_apply(spelling, &[left, right], span))
     }

@@ -3,7 +3,7 @@
 //! Invariant: every write passes through here, so a local that is not `mutated` keeps its value.
 
 use super::Checker;
-use super::tree::{AttributeKind, Expr, ExprKind, GlobalKind, Modifiers, Variable};
+use super::tree::{AttributeKind, Expr, ExprKind, GlobalKind, Modifiers, Update, Variable};
 use super::types::{Access, ObjectKind, TypeId};
 use crate::diagnostic::{Diagnostic, Result};
 
@@ -29,7 +29,20 @@ impl Checker<'_> {
                 Some(object) if object.kind.is_resource() => None,
                 _ => Some(&operands[0]),
             },
+            ExprKind::Assign(operands) | ExprKind::Update(Update { yields_old: false, .. }, operands) => Some(&operands[0]),
+            ExprKind::Comma(operands) => Some(&operands[1]),
+            ExprKind::Convert(operand) if self.is_view(operand.ty, place.ty) => Some(operand),
             _ => None,
+        }
+    }
+
+    /// Whether a cast only regroups scalars, so that writing its result can write its operand.
+    fn is_view(&self, from: TypeId, to: TypeId) -> bool {
+        let types = &self.program.types;
+        let (from_summary, to_summary) = (types.summary(from), types.summary(to));
+        match (types.arithmetic(from), types.arithmetic(to)) {
+            (Some(_), Some(_)) => to_summary.leaves <= from_summary.leaves,
+            _ => to_summary.leaves == from_summary.leaves && !from_summary.has_objects && !to_summary.has_objects,
         }
     }
 
@@ -144,7 +157,9 @@ impl Checker<'_> {
         };
         self.require_writable(&argument)?;
         let converts_in = !is_also_input || self.conversion_cost(argument.ty, parameter).is_some();
-        if !converts_in || self.conversion_cost(parameter, argument.ty).is_none() {
+        let count = |ty: TypeId| ty.as_numeric().map(|(_, shape)| shape.count());
+        let is_too_wide = count(argument.ty) > count(parameter);
+        if !converts_in || is_too_wide || self.conversion_cost(parameter, argument.ty).is_none() {
             let (found, expected) = (self.type_name(argument.ty), self.type_name(parameter));
             let direction = if is_also_input { "inout" } else { "out" };
             let text = format!("cannot pass a `{found}` as an `{direction} {expected}`");

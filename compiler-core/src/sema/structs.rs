@@ -203,6 +203,9 @@ impl<'a> Checker<'a> {
                 .diagnostics
                 .error(span, format!("a base must be a struct, not a `{}`", self.type_name(ty))));
         };
+        if self.records[id.index()].is_interface {
+            return Err(self.diagnostics.error(span, "an interface cannot have a base"));
+        }
         self.scopes.include(self.scope, self.records[base.index()].scope);
         if self.records[base.index()].is_interface {
             return Ok(());
@@ -235,7 +238,11 @@ impl<'a> Checker<'a> {
         } else if self.records[owner.index()].is_interface {
             return Err(self.diagnostics.error(ident.span, "an interface cannot have fields"));
         }
+        self.check_payload_access(&declarator.annotations)?;
         let variable = self.variable(&decl.attributes, ty, declarator, on::FIELD)?;
+        if let (Some(width), Some(_)) = (&declarator.bit_width, variable.semantic()) {
+            return Err(self.diagnostics.error(width.span, "a bit-field cannot have a semantic"));
+        }
         let width = declarator
             .bit_width
             .as_ref()

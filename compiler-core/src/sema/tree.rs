@@ -128,6 +128,8 @@ pub(crate) enum GlobalKind {
     Block {
         is_tbuffer: bool,
         members: Vec<GlobalId>,
+        /// The index of the first global after its closing brace.
+        end: usize,
     },
     /// A member of that block.
     Member(GlobalId),

@@ -4,7 +4,7 @@
 
 use super::scope::{Entity, Wanted};
 use super::tree::Modifiers;
-use super::types::{Scalar, Shape, Type, TypeId};
+use super::types::{Access, ObjectKind, Scalar, Shape, Type, TypeId};
 use super::{Checker, Qualified, TemplateValue, builtins, constant};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
@@ -23,11 +23,11 @@ const SCALAR_NAMES: [(&str, Option<Scalar>, Scalar); 23] = {
         ("half", Some(Half), Float16),
         ("double", Some(Double), Double),
         ("dword", Some(Uint), Uint),
-        ("min16float", Some(Min16Float), Float16),
-        ("min10float", Some(Min10Float), Float16),
-        ("min16int", Some(Min16Int), Int16),
-        ("min12int", Some(Min12Int), Int16),
-        ("min16uint", Some(Min16Uint), Uint16),
+        ("min16float", Some(Min16Float), NativeMin16Float),
+        ("min10float", Some(Min10Float), NativeMin10Float),
+        ("min16int", Some(Min16Int), NativeMin16Int),
+        ("min12int", Some(Min12Int), NativeMin12Int),
+        ("min16uint", Some(Min16Uint), NativeMin16Uint),
         ("float16_t", None, Float16),
         ("int16_t", None, Int16),
         ("uint16_t", None, Uint16),
@@ -59,6 +59,7 @@ pub(super) const TYPE_MODIFIERS: Modifiers = Modifiers::CONST
 
 const CHECKED_MODIFIERS: Modifiers = Modifiers::UNSIGNED
     .with(Modifiers::SIGNED)
+    .with(Modifiers::GLOBALLYCOHERENT)
     .with(Modifiers::SNORM)
     .with(Modifiers::UNORM)
     .with(Modifiers::ROW_MAJOR)
@@ -125,7 +126,11 @@ impl<'a> Checker<'a> {
         let base = match &specifiers.base {
             BaseType::Named(path) => {
                 let entity = self.resolve_path(path, Wanted::Type)?;
-                self.apply_type(entity, &path.last)?
+                let ty = self.apply_type(entity, &path.last)?;
+                if let Some((scalar @ (Scalar::Min10Float | Scalar::Min12Int), _)) = ty.ty.as_numeric() {
+                    self.warn_of_promotion(scalar, path.last.ident);
+                }
+                ty
             }
             BaseType::Decltype(expr) => Qualified::plain(self.type_of(expr)?),
             BaseType::Struct(_) | BaseType::Enum(_) => {
@@ -137,6 +142,13 @@ impl<'a> Checker<'a> {
             }
         };
         self.qualify(base, specifiers)
+    }
+
+    fn warn_of_promotion(&mut self, scalar: Scalar, written: ast::Ident) {
+        if self.symbols.text(written.name).starts_with(scalar.name()) {
+            let text = format!("`{}` has the precision of 16 bits", scalar.name());
+            self.diagnostics.warn(Diagnostic::warning("conversion", written.span, text));
+        }
     }
 
     pub(super) fn type_id(&mut self, name: &ast::TypeName) -> Result<Qualified> {
@@ -165,6 +177,16 @@ impl<'a> Checker<'a> {
         matches!(self.program.types.innermost(ty).as_numeric(), Some((_, Shape::Matrix(..))))
     }
 
+    fn can_be_coherent(&self, ty: TypeId) -> bool {
+        let types = &self.program.types;
+        match types.as_object(types.innermost(ty)).map(|object| object.kind) {
+            Some(ObjectKind::Texture(texture)) => texture.access != Access::Read,
+            Some(ObjectKind::StructuredBuffer(access) | ObjectKind::ByteAddressBuffer(access)) => access != Access::Read,
+            Some(kind) => matches!(kind, ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer),
+            None => ty == TypeId::ERROR,
+        }
+    }
+
     fn apply_modifiers(
         &mut self,
         mut base: Qualified,
@@ -186,6 +208,8 @@ impl<'a> Checker<'a> {
             && !scalar.is_some_and(Scalar::is_integer)
         {
             "only an integer type can be `signed` or `unsigned`"
+        } else if written.has(Modifiers::GLOBALLYCOHERENT) && !self.can_be_coherent(base.ty) {
+            "only a resource that can be written can be `globallycoherent`"
         } else {
             ""
         };

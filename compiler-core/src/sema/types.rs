@@ -27,6 +27,10 @@ pub(crate) enum Scalar {
     Min12Int,
     Min16Int,
     Min16Uint,
+    /// `min12int` when 16-bit types are on: 16 bits wide, but a type of its own for overloading.
+    NativeMin12Int,
+    NativeMin16Int,
+    NativeMin16Uint,
     Int16,
     Uint16,
     Int,
@@ -38,6 +42,8 @@ pub(crate) enum Scalar {
     LiteralFloat,
     Min10Float,
     Min16Float,
+    NativeMin10Float,
+    NativeMin16Float,
     /// `half` when 16-bit types are on.
     Float16,
     /// `half` when they are off: a type of its own, 32 bits wide.
@@ -46,12 +52,15 @@ pub(crate) enum Scalar {
     Double,
 }
 
-const SCALARS: [(Scalar, &str, ScalarType); 20] = [
+const SCALARS: [(Scalar, &str, ScalarType); 25] = [
     (Scalar::Bool, "bool", ScalarType::Bool),
     (Scalar::LiteralInt, "int", ScalarType::I64),
     (Scalar::Min12Int, "min12int", ScalarType::I32),
     (Scalar::Min16Int, "min16int", ScalarType::I32),
     (Scalar::Min16Uint, "min16uint", ScalarType::U32),
+    (Scalar::NativeMin12Int, "min12int", ScalarType::I16),
+    (Scalar::NativeMin16Int, "min16int", ScalarType::I16),
+    (Scalar::NativeMin16Uint, "min16uint", ScalarType::U16),
     (Scalar::Int16, "int16_t", ScalarType::I16),
     (Scalar::Uint16, "uint16_t", ScalarType::U16),
     (Scalar::Int, "int", ScalarType::I32),
@@ -63,6 +72,8 @@ const SCALARS: [(Scalar, &str, ScalarType); 20] = [
     (Scalar::LiteralFloat, "float", ScalarType::F64),
     (Scalar::Min10Float, "min10float", ScalarType::F32),
     (Scalar::Min16Float, "min16float", ScalarType::F32),
+    (Scalar::NativeMin10Float, "min10float", ScalarType::F16),
+    (Scalar::NativeMin16Float, "min16float", ScalarType::F16),
     (Scalar::Float16, "half", ScalarType::F16),
     (Scalar::Half, "half", ScalarType::F32),
     (Scalar::Float, "float", ScalarType::F32),
@@ -100,10 +111,21 @@ impl Scalar {
         matches!(self, Min12Int | Min16Int | Min16Uint | Min10Float | Min16Float)
     }
 
+    /// The 16-bit type that a minimum-precision one is when those are on; any other type itself.
+    pub(crate) const fn exact(self) -> Self {
+        match self {
+            Self::NativeMin12Int | Self::NativeMin16Int => Self::Int16,
+            Self::NativeMin16Uint => Self::Uint16,
+            Self::NativeMin10Float | Self::NativeMin16Float => Self::Float16,
+            other => other,
+        }
+    }
+
     /// What `unsigned` makes of it.
     pub(crate) const fn unsigned(self) -> Self {
         match self {
             Self::Min12Int | Self::Min16Int => Self::Min16Uint,
+            Self::NativeMin12Int | Self::NativeMin16Int => Self::NativeMin16Uint,
             Self::Int16 => Self::Uint16,
             Self::Int => Self::Uint,
             Self::Int64 => Self::Uint64,

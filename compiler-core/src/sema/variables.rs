@@ -10,6 +10,7 @@ use super::tree::{
 };
 use super::types::{Type, TypeId};
 use super::{Checker, Qualified};
+use crate::ShaderModel;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
 use crate::symbol::kw;
@@ -17,6 +18,13 @@ use crate::syntax::ast::{self, BaseType, BufferDecl, Decl, Declarator, Specifier
 
 const DIRECTIONS: Modifiers = Modifiers::IN.with(Modifiers::OUT);
 const HOST_OR_SHARED: Modifiers = Modifiers::EXTERN.with(Modifiers::GROUPSHARED);
+
+/// The types that only Direct3D's effects framework had a use for.
+const EFFECT_TYPES: [&str; 17] = [
+    "BlendState", "ComputeShader", "DepthStencilState", "DepthStencilView", "DomainShader", "GeometryShader", "HullShader",
+    "PixelShader", "RasterizerState", "RenderTargetView", "Texture", "VertexShader", "pixelfragment", "pixelshader", "texture",
+    "vertexfragment", "vertexshader",
+];
 
 impl<'a> Checker<'a> {
     pub(super) fn variables(
@@ -26,6 +34,11 @@ impl<'a> Checker<'a> {
         declarators: &'a [Declarator],
         out: &mut Vec<Stmt>,
     ) -> Result<()> {
+        if self.is_effect_object(specifiers) {
+            let text = "this object is ignored: effect syntax has no meaning in a shader";
+            self.diagnostics.warn(Diagnostic::warning("effects-syntax", specifiers.span, text));
+            return Ok(());
+        }
         let is_auto = matches!(specifiers.base, BaseType::Auto);
         let base = if is_auto {
             Ok(Qualified::plain(TypeId::ERROR))
@@ -47,6 +60,15 @@ impl<'a> Checker<'a> {
             }
         }
         outcome
+    }
+
+    fn is_effect_object(&mut self, specifiers: &Specifiers) -> bool {
+        let BaseType::Named(path) = &specifiers.base else { return false };
+        let ident = path.last.ident;
+        !matches!(self.predeclared.get(ident.name.index()), Some(Some(Some(_))))
+            && path.qualifiers.is_empty()
+            && self.find(ident, Wanted::Type).is_none()
+            && EFFECT_TYPES.contains(&self.symbols.text(ident.name))
     }
 
     fn deduced_type(
@@ -188,6 +210,16 @@ impl<'a> Checker<'a> {
         declarator: &Declarator,
     ) -> Result<GlobalId> {
         let id = self.unnamed_global(decl, ty, declarator)?;
+        let Global { variable, kind, .. } = &self.program.globals[id.index()];
+        if let (Some(block), GlobalKind::Groupshared) = (self.block, kind) {
+            // DXC leaves room for it in the buffer, and hosts rely on the offsets after it.
+            let unused = Variable { modifiers: Modifiers::NONE, ..variable.clone() };
+            self.add_global(unused, GlobalKind::Member(block));
+        }
+        let is_heap = self.symbols.text(declarator.ident.name).ends_with("DescriptorHeap") && self.predeclared(declarator.ident.name).is_some();
+        if is_heap && self.scope == ScopeId::GLOBAL && self.options.shader_model >= ShaderModel(6, 6) {
+            return Err(self.diagnostics.error(declarator.ident.span, "since shader model 6.6 this name is built in"));
+        }
         self.declare(declarator.ident, Entity::Global(id))?;
         self.initialize_global(id, declarator).map(|()| id)
     }
@@ -313,11 +345,15 @@ impl<'a> Checker<'a> {
             Variable { name, ty, span, modifiers, order, notes: notes.clone().unwrap_or(None) };
         let block = self.add_global(
             variable,
-            GlobalKind::Block { is_tbuffer: buffer.is_tbuffer, members: Vec::new() },
+            GlobalKind::Block { is_tbuffer: buffer.is_tbuffer, members: Vec::new(), end: 0 },
         );
         let outer = self.block.replace(block);
         self.declarations(&buffer.members);
         self.block = outer;
+        let count = self.program.globals.len();
+        if let GlobalKind::Block { end, .. } = &mut self.program.globals[block.index()].kind {
+            *end = count;
+        }
         notes.map(drop)
     }
 
