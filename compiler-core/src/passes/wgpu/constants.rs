@@ -1,0 +1,66 @@
+//! Hides the constants that WGSL refuses, by passing them through variables.
+//!
+//! Invariant: afterwards no constant is infinite or NaN, and WGSL evaluates nothing that can fail
+//! when it compiles the module.
+
+use crate::ir::{Builder, Constant, Module, Op, TypeId, Value};
+use crate::ops::{Binary, ScalarType, fold};
+use crate::passes::rebuild::Visit;
+
+pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
+    for argument in visit.arguments.iter_mut() {
+        if has_scalar(b.module, *argument, &is_not_finite) {
+            *argument = without_literal(b, *argument);
+        }
+    }
+    let is_unfolded = visit.arguments.iter().all(|&it| has_scalar(b.module, it, &|_, _| true));
+    let hidden = match visit.inst.op {
+        Op::Binary(Binary::Div | Binary::Rem) if has_scalar(b.module, visit.arguments[1], &is_zero) => 1,
+        Op::Binary(_) | Op::Glsl(_) | Op::Convert if is_unfolded => 0,
+        _ => return None,
+    };
+    visit.arguments[hidden] = hide(b, visit.arguments[hidden]);
+    None
+}
+
+fn is_not_finite(scalar: ScalarType, bits: u64) -> bool {
+    scalar.is_float() && !fold::to_f64(scalar, bits).is_finite()
+}
+
+fn is_zero(scalar: ScalarType, bits: u64) -> bool {
+    bits == 0 || (scalar.is_float() && fold::to_f64(scalar, bits) == 0.0)
+}
+
+/// Whether `value` is a constant with a scalar for which `test` holds.
+fn has_scalar(module: &Module, value: Value, test: &dyn Fn(ScalarType, u64) -> bool) -> bool {
+    match value.as_constant().map(|index| &module.constants[index]) {
+        Some((ty, Constant::Scalar(bits))) => ty.lanes().is_some_and(|(scalar, _)| test(scalar, *bits)),
+        Some((_, Constant::Composite(parts))) => parts.iter().any(|&part| has_scalar(module, part, test)),
+        _ => false,
+    }
+}
+
+fn hide(b: &mut Builder, value: Value) -> Value {
+    let variable = b.variable(b.ty(value));
+    b.store(variable, value);
+    b.load(variable)
+}
+
+/// The same value, with what is not finite made from its bits at run time.
+fn without_literal(b: &mut Builder, value: Value) -> Value {
+    let ty = b.ty(value);
+    match (b.module.as_constant(value).cloned(), ty.lanes()) {
+        (Some(Constant::Composite(parts)), _) => {
+            let parts: Vec<_> = parts.into_iter().map(|part| without_literal(b, part)).collect();
+            b.construct(ty, &parts)
+        }
+        (Some(Constant::Scalar(bits)), Some((scalar, _))) if is_not_finite(scalar, bits) => {
+            let single = if scalar == ScalarType::F32 { bits } else { fold::from_f64(ScalarType::F32, fold::to_f64(scalar, bits)) };
+            let word = b.number(TypeId::U32, single);
+            let word = hide(b, word);
+            let single = b.bitcast(word, TypeId::F32);
+            b.convert(single, scalar)
+        }
+        _ => value,
+    }
+}

@@ -1,0 +1,45 @@
+//! Keeps a module within the SPIR-V that naga, and so wgpu, translates correctly.
+//!
+//! Invariant: buffers keep their bytes and code keeps its meaning. What wgpu cannot do is an error.
+
+mod arithmetic;
+mod constants;
+mod layouts;
+mod limits;
+mod resources;
+mod switches;
+mod waves;
+mod words;
+
+use super::dead_code;
+use super::rebuild::rebuild;
+use crate::diagnostic::{Diagnostics, Result};
+use crate::ir::{Module, Op};
+use crate::{Options, Target};
+
+/// The rewrites that need the code as it was lowered.
+pub(super) fn prepare(module: &mut Module, options: &Options) {
+    if options.target == Target::Wgpu {
+        super::change_bodies(module, &mut switches::remove_fall_through);
+    }
+}
+
+/// Requires: calls inlined, resources resolved and operations expanded.
+pub(super) fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
+    if options.target != Target::Wgpu {
+        return Ok(());
+    }
+    dead_code::run(module);
+    limits::check(module, diagnostics)?;
+    resources::declare_access(module);
+    words::run(module, options, diagnostics)?;
+    for entry in 0..module.entry_points.len() {
+        let function = module.entry_points[entry].function;
+        rebuild(module, function, &mut |b, visit| match visit.inst.op {
+            Op::Image(..) | Op::Atomic(_) | Op::NonUniform => resources::rewrite(b, visit),
+            _ => waves::rewrite(b, visit).or_else(|| arithmetic::rewrite(b, visit)),
+        });
+        rebuild(module, function, &mut constants::rewrite);
+    }
+    Ok(())
+}

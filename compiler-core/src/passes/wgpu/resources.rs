@@ -1,0 +1,89 @@
+//! Rewrites the uses of images and atomics that naga translates wrongly.
+//!
+//! Invariant: a storage image is declared with exactly the access that the code needs.
+
+use crate::ir::{Atomic, Builder, Decoration, Handle, Hint, ImageClass, ImageOp, ImageParts, Module, Op, Root, Type, TypeId, Value};
+use crate::ops::{Binary, ScalarType};
+use crate::passes::rebuild::Visit;
+
+pub(super) fn declare_access(module: &mut Module) {
+    let mut access = vec![(false, false); module.globals.len()];
+    for body in module.functions.iter().map(|function| &function.body) {
+        for inst in &body.insts {
+            if let Op::Image(op, _) = inst.op
+                && let Root::Global(global) = body.root(module, body.arguments(inst)[0])
+            {
+                access[global.index()].0 |= op == ImageOp::Load;
+                access[global.index()].1 |= op == ImageOp::Store;
+            }
+        }
+    }
+    for (global, access) in module.globals.iter_mut().zip(access) {
+        let mut ty = global.ty;
+        while let Type::Array(element, _) = module.types.get(ty) {
+            ty = element;
+        }
+        let is_storage = matches!(module.types.get(ty), Type::Handle(Handle::Image(image)) if image.class == ImageClass::Storage);
+        // Writing alone is the one access that every format allows.
+        let limit = match access {
+            (false, _) if is_storage => spirv::Decoration::NonReadable,
+            (true, false) if is_storage => spirv::Decoration::NonWritable,
+            _ => continue,
+        };
+        global.decorations.push(Decoration::new(limit, &[]));
+    }
+}
+
+pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
+    match visit.inst.op {
+        // naga works out for itself which indices differ between threads.
+        Op::NonUniform => Some(visit.arguments[0]),
+        Op::Image(ImageOp::Load, parts) if parts.has(ImageParts::OFFSET) => Some(fetch_without_offset(b, visit, parts)),
+        Op::Atomic(op @ (Atomic::Min | Atomic::Max)) if b.pointee(visit.arguments[0]) != visit.ty => {
+            Some(extreme_by_exchange(b, op, visit.arguments[0], visit.arguments[1]))
+        }
+        _ => None,
+    }
+}
+
+/// The position of `part` among the arguments of an image instruction.
+pub(super) fn position(parts: ImageParts, part: ImageParts) -> usize {
+    let before = ImageParts(parts.0 & (part.0 - 1));
+    1 + before.0.count_ones() as usize + usize::from(before.has(ImageParts::GRAD))
+}
+
+fn fetch_without_offset(b: &mut Builder, visit: &Visit, parts: ImageParts) -> Value {
+    let (mut arguments, at) = (visit.arguments.to_vec(), position(parts, ImageParts::COORDINATE));
+    let offset = arguments.remove(position(parts, ImageParts::OFFSET));
+    let (scalar, _) = b.ty(arguments[at]).lanes().unwrap_or((ScalarType::I32, 1));
+    let (offset, mut moved) = (b.convert(offset, scalar), Vec::new());
+    let count = |b: &Builder, value| b.ty(value).lanes().map_or(1, |(_, count)| u32::from(count));
+    for lane in 0..count(b, arguments[at]) {
+        let coordinate = b.extract(arguments[at], lane);
+        let step = if lane < count(b, offset) { b.extract(offset, lane) } else { b.zero(TypeId::scalar(scalar)) };
+        moved.push(b.binary(Binary::Add, coordinate, step));
+    }
+    arguments[at] = b.construct(b.ty(arguments[at]), &moved);
+    b.op(Op::Image(ImageOp::Load, ImageParts(parts.0 & !ImageParts::OFFSET.0)), visit.ty, &arguments)
+}
+
+/// A minimum or maximum whose signedness differs from that of the memory.
+fn extreme_by_exchange(b: &mut Builder, op: Atomic, pointer: Value, value: Value) -> Value {
+    let (ty, label) = (b.ty(value), b.label());
+    let expected = b.open(&[ty])[0];
+    let wins = b.binary(if op == Atomic::Min { Binary::Lt } else { Binary::Gt }, value, expected);
+    let wanted = b.select(wins, value, expected);
+    let found = b.op(Op::Atomic(Atomic::CompareExchange), ty, &[pointer, wanted, expected]);
+    let is_done = b.binary(Binary::Eq, found, expected);
+    let leave = &mut |b: &mut Builder| {
+        b.terminate(Op::Exit(label), &[found]);
+        Vec::new()
+    };
+    b.if_else(is_done, &[], leave, &mut |_| Vec::new());
+    b.terminate(Op::Continue(label), &[found]);
+    let body = b.close();
+    let next = b.open(&[ty]);
+    b.terminate(Op::Repeat, &next);
+    let (continuing, guess) = (b.close(), b.zero(ty));
+    b.control(Op::Loop(label, body, continuing, Hint::None), &[guess], &[ty])[0]
+}
