@@ -14,7 +14,6 @@ use crate::lower::externals::{EntryRecord, Externals};
 use crate::sema::Checked;
 use crate::sema::tree::{ExprKind, Global, GlobalKind, Modifiers};
 use crate::sema::types::{EnumId, Type, TypeId};
-use spirv::StorageClass;
 
 /// Describes `module`, after its passes, and gives its counters and heaps their bindings.
 pub(crate) fn describe(
@@ -39,7 +38,7 @@ pub(crate) fn describe(
     interface.bindings.sort_by_key(|binding| (binding.set, binding.binding));
 
     for (entry, record) in module.entry_points.iter().zip(&externals.entries) {
-        interface.entry_points.push(entry_point(&mut data, module, &usage, entry, record));
+        interface.entry_points.push(entry_point(&mut data, &usage, entry, record));
     }
     interface.spec_constants = spec_constants(cx, layout);
     interface.constants =
@@ -54,7 +53,6 @@ pub(crate) fn describe(
 
 fn entry_point(
     data: &mut Describer,
-    module: &Module,
     usage: &Usage,
     entry: &ir::EntryPoint,
     record: &EntryRecord,
@@ -62,7 +60,6 @@ fn entry_point(
     let cx = data.cx;
     let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
     for located in &record.located {
-        let is_output = module.globals[located.global.index()].storage == StorageClass::Output;
         let name = cx.symbols.text(located.name).to_owned();
         let variable = StageVariable {
             doc: if name.is_empty() { String::new() } else { cx.sources.comment(located.span) },
@@ -74,9 +71,9 @@ fn entry_point(
             semantic: located.semantic.clone(),
             location: located.location,
             ty: data.packed(located.ty),
-            used: usage.uses[located.global.index()].used,
+            used: usage.uses[located.globals.clone()].iter().any(|it| it.used),
         };
-        if is_output { &mut outputs } else { &mut inputs }.push(variable);
+        if located.is_output { &mut outputs } else { &mut inputs }.push(variable);
     }
     let doc = cx.sources.comment(cx.program.functions[record.function.index()].span);
     EntryPoint {

@@ -204,6 +204,8 @@ pub(crate) struct Wire {
     pub per_vertex: bool,
     /// Where the value's scalars start, if the variable has another shape and holds them in a row.
     pub first: Option<u32>,
+    /// Whether each scalar or vector in it has a variable of its own; `global` is the first of them.
+    pub is_split: bool,
     pub negate_y: bool,
     pub invert_w: bool,
     /// An input that is subtracted from it.

@@ -9,7 +9,7 @@ use crate::hash::HashMap;
 use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, Variable};
 use crate::sema::types::{Access, ObjectKind, Type};
-use crate::{BindingOptions, Register, RegisterClass, RegisterNumbering, Slot};
+use crate::{BindingOptions, Register, RegisterClass, RegisterNumbering, Slot, Target};
 use std::ops::Range;
 
 /// The distance between the classes of register when they are numbered apart.
@@ -18,6 +18,7 @@ const CLASS_SPACING: u32 = 100;
 const FIRST_COUNTER: u32 = 4 * CLASS_SPACING;
 
 /// The resources of one declaration, which get neighbouring bindings.
+#[derive(Clone)]
 pub(super) struct Request<'a> {
     /// `None` for `$Globals`.
     pub variable: Option<&'a Variable>,
@@ -41,6 +42,12 @@ impl Slots {
             run = run.start.min(other.start)..run.end.max(other.end);
         }
         runs.insert(first, run);
+    }
+
+    fn is_taken(&self, slot: Slot) -> bool {
+        self.sets
+            .get(&slot.set)
+            .is_some_and(|runs| runs.iter().any(|run| run.contains(&slot.binding)))
     }
 
     /// Takes the first `count` free neighbours from `start` on.
@@ -69,20 +76,32 @@ struct Binder<'a> {
     layout: &'a mut Layout,
     diagnostics: &'a mut Diagnostics,
     origins: Vec<Origin>,
+    /// The declarations whose place another has, with that place.
+    displaced: Vec<(Request<'a>, Slot)>,
     /// Whether an array uses up a number for each element, as it does in DXC once any is flattened.
     count_elements: bool,
 }
 
-pub(super) fn assign(cx: Checked, layout: &mut Layout, requests: &[Request], diagnostics: &mut Diagnostics) -> Result<()> {
+pub(super) fn assign(
+    cx: Checked,
+    layout: &mut Layout,
+    requests: &[Request],
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
     let (options, types) = (&cx.options.bindings, &cx.program.types);
     let is_struct = |variable: &Variable| types.as_struct(types.innermost(variable.ty)).is_some();
-    let count_elements = options.flatten_arrays || requests.iter().filter_map(|it| it.variable).any(is_struct);
+    let count_elements =
+        options.flatten_arrays || requests.iter().filter_map(|it| it.variable).any(is_struct);
     let origins = vec![Origin::Other; layout.resources.len()];
     layout.heaps = [options.resource_heap, options.sampler_heap, options.counter_heap];
     layout.heaps.iter().flatten().for_each(|&slot| layout.taken.take(slot, 1));
-    let mut binder = Binder { cx, options, layout, diagnostics, origins, count_elements };
+    let mut binder =
+        Binder { cx, options, layout, diagnostics, origins, displaced: Vec::new(), count_elements };
     let requests = || requests.iter().filter(|request| !request.resources.is_empty());
     requests().for_each(|request| binder.explicit(request));
+    for (request, slot) in std::mem::take(&mut binder.displaced) {
+        binder.place_from(&request, slot);
+    }
     requests().for_each(|request| binder.implicit(request));
     if options.numbering == RegisterNumbering::Apart {
         requests().for_each(|request| binder.reserve_counters(request));
@@ -94,7 +113,7 @@ pub(super) fn assign(cx: Checked, layout: &mut Layout, requests: &[Request], dia
     diagnostics.check()
 }
 
-impl Binder<'_> {
+impl<'a> Binder<'a> {
     fn register(&self, request: &Request) -> Option<Register> {
         let note = request.variable?.notes.as_ref()?.register?;
         let (letter, number) = note.slot?;
@@ -119,9 +138,11 @@ impl Binder<'_> {
     }
 
     fn set(&self, request: &Request) -> u32 {
-        let named = request.variable.and_then(|variable| match variable.attribute(AttributeKind::Binding) {
-            Some(attribute) => attribute.int(1),
-            None => variable.notes.as_ref()?.register?.space,
+        let named = request.variable.and_then(|variable| {
+            match variable.attribute(AttributeKind::Binding) {
+                Some(attribute) => attribute.int(1),
+                None => variable.notes.as_ref()?.register?.space,
+            }
         });
         named.unwrap_or(self.options.default_set)
     }
@@ -133,7 +154,9 @@ impl Binder<'_> {
         let mut shifts = self.options.shifts.iter();
         match shifts.rfind(|shift| shift.class == class && shift.space.is_none_or(|it| it == set)) {
             Some(shift) => shift.amount,
-            None if self.options.numbering == RegisterNumbering::Apart => class as u32 * CLASS_SPACING,
+            None if self.options.numbering == RegisterNumbering::Apart => {
+                class as u32 * CLASS_SPACING
+            }
             None => 0,
         }
     }
@@ -141,7 +164,8 @@ impl Binder<'_> {
     /// The binding numbers that a resource uses up.
     fn width(&self, resource: &Resource) -> u32 {
         let (mut width, types) = (1u32, &self.cx.program.types);
-        if let (true, Content::Object(mut ty, _)) = (self.count_elements, resource.content.clone()) {
+        if let (true, Content::Object(mut ty, _)) = (self.count_elements, resource.content.clone())
+        {
             while let Type::Array(element, length) = types.get(ty) {
                 (width, ty) = (width.saturating_mul(length.unwrap_or(1)), element);
             }
@@ -158,7 +182,8 @@ impl Binder<'_> {
         let width = self.total_width(request);
         if slot.binding.checked_add(width).is_none() {
             let resource = &self.layout.resources[request.resources.start];
-            self.diagnostics.error(resource.span, format!("the binding of `{}` is too large", resource.name));
+            self.diagnostics
+                .error(resource.span, format!("the binding of `{}` is too large", resource.name));
         }
         self.layout.taken.take(slot, width);
         for index in request.resources.clone() {
@@ -167,22 +192,38 @@ impl Binder<'_> {
         }
     }
 
-    fn explicit(&mut self, request: &Request) {
+    /// wgpu lets no two resources share a binding, so there the later one takes the next free one.
+    fn claim(&mut self, request: &Request<'a>, slot: Slot, origin: Origin) {
+        if self.cx.options.target == Target::Wgpu && self.layout.taken.is_taken(slot) {
+            self.displaced.push((request.clone(), slot));
+        } else {
+            self.place(request, slot, origin);
+        }
+    }
+
+    fn place_from(&mut self, request: &Request, start: Slot) {
+        let width = self.total_width(request);
+        let slot = self.layout.taken.take_free(start, width);
+        self.place(request, slot, Origin::Other);
+    }
+
+    fn explicit(&mut self, request: &Request<'a>) {
         let set = self.set(request);
         let number = |kind| request.variable?.attribute(kind)?.int(0);
         if !self.options.registers.is_empty() {
             self.mapped(request);
         } else if let Some(binding) = number(AttributeKind::Binding) {
-            self.place(request, Slot { set, binding }, Origin::Attribute);
+            self.claim(request, Slot { set, binding }, Origin::Attribute);
         } else if let Some(register) = self.register(request) {
             let binding = register.number.saturating_add(self.shift(request, register.class, set));
-            self.place(request, Slot { set, binding }, Origin::Register(register));
+            self.claim(request, Slot { set, binding }, Origin::Register(register));
         } else if let (None, Some(mut slot)) = (request.variable, self.options.globals) {
             slot.binding = slot.binding.saturating_add(self.implicit_shift(request, slot.set));
             self.place(request, slot, Origin::Other);
         }
         let first = &mut self.layout.resources[request.resources.start];
-        if let Some(binding) = number(AttributeKind::CounterBinding).filter(|_| first.has_counter()) {
+        if let Some(binding) = number(AttributeKind::CounterBinding).filter(|_| first.has_counter())
+        {
             let slot = Slot { set: first.slot.map_or(set, |slot| slot.set), binding };
             first.counter = Some(slot);
             self.layout.taken.take(slot, 1);
@@ -192,7 +233,8 @@ impl Binder<'_> {
     /// Places a declaration when the options list the place of every register.
     fn mapped(&mut self, request: &Request) {
         let register = self.register(request);
-        let listed = self.options.registers.iter().rfind(|row| Some(row.0) == register).map(|row| row.1);
+        let listed =
+            self.options.registers.iter().rfind(|row| Some(row.0) == register).map(|row| row.1);
         if let Some(slot) = if request.variable.is_some() { listed } else { self.options.globals } {
             return self.place(request, slot, register.map_or(Origin::Other, Origin::Register));
         }
@@ -207,16 +249,18 @@ impl Binder<'_> {
     }
 
     fn implicit_shift(&self, request: &Request, set: u32) -> u32 {
-        if self.options.shift_implicit { self.shift(request, self.implied_class(request), set) } else { 0 }
+        if self.options.shift_implicit {
+            self.shift(request, self.implied_class(request), set)
+        } else {
+            0
+        }
     }
 
     fn implicit(&mut self, request: &Request) {
         if self.layout.resources[request.resources.start].slot.is_none() {
             let set = self.set(request);
             let start = Slot { set, binding: self.implicit_shift(request, set) };
-            let width = self.total_width(request);
-            let slot = self.layout.taken.take_free(start, width);
-            self.place(request, slot, Origin::Other);
+            self.place_from(request, start);
         }
         // Under DXC's numbering, other counters take a number only once code uses them.
         if self.options.numbering == RegisterNumbering::Plain {
@@ -231,7 +275,8 @@ impl Binder<'_> {
     fn reserve_counter(&mut self, index: usize, start: u32) {
         let Layout { resources, taken, .. } = &mut *self.layout;
         let resource = &mut resources[index];
-        if let (Some(slot), None, true) = (resource.slot, resource.counter, resource.has_counter()) {
+        if let (Some(slot), None, true) = (resource.slot, resource.counter, resource.has_counter())
+        {
             resource.counter = Some(taken.take_free(Slot { set: slot.set, binding: start }, 1));
         }
     }
@@ -250,14 +295,17 @@ impl Binder<'_> {
     fn reserve_heaps(&mut self) {
         for heap in Heap::ALL {
             let Layout { heaps, taken, .. } = &mut *self.layout;
-            heaps[heap as usize].get_or_insert_with(|| taken.take_free(Slot { set: 0, binding: 0 }, 1));
+            heaps[heap as usize]
+                .get_or_insert_with(|| taken.take_free(Slot { set: 0, binding: 0 }, 1));
         }
     }
 
     fn report_collisions(&mut self) {
         let mut owners: HashMap<Slot, (usize, Origin)> = HashMap::default();
         for (index, resource) in self.layout.resources.iter().enumerate() {
-            for (slot, origin) in [(resource.slot, self.origins[index]), (resource.counter, Origin::Other)] {
+            for (slot, origin) in
+                [(resource.slot, self.origins[index]), (resource.counter, Origin::Other)]
+            {
                 let Some(slot) = slot else { continue };
                 let Some(&(other, other_origin)) = owners.get(&slot) else {
                     owners.insert(slot, (index, origin));
@@ -279,7 +327,8 @@ fn collision(first: &Resource, second: &Resource, slot: Slot) -> Diagnostic {
         format!("{part}`{}`", resource.name)
     };
     let Slot { set, binding } = slot;
-    let text = format!("{} and {} both have binding {binding} in set {set}", name(first), name(second));
+    let text =
+        format!("{} and {} both have binding {binding} in set {set}", name(first), name(second));
     Diagnostic::error(second.span, text)
         .label(first.span, "the other one")
         .help("move one of them, or give both this `[[vk::binding]]` if they are meant to share it")

@@ -10,13 +10,13 @@ use super::{Content, Layout, Resource, Role, SpecConstant, formats};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::hash::HashSet;
 
-use crate::MatrixOrder;
 use crate::sema::Checked;
 use crate::sema::tree::{
     AttributeKind, ExprKind, Global, GlobalId, GlobalKind, Modifiers, Variable,
 };
 use crate::sema::types::{Object, ObjectKind, Shape, Type, TypeId};
 use crate::source::Span;
+use crate::{MatrixOrder, Target};
 use spirv::StorageClass;
 
 /// The bindings that structs and flattened arrays of resources may be split into.
@@ -380,7 +380,8 @@ impl<'a> Collector<'a, '_> {
         resource.format = format;
         resource.attachment = attachment;
         resource.modifiers = variable.modifiers.with(outer.modifiers);
-        resource.combined = outer.attribute(AttributeKind::CombinedImageSampler).is_some();
+        resource.combined = outer.attribute(AttributeKind::CombinedImageSampler).is_some()
+            && self.cx.options.target != Target::Wgpu;
         let Some(rule) = rule else {
             self.layout.resources.push(resource);
             return Ok(());

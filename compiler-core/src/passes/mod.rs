@@ -16,9 +16,10 @@ mod rebuild;
 mod resources;
 mod scopes;
 mod simplify;
+mod stage_io;
 #[cfg(test)]
 mod tests;
-mod stage_io;
+mod wgpu;
 
 use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
@@ -38,6 +39,7 @@ pub(crate) fn run(
 ) -> Result<()> {
     verify(module, options, "lowering", Form::Any, diagnostics)?;
     notes::run(module, options);
+    wgpu::prepare(module, options);
     let guard = options.is_guarded().then(|| guard::Guard::before_optimizing(module, options));
     optimize(module, options, diagnostics)?;
     resolve_resources(module, options, diagnostics)?;
@@ -48,6 +50,7 @@ pub(crate) fn run(
         guard.finish(module, sources, diagnostics)?;
     }
     expand::run(module, options, diagnostics)?;
+    wgpu::run(module, options, diagnostics)?;
     verify(module, options, "expansion", Form::Any, diagnostics)?;
     dead_code::run(module);
     precise::run(module, options);

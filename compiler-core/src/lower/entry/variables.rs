@@ -15,6 +15,7 @@ use crate::sema::tree::{AttributeKind, Modifiers, Variable};
 use crate::source::Span;
 use crate::symbol::kw;
 use spirv::{BuiltIn, Decoration as Kind, StorageClass};
+use std::ops::Range;
 
 impl Lowerer<'_> {
     pub(super) fn wire(&mut self, varying: &Varying) -> Result<Wire> {
@@ -25,16 +26,20 @@ impl Lowerer<'_> {
         if builtin.is_some() && !wires::have_one_shape(&self.b.module.types, declared, one) {
             first = first.or(Some(0));
         }
-        let ty = varying
-            .vertices
-            .map_or(one, |count| self.b.module.types.intern(ir::Type::Array(one, Some(count))));
-        let global = match builtin {
-            Some(builtin) => {
-                self.builtin_variable(builtin as u32, storage, ty, varying.variable.span)
+        let (global, is_split) = match (builtin, varying.target) {
+            (None, Target::Location(location)) => {
+                self.located_variables(varying, location, one, storage)?
             }
-            None => self.stage_variable(String::new(), ty, storage, varying.variable.span),
+            _ => {
+                let (ty, span) = (self.for_each_vertex(varying, one), varying.variable.span);
+                let global = match builtin {
+                    Some(builtin) => self.builtin_variable(builtin as u32, storage, ty, span),
+                    None => self.stage_variable(String::new(), ty, storage, span),
+                };
+                self.decorate_varying(global, varying, one)?;
+                (global, false)
+            }
         };
-        self.decorate_varying(global, varying, one)?;
         let options = &self.cx.options.stage_io;
         let base = match builtin {
             Some(BuiltIn::VertexIndex) if options.subtract_base_vertex => {
@@ -49,6 +54,7 @@ impl Lowerer<'_> {
             global,
             per_vertex: varying.vertices.is_some(),
             first,
+            is_split,
             negate_y: options.invert_y
                 && builtin == Some(BuiltIn::Position)
                 && varying.point.is_in(Point::LAST),
@@ -57,6 +63,46 @@ impl Lowerer<'_> {
                 self.builtin_variable(base as u32, storage, ty, varying.variable.span)
             }),
         })
+    }
+
+    fn for_each_vertex(&mut self, varying: &Varying, one: ir::TypeId) -> ir::TypeId {
+        let types = &mut self.b.module.types;
+        varying.vertices.map_or(one, |count| types.intern(ir::Type::Array(one, Some(count))))
+    }
+
+    /// The first variable of a varying that has a location, and whether it is split into more.
+    fn located_variables(
+        &mut self,
+        varying: &Varying,
+        location: u32,
+        one: ir::TypeId,
+        storage: StorageClass,
+    ) -> Result<(ir::GlobalId, bool)> {
+        // wgpu passes only scalars and vectors between stages.
+        let is_split = self.cx.options.target == crate::Target::Wgpu
+            && one.lanes().is_none()
+            && varying.vertices.is_none();
+        let mut parts = Vec::new();
+        if is_split {
+            wires::split(&self.b.module.types, one, &mut parts)
+        } else {
+            parts.push(one)
+        }
+        let first = self.b.module.globals.len();
+        for &part in &parts {
+            let ty = self.for_each_vertex(varying, part);
+            self.stage_variable(String::new(), ty, storage, varying.variable.span);
+        }
+        let index = varying.variable.attribute(AttributeKind::Index).and_then(|it| it.int(0));
+        for (position, &part) in parts.iter().enumerate() {
+            let decorations = &mut self.b.module.globals[first + position].decorations;
+            decorations
+                .push(Decoration::new(Kind::Location, &[location.saturating_add(position as u32)]));
+            decorations.extend(index.map(|index| Decoration::new(Kind::Index, &[index])));
+            self.decorate_varying(ir::GlobalId::new(first + position), varying, part)?;
+        }
+        self.record_location(first..first + parts.len(), varying, location);
+        Ok((ir::GlobalId::new(first), is_split))
     }
 
     /// A varying's built-in, its variable's type for one vertex, and where in that its distances start.
@@ -100,12 +146,6 @@ impl Lowerer<'_> {
     ) -> Result<()> {
         let (variable, spelling) = (varying.variable, varying.semantic.spelling());
         let mut decorations = self.decorations(variable.attributes())?;
-        if let Target::Location(location) = varying.target {
-            decorations.push(Decoration::new(Kind::Location, &[location]));
-            let index = variable.attribute(AttributeKind::Index).and_then(|it| it.int(0));
-            decorations.extend(index.map(|index| Decoration::new(Kind::Index, &[index])));
-            self.record_location(id, varying, location);
-        }
         decorations.extend(self.qualifiers(varying, one).map(|kind| Decoration::new(kind, &[])));
         let global = &mut self.b.module.globals[id.index()];
         let has_semantic = global.decorations.iter().any(|it| it.kind == Kind::UserSemantic as u32);
@@ -143,7 +183,9 @@ impl Lowerer<'_> {
         let is_integer = matches!(types.get(one), ir::Type::Scalar(it) | ir::Type::Vector(it, _) | ir::Type::Matrix(it, ..) if !it.is_float());
         let modifiers = if is_per_vertex { varying.variable.modifiers } else { varying.modifiers };
         let is_flat = (is_input && wires::must_be_flat(types, one))
-            || (is_output && is_integer && varying.is_interpolated())
+            || (is_output
+                && is_integer
+                && (varying.is_interpolated() || self.cx.options.target == crate::Target::Wgpu))
             || ((is_input || is_output)
                 && builtin.is_none()
                 && modifiers.has(Modifiers::NOINTERPOLATION));
@@ -165,10 +207,11 @@ impl Lowerer<'_> {
         rows.into_iter().filter(|row| row.1).map(|row| row.0)
     }
 
-    fn record_location(&mut self, global: ir::GlobalId, varying: &Varying, location: u32) {
+    fn record_location(&mut self, globals: Range<usize>, varying: &Varying, location: u32) {
         let Some(record) = self.externals.entries.last_mut() else { return };
         record.located.push(Located {
-            global,
+            globals,
+            is_output: varying.point.is_output(),
             name: if varying.is_result { kw::EMPTY } else { varying.variable.name },
             parent: varying.parent,
             semantic: format!(

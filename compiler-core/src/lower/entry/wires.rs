@@ -3,11 +3,16 @@
 //! Invariant: a variable has either the shape of the declared type, with other scalars, or holds
 //! its scalars in a row.
 
-use crate::ir::{Builder, Type, TypeId, Types, Value, Wire};
+use crate::ir::{Builder, GlobalId, Type, TypeId, Types, Value, Wire};
 use crate::ops::{Binary, ScalarType, Unary};
 
 /// Builds a value of type `ty` from the next wires, at `vertex` if they have one element for each.
-pub(super) fn gather(b: &mut Builder, ty: TypeId, wires: &mut dyn Iterator<Item = Wire>, vertex: Option<Value>) -> Value {
+pub(super) fn gather(
+    b: &mut Builder,
+    ty: TypeId,
+    wires: &mut dyn Iterator<Item = Wire>,
+    vertex: Option<Value>,
+) -> Value {
     if let Type::Struct(_) = b.module.types.get(ty) {
         let mut parts = Vec::new();
         for index in 0..b.module.types.part_count(ty).unwrap_or(0) {
@@ -22,7 +27,12 @@ pub(super) fn gather(b: &mut Builder, ty: TypeId, wires: &mut dyn Iterator<Item 
 }
 
 /// Stores the parts of `value` to the next wires.
-pub(crate) fn scatter(b: &mut Builder, value: Value, wires: &mut dyn Iterator<Item = Wire>, vertex: Option<Value>) {
+pub(crate) fn scatter(
+    b: &mut Builder,
+    value: Value,
+    wires: &mut dyn Iterator<Item = Wire>,
+    vertex: Option<Value>,
+) {
     let ty = b.ty(value);
     if let Type::Struct(_) = b.module.types.get(ty) {
         for index in 0..b.module.types.part_count(ty).unwrap_or(0) {
@@ -44,6 +54,9 @@ fn pointer(b: &mut Builder, wire: Wire, vertex: Option<Value>) -> Value {
 }
 
 fn load(b: &mut Builder, wire: Wire, ty: TypeId, vertex: Option<Value>) -> Value {
+    if wire.is_split {
+        return load_parts(b, &mut { wire.global }, ty);
+    }
     let pointer = pointer(b, wire, vertex);
     let mut value = b.load(pointer);
     if wire.invert_w {
@@ -70,18 +83,30 @@ fn refill(b: &mut Builder, row: Value, ty: TypeId, next: &mut u32) -> Value {
         let scalar = b.extract(row, *next - 1);
         return recast(b, scalar, ty);
     };
-    let parts: Vec<_> = (0..count).map(|at| refill(b, row, b.module.types.part(ty, at), next)).collect();
+    let parts: Vec<_> =
+        (0..count).map(|at| refill(b, row, b.module.types.part(ty, at), next)).collect();
     b.construct(ty, &parts)
 }
 
 /// Stores `value` to the part at `path` of a wire whose declared type is `ty`.
-pub(crate) fn store(b: &mut Builder, wire: Wire, ty: TypeId, vertex: Option<Value>, path: &[Value], mut value: Value) {
+pub(crate) fn store(
+    b: &mut Builder,
+    wire: Wire,
+    ty: TypeId,
+    vertex: Option<Value>,
+    path: &[Value],
+    mut value: Value,
+) {
+    if wire.is_split {
+        return store_parts(b, &mut { wire.global }, value);
+    }
     let mut pointer = pointer(b, wire, vertex);
     if let Some(first) = wire.first {
         let (mut position, mut part) = (b.u32(first), ty);
         for &index in path {
             part = b.module.types.part(part, 0);
-            let (index, stride) = (b.convert(index, ScalarType::U32), b.u32(scalar_count(&b.module.types, part)));
+            let (index, stride) =
+                (b.convert(index, ScalarType::U32), b.u32(scalar_count(&b.module.types, part)));
             let step = b.binary(Binary::Mul, index, stride);
             position = b.binary(Binary::Add, position, step);
         }
@@ -122,6 +147,43 @@ fn store_scalars(b: &mut Builder, wire: Wire, row: Value, mut value: Value, posi
     *position = b.binary(Binary::Add, *position, one);
 }
 
+/// Appends the types of the scalars and vectors in `ty`.
+pub(super) fn split(types: &Types, ty: TypeId, parts: &mut Vec<TypeId>) {
+    match types.part_count(ty).filter(|_| ty.lanes().is_none()) {
+        Some(count) => (0..count).for_each(|index| split(types, types.part(ty, index), parts)),
+        None => parts.push(ty),
+    }
+}
+
+fn next_part(b: &mut Builder, next: &mut GlobalId) -> Value {
+    next.0 += 1;
+    b.global(GlobalId(next.0 - 1))
+}
+
+fn load_parts(b: &mut Builder, next: &mut GlobalId, ty: TypeId) -> Value {
+    let Some(count) = b.module.types.part_count(ty).filter(|_| ty.lanes().is_none()) else {
+        let pointer = next_part(b, next);
+        let value = b.load(pointer);
+        return recast(b, value, ty);
+    };
+    let parts: Vec<_> =
+        (0..count).map(|at| load_parts(b, next, b.module.types.part(ty, at))).collect();
+    b.construct(ty, &parts)
+}
+
+fn store_parts(b: &mut Builder, next: &mut GlobalId, value: Value) {
+    let ty = b.ty(value);
+    let Some(count) = b.module.types.part_count(ty).filter(|_| ty.lanes().is_none()) else {
+        let pointer = next_part(b, next);
+        let value = recast(b, value, b.pointee(pointer));
+        return b.store(pointer, value);
+    };
+    for index in 0..count {
+        let part = b.extract(value, index);
+        store_parts(b, next, part);
+    }
+}
+
 fn negate_if_y(b: &mut Builder, value: Value, component: Value) -> Value {
     let (is_y, negated) = (b.index_is(component, 1), b.unary(Unary::Negate, value));
     b.select(is_y, negated, value)
@@ -160,7 +222,9 @@ pub(super) fn without_bools(types: &mut Types, ty: TypeId) -> TypeId {
     let replaced = match types.get(ty) {
         Type::Scalar(ScalarType::Bool) => Type::Scalar(ScalarType::U32),
         Type::Vector(ScalarType::Bool, count) => Type::Vector(ScalarType::U32, count),
-        Type::Matrix(ScalarType::Bool, rows, columns) => Type::Matrix(ScalarType::U32, rows, columns),
+        Type::Matrix(ScalarType::Bool, rows, columns) => {
+            Type::Matrix(ScalarType::U32, rows, columns)
+        }
         Type::Array(element, length) => Type::Array(without_bools(types, element), length),
         Type::Struct(id) => {
             let (mut definition, mut differs) = (types.structs[id.index()].clone(), false);
@@ -182,7 +246,9 @@ pub(super) fn must_be_flat(types: &Types, ty: TypeId) -> bool {
             !matches!(scalar, ScalarType::Bool | ScalarType::F16 | ScalarType::F32)
         }
         Type::Array(element, _) => must_be_flat(types, element),
-        Type::Struct(id) => types.structs[id.index()].members.iter().any(|it| must_be_flat(types, it.ty)),
+        Type::Struct(id) => {
+            types.structs[id.index()].members.iter().any(|it| must_be_flat(types, it.ty))
+        }
         _ => false,
     }
 }

@@ -43,7 +43,9 @@ pub(crate) struct EntryRecord {
 
 /// An input or output that has a location.
 pub(crate) struct Located {
-    pub global: ir::GlobalId,
+    /// The indices of its variables, of which there are several if it is split.
+    pub globals: std::ops::Range<usize>,
+    pub is_output: bool,
     pub name: crate::symbol::Symbol,
     pub parent: Option<TypeId>,
     pub semantic: String,
