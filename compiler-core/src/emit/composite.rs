@@ -11,6 +11,33 @@ use crate::ir::{self, Inst, Value};
 use spirv::{Op, StorageClass};
 
 impl Writer<'_> {
+    pub(super) fn construct_or_defer(&mut self, inst: &Inst, parts: &[Value]) -> Slot {
+        let result = self.body.values[inst.results.start as usize];
+        if result.ty.lanes().is_none()
+            && matches!(self.module.types.get(result.ty), ir::Type::Struct(_) | ir::Type::Array(..))
+            && self.use_count(inst.results.start) == 1
+            && let Some(definition) = result.definition
+        {
+            return Slot::Unbuilt(definition);
+        }
+        Slot::Plain(self.construct(inst, parts))
+    }
+
+    fn use_count(&mut self, value: u32) -> u8 {
+        let (body, uses) = (self.body, &mut self.function.uses);
+        if uses.is_empty() {
+            uses.resize(body.values.len(), 0);
+            for inst in &body.insts {
+                for argument in body.arguments(inst) {
+                    if argument.index() < uses.len() {
+                        uses[argument.index()] = uses[argument.index()].saturating_add(1);
+                    }
+                }
+            }
+        }
+        uses[value as usize]
+    }
+
     pub(super) fn construct(&mut self, inst: &Inst, parts: &[Value]) -> Id {
         self.within_limit(parts.len(), MAX_PARTS, "elements in one value");
         let ty = self.value_type(self.result_type(inst));

@@ -4,7 +4,7 @@
 
 use super::forms::Holds;
 use super::{Id, Writer};
-use crate::hash::HashMap;
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{self, Constant, TypeId, Value};
 use crate::ops::ScalarType;
 use spirv::{Decoration, Op};
@@ -16,6 +16,8 @@ pub(super) struct Constants {
     /// By index among the module's constants.
     ids: Vec<Id>,
     spec: Vec<Id>,
+    /// The specialization constants, and the composites that hold one.
+    specialized: HashSet<Id>,
     small: [Id; 32],
     /// Scalars, and vectors of equal components.
     numbers: HashMap<(TypeId, u64), Id>,
@@ -29,6 +31,7 @@ impl Constants {
         Self {
             ids: vec![0; module.constants.len()],
             spec: vec![0; module.spec_constants.len()],
+            specialized: HashSet::default(),
             small: [0; 32],
             numbers: HashMap::default(),
             undefined: HashMap::default(),
@@ -95,7 +98,7 @@ impl<'a> Writer<'a> {
     }
 
     fn zero(&mut self, ty: TypeId) -> Id {
-        if !self.holds_address(ty) {
+        if !self.holds_address(ty) || self.is_hopeless() {
             return self.null(ty);
         }
         let (types, id) = (&self.module.types, self.type_id(ty));
@@ -129,20 +132,16 @@ impl<'a> Writer<'a> {
         {
             return self.number(ty, bits);
         }
-        let is_spec = parts.iter().any(|&part| self.is_specialized(part));
-        let ids: Vec<Id> = parts.iter().map(|&part| self.constant(part)).collect();
+        let ids = self.ids(parts);
+        let specialized = &self.constants.specialized;
+        let is_spec = !specialized.is_empty() && ids.iter().any(|id| specialized.contains(id));
         let op = if is_spec { Op::SpecConstantComposite } else { Op::ConstantComposite };
         let ty = self.type_id(ty);
-        self.declare_value(op, ty, &ids)
-    }
-
-    fn is_specialized(&self, value: Value) -> bool {
-        match self.as_constant(value) {
-            _ if self.module.spec_constants.is_empty() => false,
-            Some(Constant::Spec(_)) => true,
-            Some(Constant::Composite(parts)) => parts.iter().any(|&part| self.is_specialized(part)),
-            _ => false,
+        let id = self.declare_value(op, ty, &ids);
+        if is_spec {
+            self.constants.specialized.insert(id);
         }
+        id
     }
 
     #[inline]
@@ -210,6 +209,7 @@ impl<'a> Writer<'a> {
         self.name(id, &constant.name);
         self.decorate(id, Decoration::SpecId, &[constant.id]);
         self.constants.spec[index] = id;
+        self.constants.specialized.insert(id);
         id
     }
 

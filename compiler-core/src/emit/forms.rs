@@ -27,6 +27,8 @@ pub(super) struct Form {
     pub holds: Holds,
     /// The size of its widest scalar, which is the least alignment that an access may claim.
     pub scalar_size: u32,
+    /// The members and elements in it at any depth, counting a vector or matrix as one.
+    pub weight: u32,
 }
 
 #[derive(Clone, Copy)]
@@ -127,7 +129,7 @@ impl Forms {
     }
 
     pub(super) fn leaf(&mut self, id: Id, ty: TypeId, holds: Holds, scalar_size: u32) -> FormId {
-        self.add(Form { id, ty, shape: Shape::Leaf, holds, scalar_size })
+        self.add(Form { id, ty, shape: Shape::Leaf, holds, scalar_size, weight: 1 })
     }
 
     pub(super) fn repeated(&mut self, id: Id, ty: TypeId, part: FormId, stride: u32) -> FormId {
@@ -273,7 +275,10 @@ impl Writer<'_> {
         if let Some(stride) = stride {
             self.decorate(id, Decoration::ArrayStride, &[stride]);
         }
-        self.forms.repeated(id, ty, part, stride.unwrap_or(0))
+        let form = self.forms.repeated(id, ty, part, stride.unwrap_or(0));
+        let weight = &mut self.forms.list[form.index()].weight;
+        *weight = weight.saturating_mul(length.unwrap_or(1));
+        form
     }
 
     /// An address may point to a struct that holds it, so its type is defined afterwards.
@@ -403,11 +408,12 @@ impl Writer<'_> {
     }
 
     fn struct_of(&mut self, ty: TypeId, members: &[(FormId, u32)], role: Role) -> FormId {
-        let (mut holds, mut scalar_size, mut ids) = (Holds::default(), 1, Vec::new());
+        let (mut holds, mut scalar_size, mut weight, mut ids) = (Holds::default(), 1, 1u32, Vec::new());
         for &(member, _) in members {
             let member = self.forms.get(member);
             holds = holds.with(member.holds);
             scalar_size = scalar_size.max(member.scalar_size);
+            weight = weight.saturating_add(member.weight);
             ids.push(member.id);
         }
         let id = self.declare_type(Op::TypeStruct, &ids);
@@ -419,7 +425,7 @@ impl Writer<'_> {
         }
         let shape = Shape::Struct(self.forms.members.len() as u32);
         self.forms.members.extend_from_slice(members);
-        self.forms.add(Form { id, ty, shape, holds, scalar_size })
+        self.forms.add(Form { id, ty, shape, holds, scalar_size, weight })
     }
 
     fn place_member(&mut self, id: Id, member: u32, mut ty: TypeId, slot: (u32, MemoryId)) {

@@ -10,7 +10,7 @@ use super::pointers::{Pointer, PointerId};
 use super::words::Section;
 use super::{Id, Writer, non_uniform};
 use crate::hash::HashMap;
-use crate::ir::{BlockId, Function, Inst, Op, TypeId, Value};
+use crate::ir::{BlockId, Function, Inst, InstId, Op, TypeId, Value};
 use crate::ops::ScalarType;
 use crate::sema::tree::FunctionId;
 use crate::source::Span;
@@ -22,6 +22,8 @@ pub(super) enum Slot {
     Plain(Id),
     /// A value as it was loaded from a buffer, and its logical form once that is needed.
     Stored(Id, FormId, Cached),
+    /// A struct or array with one use, which builds it in the form that it needs.
+    Unbuilt(InstId),
     /// A pointer, or the descriptor that a handle comes from.
     Pointer(PointerId),
 }
@@ -41,6 +43,8 @@ pub(super) struct State {
     pub targets: Vec<Target>,
     /// By value; empty if nothing is non-uniform.
     pub non_uniform: Vec<bool>,
+    /// By value, how often it is used; empty until that is needed.
+    pub uses: Vec<u8>,
     /// For each IR block so far, whether it is still being written.
     regions: Vec<bool>,
     region: u32,
@@ -153,7 +157,6 @@ impl<'a> Writer<'a> {
             Op::Glsl(op) => self.glsl(op, inst, arguments),
             Op::Core(op) => self.core(op, inst, arguments),
             Op::Inline(inline) => self.inline(inline, inst, arguments),
-            Op::Construct => self.construct(inst, arguments),
             Op::Insert(index) => self.insert(inst, index, arguments),
             Op::ExtractDynamic => self.extract_dynamic(inst, arguments),
             Op::Shuffle(components) => self.shuffle(inst, components, arguments[0]),
@@ -169,6 +172,7 @@ impl<'a> Writer<'a> {
     fn other_instruction(&mut self, inst: &Inst, arguments: &[Value], first_id: Id) {
         let slot = match inst.op {
             Op::Extract(index) => self.extract(inst, index, arguments[0]),
+            Op::Construct => self.construct_or_defer(inst, arguments),
             Op::Load => self.load(arguments[0]),
             Op::Store => return self.store(arguments[0], arguments[1]),
             Op::Variable => Slot::Pointer(self.local(inst)),
@@ -243,6 +247,10 @@ impl<'a> Writer<'a> {
         match self.function.slot(value) {
             Some(Slot::Plain(id)) => id,
             None => self.constant(value),
+            Some(Slot::Unbuilt(inst)) => {
+                let inst = self.body.inst(inst);
+                self.construct(inst, self.body.arguments(inst))
+            }
             Some(Slot::Stored(id, form, cached)) => {
                 self.function.cached(cached).unwrap_or_else(|| {
                     let logical = self.logical(self.type_of(value));

@@ -3,7 +3,7 @@
 //! Invariant: under the Vulkan memory model each access says what `Coherent` and `Volatile` would.
 
 use super::forms::{FormId, Holds, Shape};
-use super::function::Slot;
+use super::function::{Cached, Slot};
 use super::pointers::{Pointer, PointerId};
 use super::words::has_decoration;
 use super::{Id, Writer};
@@ -12,7 +12,7 @@ use crate::ops::ScalarType;
 use spirv::{Capability, Decoration, MemoryAccess, Op, Scope, StorageClass};
 
 /// A value of more parts than this changes its form in loops, not part by part.
-const UNROLLED_PARTS: u64 = 256;
+const UNROLLED_PARTS: u32 = 256;
 
 /// The memory operands of a load or store.
 #[derive(Default)]
@@ -46,9 +46,11 @@ impl Writer<'_> {
 
     pub(super) fn store(&mut self, pointer: Value, value: Value) {
         let path = self.path(pointer);
-        let slot = match self.function.slot(value) {
-            Some(stored @ Slot::Stored(..)) => stored,
-            _ => Slot::Plain(self.id(value)),
+        let Pointer { form, row, .. } = self.pointer(path);
+        let slot = if row != 0 || self.needs_loops(form) {
+            Slot::Plain(self.id(value))
+        } else {
+            Slot::Stored(self.value_in_form(value, form), form, Cached::default())
         };
         self.store_to(path, slot);
     }
@@ -76,7 +78,7 @@ impl Writer<'_> {
                 let from = self.logical(self.forms.get(to).ty);
                 self.reform(id, from, to)
             }
-            Slot::Pointer(pointer) => self.pointer_id(pointer),
+            Slot::Pointer(_) | Slot::Unbuilt(_) => self.fail("this value cannot be stored"),
         }
     }
 
@@ -111,10 +113,9 @@ impl Writer<'_> {
     #[inline]
     fn needs_loops(&self, id: FormId) -> bool {
         let form = self.forms.get(id);
-        form.ty.lanes().is_none()
+        form.weight > UNROLLED_PARTS
             && !self.forms.is_logical(id)
             && (form.holds.has(Holds::RESHAPED) || self.version < (1, 4))
-            && self.weight(form.ty) > UNROLLED_PARTS
     }
 
     /// A new variable for the type of `form`, in its logical form.
@@ -132,6 +133,9 @@ impl Writer<'_> {
             let value = self.load_from(from);
             return self.store_to(to, value);
         }
+        if self.is_hopeless() {
+ return;
+ }
         let form = self.forms.get(source);
         let Some(count) = self.module.types.part_count(form.ty) else {
             self.fail("an array without a length cannot be copied");

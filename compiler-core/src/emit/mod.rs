@@ -144,6 +144,12 @@ impl<'a> Writer<'a> {
         self.fresh()
     }
 
+    /// Whether the module has too many ids already, so that walks over huge types may stop.
+    #[inline(always)]
+    fn is_hopeless(&self) -> bool {
+        self.next_id > MAX_ID
+    }
+
     /// Whether `count` is within one of SPIR-V's universal limits.
     fn within_limit(&mut self, count: usize, limit: usize, what: &str) -> bool {
         if count > limit {
@@ -154,7 +160,9 @@ impl<'a> Writer<'a> {
 
     fn assemble(&mut self) -> Vec<u32> {
         self.define_addresses();
-        self.within_limit(self.next_id as usize, MAX_ID as usize, "ids");
+        if self.is_hopeless() {
+ self.fail(format!("this shader needs more than the {MAX_ID} ids that SPIR-V allows"));
+ }
         if self.vulkan_memory_model {
             self.require(Capability::VulkanMemoryModel);
         }

@@ -13,6 +13,7 @@ use crate::layout::memory::MemoryId;
 use crate::ops::Dimension;
 use spirv::{Capability, Decoration, Op, StorageClass};
 
+const MAX_INDICES: usize = 255;
 const MAX_LOCALS: usize = 524_287;
 
 handles! {
@@ -175,6 +176,7 @@ impl Writer<'_> {
             operands.push(link.step);
         }
         operands.reverse();
+        self.within_limit(operands.len() - 1, MAX_INDICES, "indices in one access");
         let ty = self.pointer_type(pointer.storage, self.forms.get(pointer.form).id);
         let chain = self.compute(Op::AccessChain, ty, &operands);
         if pointer.non_uniform {

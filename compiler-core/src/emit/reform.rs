@@ -4,14 +4,39 @@
 
 use super::forms::{Form, FormId, Holds, Shape};
 use super::{Id, Writer};
-use crate::ir::{Type, TypeId};
+use super::function::Slot;
+use crate::ir::{Constant, Type, TypeId, Value};
 use crate::ops::ScalarType;
 use spirv::Op;
 
 impl Writer<'_> {
+    /// The id of `value` in the form `to`. What is not built yet is built in that form.
+    pub(super) fn value_in_form(&mut self, value: Value, to: FormId) -> Id {
+        let target = self.forms.get(to);
+        if self.forms.is_logical(to) {
+            return self.id(value);
+        }
+        let is_aggregate = matches!(self.module.types.get(target.ty), Type::Struct(_) | Type::Array(..));
+        let parts = match (self.function.slot(value), self.as_constant(value)) {
+            (Some(Slot::Stored(id, from, _)), _) => return self.reform(id, from, to),
+            (Some(Slot::Unbuilt(inst)), _) => self.body.arguments(self.body.inst(inst)),
+            (_, Some(Constant::Composite(parts))) if is_aggregate => parts,
+            (_, Some(Constant::Zero)) if !target.holds.has(Holds::ADDRESS) => {
+                return self.declare_value(Op::ConstantNull, target.id, &[]);
+            }
+            _ => {
+                let (id, from) = (self.id(value), self.logical(target.ty));
+                return self.reform(id, from, to);
+            }
+        };
+        let parts = (0..).zip(parts).map(|(index, &part)| self.value_in_form(part, self.forms.part(to, index).0));
+        let parts: Vec<Id> = parts.collect();
+        self.compute(Op::CompositeConstruct, target.id, &parts)
+    }
+
     pub(super) fn reform(&mut self, id: Id, from: FormId, to: FormId) -> Id {
         let (source, target) = (self.forms.get(from), self.forms.get(to));
-        if source.id == target.id {
+        if source.id == target.id || self.is_hopeless() {
             return id;
         }
         let is_reshaped = source.holds.has(Holds::RESHAPED) || target.holds.has(Holds::RESHAPED);
@@ -47,19 +72,6 @@ impl Writer<'_> {
         let Some((ScalarType::Bool, count)) = source.ty.lanes() else { return false };
         let ids = [self.type_id(source.ty), self.type_id(TypeId::vector(ScalarType::U32, count))];
         ids.contains(&source.id) && ids.contains(&target.id)
-    }
-
-    /// How many parts converting a value of this type takes apart.
-    pub(super) fn weight(&self, ty: TypeId) -> u64 {
-        let types = &self.module.types;
-        match types.get(ty) {
-            Type::Array(element, length) => {
-                self.weight(element).saturating_mul(length.unwrap_or(1).into())
-            }
-            Type::Struct(id) => (types.structs[id.index()].members.iter())
-                .fold(1, |sum, member| sum.saturating_add(self.weight(member.ty))),
-            _ => 1,
-        }
     }
 
     fn reform_parts(&mut self, id: Id, from: FormId, to: FormId, count: u32) -> Id {

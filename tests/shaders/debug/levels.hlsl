@@ -6,6 +6,7 @@ enum Mode { Square, Keep };
 StructuredBuffer<float> input;
 RWStructuredBuffer<float> output;
 groupshared float scratch[2];
+static const uint COUNT = 2;
 
 void add(inout Sum sum, float x, Mode mode) {
     if (mode == Square) sum.squares += x * x;
@@ -17,7 +18,7 @@ void main(uint id : SV_DispatchThreadID) {
     Sum sum = (Sum)0;
     float table[2] = { input[0], input[1] };
     table[id] += 0;
-    for (uint i = id; i < 2; i++) {
+    for (uint i = id; i < COUNT; i++) {
         scratch[i] = table[i];
         add(sum, scratch[i], Square);
         add(sum, scratch[i], Keep);
@@ -46,6 +47,7 @@ void main(uint id : SV_DispatchThreadID) {
 //! flags: -fspv-debug=vulkan
 //! variant: -fspv-target-env=vulkan1.0
 //! contains: DebugTypeEnum
+//! contains: OpString "COUNT"
 //! contains: DebugGlobalVariable * %scratch
 //! lacks: never changes a result
 

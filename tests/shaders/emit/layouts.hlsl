@@ -74,3 +74,17 @@ void main(uint i : SV_DispatchThreadID) {
     if (i == 0) chosen = second;
     output[i] = chosen;
 }
+
+//! case structs_are_built_in_the_form_of_the_buffer
+//! expect output: 5 1 6 7 | 0 0 0 0 | 1 1 2 3
+//! set output: 9*12
+//! lacks: OpCopyLogical
+struct Entry { uint key; bool used; uint values[2]; };
+RWStructuredBuffer<Entry> output;
+[numthreads(1, 1, 1)]
+void main(uint i : SV_DispatchThreadID) {
+    Entry computed = { i + 5, i == 0, i + 6, i + 7 }, fixed = { 1, true, 2, 3 };
+    output[0] = computed;
+    output[1] = (Entry)0;
+    output[2] = fixed;
+}

@@ -8,7 +8,8 @@ use crate::emit::function::Slot;
 use crate::emit::{Id, Writer};
 use crate::hash::{HashMap, HashSet};
 use crate::ir::{CallId, Inst, Value};
-use crate::sema::tree::{FunctionId, Global, GlobalKind};
+use crate::sema::tree::{Expr, FunctionId, Global, GlobalKind, Modifiers};
+use crate::sema::types::Scalar;
 
 #[derive(Default)]
 pub(super) struct Variables {
@@ -89,7 +90,7 @@ impl Writer<'_> {
         matches!(types.get(self.result_type(inst)), Pointer(ty) if matches!(types.get(ty), Struct(_)))
     }
 
-    /// Describes each global of the source that has a variable in the module.
+    /// Describes the statics, and each other global of the source that is in the module.
     pub(super) fn describe_globals(&mut self) {
         let mut variables = HashMap::default();
         for (global, id) in self.globals.declared() {
@@ -98,7 +99,22 @@ impl Writer<'_> {
         for global in &self.cx.program.globals {
             if let Some(variable) = variables.remove(&global.variable.span) {
                 self.describe_global(global, variable);
+            } else if global.kind == GlobalKind::Static {
+                let value = self.static_value(global);
+                self.describe_global(global, value);
             }
+        }
+    }
+
+    /// A static has no variable after optimization, so only a constant scalar has a value to show.
+    fn static_value(&mut self, global: &Global) -> Id {
+        let is_fixed = global.variable.modifiers.has(Modifiers::CONST);
+        let bits = global.initializer.as_ref().and_then(Expr::scalars).filter(|_| is_fixed);
+        match (self.cx.program.types.arithmetic(global.variable.ty), bits) {
+            (Some((scalar, _)), Some(&[bits])) if scalar.stored().size() == 4 && scalar != Scalar::Bool => {
+                self.number(crate::ir::TypeId::scalar(scalar.stored()), bits)
+            }
+            _ => self.declare_once(DebugOp::DebugInfoNone, &[]),
         }
     }
 
