@@ -58,6 +58,8 @@ impl Holds {
     pub(super) const SIXTEEN_BITS: Self = Self(2);
     pub(super) const ADDRESS: Self = Self(4);
     pub(super) const HANDLE: Self = Self(8);
+    /// A `bool` that is stored as a `uint`.
+    pub(super) const BOOL: Self = Self(16);
 
     #[inline(always)]
     pub(super) const fn has(self, any_of: Self) -> bool {
@@ -342,7 +344,7 @@ impl Writer<'_> {
         let Some((ScalarType::Bool, count)) = ty.lanes() else { return self.logical(ty) };
         let id = self.type_id(TypeId::vector(ScalarType::U32, count));
         if count == 1 {
-            return self.forms.leaf(id, ty, Holds::RESHAPED, 4);
+            return self.forms.leaf(id, ty, Holds::RESHAPED.with(Holds::BOOL), 4);
         }
         let part = self.stored_lanes(TypeId::BOOL);
         self.forms.repeated(id, ty, part, 4)
@@ -408,7 +410,8 @@ impl Writer<'_> {
     }
 
     fn struct_of(&mut self, ty: TypeId, members: &[(FormId, u32)], role: Role) -> FormId {
-        let (mut holds, mut scalar_size, mut weight, mut ids) = (Holds::default(), 1, 1u32, Vec::new());
+        let (mut holds, mut scalar_size, mut weight, mut ids) =
+            (Holds::default(), 1, 1u32, Vec::new());
         for &(member, _) in members {
             let member = self.forms.get(member);
             holds = holds.with(member.holds);

@@ -3,8 +3,8 @@
 //! Requires: a value small enough to be taken apart; `memory` copies larger ones in loops.
 
 use super::forms::{Form, FormId, Holds, Shape};
-use super::{Id, Writer};
 use super::function::Slot;
+use super::{Id, Writer};
 use crate::ir::{Constant, Type, TypeId, Value};
 use crate::ops::ScalarType;
 use spirv::Op;
@@ -16,9 +16,13 @@ impl Writer<'_> {
         if self.forms.is_logical(to) {
             return self.id(value);
         }
-        let is_aggregate = matches!(self.module.types.get(target.ty), Type::Struct(_) | Type::Array(..));
+        let is_aggregate =
+            matches!(self.module.types.get(target.ty), Type::Struct(_) | Type::Array(..));
         let parts = match (self.function.slot(value), self.as_constant(value)) {
-            (Some(Slot::Stored(id, from, _)), _) => return self.reform(id, from, to),
+            // Any word but zero reads as `true`, which is written as 1.
+            (Some(Slot::Stored(id, from, _)), _) if !target.holds.has(Holds::BOOL) => {
+                return self.reform(id, from, to);
+            }
             (Some(Slot::Unbuilt(inst)), _) => self.body.arguments(self.body.inst(inst)),
             (_, Some(Constant::Composite(parts))) if is_aggregate => parts,
             (_, Some(Constant::Zero)) if !target.holds.has(Holds::ADDRESS) => {
@@ -29,7 +33,9 @@ impl Writer<'_> {
                 return self.reform(id, from, to);
             }
         };
-        let parts = (0..).zip(parts).map(|(index, &part)| self.value_in_form(part, self.forms.part(to, index).0));
+        let parts = (0..)
+            .zip(parts)
+            .map(|(index, &part)| self.value_in_form(part, self.forms.part(to, index).0));
         let parts: Vec<Id> = parts.collect();
         self.compute(Op::CompositeConstruct, target.id, &parts)
     }

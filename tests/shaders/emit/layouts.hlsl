@@ -88,3 +88,15 @@ void main(uint i : SV_DispatchThreadID) {
     output[1] = (Entry)0;
     output[2] = fixed;
 }
+
+//! case a_copied_bool_is_zero_or_one
+//! set input: 4 0 7 9
+//! expect output: 1 0 1 1 | 1
+struct Flags { bool a; bool b[3]; };
+StructuredBuffer<Flags> input;
+RWStructuredBuffer<Flags> output;
+[numthreads(1, 1, 1)]
+void main() {
+    output[0] = input[0];
+    output[1].a = input[0].a;
+}
