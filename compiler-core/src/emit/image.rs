@@ -62,7 +62,13 @@ impl<'v> Access<'v> {
 }
 
 impl Writer<'_> {
-    pub(super) fn image(&mut self, op: ImageOp, parts: ImageParts, inst: &Inst, arguments: &[Value]) -> Slot {
+    pub(super) fn image(
+        &mut self,
+        op: ImageOp,
+        parts: ImageParts,
+        inst: &Inst,
+        arguments: &[Value],
+    ) -> Slot {
         let Type::Handle(Handle::Image(image)) = self.module.types.get(self.type_of(arguments[0]))
         else {
             return Slot::Plain(self.fail("this operation needs a texture"));
@@ -74,17 +80,25 @@ impl Writer<'_> {
         }
         self.require_for_image(access);
         let mut operands = vec![0];
-        for part in [ImageParts::COORDINATE, ImageParts::REFERENCE, ImageParts::COMPONENT, ImageParts::TEXEL] {
+        for part in [
+            ImageParts::COORDINATE,
+            ImageParts::REFERENCE,
+            ImageParts::COMPONENT,
+            ImageParts::TEXEL,
+        ] {
             if let Some(value) = access.get(part) {
                 operands.push(self.id(value));
             }
         }
         match op {
-            ImageOp::QuerySize => operands.extend(access.get(ImageParts::LOD).map(|it| self.id(it))),
+            ImageOp::QuerySize => {
+                operands.extend(access.get(ImageParts::LOD).map(|it| self.id(it)))
+            }
             _ => self.push_image_operands(access, &mut operands),
         }
         let samples = matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::QueryLod);
-        operands[0] = if samples { self.sampled_image(access) } else { self.bare_image(descriptor) };
+        operands[0] =
+            if samples { self.sampled_image(access) } else { self.bare_image(descriptor) };
         if op == ImageOp::Store {
             self.code.add(Op::ImageWrite, &operands);
             return Slot::Plain(0);
@@ -95,13 +109,19 @@ impl Writer<'_> {
     fn require_for_image(&mut self, access: Access) {
         let global = self.pointer(access.descriptor).global;
         let is_formatless = access.image.class == ImageClass::Storage
-            && global.is_some_and(|id| self.module.globals[id.index()].format == ImageFormat::Unknown);
+            && global
+                .is_none_or(|id| self.module.globals[id.index()].format == ImageFormat::Unknown);
         match access.op {
-            ImageOp::Load if is_formatless => self.require(Capability::StorageImageReadWithoutFormat),
+            ImageOp::Load if is_formatless => {
+                self.require(Capability::StorageImageReadWithoutFormat)
+            }
             ImageOp::Store if is_formatless => {
                 self.require(Capability::StorageImageWriteWithoutFormat);
             }
-            ImageOp::QueryLod | ImageOp::QuerySize | ImageOp::QueryLevels | ImageOp::QuerySamples => {
+            ImageOp::QueryLod
+            | ImageOp::QuerySize
+            | ImageOp::QueryLevels
+            | ImageOp::QuerySamples => {
                 self.require(Capability::ImageQuery);
             }
             _ => {}
@@ -121,13 +141,20 @@ impl Writer<'_> {
     /// The type of a descriptor's image, and whether the descriptor holds its sampler too.
     fn image_type_of(&mut self, descriptor: PointerId) -> (Id, bool) {
         let pointer = self.pointer(descriptor);
-        let held = self.forms.get(pointer.form).id;
-        let image_type = pointer.global.map_or(held, |global| self.variable(global).image_type);
-        (image_type, image_type != held)
+        let held = self.forms.get(pointer.form);
+        let image_type = match (pointer.global, self.module.types.get(held.ty)) {
+            (Some(global), _) => self.variable(global).image_type,
+            (None, Type::Handle(Handle::Image(image))) if image.class == ImageClass::Combined => {
+                self.bare_handle_type(Handle::Image(Image { class: ImageClass::Sampled, ..image }))
+            }
+            _ => held.id,
+        };
+        (image_type, image_type != held.id)
     }
 
     fn bare_image(&mut self, descriptor: PointerId) -> Id {
-        let (held, (ty, is_combined)) = (self.load_handle(descriptor), self.image_type_of(descriptor));
+        let (held, (ty, is_combined)) =
+            (self.load_handle(descriptor), self.image_type_of(descriptor));
         if !is_combined {
             return held;
         }
@@ -141,9 +168,12 @@ impl Writer<'_> {
     fn sampled_image(&mut self, access: Access) -> Id {
         let (image_type, is_combined) = self.image_type_of(access.descriptor);
         let sampler = access.get(ImageParts::SAMPLER).map(|sampler| self.path(sampler));
-        let slot_of = |path: PointerId| self.module.globals[self.pointer(path).global?.index()].slot;
+        let slot_of =
+            |path: PointerId| self.module.globals[self.pointer(path).global?.index()].slot;
         let sampler = match sampler {
-            Some(sampler) if !is_combined || slot_of(sampler) != slot_of(access.descriptor) => sampler,
+            Some(sampler) if !is_combined || slot_of(sampler) != slot_of(access.descriptor) => {
+                sampler
+            }
             _ => return self.load_handle(access.descriptor),
         };
         let operands = [self.bare_image(access.descriptor), self.load_handle(sampler)];
@@ -195,8 +225,13 @@ impl Writer<'_> {
             return constant;
         }
         if access.op != ImageOp::Gather || *bit == ImageOperands::CONST_OFFSETS {
-            let error = Diagnostic::error(self.span, "the offset of this texture access must be a constant");
-            return self.report(error.help("add the offset to the coordinate, or unroll the loop that varies it"));
+            let error = Diagnostic::error(
+                self.span,
+                "the offset of this texture access must be a constant",
+            );
+            return self.report(
+                error.help("add the offset to the coordinate, or unroll the loop that varies it"),
+            );
         }
         self.require(Capability::ImageGatherExtended);
         *bit = ImageOperands::OFFSET;
@@ -220,6 +255,9 @@ impl Writer<'_> {
     }
 
     fn texel_pointer(&mut self, access: Access) -> PointerId {
+        if self.pointer(access.descriptor).global.is_none() {
+            self.fail("this texture is used before anything is assigned to it");
+        }
         let mut operands = vec![self.pointer_id(access.descriptor)];
         for part in [ImageParts::COORDINATE, ImageParts::SAMPLE] {
             operands.push(match access.get(part) {
