@@ -121,6 +121,8 @@ pub(crate) struct Body {
     pub values: Vec<ValueInfo>,
     pub switches: Vec<Vec<Case>>,
     pub label_count: u32,
+    /// Whether it is known to have no dead code. Whoever may make some in place clears it.
+    pub is_swept: bool,
 }
 
 impl Body {

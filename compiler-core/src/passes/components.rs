@@ -1,28 +1,23 @@
 //! Lets go of the components of vectors that nothing reads, so that what computes them dies.
 //!
-//! Requires: dead code removed.
 //! Invariant: only components that reach no use change; they become undefined or keep an old value.
 
 use crate::ir::{BlockId, Body, Constant, Inst, InstId, Module, Op, TypeId, Value};
-use crate::ops::Binary;
+use crate::ops::{Binary, Effect};
 use spirv::GlslStd450Op as Glsl;
 
 /// Every component, as a set.
 const ALL: u8 = 0b1111;
 
-/// Gives whether it has left dead code.
-pub(super) fn run(module: &mut Module) -> bool {
-    let mut has_changed = false;
+pub(super) fn run(module: &mut Module) {
     super::change_bodies(module, &mut |module, body| {
         let read = vec![0; body.values.len()];
-        let mut components =
-            Components { module, body, read, renamed: Vec::new(), has_changed: false };
+        let mut components = Components { module, body, read, renamed: Vec::new() };
         components.block(BlockId::ENTRY);
         let renamed = components.renamed;
-        has_changed |= components.has_changed || !renamed.is_empty();
         body.replace(&renamed);
+        body.is_swept = false;
     });
-    has_changed
 }
 
 /// Whether each component of the result depends only on that component of each vector operand.
@@ -51,7 +46,6 @@ struct Components<'a> {
     /// By value, the set of components that later instructions read. A scalar is read if any is.
     read: Vec<u8>,
     renamed: Vec<(Value, Value)>,
-    has_changed: bool,
 }
 
 impl Components<'_> {
@@ -92,7 +86,6 @@ impl Components<'_> {
             (self.read.as_slice()[inst.results.start as usize], inst.arguments.start as usize);
         match inst.op {
             Op::Extract(index) if read != 0 => self.note_arguments(&inst, 1 << (index & 3)),
-            Op::Extract(_) => {}
             Op::Shuffle(lanes) => {
                 let sources =
                     (0..4).filter(|at| read & 1 << at != 0).fold(0, |set, at| set | 1 << lanes[at]);
@@ -108,6 +101,7 @@ impl Components<'_> {
                 }
             }
             Op::Construct => self.construct(&inst, read),
+            op if read == 0 && matches!(op.effect(self.module), Effect::Pure) => {}
             op => self.note_arguments(&inst, if is_componentwise(op, ty) { read } else { ALL }),
         }
     }
@@ -123,7 +117,6 @@ impl Components<'_> {
             } else if !part.is_constant() && !is_splat {
                 let ty = self.body.ty(self.module, part);
                 self.body.operands[at] = self.module.constant(ty, Constant::Undefined);
-                self.has_changed = true;
             }
         }
     }

@@ -5,11 +5,14 @@
 //! `Unreachable` without arguments, so a plain scan of the arena sees only live code.
 
 use super::flow::{Flow, Way};
-use crate::ir::{BlockId, Body, Constant, InstId, Module, Op, Root, Run, TypeId, Value};
+use crate::ir::{BlockId, Body, Constant, ImageOp, InstId, Module, Op, Root, Run, TypeId, Value};
 use crate::ops::Effect;
 
 pub(super) fn run(module: &mut Module) {
     super::change_bodies(module, &mut |module, body| {
+        if std::mem::replace(&mut body.is_swept, true) {
+            return;
+        }
         let flow = Flow::new(module, body);
         let mut live = Liveness {
             body,
@@ -18,6 +21,7 @@ pub(super) fn run(module: &mut Module) {
             values: &mut vec![false; body.values.len()],
             wanted: Vec::new(),
             has_notes: false,
+            has_ordered_views: module.globals.iter().any(|global| global.ordered),
         };
         live.mark_all(module);
         let (insts, values) = (live.insts, live.values);
@@ -39,6 +43,7 @@ struct Liveness<'a, 'l> {
     /// Values that are live, and may not be marked yet.
     wanted: Vec<Value>,
     has_notes: bool,
+    has_ordered_views: bool,
 }
 
 impl Liveness<'_, '_> {
@@ -64,6 +69,11 @@ impl Liveness<'_, '_> {
         match inst.op {
             Op::Store => {
                 !matches!(self.body.root(module, self.body.arguments(inst)[0]), Root::Variable(_))
+            }
+            Op::Load | Op::Image(ImageOp::Load, _) if self.has_ordered_views => {
+                // The read orders this pixel among the others, whatever becomes of its value.
+                let root = self.body.root(module, self.body.arguments(inst)[0]);
+                matches!(root, Root::Global(global) if module.globals[global.index()].ordered)
             }
             // What follows a loop without an exit must not be reached.
             Op::Loop(label, ..) => self.flow.terminators(label, Way::Exit).next().is_none(),

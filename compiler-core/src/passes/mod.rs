@@ -5,6 +5,7 @@
 mod compact;
 mod components;
 mod dead_code;
+mod dispatch;
 mod exits;
 mod expand;
 mod flow;
@@ -83,9 +84,12 @@ fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostic
     for round in 0..ROUNDS {
         let may_improve = simplify::run(module, options, diagnostics)?;
         verify(module, options, "simplification", Form::Any, diagnostics)?;
+        if options.optimize && round != 0 {
+            components::run(module);
+        }
         dead_code::run(module);
-        if options.optimize && narrow::run(module) | components::run(module) {
-            dead_code::run(module);
+        if options.optimize && (round == 0 || may_improve) {
+            narrow::run(module);
         }
         let has_nested = scopes::run(module);
         verify(module, options, "clean-up", Form::Any, diagnostics)?;
@@ -108,6 +112,10 @@ fn resolve_resources(
             break;
         }
         optimize(module, options, diagnostics)?;
+    }
+    if options.bindings.flatten_arrays {
+        dispatch::run(module);
+        dead_code::run(module);
     }
     resources::resolve(module, diagnostics)?;
     dead_code::run(module);

@@ -3,11 +3,9 @@
 //! Requires: dead code removed.
 //! Invariant: the parts are loaded where the whole was, so they see the same memory.
 
-use crate::ir::{Body, Constant, Inst, InstId, Module, Op, Type, TypeId, Value};
+use crate::ir::{Block, Body, Constant, Inst, InstId, Module, Op, Type, TypeId, Value};
 
-/// Gives whether it has left dead code.
-pub(super) fn run(module: &mut Module) -> bool {
-    let mut has_changed = false;
+pub(super) fn run(module: &mut Module) {
     super::change_bodies(module, &mut |module, body| {
         let is_wide = |inst: &Inst| {
             matches!(inst.op, Op::Load) && is_aggregate(module, body.result_type(inst))
@@ -15,17 +13,21 @@ pub(super) fn run(module: &mut Module) -> bool {
         if !body.insts.iter().any(is_wide) {
             return;
         }
-        let size = body.insts.len();
         let mut narrow = Narrow::new(module, body);
         for block in 0..narrow.body.blocks.len() {
             let old = std::mem::take(&mut narrow.body.blocks[block].insts);
-            narrow.insts = Vec::with_capacity(old.len());
-            old.into_iter().for_each(|id| narrow.visit(id));
-            narrow.body.blocks[block].insts = std::mem::take(&mut narrow.insts);
+            old.iter().for_each(|&id| narrow.visit(id));
+            narrow.body.blocks[block].insts = std::mem::replace(&mut narrow.insts, old);
+            narrow.insts.clear();
         }
-        has_changed |= body.insts.len() != size;
+        // An extraction may be in a block that was visited before that of its load.
+        for Block { insts, .. } in &mut body.blocks {
+            let last = insts.last().copied();
+            insts.retain(|&id| {
+                !matches!(body.insts[id.index()].op, Op::Unreachable) || Some(id) == last
+            });
+        }
     });
-    has_changed
 }
 
 fn is_aggregate(module: &Module, ty: TypeId) -> bool {
@@ -72,6 +74,7 @@ impl<'a> Narrow<'a> {
             || !is_aggregate(self.module, ty)
             || self.is_used_whole[value.index()]
             || self.is_all_used(value)
+            || self.extracts_from(value).is_empty()
         {
             return self.insts.push(id);
         }
@@ -80,7 +83,7 @@ impl<'a> Narrow<'a> {
             let load = self.load_part(id, pointer, InstId(self.extracts[at].1));
             self.visit(load);
         }
-        self.insts.push(id);
+        self.body.insts[id.index()].erase();
     }
 
     fn extracts_from(&self, whole: Value) -> std::ops::Range<usize> {
@@ -109,7 +112,7 @@ impl<'a> Narrow<'a> {
         !is_used.contains(&false)
     }
 
-    /// Makes a load that takes over the result of `extract`, which is left to give nothing of use.
+    /// Makes a load that takes over the result of `extract`.
     fn load_part(&mut self, whole: InstId, pointer: Value, extract: InstId) -> InstId {
         let old = *self.body.inst(extract);
         let (Op::Extract(index), ty) = (old.op, self.body.result_type(&old)) else {
@@ -122,7 +125,7 @@ impl<'a> Narrow<'a> {
         let load = self.body.add_like(whole, Op::Load, &[Value(part.start)]);
         self.body.insts[load.index()].results = old.results;
         self.body.values[old.results.start as usize].definition = Some(load);
-        self.body.add_results(extract, &[ty]);
+        self.body.insts[extract.index()].erase();
         load
     }
 }

@@ -46,6 +46,7 @@ pub(super) fn rebuild(module: &mut Module, function: FunctionId, rewrite: Rewrit
         rewrite,
     };
     let parameters = walk.b.start(&old.types(old.block(BlockId::ENTRY).parameters));
+    walk.b.reserve(old.insts.len());
     walk.b.reserve_labels(old.label_count);
     walk.fill(BlockId::ENTRY, &parameters);
     let body = walk.b.finish();

@@ -1,7 +1,7 @@
 //! Finds the one global behind each resource that passes through control flow.
 //!
 //! Requires: calls inlined, variables promoted, dead code removed.
-//! Invariant: afterwards every handle that is used is an `Op::Resource`, or an error is reported.
+//! Invariant: afterwards every handle that is used is an `Op::Resource` or undefined.
 //! Choosing between elements of one array has become choosing an index.
 
 use super::flow::Flow;
@@ -200,11 +200,16 @@ pub(super) fn resolve(module: &mut Module, diagnostics: &mut Diagnostics) -> Res
         let body = &module.functions[function.index()].body;
         let flow = Flow::new(module, body);
         let origins = origins(module, body, &flow);
-        if let Some(error) =
-            flow.order.iter().find_map(|&id| fault(module, body, &flow, &origins, body.inst(id)))
+        let mut warned = None;
+        for fault in
+            flow.order.iter().filter_map(|&id| fault(module, body, &flow, &origins, body.inst(id)))
         {
-            return Err(diagnostics.report(error));
+            if fault.warning.is_none() {
+                return Err(diagnostics.report(fault));
+            }
+            warned.get_or_insert(fault);
         }
+        warned.into_iter().for_each(|warning| diagnostics.warn(warning));
         pass_indices(module, function, &flow, &origins);
     }
     Ok(())
@@ -235,7 +240,14 @@ fn fault(
             _ if inst.op == Op::Store => error(format!("a {kind} cannot be stored in memory")),
             Origin::Global(global) if index_count(module, global, ty) <= 4 => return None,
             Origin::Unassigned => {
-                error(format!("this {kind} is used before anything is assigned to it"))
+                let text = format!("this {kind} is used before anything is assigned to it");
+                // The use may never be reached.
+                match module.types.get(ty) {
+                    Type::Handle(Handle::Image(_) | Handle::Sampler | Handle::Buffer(_)) => {
+                        Diagnostic::warning("uninitialized", inst.span, text)
+                    }
+                    _ => error(text),
+                }
             }
             Origin::Either(a, b) => {
                 let mut names = [a, b].map(|global| &module.globals[global.index()].name);
@@ -330,13 +342,29 @@ fn pass_indices(module: &mut Module, function: FunctionId, flow: &Flow, origins:
                 let indices: Vec<Value> =
                     (0..*count as u32).map(|at| b.extract(*argument, at)).collect();
                 *argument = b.op(Op::Resource(*global), *ty, &indices);
+            } else if origins.get(old.index()) == Some(&Origin::Unassigned)
+                && b.module.types.is_opaque(b.ty(*argument))
+            {
+                *argument = b.undefined(b.ty(*argument));
             }
             if let Some(ty) = carried[visit.inst.arguments.start as usize + at] {
                 *argument = indices_of(b, *argument, ty);
             }
         }
-        None
+        null_access(b, visit)
     });
+}
+
+/// A buffer that was never assigned reads as zeros and ignores writes, as a null descriptor does.
+fn null_access(b: &mut Builder, visit: &Visit) -> Option<Value> {
+    if !b.is_undefined(*visit.arguments.first()?) {
+        return None;
+    }
+    match visit.inst.op {
+        Op::Contents | Op::Counter | Op::Access => Some(b.undefined(visit.ty)),
+        Op::Load | Op::Store | Op::Atomic(_) | Op::Length => Some(b.zero(visit.ty)),
+        _ => None,
+    }
 }
 
 fn indices_of(b: &mut Builder, handle: Value, ty: TypeId) -> Value {

@@ -40,22 +40,26 @@ struct Scopes<'a> {
 
 impl Scopes<'_> {
     fn block(&mut self, block: BlockId) -> bool {
-        let old = std::mem::take(&mut self.body.blocks[block.index()].insts);
-        let (mut insts, mut has_changed) = (Vec::with_capacity(old.len()), false);
-        for id in old {
+        let mut insts = std::mem::take(&mut self.body.blocks[block.index()].insts);
+        // The new list is begun only once a scope goes.
+        let (mut changed, mut has_changed): (Option<Vec<InstId>>, bool) = (None, false);
+        for (at, &id) in insts.iter().enumerate() {
             let op = self.body.inst(id).op;
             if op.label().is_some() {
                 for inner in self.body.blocks_of(op) {
                     has_changed |= self.block(inner);
                 }
             }
-            match op {
-                Op::Scope(label, inner) if self.is_removable(label, inner) => {
-                    self.remove(id, label, inner, &mut insts);
-                    has_changed = true;
-                }
-                _ => insts.push(id),
+            if let Op::Scope(label, inner) = op
+                && self.is_removable(label, inner)
+            {
+                self.remove(id, label, inner, changed.get_or_insert_with(|| insts[..at].to_vec()));
+            } else if let Some(changed) = &mut changed {
+                changed.push(id);
             }
+        }
+        if let Some(changed) = changed {
+            (insts, has_changed) = (changed, true);
         }
         self.body.blocks[block.index()].insts = insts;
         has_changed

@@ -82,6 +82,13 @@ impl<'m> Builder<'m> {
         self.open(parameters)
     }
 
+    /// Makes room for about so many instructions.
+    pub(crate) fn reserve(&mut self, insts: usize) {
+        self.body.insts.reserve(insts);
+        self.body.values.reserve(insts);
+        self.body.operands.reserve(2 * insts);
+    }
+
     pub(crate) fn finish(&mut self) -> Body {
         self.close();
         self.body.blocks.swap_remove(BlockId::ENTRY.index());

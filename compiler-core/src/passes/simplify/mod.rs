@@ -22,9 +22,10 @@ use crate::ir::{
     TypeId, Value,
 };
 use crate::limits;
+use crate::source::Span;
 use loops::Loop;
 use places::{Place, is_place};
-use plan::{Plan, Planner, Storage};
+use plan::{Plan, Planner, Storage, Variables};
 use shapes::Shapes;
 use slots::Slots;
 use targets::Target;
@@ -43,7 +44,7 @@ pub(super) fn run(
     for &root in &roots {
         planner.plan(root)?;
     }
-    let plans: Vec<Plan> = planner.plans.into_iter().map(Option::unwrap_or_default).collect();
+    let (plans, globals) = planner.finish();
     let mut may_improve = false;
     for root in roots {
         let calls_before = module.calls.len();
@@ -51,7 +52,7 @@ pub(super) fn run(
         walk.optimizes = options.optimize;
         // A guarded store may be dropped, and a guarded load must be reported.
         walk.b.tracks_memory = options.optimize && !options.is_guarded();
-        let mut body = walk.function()?;
+        let mut body = walk.function(&globals)?;
         // The plan cannot know which indices inlining and unrolling make constant.
         let has_expanded = walk.has_unrolled || walk.b.module.calls.len() > calls_before;
         may_improve |= walk.may_improve || walk.has_memory && has_expanded;
@@ -60,6 +61,14 @@ pub(super) fn run(
         module.functions[root.index()].body = body;
     }
     Ok(may_improve)
+}
+
+fn too_large(span: Span) -> Diagnostic {
+    let text = format!(
+        "the shader is too large after inlining and unrolling: the limit is {} instructions",
+        limits::INSTRUCTIONS
+    );
+    Diagnostic::error(span, text)
 }
 
 /// The function that is being visited.
@@ -152,10 +161,11 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn function(&mut self) -> Result<Body> {
+    fn function(&mut self, globals: &Variables) -> Result<Body> {
         let parameters = self.frame.body.block(BlockId::ENTRY).parameters;
         let values = self.b.start(&self.frame.body.types(parameters));
         self.values[parameters.range()].copy_from_slice(&values);
+        self.b.reserve(self.bodies.iter().map(|body| body.insts.len()).sum());
         for index in 0..self.constants.len() {
             let pointer = Value::constant(index);
             if let Some(Constant::Global(global)) = self.b.module.as_constant(pointer)
@@ -163,7 +173,7 @@ impl<'a> Walk<'a> {
             {
                 let global = &self.b.module.globals[global.index()];
                 (self.b.span, self.b.flags.precise) = (global.span, global.precise);
-                self.constants[index] = self.variable(pointer, global.ty);
+                self.constants[index] = self.variable(globals, pointer, global.ty);
             }
         }
         self.block(BlockId::ENTRY)?;
@@ -206,7 +216,7 @@ impl<'a> Walk<'a> {
             if self.work > 2 * limits::INSTRUCTIONS
                 || self.b.body().insts.len() > limits::INSTRUCTIONS
             {
-                return Err(self.too_large(inst));
+                return Err(self.give_up(inst));
             }
             if let Err(reported) = self.visit(inst) {
                 return Err(reported);
@@ -217,15 +227,10 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn too_large(&mut self, inst: &Inst) -> Reported {
-        let text = format!(
-            "the shader is too large after inlining and unrolling: the limit is {} instructions",
-            limits::INSTRUCTIONS
-        );
+    fn give_up(&mut self, inst: &Inst) -> Reported {
         let function = &self.b.module.functions[self.frame.function.index()];
-        let span = if inst.span == crate::source::Span::NONE { function.span } else { inst.span };
-        let error =
-            super::with_calls(Diagnostic::error(span, text), self.b.module, self.frame.call);
+        let span = if inst.span == Span::NONE { function.span } else { inst.span };
+        let error = super::with_calls(too_large(span), self.b.module, self.frame.call);
         self.diagnostics.report(error)
     }
 
@@ -235,7 +240,9 @@ impl<'a> Walk<'a> {
         let arguments = body.arguments(inst);
         let value = match inst.op {
             Op::Variable => match self.b.module.types.get(body.result_type(inst)) {
-                Type::Pointer(ty) => self.variable(Value(inst.results.start), ty),
+                Type::Pointer(ty) => {
+                    self.variable(&self.frame.plan.variables, Value(inst.results.start), ty)
+                }
                 _ => return Ok(()),
             },
             Op::Load if is_place(self.value(arguments[0])) => self.load(self.value(arguments[0])),

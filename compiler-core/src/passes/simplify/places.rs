@@ -4,7 +4,7 @@
 //! instruction needs a real pointer to.
 
 use super::Walk;
-use super::plan::Storage;
+use super::plan::{Storage, Variables};
 use crate::ir::{Op, Type, TypeId, Value};
 
 /// Marks a `Value` that is an index into `Walk::places`.
@@ -48,9 +48,9 @@ impl Walk<'_> {
         self.slots.get(self.place(place).slot).value
     }
 
-    pub(super) fn variable(&mut self, root: Value, ty: TypeId) -> Value {
+    pub(super) fn variable(&mut self, variables: &Variables, root: Value, ty: TypeId) -> Value {
         let slot = self.slots.len();
-        let mut storage = self.frame.plan.storage(root, ty);
+        let mut storage = variables.storage(root, ty);
         storage.is_whole &= !self.b.module.types.is_opaque(ty);
         self.declare(ty, slot, &storage);
         self.add_place(Place { slot, ty, inside: None })

@@ -1,8 +1,8 @@
 //! What the walk must know of a function before it gets there: which parts of which variables stay
 //! in memory, and which are written inside each loop.
 //!
-//! Invariant: what a call does to its pointer arguments and to private globals counts as done at
-//! the call.
+//! Invariant: what a call does to its pointer arguments counts as done at the call. What it does to
+//! private globals stays with the callee, or long chains of calls would make the lists quadratic.
 
 use super::shapes::Shapes;
 use crate::diagnostic::{Diagnostics, Result};
@@ -27,6 +27,8 @@ pub(super) enum Action {
     Index,
     /// An instruction needs the real pointer.
     Escape,
+    /// A call of the function whose number is the part's root.
+    Call,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,11 +59,16 @@ pub(super) struct Plan {
     /// Whether it returns anywhere but at its end.
     pub returns_early: bool,
     may_end: bool,
-    /// The uses that its callers see.
+    /// Its uses of private globals, and its calls of functions that have any.
+    pub global_uses: Vec<Use>,
+    /// What it does to its parameters.
     outer_uses: Vec<Use>,
-    /// The sorted uses of structs and arrays, and all escapes.
-    sorted: Vec<Use>,
+    pub variables: Variables,
 }
+
+/// The sorted uses of structs and arrays, and all escapes.
+#[derive(Default)]
+pub(super) struct Variables(Vec<Use>);
 
 /// How a variable is kept.
 pub(super) struct Storage<'p> {
@@ -70,12 +77,12 @@ pub(super) struct Storage<'p> {
     pub is_whole: bool,
 }
 
-impl Plan {
+impl Variables {
     pub(super) fn storage(&self, root: Value, ty: TypeId) -> Storage<'_> {
-        if self.sorted.is_empty() {
+        if self.0.is_empty() {
             return Storage { uses: &[], is_whole: true };
         }
-        let uses = &self.sorted[self.sorted.partition_point(|found| found.part.root < root.0)..];
+        let uses = &self.0[self.0.partition_point(|found| found.part.root < root.0)..];
         let uses = &uses[..uses.partition_point(|found| found.part.root == root.0)];
         let mut changes = uses.iter().filter(|found| found.action != Action::Index);
         let is_whole = match (changes.next(), changes.next()) {
@@ -125,7 +132,10 @@ pub(super) struct Planner<'a> {
     diagnostics: &'a mut Diagnostics,
     is_started: Vec<bool>,
     /// By function.
-    pub plans: Vec<Option<Plan>>,
+    plans: Vec<Option<Plan>>,
+    globals: Variables,
+    /// The uses that calls have been charged with.
+    inherited: usize,
 }
 
 /// The state of planning one function.
@@ -143,7 +153,22 @@ impl<'a> Planner<'a> {
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
         let plans = bodies.iter().map(|_| None).collect();
-        Self { module, bodies, shapes, diagnostics, is_started: vec![false; bodies.len()], plans }
+        Self {
+            module,
+            bodies,
+            shapes,
+            diagnostics,
+            is_started: vec![false; bodies.len()],
+            plans,
+            globals: Variables::default(),
+            inherited: 0,
+        }
+    }
+
+    /// The plans by function, and how the private globals are kept.
+    pub(super) fn finish(mut self) -> (Vec<Plan>, Variables) {
+        self.globals.0.sort_unstable();
+        (self.plans.into_iter().map(Option::unwrap_or_default).collect(), self.globals)
     }
 
     /// Plans a function and all that it calls.
@@ -168,7 +193,7 @@ impl<'a> Planner<'a> {
             survey.pointers[parameter.index()] = self.whole(body, parameter, 0);
         }
         self.block(&mut survey, BlockId::ENTRY, 0)?;
-        self.plans[function.index()] = Some(summarize(survey.plan, parameters));
+        self.plans[function.index()] = Some(summarize(survey.plan, parameters, &mut self.globals));
         Ok(())
     }
 
@@ -205,7 +230,7 @@ impl<'a> Planner<'a> {
                     survey.pointers[result] = self.access(survey, arguments[0], arguments[1])
                 }
                 Op::Store => self.note(survey, arguments[0], Action::Write),
-                Op::Call(callee) => self.call(survey, callee, arguments)?,
+                Op::Call(callee) => self.call(survey, callee, inst)?,
                 Op::If(..) | Op::Loop(..) | Op::Switch(..) | Op::Scope(..) => {
                     self.construct(survey, inst, depth)?
                 }
@@ -280,22 +305,25 @@ impl<'a> Planner<'a> {
         let is_simple =
             matches!(self.module.types.get(root), Type::Pointer(ty) if ty.is_scalar_or_vector());
         if !is_simple || matches!(action, Action::Escape) {
-            survey.plan.sorted.push(found);
+            survey.plan.variables.0.push(found);
         }
     }
 
-    fn call(&mut self, survey: &mut Survey, callee: FunctionId, arguments: &[Value]) -> Result<()> {
+    fn call(&mut self, survey: &mut Survey, callee: FunctionId, inst: &Inst) -> Result<()> {
         self.plan(callee)?;
         let Some(plan) = &self.plans[callee.index()] else { return Ok(()) };
         let first_parameter = self.bodies[callee.index()].block(BlockId::ENTRY).parameters.start;
         survey.plan.may_end |= plan.may_end;
+        if !plan.global_uses.is_empty() {
+            let part = Part { root: callee.0, offset: 0, ty: 0 };
+            survey.plan.uses.push(Use { part, action: Action::Call, depth: 0 });
+        }
+        self.inherited += plan.outer_uses.len();
+        if self.inherited > 2 * crate::limits::INSTRUCTIONS {
+            return Err(self.diagnostics.report(super::too_large(inst.span)));
+        }
         for found in &plan.outer_uses {
-            let root = Value(found.part.root);
-            let root = if root.is_constant() {
-                root
-            } else {
-                arguments[(root.0 - first_parameter) as usize]
-            };
+            let root = survey.body.arguments(inst)[(found.part.root - first_parameter) as usize];
             let Some(mut pointer) = self.pointer(survey, root) else { continue };
             if !pointer.is_inside {
                 pointer.part.offset += found.part.offset;
@@ -331,13 +359,17 @@ fn may_take_pointers(op: Op) -> bool {
     )
 }
 
-fn summarize(mut plan: Plan, parameters: Run) -> Plan {
-    plan.sorted.sort_unstable();
-    let is_outer = |found: &&Use| {
-        Value(found.part.root).is_constant()
-            || parameters.range().contains(&(found.part.root as usize))
-    };
-    let mut outer: Vec<Use> = plan.uses.iter().filter(is_outer).copied().collect();
+fn summarize(mut plan: Plan, parameters: Run, globals: &mut Variables) -> Plan {
+    globals.0.extend(plan.variables.0.iter().filter(|found| Value(found.part.root).is_constant()));
+    plan.variables.0.sort_unstable();
+    let mut outer = Vec::new();
+    for &found in &plan.uses {
+        if matches!(found.action, Action::Call) || Value(found.part.root).is_constant() {
+            plan.global_uses.push(found);
+        } else if found.part.root.wrapping_sub(parameters.start) < parameters.count {
+            outer.push(found);
+        }
+    }
     outer.sort_unstable();
     for (at, &found) in outer.iter().enumerate() {
         // Two of a kind tell that there is more than one.

@@ -6,8 +6,9 @@
 
 use super::Walk;
 use super::places::is_place;
-use super::plan::{Action, Storage};
+use super::plan::{Action, Part, Storage};
 use super::slots::Mark;
+use crate::hash::HashSet;
 use crate::ir::{InstId, Label, Op, Run, TypeId, Value};
 
 pub(super) struct Edge {
@@ -223,33 +224,46 @@ impl Walk<'_> {
 
     /// The slots of outer variables that may be written inside a construct.
     pub(super) fn written_in(&mut self, label: Label) -> Vec<u32> {
-        let plan = self.frame.plan;
+        let (plans, plan) = (self.plans, self.frame.plan);
         let construct = plan.constructs[label.index()];
-        let mut written = Vec::new();
+        let (mut written, mut callees) = (Vec::new(), HashSet::default());
+        let mut lists = vec![&plan.uses[construct.uses.range()]];
         self.slots.search();
-        for found in &plan.uses[construct.uses.range()] {
-            if found.action > Action::WriteInside || found.depth > construct.depth {
-                continue;
-            }
-            let root = self.value(Value(found.part.root));
-            if !is_place(root) {
-                continue;
-            }
-            let place = self.place(root);
-            let (first, ty) = match place.inside {
-                None if self.slots.get(place.slot).ty != place.ty => {
-                    (place.slot + found.part.offset, TypeId(found.part.ty))
-                }
-                _ => (place.slot, place.ty),
-            };
-            let count = self.shapes.slots(&self.b.module.types, ty);
-            self.work += 1 + count as usize / 16;
-            for slot in first..first + count {
-                if self.is_assignable(slot) && self.slots.is_new(slot) {
-                    written.push(slot);
+        while let Some(uses) = lists.pop() {
+            self.work += uses.len() / 8;
+            for found in uses {
+                match found.action {
+                    Action::Call if callees.insert(found.part.root) => {
+                        lists.push(&plans[found.part.root as usize].global_uses)
+                    }
+                    Action::Write | Action::WriteInside if found.depth <= construct.depth => {
+                        self.add_written(found.part, &mut written)
+                    }
+                    _ => {}
                 }
             }
         }
         written
+    }
+
+    fn add_written(&mut self, part: Part, written: &mut Vec<u32>) {
+        let root = self.value(Value(part.root));
+        if !is_place(root) {
+            return;
+        }
+        let place = self.place(root);
+        let (first, ty) = match place.inside {
+            None if self.slots.get(place.slot).ty != place.ty => {
+                (place.slot + part.offset, TypeId(part.ty))
+            }
+            _ => (place.slot, place.ty),
+        };
+        let count = self.shapes.slots(&self.b.module.types, ty);
+        self.work += count as usize / 16;
+        for slot in first..first + count {
+            if self.is_assignable(slot) && self.slots.is_new(slot) {
+                written.push(slot);
+            }
+        }
     }
 }
