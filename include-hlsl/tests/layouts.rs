@@ -89,10 +89,10 @@ fn mint_matrices_are_columns() {
 
 #[test]
 fn bit_fields_share_a_word() {
-    let mut flags = layouts::Flags::new(0x1a, -2, 1, 0.0);
-    assert_eq!(cast::<_, [u32; 2]>(flags), [0xa | (0x1e << 4) | (1 << 9), 0]);
+    let mut flags = layouts::Flags::new(0x1a, 2, 1, -2);
+    assert_eq!(cast::<_, [u32; 2]>(flags), [0xa | (2 << 4), 1 | (0x1e << 3)]);
     flags.set_bias(-16);
-    assert_eq!((flags.layer(), flags.bias(), flags.rest()), (0xa, -16, 1));
+    assert_eq!((flags.layer(), flags.rest(), flags.low(), flags.bias()), (0xa, 2, 1, -16));
 }
 
 #[test]

@@ -13,7 +13,7 @@ type CleanUp = Box<dyn FnOnce(&ash::Device)>;
 pub struct Gpu {
     pub instance: ash::Instance,
     pub device: ash::Device,
-    pub(crate) memory: vk::PhysicalDeviceMemoryProperties,
+    pub memory: vk::PhysicalDeviceMemoryProperties,
     pub(crate) has_addresses: bool,
     family: u32,
     clean_ups: RefCell<Vec<CleanUp>>,

@@ -1,11 +1,15 @@
-//! What the examples share and that has nothing to do with shaders: pictures, and with the feature
-//! `ash` a headless Vulkan device.
+//! What the examples share and that has nothing to do with shaders: pictures, and with the features
+//! `ash`, `vulkano` and `wgpu` a headless device.
 
 #[cfg(feature = "ash")]
 mod gpu;
 mod picture;
 #[cfg(feature = "ash")]
 mod resources;
+#[cfg(feature = "vulkano")]
+pub mod vulkano;
+#[cfg(feature = "wgpu")]
+pub mod wgpu;
 
 #[cfg(feature = "ash")]
 pub use gpu::Gpu;

@@ -18,7 +18,7 @@ struct Light {
 };
 
 struct Tight { float3 position; uint id; };
-struct Flags { uint layer : 4; int bias : 5; uint rest : 23; float after; };
+struct Flags { uint layer : 4; uint rest : 28; int low : 3; int bias : 5; };
 struct Node { uint next; float value; };
 
 cbuffer Scene : register(b0) {

@@ -1,0 +1,74 @@
+//! Small crates that depend on `include-hlsl` as a user's would, for tests to run cargo in.
+//!
+//! Invariant: they share one target folder, so the compiler is built once for all of them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+/// A crate in a scratch folder. Every method panics if it cannot do its job.
+pub struct Project {
+    root: PathBuf,
+    target: PathBuf,
+}
+
+impl Project {
+    /// A crate without sources. `scratch` is the test's `CARGO_TARGET_TMPDIR`.
+    pub fn new(scratch: &str, name: &str) -> Self {
+        let scratch = Path::new(scratch).join("projects");
+        let project = Self { root: scratch.join(name), target: scratch.join("target") };
+        if project.root.exists() {
+            fs::remove_dir_all(&project.root).unwrap();
+        }
+        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
+        let library = workspace.join("include-hlsl");
+        let manifest = format!(
+            "[package]\nname = {name:?}\nedition = \"2024\"\n\n[workspace]\n\n[dependencies]\n\
+             include-hlsl = {{ path = {library:?} }}\n\n[profile.dev]\ndebug = false\n"
+        );
+        project.write("Cargo.toml", manifest);
+        project.write("Cargo.lock", fs::read(workspace.join("Cargo.lock")).unwrap());
+        project
+    }
+
+    /// Writes a file of the crate.
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+        self
+    }
+
+    /// Runs cargo with these words, and gives what it printed. It must succeed without a warning.
+    pub fn run(&self, words: &str) -> String {
+        let output = self.cargo(words);
+        let (printed, messages) = (String::from_utf8_lossy(&output.stdout), own_messages(&output));
+        assert!(output.status.success() && messages.is_empty(), "cargo {words}:\n{printed}{messages}");
+        printed.into()
+    }
+
+    /// Whether `cargo check` succeeds, and what rustc says.
+    pub fn check(&self) -> (bool, String) {
+        let output = self.cargo("check --message-format short");
+        (output.status.success(), own_messages(&output))
+    }
+
+    fn cargo(&self, words: &str) -> Output {
+        Command::new(env!("CARGO"))
+            .args(words.split(' '))
+            .current_dir(&self.root)
+            .env("CARGO_TARGET_DIR", &self.target)
+            .env("CARGO_NET_OFFLINE", "true")
+            .env("CARGO_TERM_QUIET", "true")
+            .env("CARGO_TERM_COLOR", "never")
+            .output()
+            .unwrap()
+    }
+}
+
+/// rustc's messages without cargo's summary, and with `/` in paths.
+fn own_messages(output: &Output) -> String {
+    let text = String::from_utf8_lossy(&output.stderr).replace("src\\", "src/");
+    let lines = text.lines().filter(|line| !line.starts_with("error: could not compile"));
+    lines.flat_map(|line| [line.trim_end(), "\n"]).collect()
+}
