@@ -59,15 +59,17 @@ impl Watched {
     }
 
     pub(crate) fn lines(&self) -> String {
-        let (mut lines, mut last) = (String::new(), None);
+        let mut lines = String::new();
         for path in &self.paths {
-            let rest = last.and_then(|folder| path.strip_prefix(folder).ok());
-            let is_inside =
-                |rest: &Path| rest.is_relative() && rest.iter().all(|part| part != "..");
-            if !rest.is_some_and(is_inside) {
+            let mut folders =
+                path.ancestors().take_while(|it| it.file_name().is_some()).filter_map(Path::parent);
+            if !folders.any(|folder| self.paths.contains(folder)) {
                 let shown = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-                lines += &format!("cargo:rerun-if-changed={}\n", shown.display());
-                last = Some(path);
+                lines += &format!(
+                    "cargo:rerun-if-changed={}
+",
+                    shown.display()
+                );
             }
         }
         lines
@@ -89,7 +91,8 @@ mod tests {
     #[test]
     fn a_path_that_would_end_its_line_is_watched_through_its_folder() {
         let mut watched = Watched::new(Path::new("crate"), Path::new(""), Path::new("out"));
-        for path in ["a/b\ncargo:rustc-cfg=c/d.hlsl", "a/e.hlsl", "f/g.hlsl ", "h", "h/../i"] {
+        for path in ["a/b\ncargo:rustc-cfg=c/d.hlsl", "a/e.hlsl", "f/g.hlsl ", "h", "h/../i", "h/j"]
+        {
             watched.add(Path::new(path));
         }
         let lines =

@@ -7,14 +7,11 @@ use super::values::Values;
 use crate::gpu::formats::Format;
 use crate::gpu::{base_name, input_names};
 use crate::scalar::Scalar;
-use crate::{Address, Job, Result, Shader, fail};
+use crate::{Address, Job, Result, Results, Shader, fail};
 use compiler_core::Stage;
 use compiler_core::interface::{Binding, BindingKind as Kind, DataType, Interface};
 
-pub(super) fn check(script: &Script, shaders: &[Shader]) -> Result<()> {
-    if script.outputs.is_empty() {
-        return Ok(());
-    }
+pub(super) fn check(script: &Script, shaders: &[Shader]) -> Result<Results> {
     let mut job = script.job.clone();
     let parse = |name: &str, text| {
         let scalar = shaders.iter().find_map(|it| scalar_of(name, &script.job, &it.interface));
@@ -41,7 +38,7 @@ pub(super) fn check(script: &Script, shaders: &[Shader]) -> Result<()> {
         let Some(bytes) = results.get(name) else { fail!("`{name}` cannot be read back") };
         values.compare(name, bytes)?;
     }
-    Ok(())
+    Ok(results)
 }
 
 /// The one scalar type of what `name` refers to.
@@ -54,7 +51,9 @@ fn scalar_of(name: &str, job: &Job, interface: &Interface) -> Option<Scalar> {
         let input = entry.inputs.iter().find(|it| input_names(it).contains(&name));
         match (entry.stage, input, target) {
             (Stage::Vertex, Some(input), _) => return only_scalar(&input.ty),
-            (Stage::Pixel, _, Some(it)) => return Some(Format::widest(only_scalar(&it.ty)?).ok()?.scalar),
+            (Stage::Pixel, _, Some(it)) => {
+                return Some(Format::widest(only_scalar(&it.ty)?).ok()?.scalar);
+            }
             _ => {}
         }
     }
@@ -66,7 +65,8 @@ fn scalar_of(name: &str, job: &Job, interface: &Interface) -> Option<Scalar> {
     }
     let named = |it: &&Binding| it.name == name || it.name == base_name(name).0;
     let candidates = interface.bindings.iter().filter(named);
-    let candidates = candidates.filter(|it| (it.kind == Kind::Counter) == name.ends_with(".counter"));
+    let candidates =
+        candidates.filter(|it| (it.kind == Kind::Counter) == name.ends_with(".counter"));
     common(candidates.map(|binding| content_scalar(&binding.kind, name, job)))
 }
 
@@ -78,7 +78,9 @@ fn content_scalar(kind: &Kind, name: &str, job: &Job) -> Option<Scalar> {
         | Kind::StorageImage(image)
         | Kind::CombinedImageSampler(image)
         | Kind::UniformTexelBuffer(image)
-        | Kind::StorageTexelBuffer(image) => Some(Format::of(image, job.textures.get(name)).ok()?.scalar),
+        | Kind::StorageTexelBuffer(image) => {
+            Some(Format::of(image, job.textures.get(name)).ok()?.scalar)
+        }
         Kind::AccelerationStructure => Some(Scalar::Float(32)),
         _ => None,
     }

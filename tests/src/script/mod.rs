@@ -8,10 +8,12 @@ mod messages;
 mod values;
 
 use crate::compile::validated;
-use crate::{Error, Memory, Result, Shader, disassemble, fail};
+use crate::{Error, Memory, Result, Results, Shader, disassemble, fail};
 use compiler_core::Options;
 use directives::{Pattern, Script};
 use std::path::{Path, PathBuf};
+
+type Inspect<'a> = &'a dyn Fn(&[Shader], &Results) -> Result<()>;
 
 /// A test file, or one `//! case` of it.
 pub struct Case {
@@ -69,21 +71,37 @@ impl Case {
 
     /// Compiles the case in each variant, optimized and not, and checks what it expects.
     pub fn run(&self) -> Result<()> {
+        self.run_variants(None)
+    }
+
+    /// Does what [`Case::run`] does, but always executes the shaders, and shows `inspect` each result.
+    pub fn run_and(&self, inspect: Inspect) -> Result<()> {
+        self.run_variants(Some(inspect))
+    }
+
+    fn run_variants(&self, inspect: Option<Inspect>) -> Result<()> {
         let script = Script::parse(&self.source)?;
         for variant in [&Vec::new()].into_iter().chain(&script.variants) {
             let mut options = with_flags(&[&script.flags[..], variant].concat())?;
             let context = |level: &'static str| {
                 move |cause: Error| Error(format!("[{level}{}] {}", variant.join(" "), cause.0))
             };
-            self.run_with(&script, &options, &script.patterns).map_err(context("optimized "))?;
+            self.run_with(&script, &options, &script.patterns, inspect)
+                .map_err(context("optimized "))?;
             if std::mem::take(&mut options.optimize) {
-                self.run_with(&script, &options, &[]).map_err(context("-O0 "))?;
+                self.run_with(&script, &options, &[], inspect).map_err(context("-O0 "))?;
             }
         }
         Ok(())
     }
 
-    fn run_with(&self, script: &Script, options: &Options, patterns: &[Pattern]) -> Result<()> {
+    fn run_with(
+        &self,
+        script: &Script,
+        options: &Options,
+        patterns: &[Pattern],
+        inspect: Option<Inspect>,
+    ) -> Result<()> {
         let file = Memory { path: &self.path, bytes: self.source.as_bytes() };
         let compiled = match file.compile(options) {
             Ok(compiled) => compiled,
@@ -96,7 +114,11 @@ impl Case {
             fail!("there is no module");
         }
         check_assembly(patterns, &shaders)?;
-        execute::check(script, &shaders)
+        if script.outputs.is_empty() && inspect.is_none() {
+            return Ok(());
+        }
+        let results = execute::check(script, &shaders)?;
+        inspect.map_or(Ok(()), |inspect| inspect(&shaders, &results))
     }
 }
 
