@@ -71,11 +71,12 @@ pub(crate) fn lower(
         frame: function::Frame::default(),
     };
     lowerer.declare_externals()?;
-    lowerer.lower_reached()?;
+    lowerer.lower_reached();
     for &entry in entries {
         lowerer.stage = entry.stage;
-        lowerer.entry_point(entry)?;
-        lowerer.lower_reached()?;
+        // After an error, the other entry points may have their own to report.
+        lowerer.entry_point(entry).ok();
+        lowerer.lower_reached();
     }
     let externals = lowerer.externals;
     diagnostics.check()?;
@@ -95,10 +96,9 @@ impl<'a> Lowerer<'a> {
 
     /// Lowers every function and static that has been asked for, and forgets them, so that the
     /// next entry point gets its own.
-    fn lower_reached(&mut self) -> Result<()> {
+    fn lower_reached(&mut self) {
         while self.lower_next_function() || self.lower_next_initializer() {}
         self.finish_statics();
         self.functions.forget();
-        self.diagnostics.check()
     }
 }

@@ -5,7 +5,8 @@ enum Kind : uint { None, Some, Many, All };
 struct Packed { uint low : 3; int middle : 5; uint high : 24; bool flag : 1; Kind kind : 2; };
 struct Plain { int v[5]; };
 struct Wide { uint64_t a : 40; int64_t b : 24; };
-RWStructuredBuffer<Packed> stored;
+struct Word { uint low : 3; uint middle : 5; uint high : 24; };
+RWStructuredBuffer<Word> stored;
 
 void twice(inout int x) { x *= 2; }
 
@@ -30,7 +31,7 @@ void main() {
     Wide wide = { uint64_t(n(3)) << 39, n(-5) };
     put2(float2(wide.a, wide.b));
     //! expect output: 549755813888 -5
-    //! set stored: 0xffffffff 0 0
+    //! set stored: 0xffffffff
     stored[0].middle = n(0);
     //! expect stored: 0xffffff07
 }

@@ -1,12 +1,6 @@
 // `discard` drops the pixel from any depth, even from a call in the step of a loop.
 //! target: 4x1
 //! expect SV_Target0: 1 1 1 1 | 0 0 0 0 | 1 1 1 1 | 0 0 0 0
-//! case kill
-//! contains: OpKill
-//! case demote
-//! flags: -fspv-target-env=vulkan1.3
-//! contains: OpDemoteToHelperInvocation
-//! lacks: OpKill
 int next(int i, int x) {
     if (x == 3) discard;
     return i + 1;
@@ -20,3 +14,10 @@ float4 main(float4 position : SV_Position) : SV_Target {
     }
     return 1;
 }
+
+//! case kill
+//! contains: OpKill
+//! case demote
+//! flags: -fspv-target-env=vulkan1.3
+//! contains: OpDemoteToHelperInvocation
+//! lacks: OpKill

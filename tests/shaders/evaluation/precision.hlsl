@@ -1,27 +1,6 @@
 // `precise` reaches back from wherever it is written, and minimum precision marks arithmetic.
 //! set data: 2 3 4
 //! expect data: 10
-//! case none
-//! lacks: NoContraction
-//! lacks: RelaxedPrecision
-//! case local
-//! flags: -DLOCAL=precise
-//! count 2: NoContraction
-//! case field
-//! flags: -DFIELD=precise
-//! count 2: NoContraction
-//! case parameter
-//! flags: -DPARAMETER=precise
-//! count 2: NoContraction
-//! case output
-//! flags: -DOUTPUT=precise
-//! count 2: NoContraction
-//! case result
-//! flags: -DRESULT=precise
-//! count 2: NoContraction
-//! case minimum
-//! flags: -DNUMBER=min16float
-//! contains: RelaxedPrecision
 #ifndef LOCAL
 #define LOCAL
 #endif
@@ -56,3 +35,25 @@ void main() {
     box.held = through(named);
     copy(box.held, data[0]);
 }
+
+//! case none
+//! lacks: NoContraction
+//! lacks: RelaxedPrecision
+//! case local
+//! flags: -DLOCAL=precise
+//! count 2: NoContraction
+//! case field
+//! flags: -DFIELD=precise
+//! count 2: NoContraction
+//! case parameter
+//! flags: -DPARAMETER=precise
+//! count 2: NoContraction
+//! case output
+//! flags: -DOUTPUT=precise
+//! count 2: NoContraction
+//! case result
+//! flags: -DRESULT=precise
+//! count 2: NoContraction
+//! case minimum
+//! flags: -DNUMBER=min16float
+//! contains: RelaxedPrecision

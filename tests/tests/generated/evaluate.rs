@@ -35,6 +35,7 @@ struct Machine<'p> {
     /// Nothing recurses, so a variable exists at most once.
     variables: HashMap<usize, Cells>,
     buffers: Vec<Cells>,
+    stored: Vec<Cells>,
     this: Cells,
     statements_left: usize,
 }
@@ -45,10 +46,12 @@ pub fn run(program: &Program, thread: usize) -> Option<Outcome> {
         memory: Vec::new(),
         variables: HashMap::new(),
         buffers: Vec::new(),
+        stored: Vec::new(),
         this: Vec::new(),
         statements_left: STATEMENTS,
     };
     machine.buffers = program.buffers[thread].iter().map(|held| machine.allocate(held)).collect();
+    machine.stored = program.stored.iter().map(|(ty, _)| machine.reserve(ty)).collect();
     machine.block(&program.statics)?;
     machine.call(program.functions.len() - 1, &[])?;
     Some(Outcome {
@@ -61,6 +64,13 @@ impl Machine<'_> {
     fn allocate(&mut self, value: &[Number]) -> Cells {
         self.memory.extend(value.iter().copied().map(Some));
         (self.memory.len() - value.len()..self.memory.len()).collect()
+    }
+
+    /// Cells that must be written before they are read.
+    fn reserve(&mut self, ty: &Type) -> Cells {
+        let start = self.memory.len();
+        self.memory.resize(start + ty.size(), None);
+        (start..self.memory.len()).collect()
     }
 
     fn read(&self, cells: &[usize]) -> Option<Vec<Number>> {
@@ -152,6 +162,7 @@ impl Machine<'_> {
         };
         match &expr.kind {
             Kind::Variable(id) => self.variables.get(id).cloned(),
+            Kind::Stored(id) => Some(self.stored[*id].clone()),
             Kind::This => Some(self.this.clone()),
             Kind::Buffer(buffer) => {
                 let index = self.number(&operands[0])? % ELEMENTS as Number;
@@ -184,6 +195,7 @@ impl Machine<'_> {
         match &expr.kind {
             Kind::Literal(numbers) => Some(numbers.clone()),
             Kind::Variable(_)
+            | Kind::Stored(_)
             | Kind::This
             | Kind::Buffer(_)
             | Kind::Field(_)
@@ -206,7 +218,9 @@ impl Machine<'_> {
                 self.value(&operands[arm])
             }
             Kind::Intrinsic(name) => intrinsic(name, &operands[0].ty, &self.values(operands)?),
-            Kind::Cast | Kind::Implicit => convert(&operands[0].ty, &expr.ty, &self.value(&operands[0])?),
+            Kind::Cast | Kind::Implicit => {
+                convert(&operands[0].ty, &expr.ty, &self.value(&operands[0])?)
+            }
             Kind::Construct | Kind::List => {
                 let scalars = operands.iter().flat_map(|operand| operand.ty.leaves());
                 fill(&expr.ty, scalars.map(|leaf| leaf.0).zip(self.values(operands)?.concat()))
@@ -254,8 +268,8 @@ impl Machine<'_> {
         let passed = || function.parameters.iter().zip(arguments).zip(&given);
         for ((parameter, argument), cells) in passed() {
             if parameter.mode == Mode::Out {
-                let fresh = self.declare(parameter.variable, &vec![0; parameter.ty.size()]);
-                fresh.iter().for_each(|&cell| self.memory[cell] = None);
+                let fresh = self.reserve(&parameter.ty);
+                self.variables.insert(parameter.variable, fresh);
             } else {
                 let value = convert(&argument.ty, &parameter.ty, &self.read(cells)?)?;
                 self.declare(parameter.variable, &value);

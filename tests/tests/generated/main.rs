@@ -1,7 +1,7 @@
 //! Runs random programs on lavapipe, and compares what they compute with an evaluator.
 //!
 //! `SEEDS=0..20000 cargo test -p tests --test generated -- --nocapture` runs other seeds than the
-//! fixed ones. A failure is reduced, and printed with its seed as a shader.
+//! fixed ones; `GALLIVM_PERF=nopt` halves the driver's time. A failure is reduced, and printed with its seed as a shader.
 
 mod arithmetic;
 mod evaluate;
@@ -61,7 +61,8 @@ fn states(programs: &[Program]) -> Option<(Words, Words)> {
 }
 
 /// The first line of an error names its kind, and stays the same while a program is reduced.
-fn check(programs: &[Program], mode: &Mode) -> tests::Result<()> {
+/// `passed` holds the modules of these programs that need not run again.
+fn check(programs: &[Program], mode: &Mode, passed: &mut Vec<Vec<u32>>) -> tests::Result<()> {
     let (before, after) = states(programs).ok_or("the program is not well defined")?;
     let mut options = Options::default();
     options.verify_ir = true;
@@ -73,6 +74,9 @@ fn check(programs: &[Program], mode: &Mode) -> tests::Result<()> {
         return Ok(());
     }
     let shaders = tests::compile(&print::shader(programs), &options)?;
+    if passed.contains(&shaders[0].words) {
+        return Ok(());
+    }
     let mut job = tests::Job::default();
     for (name, words) in &before {
         job.set(name, &words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
@@ -86,6 +90,7 @@ fn check(programs: &[Program], mode: &Mode) -> tests::Result<()> {
             return Err(format!("wrong values\n{lines}").into());
         }
     }
+    passed.push(shaders[0].words.clone());
     Ok(())
 }
 
@@ -95,7 +100,8 @@ fn kind_of(error: &tests::Error) -> String {
 }
 
 fn report(batch: &[Program], mode: &Mode, error: &tests::Error) -> String {
-    let alone = |program: &Program| check(std::slice::from_ref(program), mode).err();
+    let alone =
+        |program: &Program| check(std::slice::from_ref(program), mode, &mut Vec::new()).err();
     let Some((program, error)) = batch.iter().find_map(|p| Some((p, alone(p)?))) else {
         let (seed, shader) = (batch[0].seed, print::shader(batch));
         return format!("the batch from seed {seed}, {}: {error:?}\n{shader}", mode.name);
@@ -124,7 +130,9 @@ fn generated_programs_compute_what_the_evaluator_does() {
     let (seeds, mut failures) = (seeds(), 0);
     for seeds in seeds.chunks(BATCH) {
         let batch: Vec<Program> = seeds.iter().map(|&seed| generate::program(seed)).collect();
-        if let Some((mode, error)) = MODES.iter().find_map(|m| Some((m, check(&batch, m).err()?))) {
+        let mut passed = Vec::new();
+        let failure = |mode| Some((mode, check(&batch, mode, &mut passed).err()?));
+        if let Some((mode, error)) = MODES.iter().find_map(failure) {
             println!("{}", report(&batch, mode, &error));
             failures += 1;
             assert!(failures < REPORTED_FAILURES, "stopped after seed {}", seeds[seeds.len() - 1]);

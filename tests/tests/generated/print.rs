@@ -4,7 +4,7 @@
 //! of the buffers.
 
 use crate::program::{BUFFERS, ELEMENTS, HASH, THREADS};
-use crate::program::{Expr, Function, Kind, LoopStyle, Mode, Program, Stmt, StmtKind};
+use crate::program::{Expr, Function, Kind, LoopStyle, Memory, Mode, Program, Stmt, StmtKind};
 use crate::types::{Number, ONE, Scalar, Shape, Type};
 
 pub fn shader(programs: &[Program]) -> String {
@@ -34,7 +34,9 @@ fn declarations(program: &Program, first_thread: usize) -> String {
         text += &format!("struct S{} {{", definition.id);
         for (position, (ty, width)) in definition.fields.iter().enumerate() {
             let width = width.map_or(String::new(), |width| format!(" : {width}"));
-            text += &format!(" {}{width};", ty.declare(&format!("m{position}")));
+            let is_matrix = matches!(ty, Type::Numeric(_, Shape::Matrix(..)));
+            let order = if is_matrix && position % 2 == 0 { "row_major " } else { "" };
+            text += &format!(" {order}{}{width};", ty.declare(&format!("m{position}")));
         }
         for (id, function) in program.functions.iter().enumerate() {
             if function.owner == Some(Type::Struct(definition.clone())) {
@@ -42,6 +44,13 @@ fn declarations(program: &Program, first_thread: usize) -> String {
             }
         }
         text += " };\n";
+    }
+    for (id, (ty, memory)) in program.stored.iter().enumerate() {
+        text += &format!("struct Holder{id} {{ {}; }};\n", ty.declare("held"));
+        text += &match memory {
+            Memory::Groupshared => format!("groupshared Holder{id} stored{id}[{THREADS}];\n"),
+            Memory::Buffer => format!("RWStructuredBuffer<Holder{id}> stored{id};\n"),
+        };
     }
     for declaration in &program.statics {
         text += "static ";
@@ -103,7 +112,9 @@ fn statement(stmt: &Stmt, indent: &str, text: &mut String) {
             match style {
                 LoopStyle::For => format!("{prefix}for ({start} v{id} < {value}; ++v{id}) {body}"),
                 LoopStyle::While => format!("{start} {prefix}while (v{id}++ < {value}) {body}"),
-                LoopStyle::DoWhile => format!("{start} {prefix}do {body} while (++v{id} < {value});"),
+                LoopStyle::DoWhile => {
+                    format!("{start} {prefix}do {body} while (++v{id} < {value});")
+                }
             }
         }
         StmtKind::Switch(labels) => {
@@ -128,6 +139,7 @@ fn expression(expr: &Expr) -> String {
     match &expr.kind {
         Kind::Literal(numbers) => literal(&expr.ty, numbers),
         Kind::Variable(id) => format!("v{id}"),
+        Kind::Stored(id) => format!("stored{id}[thread].held"),
         Kind::This => "this".to_owned(),
         Kind::Buffer(buffer) => format!("{}[at({all})]", BUFFERS[*buffer].0),
         Kind::Field(field) => format!("{all}.m{field}"),

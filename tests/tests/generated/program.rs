@@ -26,10 +26,18 @@ pub struct Program {
     pub structs: Vec<Rc<Struct>>,
     /// Declarations, of which the first is [`HASH`].
     pub statics: Vec<Stmt>,
+    /// Variables that lie in memory, one copy for each thread, and are assigned before use.
+    pub stored: Vec<(Type, Memory)>,
     /// Each calls only those before it, and the last is run.
     pub functions: Vec<Function>,
     /// For each thread, what each buffer holds at first.
     pub buffers: Vec<[Vec<Number>; BUFFERS.len()]>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Memory {
+    Groupshared,
+    Buffer,
 }
 
 #[derive(Clone)]
@@ -100,6 +108,8 @@ pub struct Expr {
 pub enum Kind {
     Literal(Vec<Number>),
     Variable(usize),
+    /// One of the program's `stored` variables.
+    Stored(usize),
     This,
     /// An element of one of [`BUFFERS`], at an index that wraps.
     Buffer(usize),
@@ -122,7 +132,10 @@ pub enum Kind {
     /// With the operator before the `=`, which may be empty.
     Assign(&'static str),
     /// `++` or `--`.
-    Step { by: Number, is_postfix: bool },
+    Step {
+        by: Number,
+        is_postfix: bool,
+    },
     Call(usize),
     /// The object comes first.
     CallMethod(usize),
@@ -159,6 +172,11 @@ impl Expr {
             (Kind::Field(field), Type::Struct(definition)) => definition.fields[*field].1,
             _ => None,
         }
+    }
+
+    /// Whether it is a part of a `stored` variable.
+    pub fn is_stored(&self) -> bool {
+        matches!(self.kind, Kind::Stored(_)) || self.operands.first().is_some_and(Self::is_stored)
     }
 
     pub fn binary(self, op: &'static str, right: Self) -> Self {

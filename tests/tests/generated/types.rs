@@ -25,7 +25,8 @@ pub enum Scalar {
 
 impl Scalar {
     pub fn name(self) -> &'static str {
-        ["bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "float"][self as usize]
+        ["bool", "int16_t", "uint16_t", "int", "uint", "int64_t", "uint64_t", "float"]
+            [self as usize]
     }
 
     pub fn bits(self) -> u32 {
@@ -38,6 +39,11 @@ impl Scalar {
 
     pub fn is_integer(self) -> bool {
         !matches!(self, Self::Bool | Self::Float)
+    }
+
+    /// Whether an operation on this and `other` is done in `other`. It is unsigned if either is.
+    pub fn yields_to(self, other: Self) -> bool {
+        self < other && !(self.is_integer() && !self.is_signed() && other.is_signed())
     }
 
     /// What is left of an integer in so many bits.
@@ -125,6 +131,13 @@ impl Type {
             Self::Numeric(_, shape) => shape.count(),
             Self::Array(element, length) => element.size() * length,
             Self::Struct(definition) => definition.fields.iter().map(|field| field.0.size()).sum(),
+        }
+    }
+
+    pub fn has_arrays(&self) -> bool {
+        match self {
+            Self::Struct(definition) => definition.fields.iter().any(|field| field.0.has_arrays()),
+            _ => matches!(self, Self::Array(..)),
         }
     }
 

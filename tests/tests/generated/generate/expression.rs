@@ -7,7 +7,8 @@ use super::Generator;
 use crate::program::{Expr, Kind};
 use crate::types::{Number, ONE, Scalar, Shape, Type};
 
-const INTEGER_OPERATORS: [&str; 12] = ["+", "+", "-", "-", "*", "/", "%", "<<", ">>", "&", "|", "^"];
+const INTEGER_OPERATORS: [&str; 12] =
+    ["+", "+", "-", "-", "*", "/", "%", "<<", ">>", "&", "|", "^"];
 const COMPARISONS: [&str; 6] = ["==", "!=", "<", "<=", ">", ">="];
 const FLOAT_FUNCTIONS: [&str; 7] = ["abs", "floor", "ceil", "trunc", "round", "frac", "saturate"];
 const BIT_FUNCTIONS: [&str; 4] = ["countbits", "reversebits", "firstbithigh", "firstbitlow"];
@@ -28,7 +29,8 @@ impl Generator {
             }
             (29..36, _) if !matches!(ty, Type::Array(..)) => {
                 let condition = self.comparison(Shape::Scalar, depth);
-                let operands = vec![condition, self.expression(ty, depth), self.expression(ty, depth)];
+                let operands =
+                    vec![condition, self.expression(ty, depth), self.expression(ty, depth)];
                 Some(Kind::Conditional.of(ty, operands))
             }
             (36..46, _) => Some(self.cast(ty, depth)),
@@ -69,7 +71,8 @@ impl Generator {
         }
         match ty.numeric() {
             Some((scalar, shape)) => {
-                Kind::Literal((0..shape.count()).map(|_| self.number(scalar)).collect()).of(ty, vec![])
+                Kind::Literal((0..shape.count()).map(|_| self.number(scalar)).collect())
+                    .of(ty, vec![])
             }
             None => Expr::filled(ty, 0),
         }
@@ -77,9 +80,11 @@ impl Generator {
 
     fn cast(&mut self, ty: &Type, depth: usize) -> Expr {
         let Some((to, shape)) = ty.numeric() else {
-            let is_enough = |from: &Type| from != ty && from.numeric().is_none() && from.size() >= ty.size();
+            let is_enough =
+                |from: &Type| from != ty && from.numeric().is_none() && from.size() >= ty.size();
             let has_floats = |ty: &Type| ty.leaves().iter().any(|leaf| leaf.0 == Scalar::Float);
-            let source = self.place_where(depth, false, &|from| is_enough(from) && !has_floats(from));
+            let source =
+                self.place_where(depth, false, &|from| is_enough(from) && !has_floats(from));
             let source = source.filter(|_| !has_floats(ty));
             let small = |this: &mut Self| this.expression(&Type::UINT, depth).with("&", 63);
             return source.unwrap_or_else(|| small(self)).cast(ty);
@@ -152,7 +157,11 @@ impl Generator {
                 let unit = if scalar == Scalar::Float { ONE } else { 1 };
                 let number = self.random.pick(&[0, 1, -1, 2]) * unit;
                 let number = Expr::filled(ty, if unit == 1 { scalar.wrap(number) } else { number });
-                if self.random.percent(50) { left.binary(op, number) } else { number.binary(op, left) }
+                if self.random.percent(50) {
+                    left.binary(op, number)
+                } else {
+                    number.binary(op, left)
+                }
             }
             _ => left.binary(op, self.right_operand(op, ty, depth)),
         }
@@ -162,8 +171,13 @@ impl Generator {
         let is_float = matches!(ty, Type::Numeric(Scalar::Float, _));
         match op {
             "*" if is_float => self.factor(ty, depth),
-            "/" | "%" if self.random.percent(40) => Expr::filled(ty, self.random.pick(&[1, 2, 3, 4, 7, 16])),
-            "/" | "%" => self.expression(ty, depth).with("|", 2).with("&", !1 & low_mask(ty, self.random.percent(50))),
+            "/" | "%" if self.random.percent(40) => {
+                Expr::filled(ty, self.random.pick(&[1, 2, 3, 4, 7, 16]))
+            }
+            "/" | "%" => self
+                .expression(ty, depth)
+                .with("|", 2)
+                .with("&", !1 & low_mask(ty, self.random.percent(50))),
             _ => self.promoted(ty, depth),
         }
     }
@@ -173,7 +187,8 @@ impl Generator {
         let Some((to, shape)) = ty.numeric().filter(|_| self.random.percent(20)) else {
             return self.expression(ty, depth);
         };
-        let from = if to >= Scalar::Int { self.scalar().min(to) } else { to };
+        let from = Some(self.scalar()).filter(|&from| to >= Scalar::Int && from.yields_to(to));
+        let from = from.unwrap_or(to);
         let from = Type::Numeric(from, self.random.pick(&[shape, Shape::Scalar]));
         Kind::Implicit.of(ty, vec![convertible(self.expression(&from, depth), to)])
     }
@@ -195,10 +210,14 @@ impl Generator {
         let (ty, of) = (Type::Numeric(scalar, shape), |shape| Type::Numeric(scalar, shape));
         let first = self.expression(&ty, depth);
         let (name, operands) = match (self.random.below(12), scalar, shape) {
-            (0 | 1, ..) => (self.random.pick(&["min", "max"]), vec![first, self.expression(&ty, depth)]),
+            (0 | 1, ..) => {
+                (self.random.pick(&["min", "max"]), vec![first, self.expression(&ty, depth)])
+            }
             (2, ..) => ("clamp", vec![first, Expr::filled(&ty, 0), Expr::filled(&ty, 3 * ONE)]),
             (3, ..) => ("mad", vec![first, self.factor(&ty, depth), self.expression(&ty, depth)]),
-            (4, ..) => ("select", vec![self.comparison(shape, depth), first, self.expression(&ty, depth)]),
+            (4, ..) => {
+                ("select", vec![self.comparison(shape, depth), first, self.expression(&ty, depth)])
+            }
             (5, _, Shape::Matrix(rows, columns)) => {
                 ("transpose", vec![self.expression(&of(Shape::Matrix(columns, rows)), depth)])
             }
@@ -206,7 +225,9 @@ impl Generator {
             (8, Scalar::Float, _) => ("step", vec![first, self.expression(&ty, depth)]),
             (_, Scalar::Float, _) => (self.random.pick(&FLOAT_FUNCTIONS), vec![first]),
             (8, Scalar::Int, _) => ("sign", vec![first]),
-            (_, Scalar::Uint, Shape::Scalar | Shape::Vector(_)) => (self.random.pick(&BIT_FUNCTIONS), vec![first]),
+            (_, Scalar::Uint, Shape::Scalar | Shape::Vector(_)) => {
+                (self.random.pick(&BIT_FUNCTIONS), vec![first])
+            }
             _ => ("abs", vec![scalar.is_signed().then_some(first)?]),
         };
         Some(Kind::Intrinsic(name).of(&ty, operands))
@@ -218,7 +239,9 @@ impl Generator {
         let inner = self.random.between(2, 3);
         let (name, left, right) = match shape {
             Shape::Scalar => (self.random.pick(&["dot", "mul"]), Vector(inner), Vector(inner)),
-            Vector(count) if self.random.percent(50) => ("mul", Vector(inner), Matrix(inner, count)),
+            Vector(count) if self.random.percent(50) => {
+                ("mul", Vector(inner), Matrix(inner, count))
+            }
             Vector(count) => ("mul", Matrix(count, inner), Vector(inner)),
             Matrix(rows, columns) => ("mul", Matrix(rows, inner), Matrix(inner, columns)),
         };

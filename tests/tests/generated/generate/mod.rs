@@ -8,13 +8,15 @@ mod place;
 mod statement;
 
 use crate::evaluate;
-use crate::program::{BUFFERS, ELEMENTS, Expr, Function, HASH, Kind, Mode, Parameter, Program};
+use crate::program::{
+    BUFFERS, ELEMENTS, Expr, Function, HASH, Kind, Memory, Mode, Parameter, Program,
+};
 use crate::program::{Stmt, StmtKind, THREADS};
 use crate::random::Random;
 use crate::types::{Number, ONE, Scalar, Shape, Struct, Type};
 use std::rc::Rc;
 
-/// The most scalars in one type.
+/// The most scalars in one type, but for a few long arrays.
 const TYPE_SIZE: usize = 24;
 
 /// Whether the program of a seed also has 16-bit and 64-bit integers.
@@ -83,22 +85,37 @@ impl Generator {
             let fields = (0..self.random.between(1, 4)).map(|_| self.field()).collect();
             self.structs.push(Rc::new(Struct { id, fields }));
         }
-        let mut statics = vec![StmtKind::Declare(HASH).of(vec![Expr::filled(&Type::UINT, 1)], vec![])];
+        let mut statics =
+            vec![StmtKind::Declare(HASH).of(vec![Expr::filled(&Type::UINT, 1)], vec![])];
         for _ in 0..self.random.below(3) {
             statics.push(self.declaration());
         }
+        let (mut stored, mut assignments) = (Vec::new(), Vec::new());
         self.is_in_function = true;
+        for id in 0..self.random.below(3) {
+            let ty = self.ty();
+            let (expr, value) = (Kind::Stored(id).of(&ty, Vec::new()), self.initializer(&ty));
+            let (first, named) = self.declare(&ty, false);
+            self.scope.pop();
+            assignments.push(StmtKind::Declare(first).of(vec![value], Vec::new()));
+            assignments.push(Kind::Assign("").of(&ty, vec![expr.clone(), named]).statement());
+            self.scope.push(Named { expr, is_writable: true });
+            stored.push((
+                ty,
+                self.random.pick(&[Memory::Groupshared, Memory::Buffer, Memory::Buffer]),
+            ));
+        }
         for _ in 0..self.random.below(4) {
             let function = self.function();
             self.functions.push(function);
         }
-        let main = self.main();
+        let main = self.main(assignments);
         self.functions.push(main);
         let mut contents = |(_, scalar, shape): (_, Scalar, Shape)| {
             (0..ELEMENTS * shape.count()).map(|_| self.number(scalar)).collect()
         };
         let buffers = (0..THREADS).map(|_| BUFFERS.map(&mut contents)).collect();
-        Program { seed, structs: self.structs, statics, functions: self.functions, buffers }
+        Program { seed, structs: self.structs, statics, stored, functions: self.functions, buffers }
     }
 
     fn function(&mut self) -> Function {
@@ -109,18 +126,28 @@ impl Generator {
             self.scope.push(Named { expr: Kind::This.of(owner, Vec::new()), is_writable: true });
         }
         self.calls_left = 1;
+        // A method is declared inside its struct, before that and all later ones are complete.
+        let complete = match &owner {
+            Some(Type::Struct(definition)) => definition.id,
+            _ => self.structs.len(),
+        };
+        let incomplete = self.structs.split_off(complete);
         let mut parameters = Vec::new();
         for _ in 0..self.random.between(1, 3) {
-            let (ty, mode) = (self.ty(), self.random.pick(&[Mode::In, Mode::In, Mode::InOut, Mode::Out]));
+            let (ty, mode) =
+                (self.ty(), self.random.pick(&[Mode::In, Mode::In, Mode::InOut, Mode::Out]));
             let first = (mode == Mode::Out).then(|| self.expression(&ty, 1));
             let (variable, named) = self.declare(&ty, true);
-            body.extend(first.map(|first| Kind::Assign("").of(&ty, vec![named, first]).statement()));
+            body.extend(
+                first.map(|first| Kind::Assign("").of(&ty, vec![named, first]).statement()),
+            );
             parameters.push(Parameter { variable, ty, mode });
         }
         self.result = match self.ty() {
             ty if ty.element().is_some() && ty.numeric().is_none() => Type::Void,
             ty => ty,
         };
+        self.structs.extend(incomplete);
         let count = self.random.between(1, 3);
         body.extend(self.statements(count, 2));
         let result = (self.result != Type::Void).then(|| self.expression(&self.result.clone(), 2));
@@ -128,9 +155,9 @@ impl Generator {
         Function { owner, parameters, body, result }
     }
 
-    fn main(&mut self) -> Function {
+    fn main(&mut self, mut body: Vec<Stmt>) -> Function {
         (self.result, self.calls_left) = (Type::Void, 3);
-        let mut body: Vec<Stmt> = (0..self.random.between(2, 4)).map(|_| self.declaration()).collect();
+        body.extend((0..self.random.between(2, 4)).map(|_| self.declaration()));
         let count = self.random.between(3, 6);
         body.extend(self.statements(count, 3));
         for named in self.scope.clone() {
@@ -161,6 +188,13 @@ impl Generator {
     }
 
     fn ty(&mut self) -> Type {
+        // Longer than any array that is split into its elements.
+        if self.random.percent(2) {
+            return Type::Array(
+                Rc::new(Type::scalar(self.scalar())),
+                self.random.pick(&[17, 33, 70]),
+            );
+        }
         let ty = match self.random.below(10) {
             0 | 1 => Type::Array(Rc::new(self.ty()), self.random.between(1, 4)),
             2 | 3 if !self.structs.is_empty() => Type::Struct(self.random.pick(&self.structs)),

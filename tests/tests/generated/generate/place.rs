@@ -31,7 +31,8 @@ impl Generator {
         {
             let count = self.random.between(1, shape.count().min(4));
             let components = self.components(count, shape.count(), is_written);
-            return Kind::Swizzle(components).of(&Type::Numeric(scalar, Shape::of(count)), vec![whole]);
+            return Kind::Swizzle(components)
+                .of(&Type::Numeric(scalar, Shape::of(count)), vec![whole]);
         }
         let index = match depth.checked_sub(1) {
             Some(depth) if self.random.percent(50) => {
@@ -42,7 +43,12 @@ impl Generator {
         Kind::Index.of(&element, vec![whole, index])
     }
 
-    pub(super) fn components(&mut self, count: usize, end: usize, are_distinct: bool) -> Vec<usize> {
+    pub(super) fn components(
+        &mut self,
+        count: usize,
+        end: usize,
+        are_distinct: bool,
+    ) -> Vec<usize> {
         if are_distinct {
             return self.random.distinct(count, end);
         }
@@ -51,7 +57,8 @@ impl Generator {
 
     /// A variable or an element of a buffer, if there is any.
     fn root(&mut self, depth: usize, is_written: bool) -> Option<Expr> {
-        let usable: Vec<_> = self.scope.iter().filter(|named| named.is_writable || !is_written).collect();
+        let usable: Vec<_> =
+            self.scope.iter().filter(|named| named.is_writable || !is_written).collect();
         if !usable.is_empty() && (!self.is_in_function || self.random.percent(80)) {
             // The variables of the innermost scopes come last, and are the likeliest.
             let position = self.random.below(usable.len()).max(self.random.below(usable.len()));
@@ -62,7 +69,12 @@ impl Generator {
     }
 
     /// Walks down from a random root until `accept` takes the place.
-    pub(super) fn place_where(&mut self, depth: usize, is_written: bool, accept: &dyn Fn(&Type) -> bool) -> Option<Expr> {
+    pub(super) fn place_where(
+        &mut self,
+        depth: usize,
+        is_written: bool,
+        accept: &dyn Fn(&Type) -> bool,
+    ) -> Option<Expr> {
         for _ in 0..ATTEMPTS {
             let mut place = self.root(depth, is_written)?;
             while !accept(&place.ty) && !matches!(place.ty, Type::Numeric(_, Shape::Scalar)) {
@@ -98,7 +110,7 @@ impl Generator {
             }
             (Some((scalar, shape)), _) => {
                 let other = self.scalar();
-                if other.is_integer() && other > scalar && self.random.percent(50) {
+                if other.is_integer() && scalar.yields_to(other) && self.random.percent(50) {
                     // `a op= b` works in the higher of the two types.
                     let value = self.expression(&Type::Numeric(other, shape), depth).with("|", 1);
                     (self.random.pick(&["+", "*", "/", "%"]), value)
@@ -113,9 +125,12 @@ impl Generator {
 
     /// A call of a function with this result, or with any.
     pub(super) fn call(&mut self, result: Option<&Type>, depth: usize) -> Option<Expr> {
-        let result_of = |id: usize| self.functions[id].result.as_ref().map_or(Type::Void, |expr| expr.ty.clone());
+        let result_of = |id: usize| {
+            self.functions[id].result.as_ref().map_or(Type::Void, |expr| expr.ty.clone())
+        };
         let fits = |id: &usize| result.is_none_or(|ty| *ty == result_of(*id));
-        let candidates: Vec<_> = (0..self.functions.len()).filter(fits).map(|id| (id, result_of(id))).collect();
+        let candidates: Vec<_> =
+            (0..self.functions.len()).filter(fits).map(|id| (id, result_of(id))).collect();
         if candidates.is_empty() || self.calls_left == 0 {
             return None;
         }
@@ -127,7 +142,10 @@ impl Generator {
         for parameter in self.functions[id].parameters.clone() {
             arguments.push(match parameter.mode {
                 Mode::In => self.converted(&parameter.ty, depth),
-                _ => self.place_where(depth, true, &|ty| is_passable(ty, &parameter.ty))?,
+                // An array in memory is passed itself, where the evaluator would copy it.
+                _ => self
+                    .place_where(depth, true, &|ty| is_passable(ty, &parameter.ty))
+                    .filter(|place| !(place.is_stored() && place.ty.has_arrays()))?,
             });
         }
         self.calls_left = self.calls_left.saturating_sub(1);

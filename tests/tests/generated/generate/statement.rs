@@ -62,10 +62,14 @@ impl Generator {
         kind.of(exprs, Vec::new())
     }
 
+    pub(super) fn initializer(&mut self, ty: &Type) -> Expr {
+        let has_list = self.random.percent(if ty.numeric().is_some() { 10 } else { 75 });
+        if has_list { self.list(ty) } else { self.converted(ty, 2) }
+    }
+
     pub(super) fn declaration(&mut self) -> Stmt {
         let ty = self.ty();
-        let has_list = self.random.percent(if ty.numeric().is_some() { 10 } else { 75 });
-        let value = if has_list { self.list(&ty) } else { self.converted(&ty, 2) };
+        let value = self.initializer(&ty);
         let prefix = self.random.pick(&["", "", "", "", "", "", "const ", "precise "]);
         let (id, _) = self.declare(&ty, prefix != "const ");
         let is_static = self.is_in_function && prefix.is_empty() && self.random.percent(5);
@@ -107,7 +111,11 @@ impl Generator {
     }
 
     fn condition(&mut self) -> Expr {
-        if self.random.percent(60) { self.comparison(Shape::Scalar, 1) } else { self.converted(&Type::BOOL, 2) }
+        if self.random.percent(60) {
+            self.comparison(Shape::Scalar, 1)
+        } else {
+            self.converted(&Type::BOOL, 2)
+        }
     }
 
     fn branch(&mut self, depth: usize) -> Stmt {
@@ -138,11 +146,13 @@ impl Generator {
     fn switch(&mut self, depth: usize) -> Stmt {
         let ty = Type::scalar(self.random.pick(&[Scalar::Int, Scalar::Uint]));
         let (selector, count) = (self.expression(&ty, 1).with("%", 4), self.random.between(1, 4));
-        let labels = self.random.distinct(count, 5).into_iter().map(|at| at.checked_sub(1)).collect();
+        let labels =
+            self.random.distinct(count, 5).into_iter().map(|at| at.checked_sub(1)).collect();
         let could_break = std::mem::replace(&mut self.can_break, true);
         let mut blocks = Vec::new();
         for _ in 0..count {
-            let mut block = if self.random.percent(15) { Vec::new() } else { self.block(depth, 15) };
+            let mut block =
+                if self.random.percent(15) { Vec::new() } else { self.block(depth, 15) };
             if self.random.percent(55) {
                 block.push(StmtKind::Break.of(Vec::new(), Vec::new()));
             }
