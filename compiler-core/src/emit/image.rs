@@ -229,7 +229,7 @@ impl Writer<'_> {
                 self.span,
                 "the offset of this texture access must be a constant",
             );
-            return self.report(
+            return self.report_each(
                 error.help("add the offset to the coordinate, or unroll the loop that varies it"),
             );
         }

@@ -28,7 +28,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::layout::Entry;
 use crate::sema::Checked;
 use crate::source::Span;
-use crate::{Interface, Options, Stage, ir};
+use crate::{Interface, Options, Stage, ir, limits};
 use spirv::{AddressingModel, Capability, MemoryModel, Op};
 use words::Section;
 
@@ -56,9 +56,10 @@ pub(crate) fn emit(
     writer.declare_kept();
     writer.finish_debug_info();
     let words = writer.assemble();
-    if let Some(error) = writer.error {
-        return Err(diagnostics.report(error));
+    for error in writer.errors {
+        diagnostics.report(error);
     }
+    diagnostics.check()?;
     writer.required.describe(interface);
     Ok(words)
 }
@@ -85,8 +86,8 @@ struct Writer<'a> {
     version: (u8, u8),
     vulkan_memory_model: bool,
     next_id: Id,
-    /// The first fault. Writing goes on after it, and the words are thrown away.
-    error: Option<Diagnostic>,
+    /// Writing goes on after a fault, and the words are thrown away.
+    errors: Vec<Diagnostic>,
     /// Of what is being written.
     span: Span,
     stage: Stage,
@@ -104,17 +105,17 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(cx: Checked<'a>, module: &'a ir::Module, no_body: &'a ir::Body) -> Self {
- let options = cx.options;
+        let options = cx.options;
         let asked = module.capabilities.contains(&(Capability::VulkanMemoryModel as u32));
         Self {
- cx,
- debug: debug::Debug::default(),
+            cx,
+            debug: debug::Debug::default(),
             module,
             options,
             version: options.target.spirv_version(),
             vulkan_memory_model: options.vulkan_memory_model || asked,
             next_id: 1,
-            error: None,
+            errors: Vec::new(),
             span: Span::NONE,
             stage: Stage::Compute,
             out: Sections::default(),
@@ -139,8 +140,20 @@ impl<'a> Writer<'a> {
         self.report(Diagnostic::error(self.span, text))
     }
 
+    /// Reports the first fault only, because others may follow from it.
     fn report(&mut self, error: Diagnostic) -> Id {
-        self.error.get_or_insert(error);
+        if self.errors.is_empty() {
+            self.errors.push(error);
+        }
+        self.fresh()
+    }
+
+    /// Reports a fault that no other can have caused, once for each place.
+    fn report_each(&mut self, error: Diagnostic) -> Id {
+        if self.errors.len() < limits::ERRORS && self.errors.iter().all(|it| it.span != error.span)
+        {
+            self.errors.push(error);
+        }
         self.fresh()
     }
 
@@ -161,8 +174,8 @@ impl<'a> Writer<'a> {
     fn assemble(&mut self) -> Vec<u32> {
         self.define_addresses();
         if self.is_hopeless() {
- self.fail(format!("this shader needs more than the {MAX_ID} ids that SPIR-V allows"));
- }
+            self.fail(format!("this shader needs more than the {MAX_ID} ids that SPIR-V allows"));
+        }
         if self.vulkan_memory_model {
             self.require(Capability::VulkanMemoryModel);
         }
@@ -179,8 +192,8 @@ impl<'a> Writer<'a> {
         all.append(&self.out.modes);
         all.append(&self.out.strings);
         all.append(&self.out.sources);
- all.append(&self.out.names);
- all.append(&self.out.processed);
+        all.append(&self.out.names);
+        all.append(&self.out.processed);
         all.append(&self.out.annotations);
         all.append(&self.out.declarations);
         all.append(&self.out.functions);

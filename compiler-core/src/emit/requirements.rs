@@ -99,6 +99,7 @@ fn minimum_version(capability: Capability) -> Option<(u8, &'static str, &'static
     match capability {
         Capability::GroupNonUniform => Some((3, "wave operations", "vulkan1.1")),
         Capability::VulkanMemoryModel => Some((3, "the Vulkan memory model", "vulkan1.1")),
+        Capability::RayTracingKHR => Some((4, "ray tracing", "vulkan1.2")),
         Capability::MeshShadingEXT => Some((4, "mesh and amplification shaders", "vulkan1.2")),
         _ => None,
     }
@@ -157,6 +158,7 @@ impl Writer<'_> {
         if !self.required.has(capability) {
             self.required.capabilities.push(capability as u32);
         }
+        self.refuse_forerunner(capability);
         if let Some((minor, feature, target)) = minimum_version(capability)
             && self.version < (1, minor)
         {
@@ -166,6 +168,21 @@ impl Writer<'_> {
         }
         if let Some((extension, core_since)) = extension_of(capability) {
             self.require_extension_before(core_since, extension);
+        }
+    }
+
+    /// A list of extensions that has only a vendor's forerunner of a feature asks for that one.
+    fn refuse_forerunner(&mut self, capability: Capability) {
+        let (old, new) = match capability {
+            Capability::RayTracingKHR => ("SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"),
+            Capability::MeshShadingEXT => ("SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"),
+            _ => return,
+        };
+        if self.options.allows_extension(old) && !self.options.allows_extension(new) {
+            let error = Diagnostic::error(self.span, format!("`{old}` is not supported"));
+            self.report(
+                error.help(format!("use `-fspv-extension={new}` and the target `vulkan1.2`")),
+            );
         }
     }
 

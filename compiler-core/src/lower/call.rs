@@ -22,7 +22,12 @@ struct Lent<'a> {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn call(&mut self, id: FunctionId, arguments: &[Expr], call: &Expr) -> Result<Value> {
+    pub(super) fn call(
+        &mut self,
+        id: FunctionId,
+        arguments: &[Expr],
+        call: &Expr,
+    ) -> Result<Value> {
         let function = &self.cx.program.functions[id.index()];
         let result = &function.result;
         if result.attribute(AttributeKind::ExtInstruction).is_some()
@@ -60,6 +65,7 @@ impl Lowerer<'_> {
 
         let (callee, ty) = (self.function(id), self.ty(result.ty));
         let value = self.b.op(Op::Call(callee), ty, &values);
+        let value = self.decorated(value, result.attributes())?;
         for (copy, target) in copies {
             self.b.flags.relaxed = self.is_relaxed(target.ty);
             let value = self.read(&copy)?;
@@ -69,7 +75,12 @@ impl Lowerer<'_> {
     }
 
     /// The pointer to pass, and the copy to write back after the call, if any.
-    fn lend(&mut self, argument: &Lent, parameter: &Local, all: &[Lent]) -> Result<(Value, Option<Place>)> {
+    fn lend(
+        &mut self,
+        argument: &Lent,
+        parameter: &Local,
+        all: &[Lent],
+    ) -> Result<(Value, Option<Place>)> {
         let (place, variable) = (&argument.place, &parameter.variable);
         let ty = self.ty(variable.ty);
         let is_same_type = self.ty(place.ty) == ty;
@@ -112,7 +123,9 @@ impl Lowerer<'_> {
             };
         let mut writes = || self.functions.writes.of(program, method).object;
         let is_written_back = match place.kind {
-            PlaceKind::Pointer(pointer) if !is_read_only || !writes() => return Ok((pointer, None)),
+            PlaceKind::Pointer(pointer) if !is_read_only || !writes() => {
+                return Ok((pointer, None));
+            }
             _ => !is_read_only && writes(),
         };
         let value = self.read(place)?;

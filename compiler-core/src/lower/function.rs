@@ -190,6 +190,7 @@ impl<'a> Lowerer<'a> {
             && !needs_variable(local)
         {
             let value = self.value(initializer)?;
+            let value = self.decorated(value, local.variable.attributes())?;
             self.note_local(id, value);
             self.frame.locals[id.index()] = Some(Binding::Value(value));
             return Ok(());

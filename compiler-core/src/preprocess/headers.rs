@@ -6,5 +6,6 @@
 pub(super) const HEADERS: &[(&str, &str)] = &[
     ("include-hlsl/video.hlsli", include_str!("headers/video.hlsli")),
     ("vk/spirv.h", include_str!("headers/spirv.hlsli")),
+    ("vk/opcode_selector.h", "#error this part of cooperative matrices is not supported\n"),
     ("vk/khr/cooperative_matrix.h", "#error cooperative matrices are not supported\n"),
 ];

@@ -15,5 +15,6 @@ void main() { output[0] = source.SampleLevel(point_sampler, float2(0.1, 0.5), 0,
 Texture2D source;
 SamplerState point_sampler;
 float4 main(float2 uv : UV, int2 offset : OFFSET) : SV_Target {
-    return source.Sample(point_sampler, uv, offset); //~ error: must be a constant
+    float4 first = source.Load(0, offset); //~ error: must be a constant
+    return first + source.Sample(point_sampler, uv, offset); //~ error: must be a constant
 }

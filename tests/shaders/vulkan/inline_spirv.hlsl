@@ -71,3 +71,17 @@ RWStructuredBuffer<uint> output;
 void main(uint i : SV_DispatchThreadID) {
     output[0] = Extract(uint4(1, 2, 3, 4), i); //~ error: needs a constant
 }
+
+//! case attributes_of_functions_locals_and_typedefs
+//! contains: OpDecorate * RelaxedPrecision
+//! contains: OpCapability StorageBufferArrayNonUniformIndexing
+//! contains: OpCapability ImageQuery
+//! contains: OpCapability MinLod
+typedef uint Index [[vk::ext_capability(42)]];
+[[vk::ext_decorate(0)]] uint twice(uint x) { return 2 * x; }
+RWStructuredBuffer<uint> outputs[2];
+[numthreads(2, 1, 1)]
+void main(uint i : SV_DispatchThreadID) {
+    [[vk::ext_decorate(5300), vk::ext_capability(50)]] Index which = i;
+    outputs[which][0] = twice(i);
+}

@@ -8,26 +8,35 @@ use crate::lower::Lowerer;
 use crate::lower::place::PlaceKind;
 use crate::ops::Effect;
 use crate::sema::builtins::vulkan::types::{DEFINED, OPERAND};
-use crate::sema::tree::{Attribute, AttributeArgument, AttributeKind, Expr, Function, FunctionId};
 use crate::sema::tree::Modifiers;
+use crate::sema::tree::{Attribute, AttributeArgument, AttributeKind, Expr, Function, FunctionId};
 use crate::sema::types::{SpirvOperand, SpirvTypeId};
 
 const MAX_OPCODE: u32 = 0xFFFF;
 
 fn ends_thread(op: spirv::Op) -> bool {
     use spirv::Op::*;
-    matches!(op, Kill | TerminateInvocation | IgnoreIntersectionKHR | TerminateRayKHR | EmitMeshTasksEXT)
+    matches!(
+        op,
+        Kill | TerminateInvocation | IgnoreIntersectionKHR | TerminateRayKHR | EmitMeshTasksEXT
+    )
 }
 
 impl Lowerer<'_> {
     /// A call of a function with `vk::ext_instruction` or `vk::ext_type_def`.
-    pub(in crate::lower) fn inline_instruction(&mut self, id: FunctionId, arguments: &[Expr], call: &Expr) -> Result<Value> {
+    pub(in crate::lower) fn inline_instruction(
+        &mut self,
+        id: FunctionId,
+        arguments: &[Expr],
+        call: &Expr,
+    ) -> Result<Value> {
         let function = &self.cx.program.functions[id.index()];
         let decorations = self.decorations(function.result.attributes())?;
         let Some(attribute) = function.result.attribute(AttributeKind::ExtInstruction) else {
             return self.define_type(function, arguments);
         };
-        let (opcode, set) = (attribute.int(0).unwrap_or(0), attribute.text(1).filter(|it| !it.is_empty()));
+        let (opcode, set) =
+            (attribute.int(0).unwrap_or(0), attribute.text(1).filter(|it| !it.is_empty()));
         if set.is_none() && opcode > MAX_OPCODE {
             return Err(self.diagnostics.error(attribute.span, "an opcode has at most 16 bits"));
         }
@@ -37,7 +46,8 @@ impl Lowerer<'_> {
             self.b.terminate(Op::Terminate(op), &operands);
             return Ok(self.nothing());
         }
-        let is_pointer = |&it: &Value| matches!(self.b.module.types.get(self.b.ty(it)), ir::Type::Pointer(_));
+        let is_pointer =
+            |&it: &Value| matches!(self.b.module.types.get(self.b.ty(it)), ir::Type::Pointer(_));
         let effect = match core {
             _ if operands.iter().any(is_pointer) => Effect::Write,
             Some(op) if op.is_constant() => Effect::Pure,
@@ -94,7 +104,8 @@ impl Lowerer<'_> {
 
     fn push_literal(&mut self, argument: &Expr, operands: &mut Vec<Value>) -> Result<()> {
         let value = self.value(argument)?;
-        let (Some(bits), Some((scalar, _))) = (self.b.as_scalar(value), self.b.ty(value).lanes()) else {
+        let (Some(bits), Some((scalar, _))) = (self.b.as_scalar(value), self.b.ty(value).lanes())
+        else {
             let text = "a `vk::ext_literal` parameter needs a constant scalar as its argument";
             return Err(self.diagnostics.error(argument.span, text));
         };
@@ -126,7 +137,10 @@ impl Lowerer<'_> {
         let number = function.result.attribute(AttributeKind::ExtTypeDef).and_then(|it| it.int(0));
         let id = self.defined_type(number.unwrap_or(0));
         let ty = self.b.module.types.intern(ir::Type::Spirv(id));
-        if operands.iter().any(|it| matches!(*it, ir::SpirvOperand::Type(part) if self.mentions(part, ty))) {
+        if operands
+            .iter()
+            .any(|it| matches!(*it, ir::SpirvOperand::Type(part) if self.mentions(part, ty)))
+        {
             return Err(self.fail("a `vk::ext_type` cannot be made of itself"));
         }
         self.b.module.types.spirv[id.index()].operands = operands;
@@ -140,9 +154,13 @@ impl Lowerer<'_> {
         while let Some(&current) = seen.get(next) {
             let parts = match types.get(current) {
                 ir::Type::Array(element, _) => vec![element],
-                ir::Type::Struct(id) => types.structs[id.index()].members.iter().map(|it| it.ty).collect(),
+                ir::Type::Struct(id) => {
+                    types.structs[id.index()].members.iter().map(|it| it.ty).collect()
+                }
                 ir::Type::Spirv(id) => (types.spirv[id.index()].operands.iter())
-                    .filter_map(|it| if let ir::SpirvOperand::Type(part) = *it { Some(part) } else { None })
+                    .filter_map(|it| {
+                        if let ir::SpirvOperand::Type(part) = *it { Some(part) } else { None }
+                    })
                     .collect(),
                 _ => Vec::new(),
             };
@@ -161,11 +179,15 @@ impl Lowerer<'_> {
             return known.1;
         }
         let functions = self.cx.program.functions.iter();
-        let mut definitions = functions.filter_map(|it| it.result.attribute(AttributeKind::ExtTypeDef));
+        let mut definitions =
+            functions.filter_map(|it| it.result.attribute(AttributeKind::ExtTypeDef));
         let opcode = definitions.find(|it| it.int(0) == Some(number)).and_then(|it| it.int(1));
         let opcode = opcode.filter(|&opcode| opcode <= MAX_OPCODE).unwrap_or_else(|| {
-            let error = Diagnostic::error(self.b.span, format!("`vk::ext_type<{number}>` is not defined"));
-            let help = format!("declare and call a function with `[[vk::ext_type_def({number}, opcode)]]`");
+            let error =
+                Diagnostic::error(self.b.span, format!("`vk::ext_type<{number}>` is not defined"));
+            let help = format!(
+                "declare and call a function with `[[vk::ext_type_def({number}, opcode)]]`"
+            );
             self.diagnostics.report(error.help(help));
             spirv::Op::TypeBool as u32
         });
@@ -210,15 +232,20 @@ impl Lowerer<'_> {
     }
 
     /// The decorations among `attributes`. Their capabilities and extensions go into the module.
-    pub(in crate::lower) fn decorations(&mut self, attributes: &[Attribute]) -> Result<Vec<Decoration>> {
+    pub(in crate::lower) fn decorations(
+        &mut self,
+        attributes: &[Attribute],
+    ) -> Result<Vec<Decoration>> {
         let mut decorations = Vec::new();
         for attribute in attributes {
             let rest = 1..attribute.arguments.len();
             let operands = match attribute.kind {
-                AttributeKind::ExtDecorate => Operands::Literals(rest.filter_map(|at| attribute.int(at)).collect()),
-                AttributeKind::ExtDecorateString => {
-                    Operands::Strings(rest.filter_map(|at| attribute.text(at)).map(str::to_owned).collect())
+                AttributeKind::ExtDecorate => {
+                    Operands::Literals(rest.filter_map(|at| attribute.int(at)).collect())
                 }
+                AttributeKind::ExtDecorateString => Operands::Strings(
+                    rest.filter_map(|at| attribute.text(at)).map(str::to_owned).collect(),
+                ),
                 AttributeKind::ExtDecorateId => {
                     let ids = rest.map(|at| self.id_argument(attribute, at));
                     Operands::Ids(ids.collect::<Result<_>>()?)
@@ -231,6 +258,37 @@ impl Lowerer<'_> {
             decorations.push(Decoration { kind: attribute.int(0).unwrap_or(0), operands });
         }
         Ok(decorations)
+    }
+
+    /// The result of a function or the value of a local, with those of its decorations that SPIR-V
+    /// allows on a value. The others are about a function or variable that optimization removes.
+    pub(in crate::lower) fn decorated(
+        &mut self,
+        mut value: Value,
+        attributes: &[Attribute],
+    ) -> Result<Value> {
+        use spirv::Decoration::{NonUniform, RelaxedPrecision, Uniform};
+        if attributes.is_empty() {
+            return Ok(value);
+        }
+        let (ty, all) = (self.b.ty(value), self.decorations(attributes)?);
+        for decoration in all.into_iter().filter(|_| ty.lanes().is_some()) {
+            match spirv::Decoration::from_u32(decoration.kind) {
+                Some(NonUniform) => value = self.b.op(Op::NonUniform, ty, &[value]),
+                Some(RelaxedPrecision | Uniform) => {
+                    let (opcode, decorations) = (spirv::Op::CopyObject as u32, vec![decoration]);
+                    let copy = self.inline_id(ir::Inline {
+                        opcode,
+                        set: None,
+                        effect: Effect::Pure,
+                        decorations,
+                    });
+                    value = self.b.op(Op::Inline(copy), ty, &[value]);
+                }
+                _ => {}
+            }
+        }
+        Ok(value)
     }
 
     fn request(&mut self, attribute: &Attribute) {
