@@ -26,6 +26,7 @@ use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{Body, CallId, Form, Module};
 use crate::source::Sources;
+use simplify::Unrolling;
 
 /// The most times that the forward walk is repeated while it makes progress.
 const ROUNDS: u32 = 6;
@@ -81,8 +82,17 @@ fn verify(
 
 /// Inlines, promotes, unrolls and folds until little is left to gain.
 fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
+    optimize_unrolling(module, options, Unrolling::Regular, diagnostics)
+}
+
+fn optimize_unrolling(
+    module: &mut Module,
+    options: &Options,
+    unrolling: Unrolling,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
     for round in 0..ROUNDS {
-        let may_improve = simplify::run(module, options, diagnostics)?;
+        let may_improve = simplify::run(module, options, unrolling, diagnostics)?;
         verify(module, options, "simplification", Form::Any, diagnostics)?;
         if options.optimize && round != 0 {
             components::run(module);
@@ -105,13 +115,13 @@ fn resolve_resources(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
-    for _ in 0..ROUNDS {
+    for round in 0..ROUNDS {
         if !resources::need_attention(module) {
             return Ok(());
-        } else if !resources::request_unrolling(module) {
+        } else if !resources::request_unrolling(module, round == 0) {
             break;
         }
-        optimize(module, options, diagnostics)?;
+        optimize_unrolling(module, options, Unrolling::All, diagnostics)?;
     }
     if options.bindings.flatten_arrays {
         dispatch::run(module);

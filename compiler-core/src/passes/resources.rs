@@ -153,8 +153,8 @@ fn origins(module: &Module, body: &Body, flow: &Flow) -> Vec<Origin> {
 }
 
 /// Asks for the unrolling of the loops on which an ambiguous resource or a varying offset depends.
-/// Gives whether there were any that had not been asked already.
-pub(super) fn request_unrolling(module: &mut Module) -> bool {
+/// Gives whether there were any; unless `is_first`, those that had asked already do not count.
+pub(super) fn request_unrolling(module: &mut Module, is_first: bool) -> bool {
     let mut has_requested = false;
     super::change_bodies(module, &mut |module, body| {
         let flow = Flow::new(module, body);
@@ -178,7 +178,8 @@ pub(super) fn request_unrolling(module: &mut Module) -> bool {
                         .filter(|_| !matches!(construct.op, Op::Loop(..))),
                 );
                 if let Op::Loop(.., hint) = &mut body.insts[join.construct.index()].op {
-                    has_requested |= std::mem::replace(hint, Hint::Flatten) != Hint::Flatten;
+                    has_requested |=
+                        std::mem::replace(hint, Hint::Flatten) != Hint::Flatten || is_first;
                 }
                 continue;
             }

@@ -110,7 +110,19 @@ impl Builder<'_> {
             Binary::Mul | Binary::Div => fold::to_f64(scalar, bits) == 1.0,
             _ => false,
         };
-        is_identity.then_some(a)
+        if is_identity {
+            return Some(a);
+        }
+        let factor = match (op, self.definition(a)) {
+            (Binary::Mul | Binary::Div, Some((Op::Unary(Unary::Negate), &[x]))) => {
+                let negated = self.unary(Unary::Negate, b);
+                return Some(self.binary(op, x, negated));
+            }
+            (Binary::Div, _) => exact_reciprocal(scalar, bits)?,
+            _ => return None,
+        };
+        let factor = self.number(self.ty(b), factor);
+        Some(self.binary(Binary::Mul, a, factor))
     }
 
     /// An operation on integers or `bool`s, of which `b` has `bits` in every component.
@@ -132,6 +144,12 @@ impl Builder<'_> {
             (And, _) if is_all_ones => Some(a),
             (Or, _) if is_all_ones => Some(b),
             (Xor, _) if is_all_ones => Some(self.unary(Unary::Not, a)),
+            (Div | Rem, _) if scalar.is_unsigned() && bits.is_power_of_two() => {
+                let (op, bits) =
+                    if op == Div { (Shr, bits.ilog2() as u64) } else { (And, bits - 1) };
+                let operand = self.number(ty, bits);
+                Some(self.binary(op, a, operand))
+            }
             (Lt | Ge, 0) if scalar.is_unsigned() => Some(self.number(ty, (op == Ge) as u64)),
             (Eq | Ne, 0 | 1) => {
                 let flag = self.as_flag(a)?;
@@ -263,6 +281,14 @@ impl Builder<'_> {
             Some(bits & fold::mask(to))
         })
     }
+}
+
+/// The reciprocal of a power of two that is well inside the range of every float type.
+fn exact_reciprocal(scalar: ScalarType, bits: u64) -> Option<u64> {
+    let divisor = fold::to_f64(scalar, bits);
+    let is_power_of_two = divisor.to_bits() << 12 == 0;
+    let is_moderate = (1.0 / 16384.0..=16384.0).contains(&divisor.abs());
+    (is_power_of_two && is_moderate).then(|| fold::from_f64(scalar, 1.0 / divisor))
 }
 
 fn is_commutative(op: Binary) -> bool {

@@ -255,9 +255,34 @@ impl Builder<'_> {
         if let Type::Vector(..) = self.module.types.get(self.ty(whole)) {
             return None;
         }
+        if let Some((Op::Construct, elements)) = self.definition(whole) {
+            return self.index_members(ty, &elements.to_vec(), index);
+        }
         let pointer = self.constant_source(whole)?;
         let element = self.access(pointer, index);
         Some(self.load(element))
+    }
+
+    /// Indexes an array of structs that was put together from an array for each member, as the
+    /// vertices of a patch are, by indexing those.
+    fn index_members(&mut self, ty: TypeId, elements: &[Value], index: Value) -> Option<Value> {
+        let is_built =
+            |&element: &Value| matches!(self.definition(element), Some((Op::Construct, _)));
+        if !matches!(self.module.types.get(ty), Type::Struct(_)) || !elements.iter().all(is_built) {
+            return None;
+        }
+        let mut arrays = Vec::new();
+        for member in 0..self.module.types.part_count(ty)? {
+            let column: Vec<Value> =
+                elements.iter().map(|&element| self.extract(element, member)).collect();
+            let array =
+                Type::Array(self.module.types.part(ty, member), Some(elements.len() as u32));
+            let array = self.module.types.intern(array);
+            arrays.push(self.reassembled(array, &column)?);
+        }
+        let members: Vec<Value> =
+            arrays.into_iter().map(|array| self.index(array, index)).collect();
+        Some(self.construct(ty, &members))
     }
 
     pub(super) fn simplify_shuffle(

@@ -42,7 +42,7 @@ impl Builder<'_> {
         operands: &[Value],
     ) -> Option<Value> {
         if !self.are_numbers(operands) {
-            return self.repeated_glsl(op, operands);
+            return self.repeated_glsl(op, operands).or_else(|| self.as_clamp(op, ty, operands));
         }
         let first = *operands.first()?;
         let (scalar, count) = self.ty(first).lanes()?;
@@ -76,6 +76,23 @@ impl Builder<'_> {
         }
         let (inner, inner_operands) = self.definition(operands[0])?;
         (inner == Op::Glsl(op) && inner_operands[1..] == operands[1..]).then_some(operands[0])
+    }
+
+    /// `min(max(x, low), high)` with constant bounds that are in order.
+    fn as_clamp(&mut self, op: Glsl, ty: TypeId, operands: &[Value]) -> Option<Value> {
+        let (max, clamp) = match op {
+            Glsl::NMin => (Glsl::NMax, Glsl::NClamp),
+            Glsl::SMin => (Glsl::SMax, Glsl::SClamp),
+            Glsl::UMin => (Glsl::UMax, Glsl::UClamp),
+            _ => return None,
+        };
+        let (&[raised, high], (scalar, _)) = (operands, ty.lanes()?) else { return None };
+        let (inner, &[x, low]) = self.definition(raised)? else { return None };
+        let is_ordered =
+            fold::binary(Binary::Le, scalar, self.as_splat(low)?, self.as_splat(high)?)? != 0;
+        let is_same_order = (op == Glsl::SMin) == scalar.is_signed();
+        (inner == Op::Glsl(max) && is_ordered && is_same_order)
+            .then(|| self.glsl(clamp, ty, &[x, low, high]))
     }
 
     pub(super) fn simplify_core(

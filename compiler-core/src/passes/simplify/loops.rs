@@ -3,10 +3,11 @@
 //! Invariant: a loop is unrolled only if constants decide its test in every iteration; an attempt
 //! that fails leaves no trace. Nothing that ends the thread is left in a continuing block.
 
-use super::Walk;
+use super::{Unrolling, Walk};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BlockId, Hint, Inst, Label, Op, Value};
+use crate::ir::{BlockId, CallId, Checkpoint, Hint, Inst, Label, Op, Value};
 use crate::limits;
+use crate::ops::{Binary, fold};
 
 /// A loop of the old function.
 #[derive(Clone, Copy)]
@@ -29,7 +30,8 @@ impl Walk<'_> {
             return self.unroll(old, parameters).map(drop);
         } else if old.hint == Hint::Flatten && self.kept_loops.contains(&key) {
             // Trying again for each call or outer iteration could take exponential time.
-            self.may_improve = true;
+            self.may_improve |= self.frame.call != CallId::NONE
+                || self.has_unrolled && self.unrolling == Unrolling::All;
         } else if old.hint == Hint::Flatten {
             if self.unroll(old, parameters)? {
                 self.has_unrolled = true;
@@ -52,19 +54,31 @@ impl Walk<'_> {
         Ok(passed)
     }
 
+    /// Gives whether the loop could be unrolled.
     fn unroll(&mut self, old: Loop, parameters: u32) -> Result<bool> {
         let (checkpoint, first_inst) = (self.b.checkpoint(), self.b.body().insts.len());
+        let mut counters = self.written_in(old.label);
+        counters.extend(parameters..self.slots.len());
+        let mut history = Vec::new();
         let target = self.begin_labelled(old.label, old.results);
         self.b.open_branch();
+        let outer_departure = std::mem::replace(&mut self.departure, usize::MAX);
         for count in 0..=limits::UNROLLED_ITERATIONS {
             let passed = self.iteration(old, parameters)?;
             self.end_scope();
             if self.b.is_terminated() || !self.passing_block(old.continuing, passed, parameters)? {
                 self.end_scope();
+                self.departure = self.departure.min(outer_departure);
                 return Ok(true);
             }
             self.slots.free_from(passed);
-            if !std::mem::take(&mut self.targets[target].is_decided) {
+            if history.len() < 3 {
+                history.push(self.get_all(&counters));
+            }
+            let is_regular =
+                self.departure > target + 1 && (count != 2 || self.counts_evenly(&history));
+            let is_decided = std::mem::take(&mut self.targets[target].is_decided);
+            if !is_decided || !is_regular && self.unrolling == Unrolling::Regular {
                 break;
             } else if count == limits::UNROLLED_ITERATIONS && self.targets[target].edges.is_empty()
             {
@@ -74,6 +88,23 @@ impl Walk<'_> {
                 return Err(self.diagnostics.report(error));
             }
         }
+        self.abandon(target, checkpoint, first_inst);
+        Ok(false)
+    }
+
+    /// Whether a number has changed by equal steps over three iterations.
+    fn counts_evenly(&self, history: &[Vec<Value>]) -> bool {
+        let step = |at: usize, from: usize| {
+            let (scalar, _) = self.b.ty(history[from][at]).lanes()?;
+            let [before, after] =
+                [from, from + 1].map(|iteration| self.b.as_scalar(history[iteration][at]));
+            fold::binary(Binary::Sub, scalar, after?, before?).filter(|&step| step != 0)
+        };
+        (0..history[0].len()).any(|at| step(at, 0).is_some() && step(at, 0) == step(at, 1))
+    }
+
+    /// Takes back an attempt to unroll.
+    fn abandon(&mut self, target: usize, checkpoint: Checkpoint, first_inst: usize) {
         let mark = self.targets[target].mark;
         self.targets.truncate(target);
         self.slots.undo(mark);
@@ -83,7 +114,6 @@ impl Walk<'_> {
         }
         self.b.dissolve();
         self.b.roll_back(checkpoint);
-        Ok(false)
     }
 
     /// The slots of the parameters that an iteration may change.
@@ -106,6 +136,7 @@ impl Walk<'_> {
     }
 
     fn keep(&mut self, old: Loop, parameters: u32) -> Result<()> {
+        self.departure = 0;
         let mut carried = self.written_in(old.label);
         carried.append(&mut self.changing_parameters(old, parameters));
         let initial = self.get_all(&carried);

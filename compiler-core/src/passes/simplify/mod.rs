@@ -30,10 +30,21 @@ use shapes::Shapes;
 use slots::Slots;
 use targets::Target;
 
+/// Which of the loops that ask for it are unrolled. The others keep their hint for the driver.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unrolling {
+    /// Those that count in equal steps, hold no loop, and run each iteration to its end. The others
+    /// would grow without getting simpler.
+    Regular,
+    /// All whose tests are constant.
+    All,
+}
+
 /// Gives whether another walk may find more to do.
 pub(super) fn run(
     module: &mut Module,
     options: &Options,
+    unrolling: Unrolling,
     diagnostics: &mut Diagnostics,
 ) -> Result<bool> {
     let bodies: Vec<Body> =
@@ -49,7 +60,7 @@ pub(super) fn run(
     for root in roots {
         let calls_before = module.calls.len();
         let mut walk = Walk::new(module, &bodies, &plans, root, &mut shapes, diagnostics);
-        walk.optimizes = options.optimize;
+        (walk.optimizes, walk.unrolling) = (options.optimize, unrolling);
         // A guarded store may be dropped, and a guarded load must be reported.
         walk.b.tracks_memory = options.optimize && !options.is_guarded();
         let mut body = walk.function(&globals)?;
@@ -109,6 +120,10 @@ struct Walk<'a> {
     precise: Vec<Value>,
     /// The instructions and slots that have been visited.
     work: usize,
+    /// The outermost target that a run-time condition has led to in the loop that is being unrolled.
+    /// Zero after a loop that stays, or an end of the thread.
+    departure: usize,
+    unrolling: Unrolling,
     optimizes: bool,
     has_memory: bool,
     has_unrolled: bool,
@@ -152,6 +167,8 @@ impl<'a> Walk<'a> {
             kept_loops: HashSet::default(),
             precise: Vec::new(),
             work: 0,
+            departure: 0,
+            unrolling: Unrolling::Regular,
             optimizes: false,
             has_memory: false,
             has_unrolled: false,
@@ -296,6 +313,7 @@ impl<'a> Walk<'a> {
                 None => return,
             },
             _ => {
+                self.departure = if op == Op::Unreachable { self.departure } else { 0 };
                 self.map_arguments(arguments);
                 return self.b.terminate(op, &self.arguments);
             }

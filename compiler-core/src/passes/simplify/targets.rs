@@ -97,6 +97,9 @@ impl Walk<'_> {
 
     pub(super) fn leave(&mut self, target: usize, arguments: &[Value]) {
         self.write_all(arguments, self.targets[target].carried);
+        if self.depth > self.targets[target].depth {
+            self.departure = self.departure.min(target);
+        }
         self.b.terminate(Op::Unreachable, &[]);
         let changes = self.slots.changes(self.targets[target].mark);
         self.work += changes.len() / 16;

@@ -46,7 +46,7 @@ fn the_builder_folds_and_merges() {
 #[test]
 fn the_forward_walk_simplifies() {
     check(include_str!("simplify.ir"), Form::Any, |module, diagnostics| {
-        simplify::run(module, &Options::default(), diagnostics)?;
+        simplify::run(module, &Options::default(), Unrolling::All, diagnostics)?;
         dead_code::run(module);
         Ok(())
     });
