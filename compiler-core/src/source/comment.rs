@@ -3,12 +3,16 @@
 //! Invariant: a comment belongs to one declaration: the one that it follows on a line, or else the
 //! one just below it.
 
-use super::{Sources, Span};
+use super::{Sources, Span, Token};
+use crate::symbol::kw;
+
+/// The most tokens before a name that are taken to belong to its declaration.
+const LONGEST_HEAD: usize = 256;
 
 impl Sources {
     /// The comment on the lines just above the declaration at `span`, or after it on its line.
     pub(crate) fn comment(&self, span: Span) -> String {
-        let Some(extent) = self.written(span) else { return String::new() };
+        let Some(extent) = self.written(self.with_head(span)) else { return String::new() };
         let place = self.place(extent.start, extent.end);
         let text = place.file.text();
         let mut lines = above(&text[..place.bytes.start]);
@@ -17,6 +21,25 @@ impl Sources {
         }
         let lines: Vec<&str> = lines.into_iter().map(without_markers).collect();
         lines.join("\n").trim().to_owned()
+    }
+
+    /// `span`, which may be only a name, with the attributes and the type before it.
+    fn with_head(&self, span: Span) -> Span {
+        let before = self.tokens.get(..span.first as usize).unwrap_or_default();
+        let mut depth = 0;
+        let is_in_head = |token: &&Token| {
+            depth += match token.symbol {
+                kw::CLOSE_PAREN | kw::CLOSE_BRACKET | kw::GT => 1,
+                kw::SHR => 2,
+                kw::OPEN_PAREN | kw::OPEN_BRACKET | kw::LT => -1,
+                _ => 0,
+            };
+            let separates =
+                matches!(token.symbol, kw::SEMICOLON | kw::OPEN_BRACE | kw::CLOSE_BRACE);
+            !separates && (depth > 0 || depth == 0 && !token.is(kw::COMMA))
+        };
+        let head = before.iter().rev().take(LONGEST_HEAD).take_while(is_in_head).count();
+        Span { first: span.first - head as u32, ..span }
     }
 }
 
