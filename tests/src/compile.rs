@@ -4,7 +4,8 @@
 
 use crate::{Result, validate};
 use compiler_core::{Compiled, DiskFiles, Failure, Files, Interface, Module, Options};
-use std::path::Path;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 /// A module that a [`Job`](crate::Job) can run, from any compiler.
 #[derive(Clone, Debug)]
@@ -41,6 +42,14 @@ impl Memory<'_> {
 impl Files for Memory<'_> {
     fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
         if path == self.path { Ok(self.bytes.to_vec()) } else { DiskFiles.read(path) }
+    }
+
+    fn list(&self, folder: &Path) -> Vec<OsString> {
+        DiskFiles.list(folder)
+    }
+
+    fn canonical(&self, path: &Path) -> PathBuf {
+        DiskFiles.canonical(path)
     }
 }
 

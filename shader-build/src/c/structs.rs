@@ -105,7 +105,13 @@ struct Field {
 
 impl Declared {
     /// Declares `ty` with `size` bytes, which may be fewer than its own if a member follows closely.
-    pub(super) fn declare(&mut self, ty: &StructType, size: u32, module_of: ModuleOf, out: &mut String) {
+    pub(super) fn declare(
+        &mut self,
+        ty: &StructType,
+        size: u32,
+        module_of: ModuleOf,
+        out: &mut String,
+    ) {
         Writer { declared: self, module_of, out }.structure(ty, size);
     }
 }
@@ -125,19 +131,21 @@ impl Writer<'_> {
         }
         let fields = padded(self.fields(ty, size), size);
         let mut alignment = fields.iter().map(|field| field.ty.alignment).max().unwrap_or(1);
-        let is_packed = size % alignment != 0 || fields.iter().any(|it| it.offset % it.ty.alignment != 0);
+        let is_packed =
+            size % alignment != 0 || fields.iter().any(|it| it.offset % it.ty.alignment != 0);
         if is_packed {
             alignment = 1;
         }
         let line = |it: &Field| format!("    {} {}{};\n", it.ty.base, it.name, it.ty.dimensions);
         let body: String = fields.iter().map(line).collect();
         let cut = if size < ty.size { "_cut" } else { "" };
-        let stem = format!("{}_{}{cut}", (self.module_of)(ty.file.as_deref()), identifier(&ty.name));
+        let stem =
+            format!("{}_{}{cut}", (self.module_of)(ty.file.as_deref()), identifier(&ty.name));
         let layouts = self.declared.layouts.entry(stem.clone()).or_default();
         let place = layouts.iter().position(|known| *known == body);
         let name = match place.unwrap_or(layouts.len()) {
             0 => stem,
-            number => format!("{stem}__{}", number + 1),
+            number => format!("{stem}_layout{}", number + 1),
         };
         if place.is_none() {
             write_struct(&name, &body, &fields, is_packed, self.out);
@@ -158,13 +166,26 @@ impl Writer<'_> {
             let names: Vec<_> = word.iter().map(|member| &*member.name).collect();
             let Member { ty, offset, .. } = word[word.len() - 1];
             let end = words.get(at + 1).map_or(size, |next| next[0].offset);
-            self.add_field(identifier(&names.join("_")), ty, *offset, end.saturating_sub(*offset), &mut fields);
+            self.add_field(
+                identifier(&names.join("_")),
+                ty,
+                *offset,
+                end.saturating_sub(*offset),
+                &mut fields,
+            );
         }
         fields
     }
 
     /// Adds the fields for a value that has `room` bytes before the next one.
-    fn add_field(&mut self, name: String, ty: &DataType, offset: u32, room: u32, fields: &mut Vec<Field>) {
+    fn add_field(
+        &mut self,
+        name: String,
+        ty: &DataType,
+        offset: u32,
+        room: u32,
+        fields: &mut Vec<Field>,
+    ) {
         let size = size_of(ty).min(room);
         match as_run(ty) {
             _ if size == 0 => {}
@@ -175,7 +196,13 @@ impl Writer<'_> {
                     let ty = self.exactly(&element, stride).times(count - 1);
                     fields.push(Field { name: name.clone(), ty, offset, size: whole });
                 }
-                self.add_field(name + "_last", &element, offset + whole, size.saturating_sub(whole), fields);
+                self.add_field(
+                    name + "_last",
+                    &element,
+                    offset + whole,
+                    size.saturating_sub(whole),
+                    fields,
+                );
             }
             _ => fields.push(Field { name, ty: self.exactly(ty, size), offset, size }),
         }
@@ -185,13 +212,17 @@ impl Writer<'_> {
     fn exactly(&mut self, ty: &DataType, size: u32) -> CType {
         let fitting = match (ty, as_run(ty), as_lanes(ty).0) {
             (DataType::Struct(ty), ..) => self.structure(ty, size),
-            (_, Some((element, _, stride)), _) => {
-                size.is_multiple_of(stride).then(|| self.exactly(&element, stride).times(size / stride))
-            }
-            (DataType::Scalar(_) | DataType::Enum(_) | DataType::Address, _, it) if size == it.size() => {
+            (_, Some((element, _, stride)), _) => size
+                .is_multiple_of(stride)
+                .then(|| self.exactly(&element, stride).times(size / stride)),
+            (DataType::Scalar(_) | DataType::Enum(_) | DataType::Address, _, it)
+                if size == it.size() =>
+            {
                 Some(CType::scalar(it))
             }
-            (.., it) => size.is_multiple_of(it.size()).then(|| CType::scalar(it).times(size / it.size())),
+            (.., it) => {
+                size.is_multiple_of(it.size()).then(|| CType::scalar(it).times(size / it.size()))
+            }
         };
         fitting.unwrap_or_else(|| CType::bytes(size))
     }
@@ -202,7 +233,12 @@ fn padded(fields: Vec<Field>, size: u32) -> Vec<Field> {
     let (mut all, mut end) = (Vec::<Field>::new(), 0);
     let gap = |from: u32, to: u32| {
         let size = to.checked_sub(from).filter(|&size| size > 0)?;
-        Some(Field { name: format!("padding_at_{from}"), ty: CType::bytes(size), offset: from, size })
+        Some(Field {
+            name: format!("padding_at_{from}"),
+            ty: CType::bytes(size),
+            offset: from,
+            size,
+        })
     };
     for field in fields {
         all.extend(gap(end, field.offset));
@@ -220,11 +256,15 @@ fn padded(fields: Vec<Field>, size: u32) -> Vec<Field> {
 }
 
 fn write_struct(name: &str, body: &str, fields: &[Field], is_packed: bool, out: &mut String) {
-    let (push, pop) = if is_packed { ("#pragma pack(push, 1)\n", "#pragma pack(pop)\n") } else { ("", "") };
+    let (push, pop) =
+        if is_packed { ("#pragma pack(push, 1)\n", "#pragma pack(pop)\n") } else { ("", "") };
     let size: u32 = fields.iter().map(|field| field.size).sum();
     let _ = write!(out, "\n{push}typedef struct {name} {{\n{body}}} {name};\n{pop}");
     let _ = writeln!(out, "static_assert(sizeof({name}) == {size}, \"the shader's size\");");
     for Field { name: field, offset, .. } in fields {
-        let _ = writeln!(out, "static_assert(offsetof({name}, {field}) == {offset}, \"the shader's offset\");");
+        let _ = writeln!(
+            out,
+            "static_assert(offsetof({name}, {field}) == {offset}, \"the shader's offset\");"
+        );
     }
 }
