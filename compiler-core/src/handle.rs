@@ -9,6 +9,7 @@ macro_rules! handles {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub(crate) struct $name(pub(crate) u32);
 
+        #[allow(dead_code, reason = "not every handle needs both")]
         impl $name {
             #[inline(always)]
             pub(crate) const fn new(index: usize) -> Self {

@@ -34,7 +34,7 @@ pub(crate) fn combine_scalars(a: Scalar, b: Scalar) -> Scalar {
         (_, PackedInt8 | PackedUint8) => Uint,
         (_, Int16) if low.stored().is_unsigned() => Uint16,
         (_, Int) if low.stored().is_unsigned() => Uint,
-        (_, Int64) if low.stored().is_unsigned() => Int64,
+        (_, Int64) if low.stored().is_unsigned() => Uint64,
         _ => high,
     }
 }

@@ -35,7 +35,7 @@ pub(super) struct Row {
     pub kind: AttributeKind,
     /// In lower case, with `vk::` if it has that scope.
     name: &'static str,
-    /// A letter for each argument: `i`nteger, `f`loat, `s`tring, or `v` for an integer that may be
+    /// A letter for each argument: `i`nteger, `s`tring, or `v` for an integer that may be
     /// a specialization constant. Those after `?` are optional; the one before `*` repeats.
     arguments: &'static str,
     pub targets: u8,
@@ -103,7 +103,7 @@ attributes! {
     OutputTopology "outputtopology" "s" FUNCTION;
     OutputControlPoints "outputcontrolpoints" "i" FUNCTION;
     PatchConstantFunc "patchconstantfunc" "s" FUNCTION;
-    MaxTessFactor "maxtessfactor" "f" FUNCTION;
+    MaxTessFactor "maxtessfactor" "i" FUNCTION;
     RootSignature "rootsignature" "s" FUNCTION;
     NoInline "noinline" "" FUNCTION;
     WaveOpsIncludeHelperLanes "waveopsincludehelperlanes" "" FUNCTION;

@@ -123,7 +123,7 @@ impl<'a> Checker<'a> {
             None => self.add_enum(decl, scalar)?,
         };
         let ty = self.program.types.intern(Type::Enum(id));
-        let (outer, mut next) = (self.scope, 0);
+        let mut next = 0;
         for (ident, value) in decl.enumerators.iter().flatten() {
             let declared = self.within(self.enum_scopes[id.index()], |c| {
                 let value = value.as_ref().map_or(Ok(next), |value| c.enumerator_value(value))?;
@@ -134,9 +134,7 @@ impl<'a> Checker<'a> {
             });
             match declared {
                 Ok(_) if decl.scoped => {}
-                Ok(bits) => {
-                    drop(self.within(outer, |c| c.declare(*ident, Entity::Constant(ty, bits))))
-                }
+                Ok(bits) => _ = self.declare(*ident, Entity::Constant(ty, bits)),
                 Err(_) => self.declare_failed(*ident),
             }
         }

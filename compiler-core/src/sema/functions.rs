@@ -149,6 +149,7 @@ impl<'a> Checker<'a> {
             }
             _ => self.specified_type(&syntax.result)?,
         };
+        self.check_modifiers(syntax.result.modifiers, on::FUNCTION, span)?;
         let ty = self.with_dimensions(ty, &syntax.result_dimensions, span)?;
         let order = ty.order.unwrap_or(self.options.matrix_order);
         let notes = self.notes(&decl.attributes, &syntax.annotations, on::FUNCTION)?;
@@ -163,6 +164,7 @@ impl<'a> Checker<'a> {
             let text = format!("a parameter cannot have the type `{}`", self.type_name(ty.ty));
             return Err(self.diagnostics.error(specifiers.span, text));
         }
+        self.check_modifiers(specifiers.modifiers, on::PARAMETER, specifiers.span)?;
         let is_stream = matches!(self.program.types.get(ty.ty), Type::Object(Object { kind: PointStream | LineStream | TriangleStream, .. }));
         if is_stream && !(ty.modifiers.has(Modifiers::IN) && ty.modifiers.has(Modifiers::OUT)) {
             return Err(self.diagnostics.error(specifiers.span, "a stream must be an `inout` parameter"));

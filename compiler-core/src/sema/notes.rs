@@ -41,9 +41,9 @@ impl Checker<'_> {
             Annotation::Register { span, .. } if target == on::LOCAL || target == on::FUNCTION => {
                 return Err(self.diagnostics.error(span, "only a global has a register"));
             }
-            Annotation::Register { profile, slot, space, span } => {
+            Annotation::Register { profile, slot, space, .. } => {
                 if profile.is_none() || notes.register.is_none() {
-                    notes.register = Some(RegisterNote { slot, space, span });
+                    notes.register = Some(RegisterNote { slot, space });
                 }
             }
             Annotation::PackOffset(_, span) if target != on::GLOBAL || self.block.is_none() => {
@@ -164,10 +164,6 @@ impl Checker<'_> {
                 Ok(AttributeArgument::Text(self.symbols.text(*text).to_owned()))
             }
             (b's', _) => Err(self.diagnostics.error(value.span, "this argument must be a string")),
-            (b'f', _) => match self.convert(value, TypeId::FLOAT)?.kind {
-                ExprKind::Scalar(bits) => Ok(AttributeArgument::Float(f32::from_bits(bits as u32))),
-                _ => Err(self.diagnostics.error(argument.span, "this argument must be a constant")),
-            },
             (b'v', _) if value.scalars().is_none() || row.kind == AttributeKind::ExtDecorateId => {
                 Ok(AttributeArgument::Value(self.settle(value)))
             }

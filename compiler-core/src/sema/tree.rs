@@ -59,7 +59,6 @@ pub(crate) struct RegisterNote {
     /// The lower-case letter and the number.
     pub slot: Option<(u8, u32)>,
     pub space: Option<u32>,
-    pub span: Span,
 }
 
 impl Variable {
@@ -87,7 +86,6 @@ pub(crate) struct Attribute {
 #[derive(Clone, Debug)]
 pub(crate) enum AttributeArgument {
     Int(u32),
-    Float(f32),
     Text(String),
     /// What need not be a plain constant, such as a specialization constant in `numthreads`.
     Value(Expr),

@@ -1,30 +1,16 @@
-//! Declarations of globals, locals and typedefs.
+//! Declarations of variables and typedefs.
 //!
 //! Invariant: a variable's type is complete, and its initializer has that type.
 
 use super::attributes::on;
 use super::scope::{Entity, ScopeId, ScopeKind, Wanted};
-use super::tree::{
-    Expr, ExprKind, Global, GlobalId, GlobalKind, Ident, Local, LocalId, Modifiers, Stmt, StmtKind,
-    Variable,
-};
+use super::tree::{Expr, ExprKind, Global, GlobalId, GlobalKind, Ident, Modifiers, Stmt, StmtKind, Variable};
 use super::types::{Type, TypeId};
 use super::{Checker, Qualified};
 use crate::ShaderModel;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
-use crate::symbol::kw;
 use crate::syntax::ast::{self, BaseType, BufferDecl, Decl, Declarator, Specifiers};
-
-const DIRECTIONS: Modifiers = Modifiers::IN.with(Modifiers::OUT);
-const HOST_OR_SHARED: Modifiers = Modifiers::EXTERN.with(Modifiers::GROUPSHARED);
-
-/// The types that only Direct3D's effects framework had a use for.
-const EFFECT_TYPES: [&str; 17] = [
-    "BlendState", "ComputeShader", "DepthStencilState", "DepthStencilView", "DomainShader", "GeometryShader", "HullShader",
-    "PixelShader", "RasterizerState", "RenderTargetView", "Texture", "VertexShader", "pixelfragment", "pixelshader", "texture",
-    "vertexfragment", "vertexshader",
-];
 
 impl<'a> Checker<'a> {
     pub(super) fn variables(
@@ -34,9 +20,7 @@ impl<'a> Checker<'a> {
         declarators: &'a [Declarator],
         out: &mut Vec<Stmt>,
     ) -> Result<()> {
-        if self.is_effect_object(specifiers) {
-            let text = "this object is ignored: effect syntax has no meaning in a shader";
-            self.diagnostics.warn(Diagnostic::warning("effects-syntax", specifiers.span, text));
+        if self.is_ignored_object(specifiers) {
             return Ok(());
         }
         let is_auto = matches!(specifiers.base, BaseType::Auto);
@@ -60,15 +44,6 @@ impl<'a> Checker<'a> {
             }
         }
         outcome
-    }
-
-    fn is_effect_object(&mut self, specifiers: &Specifiers) -> bool {
-        let BaseType::Named(path) = &specifiers.base else { return false };
-        let ident = path.last.ident;
-        !matches!(self.predeclared.get(ident.name.index()), Some(Some(Some(_))))
-            && path.qualifiers.is_empty()
-            && self.find(ident, Wanted::Type).is_none()
-            && EFFECT_TYPES.contains(&self.symbols.text(ident.name))
     }
 
     fn deduced_type(
@@ -99,11 +74,16 @@ impl<'a> Checker<'a> {
         let ty = self.with_dimensions(base, &declarator.dimensions, span)?;
         if ty.modifiers.has(Modifiers::TYPEDEF) {
             return self.name_attributes(decl, ty.ty).and_then(|()| self.typedef(declarator, ty));
-        } else if ty.modifiers.has(DIRECTIONS) {
-            return Err(self.diagnostics.error(span, "only a parameter can be `in` or `out`"));
         }
         let is_static = ty.modifiers.has(Modifiers::STATIC);
-        match self.scopes.get(self.scope).kind {
+        let kind = self.scopes.get(self.scope).kind;
+        let target = match kind {
+            ScopeKind::Block => on::LOCAL,
+            ScopeKind::Struct(_) => on::FIELD,
+            _ => on::GLOBAL,
+        };
+        self.check_modifiers(ty.modifiers, target, span)?;
+        match kind {
             ScopeKind::Struct(owner) if !is_static => {
                 return self.add_field(owner, decl, ty, declarator);
             }
@@ -165,7 +145,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks a type whose array length an initializer may still give.
-    fn require_variable_type(
+    pub(super) fn require_variable_type(
         &mut self,
         ty: TypeId,
         may_be_unbounded: bool,
@@ -178,7 +158,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn global_kind(&mut self, ty: Qualified, span: Span) -> Result<GlobalKind> {
+    fn global_kind(&self, ty: Qualified) -> GlobalKind {
         let has = |modifier| ty.modifiers.has(modifier);
         let in_function = self.scopes.get(self.scope).kind == ScopeKind::Block;
         let is_object = self
@@ -186,21 +166,13 @@ impl<'a> Checker<'a> {
             .types
             .as_object(self.program.types.innermost(ty.ty))
             .is_some_and(|o| o.kind.is_resource());
-        Ok(match self.block {
-            _ if has(Modifiers::STATIC.with(Modifiers::GROUPSHARED))
-                && has(Modifiers::UNIFORM.with(Modifiers::EXTERN)) =>
-            {
-                return Err(self.diagnostics.error(
-                    span,
-                    "a variable that the host sets cannot be `static` or `groupshared`",
-                ));
-            }
+        match self.block {
             _ if has(Modifiers::GROUPSHARED) => GlobalKind::Groupshared,
             _ if in_function => GlobalKind::LocalStatic,
             _ if has(Modifiers::STATIC) || ty.ty == TypeId::STRING => GlobalKind::Static,
             Some(block) if !is_object => GlobalKind::Member(block),
             _ => GlobalKind::External,
-        })
+        }
     }
 
     fn global_declaration(
@@ -232,7 +204,7 @@ impl<'a> Checker<'a> {
         declarator: &Declarator,
     ) -> Result<GlobalId> {
         let span = declarator.ident.span;
-        let kind = self.global_kind(ty, span)?;
+        let kind = self.global_kind(ty);
         if ty.ty == TypeId::STRING && declarator.initializer.is_some() {
             ty.modifiers = ty.modifiers.with(Modifiers::CONST);
         } else {
@@ -284,7 +256,7 @@ impl<'a> Checker<'a> {
     }
 
     /// A constant in place of the `const` array or struct that holds it.
-    fn as_known(&self, value: Expr) -> Expr {
+    pub(super) fn as_known(&self, value: Expr) -> Expr {
         let held = match value.kind {
             ExprKind::Global(id) => self.global_constant(id),
             ExprKind::Local(id) => self.body.constants[id.index()].as_ref(),
@@ -355,120 +327,5 @@ impl<'a> Checker<'a> {
             *end = count;
         }
         notes.map(drop)
-    }
-
-    pub(super) fn add_local(&mut self, variable: Variable) -> Result<LocalId> {
-        if self.body.function.is_none() {
-            return Err(self
-                .diagnostics
-                .error(variable.span, "this needs a variable, so it must be inside a function"));
-        }
-        self.body.locals.push(Local { variable, mutated: false, by_reference: false });
-        self.body.constants.push(None);
-        Ok(LocalId::new(self.body.locals.len() - 1))
-    }
-
-    /// A variable without a name, which is declared at the start of the function.
-    pub(super) fn temporary(&mut self, ty: TypeId, span: Span) -> Result<Expr> {
-        let (modifiers, order) = (Modifiers::NONE, self.options.matrix_order);
-        let id =
-            self.add_local(Variable { name: kw::EMPTY, ty, span, modifiers, order, notes: None })?;
-        self.body.temporaries.push(Stmt { kind: StmtKind::Local(id, None), span });
-        Ok(Expr::new(ExprKind::Local(id), ty, span))
-    }
-
-    fn local_declaration(
-        &mut self,
-        decl: &Decl,
-        ty: Qualified,
-        declarator: &Declarator,
-        out: &mut Vec<Stmt>,
-    ) -> Result<()> {
-        let (ident, span) = (declarator.ident, decl.span);
-        if ty.modifiers.has(HOST_OR_SHARED) {
-            return Err(self
-                .diagnostics
-                .error(ident.span, "a local variable cannot be `groupshared` or `extern`"));
-        }
-        self.require_variable_type(ty.ty, declarator.initializer.is_some(), ident.span)?;
-        let variable = self.variable(&decl.attributes, ty, declarator, on::LOCAL)?;
-        let id = self.add_local(variable)?;
-        self.declare_local(ident, id)?;
-        let Some(initializer) = &declarator.initializer else {
-            out.push(Stmt { kind: StmtKind::Local(id, None), span });
-            return Ok(());
-        };
-        self.body.initializing = Some((id, false));
-        let value = self.initializer(ty.ty, initializer);
-        let reads_itself = matches!(self.body.initializing.take(), Some((_, true)));
-        let value = value.inspect_err(|_| self.forget_incomplete(ident, ty.ty, ty.modifiers))?;
-        self.body.locals[id.index()].variable.ty = value.ty;
-        if ty.modifiers.has(Modifiers::CONST) {
-            self.remember_constant(ident, id, &value);
-        }
-        out.push(Stmt { kind: StmtKind::Local(id, Some(value)), span });
-        if reads_itself && let Some(declaration) = out.pop() {
-            let (declaration, assignment) = self.split_declaration(declaration);
-            out.push(declaration);
-            out.extend(
-                assignment.map(|assignment| Stmt { kind: StmtKind::Expr(assignment), span }),
-            );
-        }
-        Ok(())
-    }
-
-    fn declare_local(&mut self, ident: Ident, id: LocalId) -> Result<()> {
-        let entity =
-            self.body.function.map_or(Entity::Error, |function| Entity::Local(function, id));
-        if !self.body.loop_variables.is_empty()
-            && let Some(&earlier) = self.scopes.own(self.scope, ident.name)
-            && matches!(earlier.value, Some(Entity::Local(_, old)) if self.body.loop_variables.iter().any(|range| range.contains(&old.0) || range.contains(&id.0)))
-        {
-            let text = format!(
-                "`{}` is declared again, and hides the first from here on",
-                self.symbols.text(ident.name)
-            );
-            let warning = Diagnostic::warning("for-redefinition", ident.span, text);
-            self.diagnostics.warn(
-                warning.label(
-                    earlier.ident.span,
-                    "before HLSL 2021 a `for` loop's variable outlives it",
-                ),
-            );
-            self.scopes.define(self.scope, ident, entity);
-            return Ok(());
-        }
-        self.declare(ident, entity)
-    }
-
-    /// A variable whose value or length is missing would cause more errors.
-    fn forget_incomplete(&mut self, ident: Ident, ty: TypeId, modifiers: Modifiers) {
-        if modifiers.has(Modifiers::CONST)
-            || matches!(self.program.types.get(ty), Type::Array(_, None))
-        {
-            self.scopes.forget(self.scope, ident);
-        }
-    }
-
-    fn remember_constant(&mut self, ident: Ident, id: LocalId, value: &Expr) {
-        if let ExprKind::Scalar(bits) = value.kind {
-            self.scopes.define(self.scope, ident, Entity::Constant(value.ty, bits));
-        } else if self.known_scalars(value).is_some() {
-            self.body.constants[id.index()] = Some(self.as_known(value.clone()));
-        }
-    }
-
-    /// Turns the initializer of a local into an assignment, so that the two can stand apart.
-    pub(super) fn split_declaration(&mut self, declaration: Stmt) -> (Stmt, Option<Expr>) {
-        let Stmt { kind: StmtKind::Local(id, value), span } = declaration else {
-            return (declaration, None);
-        };
-        let local = &mut self.body.locals[id.index()];
-        local.mutated = true;
-        let (ty, target) =
-            (local.variable.ty, Expr::new(ExprKind::Local(id), local.variable.ty, span));
-        let assignment =
-            value.map(|value| Expr::new(ExprKind::Assign(Box::new([target, value])), ty, span));
-        (Stmt { kind: StmtKind::Local(id, None), span }, assignment)
     }
 }
