@@ -133,6 +133,7 @@ impl Writer<'_> {
     }
 
     fn select_by_branch(&mut self, ty: Id, [condition, yes, no]: [Id; 3]) -> Id {
+        self.close_header();
         let (header, arm, merge) = (self.function.label, self.fresh(), self.fresh());
         self.code.add(Op::SelectionMerge, &[merge, 0]);
         self.terminate(Op::BranchConditional, &[condition, arm, merge]);

@@ -6,6 +6,7 @@
 use super::constants::MAX_PARTS;
 use super::forms::{Holds, Shape};
 use super::function::{Cached, Slot};
+use super::pointers::{Pointer, PointerId};
 use super::{Id, Writer};
 use crate::ir::{self, Inst, Value};
 use spirv::{Op, StorageClass};
@@ -53,6 +54,10 @@ impl Writer<'_> {
             let id = self.compute(Op::CompositeExtract, self.forms.get(part).id, &[id, index]);
             return self.slot_in_form(id, part);
         }
+        if let Some(Slot::Spilled(memory)) = self.function.slot(whole) {
+            let part = self.member(memory, index);
+            return self.spilled(inst, part);
+        }
         let whole = self.id(whole);
         Slot::Plain(self.compute_for(inst, Op::CompositeExtract, &[whole, index]))
     }
@@ -81,17 +86,34 @@ impl Writer<'_> {
         self.compute_for(inst, Op::VectorShuffle, &operands[..2 + count as usize])
     }
 
-    pub(super) fn extract_dynamic(&mut self, inst: &Inst, arguments: &[Value]) -> Id {
+    pub(super) fn extract_dynamic(&mut self, inst: &Inst, arguments: &[Value]) -> Slot {
         let (whole, index) = (arguments[0], self.id(arguments[1]));
         if self.type_of(whole).lanes().is_some() {
             let vector = self.id(whole);
-            return self.compute_for(inst, Op::VectorExtractDynamic, &[vector, index]);
+            return Slot::Plain(self.compute_for(inst, Op::VectorExtractDynamic, &[vector, index]));
         }
-        let variable = self.spill(whole);
-        let element = self.type_id(self.result_type(inst));
-        let pointer = self.pointer_type(StorageClass::Function, element);
-        let pointer = self.compute(Op::AccessChain, pointer, &[variable, index]);
-        self.compute(Op::Load, element, &[pointer])
+        let memory = match self.function.slot(whole) {
+            Some(Slot::Spilled(memory)) => memory,
+            _ => {
+                let (variable, form) = (self.spill(whole), self.logical(self.type_of(whole)));
+                self.add_pointer(Pointer::root(variable, form, StorageClass::Function))
+            }
+        };
+        let part = self.part(memory, index, 0);
+        self.spilled(inst, part)
+    }
+
+    /// The result of `inst`, which is at `part`. What has parts of its own is not loaded yet.
+    fn spilled(&mut self, inst: &Inst, part: PointerId) -> Slot {
+        match self.result_type(inst).lanes() {
+            Some(_) => Slot::Plain(self.load_spilled(part)),
+            None => Slot::Spilled(part),
+        }
+    }
+
+    pub(super) fn load_spilled(&mut self, part: PointerId) -> Id {
+        let pointer = self.pointer_id(part);
+        self.compute(Op::Load, self.forms.get(self.pointer(part).form).id, &[pointer])
     }
 
     /// A variable that holds `value`: only memory can be indexed at run time.

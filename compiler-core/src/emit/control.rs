@@ -16,9 +16,9 @@ const MAX_CASES: usize = 16383;
 /// A block that is not written yet, and the ways into it.
 #[derive(Default)]
 pub(super) struct Join {
-    block: Id,
+    pub block: Id,
     /// For each way, the block that it comes from and then the values that it brings.
-    edges: Vec<Id>,
+    pub edges: Vec<Id>,
 }
 
 /// Where the exits of a construct lead.
@@ -26,11 +26,11 @@ pub(super) struct Join {
 pub(super) struct Target {
     merge: Join,
     /// For a loop.
-    continuing: Join,
+    pub continuing: Join,
 }
 
 /// The mask of a selection or loop. Their bits agree.
-fn control_mask(hint: Hint) -> u32 {
+pub(super) fn control_mask(hint: Hint) -> u32 {
     match hint {
         Hint::None => 0,
         Hint::Flatten => spirv::SelectionControl::FLATTEN.bits(),
@@ -40,6 +40,10 @@ fn control_mask(hint: Hint) -> u32 {
 
 impl<'a> Writer<'a> {
     pub(super) fn control(&mut self, inst: &Inst, arguments: &[Value]) {
+        if self.conditional_break(inst, arguments) {
+            return;
+        }
+        self.close_header();
         match inst.op {
             ir::Op::Exit(label) => self.exit(label, arguments),
             ir::Op::Continue(label) => {
@@ -71,10 +75,8 @@ impl<'a> Writer<'a> {
         match inst.op {
             ir::Op::If(label, then, otherwise, hint) => {
                 let condition = self.id(arguments[0]);
-                if !self.conditional_break(label, condition, [then, otherwise], inst.results) {
-                    self.selection(label, condition, [then, otherwise], hint);
-                    self.merge(label, inst.results);
-                }
+                self.selection(label, condition, [then, otherwise], hint);
+                self.merge(label, inst.results);
             }
             ir::Op::Loop(label, body, continuing, hint) => {
                 self.repetition(label, body, continuing, hint, arguments);
@@ -108,7 +110,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Opens a construct, and gives its merge block.
-    fn open(&mut self, label: Label) -> Id {
+    pub(super) fn open(&mut self, label: Label) -> Id {
         let block = self.fresh();
         let merge = Join { block, edges: Vec::new() };
         self.function.targets[label.index()] = Target { merge, continuing: Join::default() };
@@ -116,14 +118,14 @@ impl<'a> Writer<'a> {
     }
 
     /// The current block and the ids of `values`, as `Join::edges` has them.
-    fn edge(&mut self, values: &[Value]) -> Vec<Id> {
+    pub(super) fn edge(&mut self, values: &[Value]) -> Vec<Id> {
         let mut edge = self.ids(values);
         edge.insert(0, self.function.label);
         edge
     }
 
     /// Notes a way from the current block out of a construct, and gives its merge block.
-    fn add_exit(&mut self, label: Label, values: &[Id]) -> Id {
+    pub(super) fn add_exit(&mut self, label: Label, values: &[Id]) -> Id {
         let merge = &mut self.function.targets[label.index()].merge;
         merge.edges.push(self.function.label);
         merge.edges.extend_from_slice(values);
@@ -145,7 +147,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Starts the block of `join`, with a phi for each of `values` that differs between its edges.
-    fn join(&mut self, join: &Join, values: Run) {
+    pub(super) fn join(&mut self, join: &Join, values: Run) {
         self.start_block(join.block);
         let (edges, width) = (&join.edges[..], values.count as usize + 1);
         let mut operands = Vec::new();
@@ -163,43 +165,18 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn phi(&mut self, value: Value, operands: &[Id]) -> Id {
+    pub(super) fn phi(&mut self, value: Value, operands: &[Id]) -> Id {
         let ty = self.value_type(self.type_of(value));
         self.compute(Op::Phi, ty, operands)
     }
 
     /// The label and values of the exit that is all of `block`.
-    fn bare_exit(&self, block: BlockId) -> Option<(Label, &'a [Value])> {
+    pub(super) fn bare_exit(&self, block: BlockId) -> Option<(Label, &'a [Value])> {
         let inst = &self.body.insts[self.body.blocks[block.index()].insts.first()?.index()];
         match inst.op {
             ir::Op::Exit(label) => Some((label, self.body.arguments(inst))),
             _ => None,
         }
-    }
-
-    /// Writes `if (c) break;` as one branch, which needs no merge block.
-    fn conditional_break(
-        &mut self,
-        label: Label,
-        condition: Id,
-        arms: [BlockId; 2],
-        results: Run,
-    ) -> bool {
-        let (Some(then), Some(otherwise)) = (self.bare_exit(arms[0]), self.bare_exit(arms[1]))
-        else {
-            return false;
-        };
-        let (stays, leaves) = if then.0 == label { (then, otherwise) } else { (otherwise, then) };
-        let leaves_loop = self.function.targets[leaves.0.index()].continuing.block != 0;
-        if stays.0 != label || leaves.0 == label || !leaves_loop || results.count != 0 {
-            return false;
-        }
-        let values = self.ids(leaves.1);
-        let (out, next) = (self.add_exit(leaves.0, &values), self.fresh());
-        let (yes, no) = if then.0 == label { (next, out) } else { (out, next) };
-        self.terminate(Op::BranchConditional, &[condition, yes, no]);
-        self.start_block(next);
-        true
     }
 
     fn selection(&mut self, label: Label, condition: Id, arms: [BlockId; 2], hint: Hint) {
@@ -223,49 +200,6 @@ impl<'a> Writer<'a> {
                 self.block(arms[arm]);
             }
         }
-    }
-
-    fn repetition(
-        &mut self,
-        label: Label,
-        body: BlockId,
-        continuing: BlockId,
-        hint: Hint,
-        first: &[Value],
-    ) {
-        const PHI_WORDS: usize = 7;
-        let entry = self.edge(first);
-        let (header, start, next) = (self.fresh(), self.fresh(), self.fresh());
-        let merge = self.open(label);
-        self.function.targets[label.index()].continuing.block = next;
-        self.terminate(Op::Branch, &[header]);
-        self.start_block(header);
-        let (parameters, phis) = (self.body.blocks[body.index()].parameters, self.code.words.len());
-        for index in 0..parameters.count {
-            // The second pair stands if no thread repeats the loop, and is overwritten otherwise.
-            let (value, first) = (Value(parameters.start + index), entry[index as usize + 1]);
-            let id = self.phi(value, &[first, entry[0], first, next]);
-            self.function.set(value.0, Slot::Plain(id));
-        }
-        self.code.add(Op::LoopMerge, &[merge, next, control_mask(hint)]);
-        self.terminate(Op::Branch, &[start]);
-        self.start_block(start);
-        self.block(body);
-
-        let join = std::mem::take(&mut self.function.targets[label.index()].continuing);
-        self.join(&join, self.body.blocks[continuing.index()].parameters);
-        if !join.edges.is_empty() {
-            self.block(continuing);
-            let back = std::mem::take(&mut self.function.onward);
-            if back.is_empty() {
-                self.fail("the step of a loop must be able to finish");
-            }
-            for index in 1..back.len() {
-                let end = phis + index * PHI_WORDS;
-                self.code.words[end - 2..end].copy_from_slice(&[back[index], back[0]]);
-            }
-        }
-        self.terminate(Op::Branch, &[header]);
     }
 
     fn switch(&mut self, label: Label, cases: &[Case], hint: Hint, arguments: &[Value]) {

@@ -24,6 +24,8 @@ pub(super) enum Slot {
     Stored(Id, FormId, Cached),
     /// A struct or array with one use, which builds it in the form that it needs.
     Unbuilt(InstId),
+    /// A part of a value that was put in a variable to be indexed, and is loaded where it is used.
+    Spilled(PointerId),
     /// A pointer, or the descriptor that a handle comes from.
     Pointer(PointerId),
 }
@@ -53,6 +55,7 @@ pub(super) struct State {
     /// The edge of the `Repeat` or `FallThrough` that ended the last block, until it is written.
     pub onward: Vec<Id>,
     pub depth: usize,
+    pub loops: super::loops::State,
     pub variables: Section,
     pub variable_count: usize,
     /// The variable that holds each constant that is indexed at run time.
@@ -90,7 +93,12 @@ impl State {
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn write_function(&mut self, function: &'a Function, name: &str, source: FunctionId) -> Id {
+    pub(super) fn write_function(
+        &mut self,
+        function: &'a Function,
+        name: &str,
+        source: FunctionId,
+    ) -> Id {
         let body = &function.body;
         self.body = body;
         self.function = State {
@@ -136,8 +144,8 @@ impl<'a> Writer<'a> {
                 self.pass_interlock(at);
             }
             if self.debug.has_lines {
- self.locate(inst);
- }
+                self.locate(inst);
+            }
             self.instruction(inst);
             at += 1;
         }
@@ -158,7 +166,6 @@ impl<'a> Writer<'a> {
             Op::Core(op) => self.core(op, inst, arguments),
             Op::Inline(inline) => self.inline(inline, inst, arguments),
             Op::Insert(index) => self.insert(inst, index, arguments),
-            Op::ExtractDynamic => self.extract_dynamic(inst, arguments),
             Op::Shuffle(components) => self.shuffle(inst, components, arguments[0]),
             Op::Atomic(op) => self.atomic(op, inst, arguments),
             Op::Length => self.length(arguments[0]),
@@ -173,6 +180,7 @@ impl<'a> Writer<'a> {
         let slot = match inst.op {
             Op::Extract(index) => self.extract(inst, index, arguments[0]),
             Op::Construct => self.construct_or_defer(inst, arguments),
+            Op::ExtractDynamic => self.extract_dynamic(inst, arguments),
             Op::Load => self.load(arguments[0]),
             Op::Store => return self.store(arguments[0], arguments[1]),
             Op::Variable => Slot::Pointer(self.local(inst)),
@@ -247,6 +255,7 @@ impl<'a> Writer<'a> {
         match self.function.slot(value) {
             Some(Slot::Plain(id)) => id,
             None => self.constant(value),
+            Some(Slot::Spilled(part)) => self.load_spilled(part),
             Some(Slot::Unbuilt(inst)) => {
                 let inst = self.body.inst(inst);
                 self.construct(inst, self.body.arguments(inst))

@@ -51,7 +51,8 @@ impl Globals {
 
     pub(super) fn declared(&self) -> impl Iterator<Item = (GlobalId, Id)> {
         let variables = self.variables.iter().enumerate();
-        variables.filter_map(|(index, variable)| Some((GlobalId::new(index), variable.as_ref()?.id)))
+        variables
+            .filter_map(|(index, variable)| Some((GlobalId::new(index), variable.as_ref()?.id)))
     }
 
     /// The variables that the current entry point uses.
@@ -82,8 +83,8 @@ fn compared(module: &ir::Module) -> Vec<bool> {
 fn is_extended(format: ImageFormat) -> bool {
     use ImageFormat::*;
     let basic = [
-        Unknown, Rgba32f, Rgba16f, R32f, Rgba8, Rgba8Snorm, Rgba32i, Rgba16i, Rgba8i, R32i, Rgba32ui,
-        Rgba16ui, Rgba8ui, R32ui, R64i, R64ui,
+        Unknown, Rgba32f, Rgba16f, R32f, Rgba8, Rgba8Snorm, Rgba32i, Rgba16i, Rgba8i, R32i,
+        Rgba32ui, Rgba16ui, Rgba8ui, R32ui, R64i, R64ui,
     ];
     !basic.contains(&format)
 }
@@ -166,9 +167,11 @@ impl Writer<'_> {
             self.decorate(variable.id, Decoration::DescriptorSet, &[slot.set]);
             self.decorate(variable.id, Decoration::Binding, &[slot.binding]);
         }
-        let is_buffer = global.storage == StorageClass::StorageBuffer;
+        // A read-only buffer says so on its members, but wgpu looks only at the variable.
+        let on_members =
+            global.storage == StorageClass::StorageBuffer && self.options.target != Target::Wgpu;
         for decoration in &global.decorations {
-            if !(is_buffer && decoration.kind == Decoration::NonWritable as u32) {
+            if !(on_members && decoration.kind == Decoration::NonWritable as u32) {
                 self.apply(variable.id, None, decoration);
             }
         }
@@ -187,10 +190,15 @@ impl Writer<'_> {
         match built_in {
             HelperInvocation => self.version >= (1, 6),
             RayTmaxKHR => self.stage == Stage::Intersection,
-            SubgroupSize | SubgroupLocalInvocationId | SubgroupEqMask | SubgroupGeMask
-            | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask | WarpIDNV | SMIDNV => {
-                is_ray_stage(self.stage) && self.stage != Stage::AnyHit
-            }
+            SubgroupSize
+            | SubgroupLocalInvocationId
+            | SubgroupEqMask
+            | SubgroupGeMask
+            | SubgroupGtMask
+            | SubgroupLeMask
+            | SubgroupLtMask
+            | WarpIDNV
+            | SMIDNV => is_ray_stage(self.stage) && self.stage != Stage::AnyHit,
             _ => false,
         }
     }

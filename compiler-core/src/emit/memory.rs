@@ -40,7 +40,11 @@ impl Writer<'_> {
         let address = self.pointer_id(path);
         let operands = self.memory_operands(&pointer, MemoryAccess::MAKE_POINTER_VISIBLE);
         let (ty, id) = (self.forms.get(pointer.form).id, self.fresh());
-        self.code.add_joined(Op::Load as u32, &[ty, id, address], &operands.words[..operands.count]);
+        self.code.add_joined(
+            Op::Load as u32,
+            &[ty, id, address],
+            &operands.words[..operands.count],
+        );
         self.slot_in_form(id, pointer.form)
     }
 
@@ -78,7 +82,7 @@ impl Writer<'_> {
                 let from = self.logical(self.forms.get(to).ty);
                 self.reform(id, from, to)
             }
-            Slot::Pointer(_) | Slot::Unbuilt(_) => self.fail("this value cannot be stored"),
+            _ => self.fail("this value cannot be stored"),
         }
     }
 
@@ -134,8 +138,8 @@ impl Writer<'_> {
             return self.store_to(to, value);
         }
         if self.is_hopeless() {
- return;
- }
+            return;
+        }
         let form = self.forms.get(source);
         let Some(count) = self.module.types.part_count(form.ty) else {
             self.fail("an array without a length cannot be copied");
@@ -155,6 +159,7 @@ impl Writer<'_> {
         let (word, truth) = (self.type_id(TypeId::U32), self.type_id(TypeId::BOOL));
         let (zero, one, count) = (self.u32(0), self.u32(1), self.u32(count));
         let [header, body, step, merge, next] = [(); 5].map(|()| self.fresh());
+        self.close_header();
         let before = self.function.label;
         self.terminate(Op::Branch, &[header]);
         self.start_block(header);
@@ -203,8 +208,8 @@ impl Writer<'_> {
     pub(super) fn sharing_scope(&self, pointer: &Pointer) -> Option<Scope> {
         let global = pointer.global.map(|id| &self.module.globals[id.index()]);
         let storage = global.map_or(pointer.storage, |global| global.storage);
-        let read_only =
-            global.is_some_and(|global| has_decoration(&global.decorations, Decoration::NonWritable));
+        let read_only = global
+            .is_some_and(|global| has_decoration(&global.decorations, Decoration::NonWritable));
         let has_groups = {
             use crate::Stage::*;
             matches!(self.stage, Compute | Mesh | Amplification)
@@ -245,7 +250,8 @@ impl Writer<'_> {
         let Some(instruction) = self.atomic_instruction(op, scalar) else {
             return self.fail("SPIR-V has no such atomic operation on values of this type");
         };
-        let (pointer, scope, relaxed) = (self.pointer_id(path), self.u32(scope as u32), self.u32(0));
+        let (pointer, scope, relaxed) =
+            (self.pointer_id(path), self.u32(scope as u32), self.u32(0));
         let mut operands = vec![pointer, scope, relaxed];
         if op == Atomic::CompareExchange {
             operands.push(relaxed);
@@ -257,7 +263,11 @@ impl Writer<'_> {
         }
         for &value in &arguments[1..] {
             let id = self.id(value);
-            operands.push(if held.ty == given { id } else { self.compute(Op::Bitcast, held.id, &[id]) });
+            operands.push(if held.ty == given {
+                id
+            } else {
+                self.compute(Op::Bitcast, held.id, &[id])
+            });
         }
         let old = self.compute(instruction, held.id, &operands);
         if held.ty == given { old } else { self.compute_for(inst, Op::Bitcast, &[old]) }
@@ -271,7 +281,10 @@ impl Writer<'_> {
                 Atomic::Exchange => return Some(Op::AtomicExchange),
                 Atomic::Add => {
                     self.require_extension("SPV_EXT_shader_atomic_float_add");
-                    (Op::AtomicFAddEXT, [AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT])
+                    (
+                        Op::AtomicFAddEXT,
+                        [AtomicFloat16AddEXT, AtomicFloat32AddEXT, AtomicFloat64AddEXT],
+                    )
                 }
                 Atomic::Min => (Op::AtomicFMinEXT, min_max),
                 Atomic::Max => (Op::AtomicFMaxEXT, min_max),

@@ -16,6 +16,7 @@ mod globals;
 mod image;
 mod instruction;
 mod interlock;
+mod loops;
 mod memory;
 mod non_uniform;
 mod pointers;
