@@ -173,32 +173,45 @@ impl Parser<'_> {
             self.declaration(attributes, self.at, context, TEMPLATE);
             return DeclKind::Error(Vec::new());
         }
-        let mut parameters = Vec::new();
-        let mut more = !self.is(kw::GT);
-        while more {
-            parameters.push(self.template_parameter());
-            more = self.eat(kw::COMMA);
-        }
-        self.close_angle();
+        let parameters = self.template_parameters();
         let inner = self.names.open_scope();
         let declaration = self.declaration(attributes, self.at, context, TEMPLATE);
         self.names.close_template_scope(scope, inner);
         DeclKind::Template(parameters, Box::new(declaration))
     }
 
+    /// From after the `<`.
+    fn template_parameters(&mut self) -> Vec<TemplateParameter> {
+        let mut parameters = Vec::new();
+        let mut more = !self.is(kw::GT);
+        self.descend();
+        while more {
+            parameters.push(self.template_parameter());
+            more = self.eat(kw::COMMA);
+        }
+        self.depth -= 1;
+        self.close_angle();
+        parameters
+    }
+
     fn template_parameter(&mut self) -> TemplateParameter {
         let start = self.at;
+        // A template as a parameter is a type parameter: its own parameters declare nothing.
+        let template = if self.eat(kw::TEMPLATE) { TEMPLATE } else { 0 };
+        if template != 0 {
+            let scope = self.names.open_scope();
+            self.expect(kw::LT);
+            self.template_parameters();
+            self.names.close_scope(scope);
+        }
         let is_type = matches!(self.symbol, kw::TYPENAME | kw::CLASS)
             && !(is_name(self.peek(1)) && matches!(self.peek(2).symbol, kw::SCOPE | kw::LT));
         let value_type = if is_type {
             self.advance();
             None
         } else {
-            if self.is(kw::TEMPLATE) {
-                self.fail(Diagnostic::error(
-                    self.here(),
-                    "templates as parameters are not supported",
-                ));
+            if template != 0 {
+                self.expected("`class`");
             }
             Some(self.type_name())
         };
@@ -209,7 +222,7 @@ impl Parser<'_> {
             true => self.ident(),
             false => Ident { name: kw::EMPTY, span: self.since(start) },
         };
-        self.names.declare(ident.name, if is_type { TYPE } else { VALUE });
+        self.names.declare(ident.name, if is_type { TYPE | template } else { VALUE });
         let default = self.eat(kw::ASSIGN).then(|| match is_type {
             true => TemplateArgument::Type(self.type_name()),
             false => TemplateArgument::Value(self.expression_in_angles()),
