@@ -46,6 +46,7 @@ fn image_effect(op: ImageOp, parts: ImageParts) -> Effect {
 impl Op {
     /// Calls, constructs and terminators count as writes. A variable counts as a read: it may be
     /// removed, and never merged with another.
+    #[inline]
     pub(crate) fn effect(self, module: &Module) -> Effect {
         match self {
             Self::Glsl(Glsl::Modf | Glsl::Frexp) => Effect::Write,

@@ -256,7 +256,11 @@ impl Builder<'_> {
             return None;
         }
         if let Some((Op::Construct, elements)) = self.definition(whole) {
-            return self.index_members(ty, &elements.to_vec(), index);
+            let elements = elements.to_vec();
+            return match self.reloaded(self.ty(whole), &elements) {
+                Some(array) => Some(self.index(array, index)),
+                None => self.index_members(ty, &elements, index),
+            };
         }
         let pointer = self.constant_source(whole)?;
         let element = self.access(pointer, index);
@@ -271,17 +275,19 @@ impl Builder<'_> {
         if !matches!(self.module.types.get(ty), Type::Struct(_)) || !elements.iter().all(is_built) {
             return None;
         }
-        let mut arrays = Vec::new();
+        let mut members = Vec::new();
         for member in 0..self.module.types.part_count(ty)? {
             let column: Vec<Value> =
                 elements.iter().map(|&element| self.extract(element, member)).collect();
-            let array =
-                Type::Array(self.module.types.part(ty, member), Some(elements.len() as u32));
-            let array = self.module.types.intern(array);
-            arrays.push(self.reassembled(array, &column)?);
+            let part = self.module.types.part(ty, member);
+            let array = self.module.types.intern(Type::Array(part, Some(elements.len() as u32)));
+            members.push(
+                match self.reassembled(array, &column).or_else(|| self.reloaded(array, &column)) {
+                    Some(array) => self.index(array, index),
+                    None => self.index_members(part, &column, index)?,
+                },
+            );
         }
-        let members: Vec<Value> =
-            arrays.into_iter().map(|array| self.index(array, index)).collect();
         Some(self.construct(ty, &members))
     }
 

@@ -90,6 +90,18 @@ impl Builder<'_> {
         }
     }
 
+    /// A load of the array in constant memory from which all these were loaded, in order.
+    pub(super) fn reloaded(&mut self, ty: TypeId, elements: &[Value]) -> Option<Value> {
+        let array_of = |at: usize| {
+            let (Op::Load, &[pointer]) = self.definition(elements[at])? else { return None };
+            let (Op::Access, &[array, index]) = self.definition(pointer)? else { return None };
+            (self.as_scalar(index)? == at as u64).then_some(array)
+        };
+        let array = array_of(0).filter(|&array| self.pointee(array) == ty)?;
+        let is_whole = (1..elements.len()).all(|at| array_of(at) == Some(array));
+        (is_whole && self.volatility(array) == Volatility::Constant).then(|| self.load(array))
+    }
+
     /// A pointer to constant memory that holds `value`, if it was loaded from there.
     pub(super) fn constant_source(&mut self, value: Value) -> Option<Value> {
         match self.definition(value)? {

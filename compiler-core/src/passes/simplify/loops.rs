@@ -1,7 +1,7 @@
 //! Loops, kept or unrolled.
 //!
 //! Invariant: a loop is unrolled only if constants decide its test in every iteration; an attempt
-//! that fails leaves no trace. Nothing that ends the thread is left in a continuing block.
+//! that fails leaves no trace. No dead end is left in a continuing block.
 
 use super::{Unrolling, Walk};
 use crate::diagnostic::{Diagnostic, Result};
@@ -146,8 +146,8 @@ impl Walk<'_> {
         let current = self.b.open(&self.types_of(&initial));
         self.set_all(&carried, &current);
         let passed = self.iteration(old, parameters)?;
-        let is_inline =
-            self.is_straight() || self.frame.plan.constructs[old.label.index()].continuing_may_end;
+        let is_inline = self.is_straight()
+            || self.frame.plan.constructs[old.label.index()].continuing_is_complex;
         if is_inline {
             // As part of the body, the continuing code sees the body's values.
             self.end_scope();

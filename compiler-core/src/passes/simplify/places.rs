@@ -104,6 +104,15 @@ impl Walk<'_> {
             return self.write(place.slot, place.ty, value);
         };
         let whole = self.load(base);
+        let (ty, types) = (self.b.ty(whole), &self.b.module.types);
+        if !index.is_constant()
+            && let Type::Array(..) = types.get(ty)
+            && !self.shapes.is_split(types, ty)
+        {
+            // Every element would be selected. Only one that is beside a resource gets here.
+            self.work = usize::MAX / 2;
+            return;
+        }
         let whole = self.b.insert_at(whole, index, value);
         self.store(base, whole);
     }

@@ -47,8 +47,8 @@ pub(super) struct Construct {
     pub depth: u32,
     /// Whether a loop is ever continued, or a case of a switch falls through.
     pub goes_on: bool,
-    /// Whether a loop's continuing block may end the thread, which SPIR-V does not allow there.
-    pub continuing_may_end: bool,
+    /// Whether a loop's continuing block may get a dead end, which SPIR-V does not allow there.
+    pub continuing_is_complex: bool,
 }
 
 #[derive(Default)]
@@ -58,7 +58,8 @@ pub(super) struct Plan {
     pub constructs: Vec<Construct>,
     /// Whether it returns anywhere but at its end.
     pub returns_early: bool,
-    may_end: bool,
+    /// Whether it may get a dead end: one of the thread, or one that is never reached.
+    is_complex: bool,
     /// Its uses of private globals, and its calls of functions that have any.
     pub global_uses: Vec<Use>,
     /// What it does to its parameters.
@@ -235,8 +236,10 @@ impl<'a> Planner<'a> {
                     self.construct(survey, inst, depth)?
                 }
                 Op::Continue(label) => survey.plan.constructs[label.index()].goes_on = true,
-                Op::Return => survey.plan.returns_early |= depth != 0,
-                Op::Terminate(_) => survey.plan.may_end = true,
+                Op::Return if depth != 0 => {
+                    (survey.plan.returns_early, survey.plan.is_complex) = (true, true)
+                }
+                Op::Terminate(_) | Op::Unreachable => survey.plan.is_complex = true,
                 _ => {}
             }
             if may_take_pointers(inst.op) {
@@ -255,16 +258,17 @@ impl<'a> Planner<'a> {
         let Some(label) = inst.op.label() else { return Ok(()) };
         let start = survey.plan.uses.len() as u32;
         for block in survey.body.blocks_of(inst.op) {
-            let ended_before = std::mem::take(&mut survey.plan.may_end);
+            let was_complex = std::mem::take(&mut survey.plan.is_complex);
             self.block(survey, block, depth + 1)?;
             let construct = &mut survey.plan.constructs[label.index()];
             construct.goes_on |= matches!(survey.body.terminator(block).op, Op::FallThrough);
-            construct.continuing_may_end = survey.plan.may_end;
-            survey.plan.may_end |= ended_before;
+            construct.continuing_is_complex = survey.plan.is_complex;
+            survey.plan.is_complex |= was_complex;
         }
         let construct = &mut survey.plan.constructs[label.index()];
         construct.uses = Run { start, count: survey.plan.uses.len() as u32 - start };
         construct.depth = depth;
+        survey.plan.is_complex |= !matches!(inst.op, Op::If(..));
         Ok(())
     }
 
@@ -313,7 +317,7 @@ impl<'a> Planner<'a> {
         self.plan(callee)?;
         let Some(plan) = &self.plans[callee.index()] else { return Ok(()) };
         let first_parameter = self.bodies[callee.index()].block(BlockId::ENTRY).parameters.start;
-        survey.plan.may_end |= plan.may_end;
+        survey.plan.is_complex |= plan.is_complex;
         if !plan.global_uses.is_empty() {
             let part = Part { root: callee.0, offset: 0, ty: 0 };
             survey.plan.uses.push(Use { part, action: Action::Call, depth: 0 });
