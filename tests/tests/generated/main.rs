@@ -1,7 +1,8 @@
 //! Runs random programs on lavapipe, and compares what they compute with an evaluator.
 //!
 //! `SEEDS=0..20000 cargo test -p tests --test generated -- --nocapture` runs other seeds than the
-//! fixed ones; `GALLIVM_PERF=nopt` halves the driver's time. A failure is reduced, and printed with its seed as a shader.
+//! fixed ones; `GALLIVM_PERF=nopt` halves the driver's time. A failure is reduced, and printed
+//! with its seed as a test for `tests/shaders`.
 
 mod arithmetic;
 mod evaluate;
@@ -15,11 +16,9 @@ mod types;
 use compiler_core::{Options, Target};
 use program::{BUFFERS, Program, THREADS};
 use std::ops::Range;
-use types::Number;
+use std::path::Path;
 
-const FIXED_SEEDS: Range<u64> = 0..64;
-/// The programs in one shader. More would save little, since the driver's time grows faster.
-const BATCH: usize = 4;
+const FIXED_SEEDS: Range<u64> = 0..100;
 /// Reducing is slow, and further failures mostly have the same cause.
 const REPORTED_FAILURES: usize = 3;
 
@@ -36,62 +35,96 @@ const MODES: [Mode; 4] = [
     Mode { name: "--wgpu", set: |options| options.target = Target::Wgpu },
 ];
 
-/// The words of each buffer by name, for all threads of some programs.
-type Words = Vec<(&'static str, Vec<u32>)>;
-
-fn words(numbers: &[Number]) -> impl Iterator<Item = u32> {
-    numbers.iter().map(|&number| number as u32)
+/// The words of one buffer, for all threads.
+struct Buffer {
+    name: &'static str,
+    before: Vec<u32>,
+    after: Vec<u32>,
 }
 
-/// What the buffers hold before and after, if the programs are well defined.
-fn states(programs: &[Program]) -> Option<(Words, Words)> {
-    let mut before: Words = BUFFERS.iter().map(|buffer| (buffer.0, Vec::new())).collect();
-    before.push(("hashes", Vec::new()));
-    let mut after = before.clone();
-    for (program, thread) in programs.iter().flat_map(|p| (0..THREADS).map(move |t| (p, t))) {
-        let outcome = evaluate::run(program, thread)?;
-        for (buffer, numbers) in outcome.buffers.iter().enumerate() {
-            before[buffer].1.extend(words(&program.buffers[thread][buffer]));
-            after[buffer].1.extend(words(numbers));
-        }
-        before[BUFFERS.len()].1.push(0);
-        after[BUFFERS.len()].1.push(outcome.hash as u32);
-    }
-    Some((before, after))
+/// A program as text, with what it must do.
+struct Trial {
+    source: String,
+    has_all_widths: bool,
+    buffers: Vec<Buffer>,
+    /// The modules that gave the right values, and need not run again.
+    passed: Vec<Vec<u32>>,
 }
 
-/// The first line of an error names its kind, and stays the same while a program is reduced.
-/// `passed` holds the modules of these programs that need not run again.
-fn check(programs: &[Program], mode: &Mode, passed: &mut Vec<Vec<u32>>) -> tests::Result<()> {
-    let (before, after) = states(programs).ok_or("the program is not well defined")?;
-    let mut options = Options::default();
-    options.verify_ir = true;
-    options.bindings.preserve_unused = true;
-    options.warnings.silence_all = true;
-    options.enable_16bit_types = programs.iter().any(|p| generate::has_all_widths(p.seed));
-    (mode.set)(&mut options);
-    if options.target == Target::Wgpu && options.enable_16bit_types {
-        return Ok(());
-    }
-    let shaders = tests::compile(&print::shader(programs), &options)?;
-    if passed.contains(&shaders[0].words) {
-        return Ok(());
-    }
-    let mut job = tests::Job::default();
-    for (name, words) in &before {
-        job.set(name, &words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
-    }
-    let results = job.run(&shaders)?;
-    for (name, expected) in after {
-        let found = results[name].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
-        let found: Vec<u32> = found.take(expected.len()).collect();
-        if found != expected {
-            let lines = format!("`{name}` is {found:x?}\ninstead of {expected:x?}");
-            return Err(format!("wrong values\n{lines}").into());
+impl Trial {
+    /// `None` if the program is not well defined.
+    fn new(program: &Program) -> Option<Self> {
+        let names = BUFFERS.iter().map(|buffer| buffer.0).chain(["hashes"]);
+        let mut buffers: Vec<_> =
+            names.map(|name| Buffer { name, before: Vec::new(), after: Vec::new() }).collect();
+        for thread in 0..THREADS {
+            let outcome = evaluate::run(program, thread)?;
+            let before = program.buffers[thread].iter().cloned().chain([vec![0]]);
+            let after = outcome.buffers.into_iter().chain([vec![outcome.hash]]);
+            for (buffer, (before, after)) in buffers.iter_mut().zip(before.zip(after)) {
+                buffer.before.extend(before.iter().map(|&number| number as u32));
+                buffer.after.extend(after.iter().map(|&number| number as u32));
+            }
         }
+        let (source, has_all_widths) = (print::shader(program), program.has_all_widths);
+        Some(Self { source, has_all_widths, buffers, passed: Vec::new() })
     }
-    passed.push(shaders[0].words.clone());
-    Ok(())
+
+    fn compile(&self, options: &Options) -> tests::Result<tests::Shader> {
+        let file = tests::Memory { path: Path::new("test.hlsl"), bytes: self.source.as_bytes() };
+        Ok(file.compile(options)?.modules.remove(0).into())
+    }
+
+    /// The first line of an error names its kind, and stays the same while a program is reduced.
+    fn check(&mut self, mode: &Mode) -> tests::Result<()> {
+        let mut options = Options::default();
+        options.bindings.preserve_unused = true;
+        options.warnings.silence_all = true;
+        options.enable_16bit_types = self.has_all_widths;
+        (mode.set)(&mut options);
+        // The wgpu target has no 16-bit integers.
+        if options.target == Target::Wgpu && self.has_all_widths {
+            return Ok(());
+        }
+        let shader = self.compile(&options)?;
+        if !self.passed.contains(&shader.words) {
+            tests::validate(&shader.words, &options)?;
+            self.run(&shader)?;
+            self.passed.push(shader.words);
+        }
+        Ok(())
+    }
+
+    fn run(&self, shader: &tests::Shader) -> tests::Result<()> {
+        let mut job = tests::Job::default();
+        for Buffer { name, before, .. } in &self.buffers {
+            job.set(name, &before.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
+        }
+        let results = job.run(std::slice::from_ref(shader))?;
+        for Buffer { name, after, .. } in &self.buffers {
+            let found = results[*name].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+            let found: Vec<u32> = found.take(after.len()).collect();
+            if found != *after {
+                return Err(format!("wrong values\n`{name}` is {}", spelled(&found)).into());
+            }
+        }
+        Ok(())
+    }
+
+    /// The source with the directives that make it a test.
+    fn as_test(&self) -> String {
+        let flags = if self.has_all_widths { " -enable-16bit-types" } else { "" };
+        let mut text = format!("//! flags: -fspv-preserve-bindings{flags}\n");
+        for Buffer { name, before, after } in &self.buffers {
+            text += &format!("//! set {name}: {}\n", spelled(before));
+            text += &format!("//! expect {name}: {}\n", spelled(after));
+        }
+        text + &self.source
+    }
+}
+
+fn spelled(words: &[u32]) -> String {
+    words.iter().map(|word| format!("{word:#x}")).collect::<Vec<_>>().join(" ")
 }
 
 /// The error without the numbers that change as a program shrinks.
@@ -99,44 +132,36 @@ fn kind_of(error: &tests::Error) -> String {
     error.0.lines().take(1).flat_map(str::chars).filter(|c| !c.is_ascii_digit()).collect()
 }
 
-fn report(batch: &[Program], mode: &Mode, error: &tests::Error) -> String {
-    let alone =
-        |program: &Program| check(std::slice::from_ref(program), mode, &mut Vec::new()).err();
-    let Some((program, error)) = batch.iter().find_map(|p| Some((p, alone(p)?))) else {
-        let (seed, shader) = (batch[0].seed, print::shader(batch));
-        return format!("the batch from seed {seed}, {}: {error:?}\n{shader}", mode.name);
+fn reduced_failure(program: Program, mode: &Mode, error: &tests::Error) -> Option<String> {
+    let fails_alike = |smaller: &Program| {
+        let other = Trial::new(smaller).and_then(|mut trial| trial.check(mode).err());
+        other.is_some_and(|other| kind_of(&other) == kind_of(error))
     };
-    println!("seed {} fails {}; reducing it: {}", program.seed, mode.name, kind_of(&error));
-    let fails_alike =
-        |smaller: &Program| alone(smaller).is_some_and(|e| kind_of(&e) == kind_of(&error));
-    let reduced = [reduce::reduce(program.clone(), &fails_alike)];
-    let error = alone(&reduced[0]).unwrap_or(error);
-    let mut text = format!("seed {}, {}: {error:?}\n", program.seed, mode.name);
-    for (name, words) in states(&reduced).map_or(Vec::new(), |(before, _)| before) {
-        let words: Vec<String> = words.iter().map(|word| format!("{word:#x}")).collect();
-        text += &format!("//! set {name}: {}\n", words.join(" "));
-    }
-    text + &print::shader(&reduced)
+    let mut trial = Trial::new(&reduce::reduce(program, &fails_alike))?;
+    Some(format!("{:?}\n{}", trial.check(mode).err()?, trial.as_test()))
 }
 
-fn seeds() -> Vec<u64> {
-    let Ok(range) = std::env::var("SEEDS") else { return FIXED_SEEDS.collect() };
+fn seeds() -> Range<u64> {
+    let Ok(range) = std::env::var("SEEDS") else { return FIXED_SEEDS };
     let ends = range.split_once("..").and_then(|(a, b)| Some(a.parse().ok()?..b.parse().ok()?));
-    ends.filter(|ends| !ends.is_empty()).expect("SEEDS is a range such as 0..1000").collect()
+    ends.filter(|ends| !ends.is_empty()).expect("SEEDS is a range such as 0..1000")
 }
 
 #[test]
 fn generated_programs_compute_what_the_evaluator_does() {
-    let (seeds, mut failures) = (seeds(), 0);
-    for seeds in seeds.chunks(BATCH) {
-        let batch: Vec<Program> = seeds.iter().map(|&seed| generate::program(seed)).collect();
-        let mut passed = Vec::new();
-        let failure = |mode| Some((mode, check(&batch, mode, &mut passed).err()?));
-        if let Some((mode, error)) = MODES.iter().find_map(failure) {
-            println!("{}", report(&batch, mode, &error));
-            failures += 1;
-            assert!(failures < REPORTED_FAILURES, "stopped after seed {}", seeds[seeds.len() - 1]);
+    let mut failed = Vec::new();
+    for seed in seeds() {
+        let well_defined = |program| Some((Trial::new(&program)?, program));
+        let (mut trial, program) = generate::programs(seed).find_map(well_defined).unwrap();
+        if let Some((mode, error)) = MODES.iter().find_map(|m| Some((m, trial.check(m).err()?))) {
+            println!("seed {seed} fails, {}: {}", mode.name, kind_of(&error));
+            let reduced = reduced_failure(program, mode, &error);
+            println!("{}", reduced.unwrap_or_else(|| format!("{error:?}\n{}", trial.as_test())));
+            failed.push(seed);
+        }
+        if failed.len() == REPORTED_FAILURES {
+            break;
         }
     }
-    assert_eq!(failures, 0, "of {} programs", seeds.len());
+    assert!(failed.is_empty(), "these seeds fail: {failed:?}");
 }

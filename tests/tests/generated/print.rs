@@ -1,35 +1,32 @@
 //! Writes programs as HLSL.
 //!
-//! Invariant: any number of programs share one shader, each in its namespace and on its own part
-//! of the buffers.
+//! Invariant: each thread works on its own part of every buffer.
 
 use crate::program::{BUFFERS, ELEMENTS, HASH, THREADS};
 use crate::program::{Expr, Function, Kind, LoopStyle, Memory, Mode, Program, Stmt, StmtKind};
 use crate::types::{Number, ONE, Scalar, Shape, Type};
 
-pub fn shader(programs: &[Program]) -> String {
+pub fn shader(program: &Program) -> String {
     let mut text = String::new();
     for (position, &(name, scalar, shape)) in BUFFERS.iter().enumerate() {
         let access = if position == 0 { "" } else { "RW" };
         let element = Type::Numeric(scalar, shape).declare("");
         text += &format!("{access}StructuredBuffer<{element}> {name};\n");
     }
-    text += "RWStructuredBuffer<uint> hashes;\nstatic uint thread;\n";
-    let mut calls = String::new();
-    for (position, program) in programs.iter().enumerate() {
-        let (seed, first, last) = (program.seed, position * THREADS, program.functions.len() - 1);
-        text += &format!("\nnamespace seed{seed} {{\n{}}}\n", declarations(program, first));
-        calls += &format!("    seed{seed}::f{last}();\n");
-        calls += &format!("    hashes[{first} + thread] = seed{seed}::v{HASH};\n");
-    }
-    text += &format!("\n[numthreads({THREADS}, 1, 1)]\nvoid main(uint id : SV_GroupIndex) {{\n");
-    text + "    thread = id;\n" + &calls + "}\n"
+    let (declarations, last) = (declarations(program), program.functions.len() - 1);
+    text + &format!(
+        "RWStructuredBuffer<uint> hashes;
+static uint thread;
+uint at(uint i) {{ return thread * {ELEMENTS} + i % {ELEMENTS}; }}
+{declarations}
+[numthreads({THREADS}, 1, 1)]
+void main(uint id : SV_GroupIndex) {{ thread = id; f{last}(); hashes[id] = v{HASH}; }}
+"
+    )
 }
 
-fn declarations(program: &Program, first_thread: usize) -> String {
-    let mut text = format!(
-        "uint at(uint i) {{ return ({first_thread} + thread) * {ELEMENTS} + i % {ELEMENTS}; }}\n"
-    );
+fn declarations(program: &Program) -> String {
+    let mut text = String::new();
     for definition in &program.structs {
         text += &format!("struct S{} {{", definition.id);
         for (position, (ty, width)) in definition.fields.iter().enumerate() {

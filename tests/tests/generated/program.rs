@@ -22,7 +22,8 @@ pub const HASH: usize = 0;
 
 #[derive(Clone)]
 pub struct Program {
-    pub seed: u64,
+    /// Whether it also has 16-bit and 64-bit integers.
+    pub has_all_widths: bool,
     pub structs: Vec<Rc<Struct>>,
     /// Declarations, of which the first is [`HASH`].
     pub statics: Vec<Stmt>,

@@ -1,13 +1,11 @@
 //! Makes a random program from a seed.
 //!
-//! Invariant: every program compiles and ends. One whose run is not well defined is thrown away
-//! for the next from the same seed.
+//! Invariant: every program compiles and ends.
 
 mod expression;
 mod place;
 mod statement;
 
-use crate::evaluate;
 use crate::program::{
     BUFFERS, ELEMENTS, Expr, Function, HASH, Kind, Memory, Mode, Parameter, Program,
 };
@@ -19,19 +17,12 @@ use std::rc::Rc;
 /// The most scalars in one type, but for a few long arrays.
 const TYPE_SIZE: usize = 24;
 
-/// Whether the program of a seed also has 16-bit and 64-bit integers.
-pub fn has_all_widths(seed: u64) -> bool {
-    seed / 16 % 4 == 3
-}
-
-pub fn program(seed: u64) -> Program {
-    let mut random = Random(seed);
-    loop {
-        let program = Generator::new(Random(random.next()), has_all_widths(seed)).program(seed);
-        if (0..THREADS).all(|thread| evaluate::run(&program, thread).is_some()) {
-            return program;
-        }
-    }
+/// Endlessly many programs, of which most are well defined.
+pub fn programs(seed: u64) -> impl Iterator<Item = Program> {
+    let (mut random, has_all_widths) = (Random(seed), seed % 4 == 3);
+    let next =
+        move || Generator::new(Random(random.next()), has_all_widths).program(has_all_widths);
+    std::iter::repeat_with(next)
 }
 
 /// A variable in scope, or `this`.
@@ -80,7 +71,7 @@ impl Generator {
         }
     }
 
-    fn program(mut self, seed: u64) -> Program {
+    fn program(mut self, has_all_widths: bool) -> Program {
         for id in 0..self.random.below(3) {
             let fields = (0..self.random.between(1, 4)).map(|_| self.field()).collect();
             self.structs.push(Rc::new(Struct { id, fields }));
@@ -92,7 +83,7 @@ impl Generator {
         }
         let (mut stored, mut assignments) = (Vec::new(), Vec::new());
         self.is_in_function = true;
-        for id in 0..self.random.below(3) {
+        for id in 0..self.random.pick(&[0, 0, 0, 1, 1, 2]) {
             let ty = self.ty();
             let (expr, value) = (Kind::Stored(id).of(&ty, Vec::new()), self.initializer(&ty));
             let (first, named) = self.declare(&ty, false);
@@ -115,7 +106,14 @@ impl Generator {
             (0..ELEMENTS * shape.count()).map(|_| self.number(scalar)).collect()
         };
         let buffers = (0..THREADS).map(|_| BUFFERS.map(&mut contents)).collect();
-        Program { seed, structs: self.structs, statics, stored, functions: self.functions, buffers }
+        Program {
+            has_all_widths,
+            structs: self.structs,
+            statics,
+            stored,
+            functions: self.functions,
+            buffers,
+        }
     }
 
     fn function(&mut self) -> Function {
@@ -157,7 +155,13 @@ impl Generator {
 
     fn main(&mut self, mut body: Vec<Stmt>) -> Function {
         (self.result, self.calls_left) = (Type::Void, 3);
-        body.extend((0..self.random.between(2, 4)).map(|_| self.declaration()));
+        // The driver is slow to compile buffer accesses, so most unknown values come from these.
+        for scalar in [Scalar::Uint, Scalar::Int] {
+            let value = self.buffer_element(0, 0).cast(&Type::Numeric(scalar, Shape::Vector(4)));
+            let (id, _) = self.declare(&value.ty, true);
+            body.push(StmtKind::Declare(id).of(vec![value], Vec::new()));
+        }
+        body.extend((0..self.random.between(1, 3)).map(|_| self.declaration()));
         let count = self.random.between(3, 6);
         body.extend(self.statements(count, 3));
         for named in self.scope.clone() {

@@ -59,7 +59,9 @@ impl Generator {
     fn root(&mut self, depth: usize, is_written: bool) -> Option<Expr> {
         let usable: Vec<_> =
             self.scope.iter().filter(|named| named.is_writable || !is_written).collect();
-        if !usable.is_empty() && (!self.is_in_function || self.random.percent(80)) {
+        if !usable.is_empty()
+            && (!self.is_in_function || self.random.percent(if is_written { 90 } else { 97 }))
+        {
             // The variables of the innermost scopes come last, and are the likeliest.
             let position = self.random.below(usable.len()).max(self.random.below(usable.len()));
             return Some(usable[position].expr.clone());
