@@ -63,7 +63,7 @@ impl Compact<'_> {
         let inst = self.body.inst(id);
         let ty = self.body.result_type(inst);
         match inst.op {
-            Op::Extract(_) | Op::Insert(_) | Op::Construct
+            Op::Extract(_) | Op::Insert(_) | Op::Construct | Op::Bitcast
                 if self.uses[inst.results.start as usize] == 0 =>
             {
                 count(&mut self.uses, self.body.arguments(inst), -1);
@@ -71,6 +71,7 @@ impl Compact<'_> {
                 return false;
             }
             Op::Extract(index) => self.extract(id, index),
+            Op::Access | Op::ExtractDynamic => self.index(id),
             Op::Construct | Op::Insert(_) if ty.is_scalar_or_vector() => self.vector(id, ty),
             Op::Binary(Binary::Mul) if matches!(ty.lanes(), Some((scalar, 2..)) if scalar.is_float()) => {
                 self.product(id)
@@ -102,6 +103,17 @@ impl Compact<'_> {
         {
             let arguments = [whole, self.literal(outer), self.literal(index)];
             self.replace(id, Op::Core(Core::CompositeExtract), &arguments);
+        }
+    }
+
+    /// An index may be signed or not, so it needs no cast between the two.
+    fn index(&mut self, id: InstId) {
+        let inst = self.body.inst(id);
+        if let &[whole, index] = self.body.arguments(inst)
+            && let Some((Op::Bitcast, &[source])) = self.body.definition(index)
+            && matches!(self.body.ty(self.module, source), TypeId::I32 | TypeId::U32)
+        {
+            self.replace(id, inst.op, &[whole, source]);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Arithmetic on scalars and vectors.
 //!
 //! Invariant: a rule holds for every value of its operands, NaN and signed zero included. Nothing
-//! is folded with a specialization constant or an undefined value.
+//! is folded with a specialization constant.
 
 use super::Builder;
 use crate::ir::{Op, TypeId, Value};
@@ -142,6 +142,8 @@ impl Builder<'_> {
             (Mul | And, 0) => Some(b),
             (Rem, 1) => Some(self.number(ty, 0)),
             (And, _) if is_all_ones => Some(a),
+            // The first write to a bit-field keeps the other bits, which may as well be zeros.
+            (And, _) if self.is_undefined(a) => Some(self.number(ty, 0)),
             (Or, _) if is_all_ones => Some(b),
             (Xor, _) if is_all_ones => Some(self.unary(Unary::Not, a)),
             (Div | Rem, _) if scalar.is_unsigned() && bits.is_power_of_two() => {
