@@ -3,6 +3,7 @@
 //!
 //! Invariant: every instruction runs for the same threads as before, and none is duplicated.
 
+use crate::hash::HashMap;
 use crate::ir::{BlockId, Body, InstId, Label, Module, Op, Run, TypeId, Value};
 
 /// The most conditions in one scope that are put inside one another.
@@ -21,9 +22,9 @@ pub(super) fn run(module: &mut Module) -> bool {
                 exits[label.index()] += 1;
             }
         }
-        let mut scopes = Scopes { body, exits, leaving: Vec::new(), renamed: Vec::new() };
+        let mut scopes = Scopes { body, exits, leaving: Vec::new(), renamed: HashMap::default() };
         has_changed |= scopes.block(BlockId::ENTRY);
-        let renamed = scopes.renamed;
+        let renamed: Vec<(Value, Value)> = scopes.renamed.into_iter().collect();
         body.replace(&renamed);
     });
     has_changed
@@ -35,7 +36,8 @@ struct Scopes<'a> {
     exits: Vec<u32>,
     /// The conditions that have an exit from the current scope inside them.
     leaving: Vec<InstId>,
-    renamed: Vec<(Value, Value)>,
+    /// Results that are gone, with what replaces them. Their uses change only at the end.
+    renamed: HashMap<Value, Value>,
 }
 
 impl Scopes<'_> {
@@ -134,6 +136,13 @@ impl Scopes<'_> {
         self.body.insts[exit.index()].erase();
     }
 
+    fn current(&self, mut value: Value) -> Value {
+        while let Some(&replacement) = self.renamed.get(&value) {
+            value = replacement;
+        }
+        value
+    }
+
     /// Makes `block` end with an exit to `owner` wherever it left `scope`.
     fn nest(&mut self, block: BlockId, scope: Label, owner: Label, types: &[TypeId]) {
         let insts = &self.body.block(block).insts;
@@ -175,6 +184,7 @@ impl Scopes<'_> {
             let (last, given) =
                 (self.body.inst(rest[0]), self.body.arguments(self.body.inst(exit)));
             let pick = |&value: &Value| {
+                let value = self.current(value);
                 *given.get(value.0.wrapping_sub(results.start) as usize).unwrap_or(&value)
             };
             let arguments: Vec<Value> = self.body.arguments(last).iter().map(pick).collect();
