@@ -16,7 +16,7 @@ use crate::sema::tree::{
 };
 use crate::sema::types::{Object, ObjectKind, Shape, Type, TypeId};
 use crate::source::Span;
-use crate::{MatrixOrder, Target};
+use crate::{MatrixOrder, RegisterNumbering, Target};
 use spirv::StorageClass;
 
 /// The bindings that structs and flattened arrays of resources may be split into.
@@ -41,14 +41,29 @@ pub(super) fn collect<'a>(
         Layout { roles: vec![Role::Internal; cx.program.globals.len()], ..Layout::default() };
     let (requests, checked) = (Vec::new(), HashSet::default());
     let mut collector = Collector { cx, diagnostics, layout, requests, globals: None, checked };
-    for (index, global) in cx.program.globals.iter().enumerate() {
-        if let Ok(Some(role)) = collector.global(GlobalId::new(index), global) {
-            collector.layout.roles[index] = role;
+    for id in declaration_order(&cx.program.globals) {
+        if let Ok(Some(role)) = collector.global(id, &cx.program.globals[id.index()]) {
+            collector.layout.roles[id.index()] = role;
         }
     }
     collector.finish_globals();
     collector.diagnostics.check()?;
     Ok((collector.layout, collector.requests))
+}
+
+/// As in DXC, a `cbuffer` comes after the resources that are declared inside it.
+fn declaration_order(globals: &[Global]) -> Vec<GlobalId> {
+    let (mut order, mut open) = (Vec::with_capacity(globals.len()), Vec::new());
+    for (index, global) in globals.iter().enumerate() {
+        match global.kind {
+            GlobalKind::Block { end, .. } => open.push((GlobalId::new(index), end)),
+            _ => order.push(GlobalId::new(index)),
+        }
+        while let Some((block, _)) = open.pop_if(|(_, end)| *end <= index + 1) {
+            order.push(block);
+        }
+    }
+    order
 }
 
 impl<'a> Collector<'a, '_> {
@@ -60,8 +75,13 @@ impl<'a> Collector<'a, '_> {
             return Ok(Some(role));
         }
         match &global.kind {
-            GlobalKind::Block { is_tbuffer, members, .. } => {
-                self.block(id, global, *is_tbuffer, members)?;
+            GlobalKind::Block { is_tbuffer, members, end } => {
+                // DXC gives a binding even to a block of nothing but statics.
+                let inner = &self.cx.program.globals[id.index() + 1..*end];
+                let is_as_dxc = self.cx.options.bindings.numbering == RegisterNumbering::Plain;
+                if !members.is_empty() || (is_as_dxc && inner.iter().any(|it| it.kind == GlobalKind::Static)) {
+                    self.block(id, global, *is_tbuffer, members)?;
+                }
                 Ok(None)
             }
             GlobalKind::External if variable.ty != TypeId::STRING => {
@@ -231,9 +251,6 @@ impl<'a> Collector<'a, '_> {
             None if is_tbuffer => (StorageClass::StorageBuffer, Rule::of_texture_buffers(rules)),
             None => (StorageClass::Uniform, Rule::of_uniform_buffers(rules)),
         };
-        if members.is_empty() {
-            return Ok(());
-        }
         let extent = self.checker(rule).block(members, false);
         let content = Content::Members(members.to_vec());
         let resource = Resource::new(self.name(global), Some(id), variable.span, content, storage);

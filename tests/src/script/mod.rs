@@ -5,6 +5,7 @@
 mod directives;
 mod execute;
 mod messages;
+mod translated;
 mod values;
 
 use crate::compile::validated;

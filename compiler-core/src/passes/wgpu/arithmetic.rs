@@ -27,6 +27,11 @@ pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
             let (yes, no) = if op == Binary::And { (x[1], x[0]) } else { (x[0], x[1]) };
             b.core(Core::Select, ty, &[x[0], yes, no])
         }
+        Op::Unary(Unary::Negate) if scalar.is_unsigned() => {
+            let zero = b.zero(ty);
+            b.core(Core::ISub, ty, &[zero, x[0]])
+        }
+        Op::Binary(op @ (Binary::Shl | Binary::Shr)) if scalar.size() == 8 => wide_shift(b, op, scalar, x),
         Op::Bitcast if ty.lanes()?.1 != count => regroup(b, x[0], ty)?,
         Op::Core(Core::IsNan) => exceeds_infinity(b, x[0], Binary::Gt),
         Op::Core(Core::IsInf) => exceeds_infinity(b, x[0], Binary::Eq),
@@ -48,6 +53,17 @@ fn differs(b: &mut Builder, left: Value, right: Value) -> Value {
     let ty = b.ty(left).with_scalar(ScalarType::Bool);
     let is_equal = b.core(Core::FOrdEqual, ty, &[left, right]);
     b.unary(Unary::Not, is_equal)
+}
+
+/// WGSL counts shifts in 32 bits, whatever is shifted.
+fn wide_shift(b: &mut Builder, op: Binary, scalar: ScalarType, x: &[Value]) -> Value {
+    let instruction = match op {
+        Binary::Shl => Core::ShiftLeftLogical,
+        _ if scalar.is_signed() => Core::ShiftRightArithmetic,
+        _ => Core::ShiftRightLogical,
+    };
+    let count = b.convert(x[1], ScalarType::U32);
+    b.core(instruction, b.ty(x[0]), &[x[0], count])
 }
 
 /// Compares the bits of a float's magnitude with those of infinity.
@@ -159,7 +175,8 @@ pub(super) fn to_words(b: &mut Builder, value: Value) -> Vec<Value> {
         }
         Some(scalar) if scalar.size() == 8 => {
             let bits = b.bitcast(value, TypeId::scalar(ScalarType::U64));
-            [bits, with_number(b, Binary::Shr, bits, 32)].map(|word| b.convert(word, ScalarType::U32)).to_vec()
+            let count = b.u32(32);
+            [bits, wide_shift(b, Binary::Shr, ScalarType::U64, &[bits, count])].map(|word| b.convert(word, ScalarType::U32)).to_vec()
         }
         _ => vec![b.bitcast(value, TypeId::U32)],
     }
@@ -176,7 +193,8 @@ pub(super) fn from_words(b: &mut Builder, words: &[Value], scalar: ScalarType) -
         }
         (_, &[low, high]) => {
             let [low, high] = [low, high].map(|word| b.convert(word, ScalarType::U64));
-            let high = with_number(b, Binary::Shl, high, 32);
+            let count = b.u32(32);
+            let high = wide_shift(b, Binary::Shl, ScalarType::U64, &[high, count]);
             b.binary(Binary::Or, low, high)
         }
         _ => words[0],

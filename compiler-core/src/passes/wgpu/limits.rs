@@ -44,6 +44,18 @@ struct Checker<'a> {
     sampled: Vec<[Option<Span>; 2]>,
 }
 
+/// `-Gis` still keeps our own optimizer from changing float arithmetic, but cannot bind the device.
+pub(super) fn drop_float_controls(module: &mut Module, diagnostics: &mut Diagnostics) {
+    for entry in &mut module.entry_points {
+        let count = entry.modes.len();
+        entry.modes.retain(|mode| mode.kind != Mode::SignedZeroInfNanPreserve as u32);
+        if entry.modes.len() != count {
+            let text = "wgpu cannot make the device preserve NaN, infinities and signed zeros";
+            diagnostics.warn(Diagnostic::warning("wgpu-float-controls", module.functions[entry.function.index()].span, text));
+        }
+    }
+}
+
 pub(super) fn check(module: &Module, diagnostics: &mut Diagnostics) -> Result<()> {
     let is_used = module.globals.iter().map(|global| global.keep).collect();
     let sampled = vec![[None; 2]; module.globals.len()];

@@ -14,13 +14,22 @@ mod words;
 use super::dead_code;
 use super::rebuild::rebuild;
 use crate::diagnostic::{Diagnostics, Result};
-use crate::ir::{Module, Op};
+use crate::ir::{FunctionId, Module, Op};
 use crate::{Options, Target};
 
 /// The rewrites that need the code as it was lowered.
 pub(super) fn prepare(module: &mut Module, options: &Options) {
-    if options.target == Target::Wgpu {
-        super::change_bodies(module, &mut switches::remove_fall_through);
+    if options.target != Target::Wgpu {
+        return;
+    }
+    for function in 0..module.functions.len() {
+        let mut body = std::mem::take(&mut module.functions[function].body);
+        let is_changed = switches::simplify(module, &mut body);
+        module.functions[function].body = body;
+        if is_changed {
+            // The other passes rely on the order in which the builder numbers things.
+            rebuild(module, FunctionId::new(function), &mut |_, _| None);
+        }
     }
 }
 
@@ -30,6 +39,7 @@ pub(super) fn run(module: &mut Module, options: &Options, diagnostics: &mut Diag
         return Ok(());
     }
     dead_code::run(module);
+    limits::drop_float_controls(module, diagnostics);
     limits::check(module, diagnostics)?;
     resources::declare_access(module);
     words::run(module, options, diagnostics)?;

@@ -1,36 +1,33 @@
-//! Rewrites switches whose cases fall through, which WGSL lacks.
+//! Rewrites switches that WGSL lacks: those that fall through, and those on 64-bit numbers.
 //!
 //! Requires: cases without parameters, as they are before variables are promoted.
 //! Invariant: no code is duplicated. A switch first finds the position of its case; each case then
 //! runs if it is at or after that position, and leaves the whole unless it fell through.
 
-use crate::ir::{Block, BlockId, Body, Case, Constant, Hint, InstId, Module, Op, TypeId, Value};
+use crate::ir::{Block, BlockId, Body, Case, Constant, Hint, InstId, Module, Op, SwitchId, TypeId, Value};
 use crate::ops::Binary;
 
-pub(super) fn remove_fall_through(module: &mut Module, body: &mut Body) {
-    for index in 0..body.insts.len() {
-        let Op::Switch(label, switch, hint) = body.insts[index].op else { continue };
-        let cases = body.switches[switch.index()].clone();
-        if cases.iter().all(|case| falling_end(body, case.block).is_none()) {
+/// Whether anything was changed.
+pub(super) fn simplify(module: &mut Module, body: &mut Body) -> bool {
+    let count = body.insts.len();
+    for index in 0..count {
+        let Op::Switch(label, switch, _) = body.insts[index].op else { continue };
+        let (cases, selector) = (body.switches[switch.index()].clone(), body.arguments(&body.insts[index])[0]);
+        let is_word = matches!(body.ty(module, selector), TypeId::I32 | TypeId::U32);
+        if is_word && cases.iter().all(|case| falling_end(body, case.block).is_none()) {
             continue;
         }
-        let mut editor = Editor { module, body, model: InstId::new(index) };
-        let (choice, positions) = (editor.body.add_label(), 0..cases.len());
-        let chosen = positions.zip(&cases).map(|(position, case)| {
-            let position = editor.number(position);
-            Case { block: editor.block_of(Op::Exit(choice), &[position]), ..case.clone() }
-        });
-        editor.body.switches[switch.index()] = chosen.collect();
-        let selector = editor.body.arguments(&editor.body.insts[index])[0];
-        let mut insts = Vec::new();
-        let first = editor.value(&mut insts, Op::Switch(choice, switch, hint), &[selector], TypeId::U32);
+        let mut editor = Editor { module, body, model: InstId::new(index), insts: Vec::new() };
+        let first = if is_word { editor.choose(switch, selector) } else { editor.compare(&cases, selector) };
         for (position, case) in cases.iter().enumerate() {
-            editor.guard(&mut insts, first, position, case.block);
+            editor.guard(first, position, case.block);
         }
-        insts.push(editor.body.add_like(editor.model, Op::Unreachable, &[]));
+        editor.add(Op::Unreachable, &[]);
+        let insts = std::mem::take(&mut editor.insts);
         let block = editor.block(insts);
         (body.insts[index].op, body.insts[index].arguments.count) = (Op::Scope(label, block), 0);
     }
+    body.insts.len() != count
 }
 
 /// The terminator of a case, if it falls through.
@@ -43,6 +40,8 @@ struct Editor<'a> {
     body: &'a mut Body,
     /// The switch, whose span new instructions get.
     model: InstId,
+    /// What takes its place.
+    insts: Vec<InstId>,
 }
 
 impl Editor<'_> {
@@ -60,20 +59,49 @@ impl Editor<'_> {
         self.block(vec![inst])
     }
 
-    fn value(&mut self, insts: &mut Vec<InstId>, op: Op, arguments: &[Value], ty: TypeId) -> Value {
+    fn add(&mut self, op: Op, arguments: &[Value]) -> InstId {
         let inst = self.body.add_like(self.model, op, arguments);
-        insts.push(inst);
+        self.insts.push(inst);
+        inst
+    }
+
+    fn value(&mut self, op: Op, arguments: &[Value], ty: TypeId) -> Value {
+        let inst = self.add(op, arguments);
         Value(self.body.add_results(inst, &[ty]).start)
     }
 
+    /// The position of the case for `selector`, by a switch that does nothing else.
+    fn choose(&mut self, switch: SwitchId, selector: Value) -> Value {
+        let label = self.body.add_label();
+        for position in 0..self.body.switches[switch.index()].len() {
+            let number = self.number(position);
+            self.body.switches[switch.index()][position].block = self.block_of(Op::Exit(label), &[number]);
+        }
+        self.value(Op::Switch(label, switch, Hint::None), &[selector], TypeId::U32)
+    }
+
+    /// The position of the case for `selector`, by comparisons.
+    fn compare(&mut self, cases: &[Case], selector: Value) -> Value {
+        let ty = self.body.ty(self.module, selector);
+        let mut chosen = self.number(cases.iter().position(|case| case.is_default).unwrap_or(0));
+        for (position, case) in cases.iter().enumerate() {
+            for &bits in &case.values {
+                let (value, position) = (self.module.constant(ty, Constant::Scalar(bits)), self.number(position));
+                let is_this = self.value(Op::Binary(Binary::Eq), &[selector, value], TypeId::BOOL);
+                chosen = self.value(Op::Select, &[is_this, position, chosen], TypeId::U32);
+            }
+        }
+        chosen
+    }
+
     /// Runs `case`, which is at `position`, unless the switch starts after it.
-    fn guard(&mut self, insts: &mut Vec<InstId>, first: Value, position: usize, case: BlockId) {
+    fn guard(&mut self, first: Value, position: usize, case: BlockId) {
         let (position, label) = (self.number(position), self.body.add_label());
-        let is_reached = self.value(insts, Op::Binary(Binary::Le), &[first, position], TypeId::BOOL);
+        let is_reached = self.value(Op::Binary(Binary::Le), &[first, position], TypeId::BOOL);
         if let Some(end) = falling_end(self.body, case) {
             self.body.insts[end.index()].op = Op::Exit(label);
         }
         let skip = self.block_of(Op::Exit(label), &[]);
-        insts.push(self.body.add_like(self.model, Op::If(label, case, skip, Hint::None), &[is_reached]));
+        self.add(Op::If(label, case, skip, Hint::None), &[is_reached]);
     }
 }

@@ -1,0 +1,88 @@
+//! flags: --wgpu
+
+//! case nan_and_infinity
+//! set input: nan 2 inf
+//! expect found: 2 2 0 1 1 0 1 inf
+//! lacks: OpIsNan
+//! lacks: NMin
+StructuredBuffer<float> input;
+RWStructuredBuffer<float> found;
+[numthreads(1, 1, 1)] void main() {
+    found[0] = min(input[0], input[1]);
+    found[1] = max(input[1], input[0]);
+    found[2] = saturate(input[0]);
+    found[3] = input[0] != input[0];
+    found[4] = isnan(input[0]);
+    found[5] = isinf(input[0]);
+    found[6] = input[2] == asfloat(0x7f800000);
+    found[7] = input[1] / 0.0;
+}
+
+//! case switches
+//! expect found: 11 10 100 -7 1 2 2 2
+RWStructuredBuffer<int> found;
+int fall(int value) {
+    int total = 0;
+    switch (value) {
+    case 0: total += 1;
+    case 1: total += 10; break;
+    default: total += 100; break;
+    case 3: return total - 7;
+    }
+    return total;
+}
+[numthreads(4, 1, 1)] void main(uint thread : SV_GroupIndex) {
+    found[thread] = fall(thread);
+    switch (uint64_t(thread + 1) << 32) {
+    case 0x100000000ull: found[4 + thread] = 1; break;
+    default: found[4 + thread] = 2;
+    }
+}
+
+//! case fetch_with_offset
+//! texture image: 2x2 r32f
+//! set image: 1 2 3 4
+//! expect found: 4
+//! lacks: ConstOffset
+Texture2D<float> image;
+RWStructuredBuffer<float> found;
+[numthreads(1, 1, 1)] void main() { found[0] = image.Load(int3(0, 1, 0), int2(1, 0)); }
+
+//! case image_access_follows_use
+//! contains: OpDecorate %source NonWritable
+//! contains: OpDecorate %target NonReadable
+//! contains: Rgba8
+RWTexture2D<float> source;
+RWTexture2D<unorm float4> target;
+[numthreads(1, 1, 1)] void main() { target[uint2(0, 0)] = source[uint2(0, 0)]; }
+
+//! case waves
+//! expect found: 1301 300 1311 310 320 320 330 330
+//! lacks: OpGroupNonUniformElect
+RWStructuredBuffer<uint> found;
+[numthreads(8, 1, 1)] void main(uint lane : SV_GroupIndex) {
+    uint count = WaveActiveCountBits(lane < 3), before = WavePrefixCountBits(lane % 2 == 1);
+    found[lane] = 100 * count + 10 * before;
+    if (lane == 0 || lane == 2) found[lane] += 1000 * WaveActiveAllEqual(lane % 2) + (WaveIsFirstLane() || lane == 2);
+}
+
+//! case refusals
+Buffer<float> texels; //~ error: wgpu does not support `Buffer` and `RWBuffer`
+RWTexture2D<float3> formatless; //~ error: a writable texture without a format
+RWByteAddressBuffer buffers[2]; //~ error: arrays of buffers
+RWTexture2D<uint> counts;
+Texture2D<float> depth;
+SamplerState nearest;
+SamplerComparisonState less;
+float4 pixel(float2 uv : UV) : SV_Target {
+    formatless[uint2(uv)] = texels[0];
+    buffers[1].Store(0, 1);
+    InterlockedAdd(counts[uint2(uv)], 1); //~ error: atomic operations on textures
+    float plain = depth.Sample(nearest, uv); //~ error: both with and without a comparison
+    float deep = depth.SampleCmpLevel(less, uv, 0.5, 2); //~ error: the level of a comparison
+    return plain + deep + QuadReadAcrossX(uv.x); //~ error: quad operations
+}
+
+//! case other_stages
+struct Payload { float value; };
+[shader("miss")] void miss(inout Payload payload) {} //~ error: wgpu cannot run a miss shader

@@ -1,0 +1,79 @@
+//! Sends test shaders the way that a browser gets them: to the wgpu target, through naga to WGSL,
+//! and back to SPIR-V. They must compute the same values, or be refused at a line.
+
+use compiler_core::{Options, Severity, Target};
+use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
+use naga::{Module, back, front};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use tests::{Case, Memory, Result, Shader};
+
+fn validate(module: &Module) -> Result<ModuleInfo> {
+    let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
+    validator.validate(module).map_err(|error| format!("naga: {:?}", error.as_inner()).into())
+}
+
+/// With the options that wgpu reads SPIR-V with.
+fn to_wgsl(words: &[u32]) -> Result<String> {
+    let options = front::spv::Options { adjust_coordinate_space: false, strict_capabilities: true, block_ctx_dump_prefix: None };
+    let module = front::spv::Frontend::new(words.iter().copied(), &options).parse()?;
+    Ok(back::wgsl::write_string(&module, &validate(&module)?, back::wgsl::WriterFlags::empty())?)
+}
+
+fn to_spirv(wgsl: &str) -> Result<Vec<u32>> {
+    let module = front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
+    let flags = back::spv::WriterFlags::empty();
+    let options = back::spv::Options { lang_version: (1, 3), flags, ..Default::default() };
+    let constants = naga::back::PipelineConstants::default();
+    let info = validate(&module)?;
+    let (module, info) = back::pipeline_constants::process_overrides(&module, &info, None, &constants)?;
+    Ok(back::spv::write_vec(&module, &info, &options, None)?)
+}
+
+/// Whether wgpu can run the case.
+fn run(case: &Case, options: &Options) -> Result<bool> {
+    let modules = match (Memory { path: &case.path, bytes: case.source.as_bytes() }).compile(options) {
+        Ok(compiled) => compiled.modules,
+        Err(failure) => {
+            let mut errors = failure.messages.iter().filter(|message| message.severity == Severity::Error);
+            let is_refusal = errors.any(|error| error.location.is_some() && error.text.contains("wgpu"));
+            return if is_refusal { Ok(false) } else { Err(failure.into()) };
+        }
+    };
+    let mut shaders: Vec<Shader> = modules.into_iter().map(Shader::from).collect();
+    for shader in &mut shaders {
+        tests::validate(&shader.words, options)?;
+        let translated = to_spirv(&to_wgsl(&shader.words)?)?;
+        // naga replaces specialization constants by their defaults.
+        if shader.interface.spec_constants.is_empty() {
+            shader.words = translated;
+        }
+    }
+    case.check_values(&shaders).map(|()| true)
+}
+
+#[test]
+fn shaders_compute_the_same_through_naga() -> Result<()> {
+    let only = std::env::var("SHADER").unwrap_or_default();
+    let (mut passed, mut faults) = (0, Vec::new());
+    for path in tests::shader_files()? {
+        for case in tests::cases(&path, &String::from_utf8_lossy(&std::fs::read(&path)?)) {
+            let (title, mut options) = (format!("{}::{}", path.display(), case.name), case.options()?);
+            if !title.contains(&only) || !case.source.contains("//! expect") || case.source.contains(NOT_FOR_WGPU) {
+                continue;
+            }
+            options.target = Target::Wgpu;
+            match catch_unwind(AssertUnwindSafe(|| run(&case, &options))) {
+                Ok(Ok(ran)) => passed += usize::from(ran),
+                Ok(Err(error)) => faults.push(format!("{title}: {}", error.0)),
+                Err(_) => faults.push(format!("{title}: naga panicked")),
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{passed} passed, {} failed:\n{}", faults.len(), faults.join("\n"));
+    assert!(passed > 0);
+    println!("{passed} cases ran");
+    Ok(())
+}
+
+/// Starts a comment that says why a case gives other values on wgpu.
+const NOT_FOR_WGPU: &str = "// Not for wgpu:";
