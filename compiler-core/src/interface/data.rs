@@ -32,9 +32,13 @@ impl<'a> Describer<'a> {
         self.cx.sources.locate(span).map(|(file, ..)| file.to_owned())
     }
 
-    fn measure(&mut self, ty: TypeId, order: MatrixOrder, rule: Rule) -> Extent {
+    fn packer(&mut self, rule: Rule) -> Packer<'_> {
         let (memories, extents) = (&mut self.memories, &mut self.extents);
-        Packer { types: &self.cx.program.types, memories, extents, rule }.measure(ty, order)
+        Packer { types: &self.cx.program.types, memories, extents, rule }
+    }
+
+    fn measure(&mut self, ty: TypeId, order: MatrixOrder, rule: Rule) -> Extent {
+        self.packer(rule).measure(ty, order)
     }
 
     /// A type without gaps, whose matrices go row by row.
@@ -68,7 +72,9 @@ impl<'a> Describer<'a> {
     }
 
     pub(super) fn array(&mut self, element: TypeId, length: Option<u32>, order: MatrixOrder, rule: Rule) -> DataType {
-        let stride = self.measure(element, order, rule).stride(rule);
+        let mut packer = self.packer(rule);
+        let one = packer.measure(element, order);
+        let stride = packer.array_stride(one, length.unwrap_or(0));
         DataType::Array(Box::new(ArrayType { element: self.data(element, order, rule), length, stride }))
     }
 

@@ -4,6 +4,7 @@
 
 use super::memory::Memory;
 use super::rules::{Extent, Packer, Part, fixed_offset, slot_variables};
+use crate::MatrixOrder;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::hash::HashSet;
 use crate::sema::Checked;
@@ -42,7 +43,14 @@ impl Checker<'_> {
     pub(super) fn check(&mut self, ty: TypeId, span: Span) {
         let types = &self.cx.program.types;
         match types.get(ty) {
-            Type::Array(element, Some(_)) => self.check(element, span),
+            Type::Array(element, Some(length)) => {
+                self.check(element, span);
+                let one = self.packer.measure(element, MatrixOrder::ColumnMajor);
+                let (stride, dense) = (self.packer.array_stride(one, length), one.stride(self.packer.rule));
+                if stride != dense {
+                    self.warn_of_move(span, format!("its elements are {stride} bytes apart, not {dense}"));
+                }
+            }
             Type::Array(_, None) => {
                 self.diagnostics.error(span, "an array in a buffer needs a length");
             }
@@ -69,25 +77,33 @@ impl Checker<'_> {
     }
 
     fn check_offsets(&mut self, variables: &[Option<&Variable>], parts: &[Part], whole: Extent) {
-        if parts.iter().all(|part| part.fixed_offset.is_none()) {
-            return;
-        }
         let Memory::Struct(slots) = self.packer.memories.get(whole.memory) else { return };
         let mut by_offset: Vec<_> = slots.iter().map(|slot| slot.0).zip(0..).collect();
         by_offset.sort_unstable();
         let (mut end, mut last) = (0, 0);
         for (offset, index) in by_offset {
             let extent = parts[index].extent;
-            if offset < end && extent.size > 0 {
+            if offset < end && extent.size > 0 && end != u32::MAX {
                 self.report_overlap(variables[last.min(index)], variables[last.max(index)], offset);
             }
             if let Some(variable) = variables[index] {
-                self.check_alignment(variable, offset, extent);
+                let dense = self.packer.rule.place_as_dxc(end, extent);
+                if parts[index].fixed_offset.is_some() {
+                    self.check_alignment(variable, offset, extent);
+                } else if offset == self.packer.rule.place(end, extent) && offset != dense {
+                    self.warn_of_move(variable.span, format!("it is at byte {offset}, not {dense}"));
+                }
             }
             if offset.saturating_add(extent.size) > end {
                 (end, last) = (offset.saturating_add(extent.size), index);
             }
         }
+    }
+
+    fn warn_of_move(&mut self, span: Span, outcome: String) {
+        let text = format!("a vector in this member would cross a 16-byte boundary, so {outcome}");
+        let help = "Vulkan forbids the denser layout, which DXC gives; the GL or scalar layout rules avoid the question";
+        self.diagnostics.warn(Diagnostic::warning("offset", span, text).help(help));
     }
 
     fn report_overlap(&mut self, first: Option<&Variable>, second: Option<&Variable>, offset: u32) {

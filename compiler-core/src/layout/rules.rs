@@ -57,6 +57,12 @@ impl Rule {
 
     /// The first offset from `end` on at which `extent` may lie.
     pub(super) fn place(self, end: u32, extent: Extent) -> u32 {
+        let offset = self.place_as_dxc(end, extent);
+        if extent.straddles_at(offset) { round_up(offset, REGISTER) } else { offset }
+    }
+
+    /// DXC overlooks that a vector inside a struct can come to straddle a register.
+    pub(super) fn place_as_dxc(self, end: u32, extent: Extent) -> u32 {
         let relaxed = match self {
             Self::Std140 { relaxed } | Self::Std430 { relaxed } => relaxed,
             Self::Registers => true,
@@ -85,12 +91,25 @@ pub(crate) struct Extent {
     /// The size of its widest scalar.
     pub widest: u32,
     is_vector: bool,
+    /// Bit `n` is set if a vector in it straddles a register when it starts `n` bytes into one.
+    straddles: u16,
     pub memory: MemoryId,
 }
 
 impl Extent {
     fn scalar(size: u32, alignment: u32) -> Self {
-        Self { size, alignment, widest: alignment, is_vector: false, memory: MemoryId::PLAIN }
+        Self { size, alignment, widest: alignment, is_vector: false, straddles: 0, memory: MemoryId::PLAIN }
+    }
+
+    fn straddles_at(self, offset: u32) -> bool {
+        self.straddles >> (offset % REGISTER) & 1 != 0
+    }
+
+    /// What `count` of it, `stride` apart, have for `straddles`. Vulkan checks only the first
+    /// element of an unbounded array.
+    fn repeated_straddles(self, count: u32, stride: u32) -> u16 {
+        let starts = (0..count.clamp(1, REGISTER)).map(|index| index * (stride % REGISTER));
+        starts.fold(0, |all, start| all | self.straddles.rotate_right(start))
     }
 
     /// The distance between the elements of an array of it.
@@ -168,7 +187,7 @@ impl Packer<'_> {
         let run_extent = self.vector(width, run);
         let stride = run_extent.stride(self.rule);
         let memory = if run == 1 { Memory::Spread { stride } } else { Memory::Matrix { stride, order } };
-        self.repeated(run_extent, runs.into(), memory)
+        self.repeated(run_extent, runs.into(), stride, memory)
     }
 
     fn vector(&self, width: u32, count: u8) -> Extent {
@@ -177,16 +196,24 @@ impl Packer<'_> {
             Rule::Registers | Rule::Scalar => width,
             Rule::Std140 { .. } | Rule::Std430 { .. } => width * count.next_power_of_two(),
         };
-        Extent { alignment, is_vector: count > 1, ..Extent::scalar(width * count, width) }
+        let may_straddle = count > 1 && self.rule == Rule::Std430 { relaxed: true };
+        let room = REGISTER.saturating_sub(width * count);
+        let straddles = if may_straddle { u16::MAX << room << 1 } else { 0 };
+        Extent { alignment, is_vector: count > 1, straddles, ..Extent::scalar(width * count, width) }
+    }
+
+    pub(crate) fn array_stride(&self, element: Extent, length: u32) -> u32 {
+        let stride = element.stride(self.rule);
+        let straddles = element.repeated_straddles(length, stride) & 1 != 0;
+        if straddles { round_up(stride, REGISTER) } else { stride }
     }
 
     pub(crate) fn array(&mut self, element: Extent, length: u32) -> Extent {
-        let memory = Memory::Array { stride: element.stride(self.rule), element: element.memory };
-        self.repeated(element, length, memory)
+        let stride = self.array_stride(element, length);
+        self.repeated(element, length, stride, Memory::Array { stride, element: element.memory })
     }
 
-    fn repeated(&mut self, element: Extent, count: u32, memory: Memory) -> Extent {
-        let stride = element.stride(self.rule);
+    fn repeated(&mut self, element: Extent, count: u32, stride: u32, memory: Memory) -> Extent {
         let size = match self.rule {
             Rule::Registers if count > 0 && element.size > 0 => {
                 stride.saturating_mul(count - 1).saturating_add(element.size)
@@ -195,7 +222,8 @@ impl Packer<'_> {
         };
         let alignment = self.rule.aggregate_alignment(element.alignment);
         let memory = self.memories.intern(memory);
-        Extent { size, alignment, widest: element.widest, is_vector: false, memory }
+        let straddles = element.repeated_straddles(count, stride);
+        Extent { size, alignment, widest: element.widest, is_vector: false, straddles, memory }
     }
 
     fn structure(&mut self, ty: TypeId, definition: &Struct) -> Extent {
@@ -233,6 +261,7 @@ impl Packer<'_> {
             end = offset.saturating_add(extent.size);
             whole.size = whole.size.max(end);
             whole.alignment = whole.alignment.max(extent.alignment);
+            whole.straddles |= extent.straddles.rotate_right(offset % REGISTER);
             whole.widest = whole.widest.max(extent.widest);
         }
         whole.alignment = self.rule.aggregate_alignment(whole.alignment);

@@ -46,6 +46,14 @@ tbuffer data { uint list[2]; uint after; };
 cbuffer data { double3x2 wide; uint after; };
 [numthreads(1, 1, 1)] void main() { found[0] = after; }
 
+//! case elements_do_not_straddle
+//! set data: 0..32
+//! expect found: 9
+struct Item { uint a; uint2 b; uint c; uint2 d; };
+struct Items { Item list[2]; }; //~ warning: its elements are 32 bytes apart, not 24
+StructuredBuffer<Items> data;
+[numthreads(1, 1, 1)] void main() { found[0] = data[0].list[1].b.x; }
+
 //! case overlap
 cbuffer data {
     float4 a;

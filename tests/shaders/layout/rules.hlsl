@@ -47,7 +47,8 @@ ConstantBuffer<Mixed> data;
 //! expect found: 1 4 6 7 8 9 10 12 13
 //! case storage_default
 //! flags: -DSTORAGE
-//! expect found: 1 4 6 7 8 10 11 14 16 20
+// `inner` moves on to the next register, as `inner.b` would straddle one.
+//! expect found: 1 4 6 7 8 12 13 16 17 20
 //! case storage_gl
 //! flags: -DSTORAGE -fvk-use-gl-layout
 //! expect found: 4 8 10 11 12 14 16 18 20 24

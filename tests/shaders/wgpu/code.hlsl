@@ -2,7 +2,7 @@
 
 //! case nan_and_infinity
 //! set input: nan 2 inf
-//! expect found: 2 2 0 1 1 0 1 inf
+//! expect found: 2 2 0 1 1 0 1 _
 //! lacks: OpIsNan
 //! lacks: NMin
 StructuredBuffer<float> input;

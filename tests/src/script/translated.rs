@@ -8,6 +8,6 @@ use crate::{Result, Shader};
 impl Case {
     /// Runs `shaders`, which stand for the case's own, and checks the values that it expects.
     pub fn check_values(&self, shaders: &[Shader]) -> Result<()> {
-        execute::check(&Script::parse(&self.source)?, shaders)
+        execute::check(&Script::parse(&self.source)?, shaders).map(drop)
     }
 }

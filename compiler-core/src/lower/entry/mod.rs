@@ -148,6 +148,7 @@ impl Lowerer<'_> {
     fn add_stream(&mut self, port: &Port) -> Value {
         let stream = self.entry.streams.len() as u32;
         if stream > 0 {
+            self.b.module.capabilities.push(spirv::Capability::GeometryStreams as u32);
             for wire in self.entry.wires_of(port) {
                 let decorations = &mut self.b.module.globals[wire.global.index()].decorations;
                 decorations.retain(|decoration| decoration.kind != spirv::Decoration::Stream as u32);
