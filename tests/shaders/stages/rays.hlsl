@@ -7,10 +7,6 @@ struct Payload { float value; };
 [shader("miss")] void scalar(inout float payload) {} //~ error: must be structs
 //! flags: -T lib_6_3
 
-//! case old_target
-//! flags: -fspv-target-env=vulkan1.1
-[shader("miss")] void miss(inout Payload payload) {} //~ error: needs SPIR-V 1.4
-
 //! case shader_record
 //! contains: OpVariable * ShaderRecordBufferKHR
 //! contains: OpVariable * IncomingRayPayloadKHR

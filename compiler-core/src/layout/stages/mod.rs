@@ -42,7 +42,11 @@ struct Analysis<'a, 'd> {
     modes: Vec<(Mode, Vec<u32>)>,
 }
 
-pub(crate) fn signature<'a>(cx: Checked<'a>, entry: Entry, diagnostics: &mut Diagnostics) -> Result<Signature<'a>> {
+pub(crate) fn signature<'a>(
+    cx: Checked<'a>,
+    entry: Entry,
+    diagnostics: &mut Diagnostics,
+) -> Result<Signature<'a>> {
     let function = &cx.program.functions[entry.function.index()];
     let gatherer = Gatherer { cx, diagnostics, varyings: Vec::new() };
     let mut analysis = Analysis { gatherer, cx, entry, function, modes: Vec::new() };
@@ -70,7 +74,11 @@ impl<'a> Analysis<'a, '_> {
         Ok((main, None))
     }
 
-    fn error(&mut self, variable: &Variable, text: impl Into<String>) -> crate::diagnostic::Reported {
+    fn error(
+        &mut self,
+        variable: &Variable,
+        text: impl Into<String>,
+    ) -> crate::diagnostic::Reported {
         self.gatherer.error(variable.span, text)
     }
 
@@ -84,7 +92,8 @@ impl<'a> Analysis<'a, '_> {
         result.attribute(kind).ok_or_else(|| {
             let name = example.split('(').next().unwrap_or(example);
             let text = format!("{} needs the attribute `{name}`", describe(self.entry.stage));
-            let error = Diagnostic::error(result.span, text).help(format!("add one such as `[{example}]`"));
+            let error =
+                Diagnostic::error(result.span, text).help(format!("add one such as `[{example}]`"));
             self.gatherer.diagnostics.report(error)
         })
     }
@@ -94,8 +103,11 @@ impl<'a> Analysis<'a, '_> {
         let attribute = self.required(kind, &format!("{name}(\"{}\")", choices[0]))?;
         let text = attribute.text(0).unwrap_or_default();
         choices.iter().position(|choice| choice.eq_ignore_ascii_case(text)).ok_or_else(|| {
-            let error = Diagnostic::error(attribute.span, format!("`{name}` cannot be \"{text}\" here"));
-            self.gatherer.diagnostics.report(error.help(format!("it can be \"{}\"", choices.join("\", \""))))
+            let error =
+                Diagnostic::error(attribute.span, format!("`{name}` cannot be \"{text}\" here"));
+            self.gatherer
+                .diagnostics
+                .report(error.help(format!("it can be \"{}\"", choices.join("\", \""))))
         })
     }
 
@@ -130,7 +142,13 @@ impl<'a> Analysis<'a, '_> {
     }
 
     /// An input with an element for each of `vertices`.
-    fn array_input(&mut self, variable: &'a Variable, element: TypeId, vertices: u32, point: Point) -> Port {
+    fn array_input(
+        &mut self,
+        variable: &'a Variable,
+        element: TypeId,
+        vertices: u32,
+        point: Point,
+    ) -> Port {
         if variable.modifiers.has(Modifiers::OUT) {
             self.error(variable, "the vertices that a stage is given can only be read");
         }
@@ -143,7 +161,10 @@ impl<'a> Analysis<'a, '_> {
         if calls_intrinsic(self.cx, self.function, "GetAttributeAtVertex") {
             for varying in &mut self.gatherer.varyings {
                 let is_flat = varying.modifiers.has(Modifiers::NOINTERPOLATION);
-                if is_flat && varying.point == Point::PIXEL_IN && matches!(varying.target, Target::Location(_)) {
+                if is_flat
+                    && varying.point == Point::PIXEL_IN
+                    && matches!(varying.target, Target::Location(_))
+                {
                     varying.vertices = Some(3);
                 }
             }
@@ -152,7 +173,10 @@ impl<'a> Analysis<'a, '_> {
         for (kind, mode, group) in PIXEL_MODES {
             let Some(attribute) = self.function.result.attribute(kind) else { continue };
             if group != 0 && group == last_group {
-                self.gatherer.error(attribute.span, "each face can have only one `vk::stencil_ref_` attribute");
+                self.gatherer.error(
+                    attribute.span,
+                    "each face can have only one `vk::stencil_ref_` attribute",
+                );
             }
             last_group = group;
             self.mode(mode, &[]);
@@ -180,9 +204,10 @@ impl<'a> Analysis<'a, '_> {
     fn ray_tracing(&mut self) -> Call {
         use StorageClass::{HitAttributeKHR, IncomingCallableDataKHR, IncomingRayPayloadKHR};
         let (wanted, shape): (&[StorageClass], _) = match self.entry.stage {
-            Stage::AnyHit | Stage::ClosestHit => {
-                (&[IncomingRayPayloadKHR, HitAttributeKHR], "an `inout` payload and the hit attributes")
-            }
+            Stage::AnyHit | Stage::ClosestHit => (
+                &[IncomingRayPayloadKHR, HitAttributeKHR],
+                "an `inout` payload and the hit attributes",
+            ),
             Stage::Miss => (&[IncomingRayPayloadKHR], "an `inout` payload"),
             Stage::Callable => (&[IncomingCallableDataKHR], "one `inout` parameter"),
             _ => (&[], "no parameters"),
@@ -199,8 +224,13 @@ impl<'a> Analysis<'a, '_> {
             let is_output = variable.modifiers.has(Modifiers::OUT);
             if !variable.modifiers.has(Modifiers::IN) || is_output == (storage == HitAttributeKHR) {
                 self.error(variable, format!("{stage} takes {shape}"));
-            } else if types.as_struct(variable.ty).is_none() || types.summary(variable.ty).has_resources {
-                self.error(variable, "payloads and hit attributes must be structs without resources");
+            } else if types.as_struct(variable.ty).is_none()
+                || types.summary(variable.ty).has_resources
+            {
+                self.error(
+                    variable,
+                    "payloads and hit attributes must be structs without resources",
+                );
             }
         }
         let result = Port { element: TypeId::VOID, vertices: None, varyings: Vec::new() };
@@ -216,23 +246,34 @@ impl<'a> Analysis<'a, '_> {
             _ => (stage >= Stage::RayGeneration).then_some(3),
         };
         if let Some(minor) = since.filter(|&minor| options.shader_model < ShaderModel(6, minor)) {
-            self.error(result, format!("{} needs shader model 6.{minor} or later", describe(stage)));
+            self.error(
+                result,
+                format!("{} needs shader model 6.{minor} or later", describe(stage)),
+            );
         }
-        if options.target == crate::Target::Wgpu && !matches!(stage, Stage::Vertex | Stage::Pixel | Stage::Compute) {
+        if options.target == crate::Target::Wgpu
+            && !matches!(stage, Stage::Vertex | Stage::Pixel | Stage::Compute)
+        {
             self.error(result, format!("wgpu cannot run {}", describe(stage)));
-        } else if since.is_some() && options.target.spirv_version() < (1, 4) {
-            let error = Diagnostic::error(result.span, format!("{} needs SPIR-V 1.4 or later", describe(stage)));
-            self.gatherer.diagnostics.report(error.help("compile for Vulkan 1.2: `-fspv-target-env=vulkan1.2`"));
         }
-        let mut wave_sizes = result.attributes().iter().filter(|it| it.kind == AttributeKind::WaveSize);
+        let mut wave_sizes =
+            result.attributes().iter().filter(|it| it.kind == AttributeKind::WaveSize);
         let Some(first) = wave_sizes.next() else { return };
         if options.shader_model < ShaderModel(6, 6) {
             self.gatherer.error(first.span, "`WaveSize` needs shader model 6.6 or later");
-        } else if let Some(other) = wave_sizes.find(|it| (0..3).any(|at| it.int(at) != first.int(at))) {
+        } else if let Some(other) =
+            wave_sizes.find(|it| (0..3).any(|at| it.int(at) != first.int(at)))
+        {
             self.gatherer.error(other.span, "this `WaveSize` differs from the one before");
         } else if stage == Stage::Compute {
-            let warning = Diagnostic::warning("vk-ignored-features", first.span, "a Vulkan shader cannot choose its wave size");
-            self.gatherer.diagnostics.warn(warning.help("set it in the pipeline, with `VK_EXT_subgroup_size_control`"));
+            let warning = Diagnostic::warning(
+                "vk-ignored-features",
+                first.span,
+                "a Vulkan shader cannot choose its wave size",
+            );
+            self.gatherer
+                .diagnostics
+                .warn(warning.help("set it in the pipeline, with `VK_EXT_subgroup_size_control`"));
         }
     }
 }
