@@ -64,6 +64,7 @@ impl Lowerer<'_> {
         }
 
         let (callee, ty) = (self.function(id), self.ty(result.ty));
+        self.b.flags.relaxed = self.is_relaxed(result.ty);
         let value = self.b.op(Op::Call(callee), ty, &values);
         let value = self.decorated(value, result.attributes())?;
         for (copy, target) in copies {
@@ -86,8 +87,10 @@ impl Lowerer<'_> {
         let is_same_type = self.ty(place.ty) == ty;
         let is_output = variable.modifiers.has(Modifiers::OUT);
         match place.kind {
-            PlaceKind::Pointer(pointer) if is_same_type && !place.precise => {
-                if self.takes_reference(parameter) || self.may_share(argument, all) {
+            PlaceKind::Pointer(pointer) if is_same_type => {
+                if self.takes_reference(parameter)
+                    || !place.precise && self.may_share(argument, all)
+                {
                     return Ok((pointer, None));
                 }
             }
@@ -128,6 +131,7 @@ impl Lowerer<'_> {
             }
             _ => !is_read_only && writes(),
         };
+        self.b.flags.relaxed = false;
         let value = self.read(place)?;
         let copy = self.temporary(value);
         Ok((copy, is_written_back.then(|| Place::pointer(copy, place.ty))))

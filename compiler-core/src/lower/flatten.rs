@@ -5,6 +5,7 @@
 
 use super::Lowerer;
 use crate::diagnostic::Result;
+use crate::hash::HashMap;
 use crate::ir::{self, Value};
 use crate::sema::tree::Modifiers;
 use crate::sema::types::{ObjectKind, Shape, Struct, Type, TypeId};
@@ -15,8 +16,8 @@ enum Source<'s> {
     Pieces(Vec<Piece>),
     /// Constants that have the types of the leaves already.
     Constants(&'s [u64]),
-    /// One number for every leaf.
-    Repeated(Value, TypeId),
+    /// One number for every leaf, and the structs that have been filled with it.
+    Repeated(Value, TypeId, HashMap<TypeId, Value>),
 }
 
 #[derive(Clone, Copy)]
@@ -36,7 +37,7 @@ impl Lowerer<'_> {
 
     /// Fills `to` with copies of one number. Resources in it are undefined.
     pub(super) fn spread(&mut self, value: Value, from: TypeId, to: TypeId) -> Result<Value> {
-        self.fill(to, &mut Source::Repeated(value, from))
+        self.fill(to, &mut Source::Repeated(value, from, HashMap::default()))
     }
 
     pub(super) fn zeroed(&mut self, ty: TypeId) -> Result<Value> {
@@ -57,7 +58,13 @@ impl Lowerer<'_> {
         }
         let (types, lowered) = (self.types(), self.ty(ty));
         let (part, count) = match types.get(ty) {
-            Type::Struct(id) => return self.fill_struct(&types.structs[id.index()], lowered, source),
+            Type::Struct(id) => {
+                let value = self.fill_struct(&types.structs[id.index()], lowered, source)?;
+                if let Source::Repeated(.., filled) = source {
+                    filled.insert(ty, value);
+                }
+                return Ok(value);
+            }
             Type::Array(element, length) => (element, length.unwrap_or(0)),
             Type::Numeric(scalar, Shape::Matrix(rows @ 2.., columns @ 2..)) => {
                 (TypeId::vector(scalar, columns), rows.into())
@@ -81,7 +88,12 @@ impl Lowerer<'_> {
         Ok(self.b.construct(lowered, &parts))
     }
 
-    fn fill_struct(&mut self, definition: &Struct, ty: ir::TypeId, source: &mut Source) -> Result<Value> {
+    fn fill_struct(
+        &mut self,
+        definition: &Struct,
+        ty: ir::TypeId,
+        source: &mut Source,
+    ) -> Result<Value> {
         let mut slots = Vec::with_capacity(definition.slots.len());
         if let Some(base) = definition.base {
             slots.push(self.fill(base, source)?);
@@ -114,7 +126,7 @@ impl Lowerer<'_> {
         let types = self.types();
         match source {
             Source::Constants(_) => Ok(None),
-            &mut Source::Repeated(value, from) => {
+            &mut Source::Repeated(value, from, ref filled) => {
                 let summary = types.summary(ty);
                 let lowered = self.ty(ty);
                 Ok(if types.arithmetic(ty).is_some() {
@@ -124,7 +136,7 @@ impl Lowerer<'_> {
                 } else if summary.has_resources && !summary.has_numbers {
                     Some(self.b.undefined(lowered))
                 } else {
-                    None
+                    filled.get(&ty).copied()
                 })
             }
             Source::Pieces(pieces) => {
@@ -154,7 +166,7 @@ impl Lowerer<'_> {
                     return Ok(self.b.number(lowered, bits));
                 }
             }
-            &mut Source::Repeated(value, from) => {
+            &mut Source::Repeated(value, from, _) => {
                 return match self.types().as_object(ty).map(|object| object.kind) {
                     Some(ObjectKind::BufferPointer) => self.convert(value, from, ty),
                     _ => Ok(self.b.undefined(lowered)),

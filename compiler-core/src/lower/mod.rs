@@ -28,6 +28,7 @@ use crate::sema::Checked;
 use crate::sema::types::Types;
 use externals::Externals;
 use place::Place;
+use std::cell::OnceCell;
 
 /// What is known while one module is lowered.
 struct Lowerer<'a> {
@@ -42,6 +43,8 @@ struct Lowerer<'a> {
     vulkan: vulkan::State,
     /// The IR type of each of `sema`'s, once it is needed.
     lowered_types: Vec<Option<ir::TypeId>>,
+    /// Whether each struct holds a `RayQuery`, once that is asked.
+    ray_query_holders: Vec<OnceCell<bool>>,
     functions: function::Functions,
     statics: statics::Statics,
     frame: function::Frame<'a>,
@@ -66,6 +69,7 @@ pub(crate) fn lower(
         builtins: builtins::State::default(),
         vulkan: vulkan::State::default(),
         lowered_types: vec![None; cx.program.types.len()],
+        ray_query_holders: vec![OnceCell::new(); cx.program.types.structs.len()],
         functions: function::Functions::new(cx.program),
         statics: statics::Statics::new(cx.program),
         frame: function::Frame::default(),

@@ -134,7 +134,8 @@ impl Lowerer<'_> {
             Some(field) if field.slot == slot => Some(field),
             _ => definition.fields.iter().find(|field| field.slot == slot),
         };
-        place.precise |= field.is_some_and(|field| field.variable.modifiers.has(Modifiers::PRECISE));
+        place.precise |=
+            field.is_some_and(|field| field.variable.modifiers.has(Modifiers::PRECISE));
         place
     }
 
@@ -166,9 +167,7 @@ impl Lowerer<'_> {
 
     fn swizzled(&mut self, base: Place, mut swizzle: Swizzle, ty: TypeId) -> Place {
         match base.kind {
-            PlaceKind::Value(value) => {
-                Place::value(self.pick(value, swizzle.as_slice()), ty)
-            }
+            PlaceKind::Value(value) => Place::value(self.pick(value, swizzle.as_slice()), ty),
             PlaceKind::Swizzle(whole, first) => {
                 for component in &mut swizzle.components[..swizzle.count.into()] {
                     *component = first.components[usize::from(*component)];
@@ -207,7 +206,13 @@ impl Lowerer<'_> {
     }
 
     /// `whole.swizzle[index]` names one component of `whole`, and no other is touched.
-    fn indexed_swizzle(&mut self, whole: Place, swizzle: Swizzle, index: Value, ty: TypeId) -> Place {
+    fn indexed_swizzle(
+        &mut self,
+        whole: Place,
+        swizzle: Swizzle,
+        index: Value,
+        ty: TypeId,
+    ) -> Place {
         let look_up = |this: &mut Self, entry: &dyn Fn(u8) -> u8| {
             let entries = swizzle.components.map(|component| this.b.u32(entry(component).into()));
             let table = ir::TypeId::vector(crate::ops::ScalarType::U32, swizzle.count);
@@ -233,7 +238,8 @@ impl Lowerer<'_> {
         let value = self.value(holder)?;
         let pointer = match self.types().as_object(holder.ty) {
             Some(Object { kind: ObjectKind::BufferPointer, count, .. }) => {
-                let alignment = if count == 0 { self.scalar_alignment(ty) } else { count };
+                let natural = self.types().summary(ty).alignment.max(1);
+                let alignment = if count == 0 { natural } else { count };
                 let (memory, target) = (self.address_memory(ty), self.ty(ty));
                 let pointer = self.b.pointer_type(target);
                 self.b.op(Op::Dereference(memory, alignment), pointer, &[value])

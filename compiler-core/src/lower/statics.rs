@@ -186,10 +186,10 @@ impl Lowerer<'_> {
             let global = &self.cx.program.globals[id.index()];
             let variable = &global.variable;
             self.b.span = variable.span;
-            let is_unset = !self.holds_ray_query(variable.ty);
-            if constant_initializer(global).is_some() || global.initializer.is_none() && is_unset {
+            let is_plain = !self.holds_ray_query(variable.ty);
+            if constant_initializer(global).is_some() || global.initializer.is_none() && is_plain {
                 self.initialize(id)?;
-            } else if is_unset && !self.types().summary(variable.ty).has_arrays {
+            } else if is_plain && !self.types().summary(variable.ty).has_arrays {
                 // An earlier initializer may read it through a function.
                 let (place, zero) = (self.global(id)?, self.zeroed(variable.ty)?);
                 self.write(&place, zero)?;

@@ -101,21 +101,12 @@ impl Lowerer<'_> {
         match self.types().get(self.types().innermost(ty)) {
             Type::Object(object) => object.kind == ObjectKind::RayQuery,
             Type::Struct(id) => {
-                let definition = &self.types().structs[id.index()];
-                definition.summary.has_objects
-                    && definition.slots.iter().any(|&slot| self.holds_ray_query(slot))
+                let (definition, known) =
+                    (&self.types().structs[id.index()], &self.ray_query_holders[id.index()]);
+                let holds = || definition.slots.iter().any(|&slot| self.holds_ray_query(slot));
+                definition.summary.has_objects && *known.get_or_init(holds)
             }
             _ => false,
         }
-    }
-
-    /// The size of the largest scalar in a type.
-    pub(super) fn scalar_alignment(&self, ty: TypeId) -> u32 {
-        let ty = self.types().innermost(ty);
-        if let Some(definition) = self.types().as_struct(ty) {
-            let slots = definition.slots.iter();
-            return slots.map(|&slot| self.scalar_alignment(slot)).max().unwrap_or(4);
-        }
-        self.types().arithmetic(ty).map_or(8, |(scalar, _)| scalar.stored().size())
     }
 }
