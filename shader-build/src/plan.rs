@@ -242,8 +242,7 @@ pub(crate) fn remove_headers(plan: &mut Vec<Planned>, sources: &Sources) {
     let by_any = included_by(&mut plan.iter());
     let headers =
         included_by(&mut plan.iter().filter(|it| !may_be_header(it) || !by_any.contains(&own(it))));
-    let is_outermost = |it: &Planned| !by_any.contains(&own(it));
-    plan.retain(|it| !may_be_header(it) || is_outermost(it) || !headers.contains(&own(it)));
+    plan.retain(|it| !may_be_header(it) || !headers.contains(&own(it)));
 }
 
 pub(crate) fn check_module_names(plan: &[Planned], errors: &mut Messages) {
