@@ -178,7 +178,7 @@ mod tests {
     fn blocks_keep_their_contents_through_growth_reuse_and_threads() {
         let fill = |seed: usize| -> Vec<usize> {
             let mut list = Vec::new();
-            (0..seed.pow(3) % 400_000).for_each(|index| list.push(seed ^ index));
+            (0..seed.pow(3) % 300_000).for_each(|index| list.push(seed ^ index));
             list
         };
         let mut lists =

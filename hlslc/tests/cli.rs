@@ -49,11 +49,11 @@ fn every_spelling_of_a_flag_gives_the_same_module() {
     let folder = Folder::new("spellings");
     folder.run(
         0,
-        &["-spirv", "-T", "ps_6_0", "-E", "main", "-D", "SCALE=3", "-Fo", "0.spv", "a.hlsl"],
+        &["-spirv", "-T", "ps_6_8", "-E", "main", "-D", "SCALE=3", "-Fo", "0.spv", "a.hlsl"],
     );
-    folder.run(0, &["a.hlsl", "/Tps_6_0", "/Emain", "/DSCALE=3", "/Fo1.spv"]);
-    folder.run(0, &["-T ps_6_0", "-HV 2021", "", "-D SCALE=3", "-Fo 2.spv", "a.hlsl"]);
-    folder.write("flags", "-T ps_6_0\r\n\"-DSCALE=(1 + 2)\" -Fo 3.spv");
+    folder.run(0, &["a.hlsl", "/Tps_6_8", "/Emain", "/DSCALE=3", "/Fo1.spv"]);
+    folder.run(0, &["-T ps_6_8", "-HV 2021", "", "-D SCALE=3", "-Fo 2.spv", "a.hlsl"]);
+    folder.write("flags", "-T ps_6_8\r\n\"-DSCALE=(1 + 2)\" -Fo 3.spv");
     folder.run(0, &["@flags", "a.hlsl"]);
     folder.run(0, &["-DSCALE=3", "-Fo", "4.spv", "a.hlsl"]);
     for name in ["1.spv", "2.spv", "3.spv", "4.spv"] {

@@ -67,7 +67,9 @@ impl Parser<'_> {
 
     pub(super) fn enum_type(&mut self) -> BaseType {
         let start = self.at;
-        self.require(Language::Hlsl2017, "enums");
+        if self.language < Language::Hlsl2017 {
+            self.complain(self.here(), "enums need HLSL 2017");
+        }
         self.advance();
         let scoped = self.eat(kw::CLASS) || self.eat(kw::STRUCT);
         if is_name(self.peek(0))
@@ -165,7 +167,6 @@ impl Parser<'_> {
 
     /// Attributes before `template` go to the declaration after it.
     pub(super) fn template(&mut self, attributes: Vec<Attribute>, context: Context) -> DeclKind {
-        self.require(Language::Hlsl2021, "templates");
         self.advance();
         let scope = self.names.open_scope();
         // An explicit instantiation only asks for what is made on demand anyway.

@@ -6,7 +6,6 @@ use super::ast::*;
 use super::names::{TYPE, VALUE};
 use super::specifiers::{PathKind, plain_path};
 use super::{Parser, is_name};
-use crate::Language;
 use crate::diagnostic::Diagnostic;
 use crate::symbol::kw;
 
@@ -104,7 +103,6 @@ impl Parser<'_> {
     }
 
     fn conversion_function(&mut self, context: Context) -> DeclKind {
-        self.require(Language::Hlsl2021, "overloaded operators");
         let name = plain_path(self.take());
         let result = self.specifiers(&mut Vec::new(), 0);
         self.function(result, name, &mut Vec::new(), context)
@@ -185,7 +183,6 @@ impl Parser<'_> {
             if !matches!(context, Context::Struct) {
                 self.expected("a semantic, `register` or `packoffset`");
             }
-            self.require(Language::Hlsl2021, "bit-fields");
             bit_width = Some(Box::new(self.conditional()));
             self.annotations(&mut annotations);
         }

@@ -8,7 +8,7 @@ use crate::source::TokenKind;
 use crate::symbol::{Symbol, kw};
 
 /// The most tokens in which the `>` for a `<` in an expression is sought.
-const LONGEST_ARGUMENTS: usize = 4096;
+const LONGEST_ARGUMENTS: usize = 2048;
 
 /// What stands before a name.
 #[derive(Clone, Copy)]

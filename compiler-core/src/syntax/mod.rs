@@ -148,12 +148,4 @@ impl Parser<'_> {
             self.give_up(format!("this is nested deeper than the limit of {}", limits::NESTING));
         }
     }
-
-    /// Reports `feature` at the current token if the language is older than `version`.
-    fn require(&mut self, version: Language, feature: &str) {
-        if self.language < version {
-            let year = if version == Language::Hlsl2017 { 2017 } else { 2021 };
-            self.complain(self.here(), format!("{feature} need HLSL {year} or later"));
-        }
-    }
 }

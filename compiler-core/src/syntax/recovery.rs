@@ -113,10 +113,11 @@ impl Parser<'_> {
     /// Skips the rest of the statement or declaration that began at `start` and failed, and gives
     /// the names that it may have declared.
     pub(super) fn recover(&mut self, start: usize) -> Vec<Ident> {
-        let failed_at = self.recovery.failed_at.take().unwrap_or(start);
+        // Staying failed drops all that is open, of which only a part was read.
         if self.recovery.gave_up {
             return Vec::new();
         }
+        let failed_at = self.recovery.failed_at.take().unwrap_or(start);
         let (mut braces, mut parentheses, mut in_for, mut at) = (0, 0, false, start);
         loop {
             let symbol = self.tokens[at].symbol;

@@ -6,7 +6,6 @@ use super::ast::*;
 use super::lookahead::{Before, is_modifier_keyword, is_modifier_name};
 use super::names::TYPE;
 use super::{Parser, is_name};
-use crate::Language;
 use crate::diagnostic::Diagnostic;
 use crate::symbol::{Symbol, kw};
 
@@ -96,7 +95,6 @@ impl Parser<'_> {
     /// `operator +` as the name `operator+`. A conversion function's is `operator`.
     fn operator_name(&mut self) -> Ident {
         let start = self.at;
-        self.require(Language::Hlsl2021, "overloaded operators");
         self.advance();
         let mut text = String::from("operator");
         let is_operator = self.symbol.is_within(kw::ARROW, kw::CARET_ASSIGN) || self.is(kw::COMMA);
@@ -244,6 +242,7 @@ impl Parser<'_> {
             if self.is(kw::OPEN_BRACKET) && before_type {
                 self.attributes(attributes);
             } else if is_modifier_keyword(self.symbol)
+                && (before_type || self.is(kw::CONST) || self.peek(1).is_word())
                 || is_modifier_name(self.symbol) && self.is_used_as_modifier(before_type)
             {
                 let word = self.take();

@@ -90,15 +90,19 @@ fn spellings_of_an_include() {
 
 #[test]
 fn letter_case_of_semantics_attributes_and_registers() {
-    let changes = [
-        ("SV_Position", "sv_POSITION"),
-        ("SV_Target", "SV_TARGET"),
-        ("unroll", "UnRoll"),
-        ("b3, space1", "B3, SPACE1"),
-    ];
-    for (index, (from, to)) in changes.into_iter().enumerate() {
-        check(&format!("case-{index}"), &|text| text.replace(from, to).into());
-    }
+    check("case", &|text| {
+        let text = text.replace("unroll", "UnRoll").replace("b3, space1", "B3, SPACE1");
+        text.into()
+    });
+    // The names of stage variables keep the spelling of their semantics, for debuggers.
+    let listing = |shader: &str| {
+        let words = saved(&folder("semantics"), shader, &|text| text.into()).unwrap();
+        compiler_core::disassemble(&words).unwrap().to_lowercase()
+    };
+    assert_eq!(
+        listing(&SHADER.replace("SV_Position", "sv_POSITION").replace("SV_Target", "SV_TARGET")),
+        listing(SHADER)
+    );
 }
 
 #[test]
