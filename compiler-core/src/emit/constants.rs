@@ -192,7 +192,7 @@ impl<'a> Writer<'a> {
         id
     }
 
-    pub(super) fn spec_constant(&mut self, index: usize) -> Id {
+    fn spec_constant(&mut self, index: usize) -> Id {
         if self.constants.spec[index] != 0 {
             return self.constants.spec[index];
         }

@@ -76,7 +76,9 @@ impl Writer<'_> {
         let derived = derived.into_iter().flatten().map(|mode| Decoration::mode(mode, &[]));
         let modes: Vec<Decoration> = entry.modes.iter().cloned().chain(derived).collect();
         for (index, mode) in modes.iter().enumerate() {
-            if modes[..index].contains(mode) {
+            let is_overridden = mode.kind == ExecutionMode::LocalSize as u32
+                && modes.iter().any(|it| it.kind == ExecutionMode::LocalSizeId as u32);
+            if is_overridden || modes[..index].contains(mode) {
                 continue;
             }
             self.require_for_mode(mode.kind);

@@ -101,9 +101,6 @@ impl Writer<'_> {
                 self.variable(GlobalId::new(index));
             }
         }
-        for index in 0..self.module.spec_constants.len() {
-            self.spec_constant(index);
-        }
     }
 
     /// The variable of a global, which the current entry point thereby uses.

@@ -58,6 +58,19 @@ impl Writer<'_> {
         }
     }
 
+    /// An inline atomic or barrier keeps its scope, which the Vulkan memory model must then allow.
+    fn require_for_scope(&mut self, op: Op, arguments: &[Value]) {
+        let scope = match op {
+            Op::MemoryBarrier => arguments.first(),
+            Op::ControlBarrier | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => arguments.get(1),
+            _ if (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32)) => arguments.get(1),
+            _ => None,
+        };
+        if self.vulkan_memory_model && scope.and_then(|&it| self.as_scalar(it)) == Some(Scope::Device as u64) {
+            self.require(Capability::VulkanMemoryModelDeviceScope);
+        }
+    }
+
     fn numbered(&mut self, opcode: u32, inst: &Inst, operands: &[u32]) -> Id {
         if inst.results.count == 0 {
             self.code.add_joined(opcode, &[], operands);
@@ -75,7 +88,10 @@ impl Writer<'_> {
             None => {
                 let operands = self.ids(arguments);
                 let known = Op::from_u32(inline.opcode);
-                known.inspect(|&op| self.require_for_instruction(op, &operands));
+                if let Some(op) = known {
+                    self.require_for_instruction(op, &operands);
+                    self.require_for_scope(op, arguments);
+                }
                 match known.filter(|op| op.is_constant()) {
                     Some(op) => {
                         let ty = self.type_id(self.result_type(inst));

@@ -61,3 +61,10 @@ float main() : SV_Target {
 [[vk::constant_id(0)]] const int WIDTH = 1;
 RWStructuredBuffer<uint> output;
 [numthreads(WIDTH, 1, 1)] void main(uint i : SV_DispatchThreadID) { output[i] = 1; }
+
+//! case unused_specialization_constant
+//! count 1: SpecId
+[[vk::constant_id(0)]] const uint USED = 1;
+[[vk::constant_id(1)]] const double UNUSED = 2;
+RWStructuredBuffer<uint> output;
+[numthreads(1, 1, 1)] void main() { output[0] = USED; }

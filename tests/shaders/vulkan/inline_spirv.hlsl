@@ -85,3 +85,15 @@ void main(uint i : SV_DispatchThreadID) {
     [[vk::ext_decorate(5300), vk::ext_capability(50)]] Index which = i;
     outputs[which][0] = twice(i);
 }
+
+//! case result_id_and_mode_with_ids
+//! flags: -fspv-target-env=vulkan1.3
+//! expect output: 0 1 4 0
+[[vk::ext_instruction(132)]] vk::ext_result_id<uint> Multiply(uint a, uint b);
+[[vk::ext_instruction(62)]] void Store([[vk::ext_reference]] uint target, vk::ext_result_id<uint> value);
+RWStructuredBuffer<uint> output;
+[numthreads(1, 1, 1)]
+void main(uint i : SV_DispatchThreadID) {
+    vk::ext_execution_mode_id(38, 3, 1, 1);
+    Store(output[i], Multiply(i, i));
+}

@@ -56,6 +56,8 @@ pub(crate) enum TypeName {
     IntegralConstant,
     Literal,
     Defined,
+    /// Another name for its argument.
+    ResultId,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -138,6 +140,7 @@ static VK_NAMES: &[(&str, Name)] = &[
     ("integral_constant", ty(TypeName::IntegralConstant)),
     ("Literal", ty(TypeName::Literal)),
     ("ext_type", ty(TypeName::Defined)),
+    ("ext_result_id", ty(TypeName::ResultId)),
     ("CrossDeviceScope", value(0)),
     ("DeviceScope", value(1)),
     ("WorkgroupScope", value(2)),

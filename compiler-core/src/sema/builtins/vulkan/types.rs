@@ -26,6 +26,7 @@ impl TypeName {
             Self::IntegralConstant => "`vk::integral_constant<T, value>`, with an integer type `T`",
             Self::Literal => "`vk::Literal<vk::integral_constant<T, value> >`",
             Self::Defined => "`vk::ext_type<number>`",
+            Self::ResultId => "`vk::ext_result_id<T>`",
             _ => "the name alone",
         }
     }
@@ -56,6 +57,7 @@ impl Checker<'_> {
             }
             (TypeName::RayDesc, []) => Some(self.ray_desc()),
             (TypeName::TriangleAttributes, []) => Some(self.triangle_attributes()),
+            (TypeName::ResultId, &[Type(ty)]) => Some(ty.ty),
             (TypeName::Flags, []) => Some(TypeId::UINT),
             (TypeName::BufferPointer, arguments) => self.buffer_pointer(arguments, span)?,
             (TypeName::SpirvType { is_opaque }, arguments) => self.spelt_type(is_opaque, arguments),
