@@ -22,3 +22,10 @@ void main(uint i : SV_DispatchThreadID) {
     output[i] = exchanged[3 - i];
     InterlockedAdd(output[4], 1);
 }
+
+//! case inline_atomic_keeps_its_scope
+//! flags: -fspv-use-vulkan-memory-model
+//! expect output: 4
+[[vk::ext_instruction(234)]] uint AtomicAdd([[vk::ext_reference]] uint target, uint scope, uint semantics, uint value);
+RWStructuredBuffer<uint> output;
+[numthreads(4, 1, 1)] void main() { AtomicAdd(output[0], vk::DeviceScope, 0, 1); }

@@ -1,19 +1,24 @@
 //! case raw_access
-//! contains: OpMemoryModel PhysicalStorageBuffer64
+//! set $Globals: &data
+//! set data: 0 1.0 2.0 _ | 3.0 9.0 9.0 9.0 | 2
+//! expect data: 1 1.0 2.0 _ | 3.0 9.0 9.0 9.0 | 2 _ 2.0 4.0
 //! contains: OpLoad %v4float * Aligned 16
-//! contains: OpStore * Aligned 4
-struct Record { bool valid; float3x3 basis; };
+struct Record { bool valid; float weights[2]; };
 uint64_t address;
 [numthreads(1, 1, 1)]
 void main() {
     Record record = vk::RawBufferLoad<Record>(address);
-    record.valid = vk::RawBufferLoad<float4>(address + 64, 16).x > vk::RawBufferLoad(address + 80);
+    record.valid = vk::RawBufferLoad<float4>(address + 16, 16).x > vk::RawBufferLoad(address + 32);
     vk::RawBufferStore(address, record);
-    vk::RawBufferStore<float2x2>(address + 96, float2x2(1, 2, 3, 4), 8);
+    vk::RawBufferStore<float2>(address + 40, 2 * float2(record.weights), 8);
 }
 
 //! case linked_list
-//! contains: OpTypeForwardPointer
+//! set start: &first
+//! set first: 3 _ &second
+//! set second: 4 _ &last
+//! set last: 0 _ 0 0
+//! expect output: 7 1 0
 struct Node;
 typedef vk::BufferPointer<Node> Link;
 struct Node { uint value; Link next; };
@@ -22,10 +27,17 @@ struct Start { Link first; };
 RWStructuredBuffer<uint> output;
 [numthreads(1, 1, 1)]
 void main() {
-    for (Link link = start.first; (uint64_t)link != 0; link = link.Get().next) output[0] += link.Get().value;
+    // The list ends at a node, because lavapipe crashes when the loop ends at a null address.
+    Link link = start.first;
+    for (; link.Get().value != 0; link = link.Get().next) output[0] += link.Get().value;
+    output[1] = (bool)link;
+    output[2] = (bool)link.Get().next;
 }
 
 //! case member_alignment
+//! set $Globals: &data
+//! set data: 0 0 0
+//! expect data: 6 1 2
 //! contains: OpStore * Aligned 32
 //! contains: OpStore * Aligned 8
 struct Block { uint2 head; uint tail; };
@@ -35,7 +47,7 @@ void main() {
     vk::BufferPointer<Block, 32> block = vk::BufferPointer<Block, 32>(address);
     block.Get().head = 1;
     block.Get().tail = 2;
-    InterlockedAdd(vk::reinterpret_pointer_cast<uint>(block).Get(), 1);
+    InterlockedAdd(vk::reinterpret_pointer_cast<uint>(block).Get(), 5);
 }
 
 //! case null_in_a_struct
