@@ -60,6 +60,8 @@ pub(crate) struct Module {
     pub entry_points: Vec<EntryPoint>,
     pub mesh_outputs: Vec<MeshOutput>,
     pub inline: Vec<Inline>,
+    /// Errors that count only if code at their place is left in that stage after the passes.
+    pub objections: Vec<(Stage, crate::diagnostic::Diagnostic)>,
     /// What the records of a checked shader mean.
     pub sites: super::sites::Sites,
     /// What the source asks for by attribute; `emit` adds what the code needs.

@@ -12,6 +12,7 @@ mod flow;
 pub(crate) mod guard;
 mod narrow;
 mod notes;
+mod objections;
 mod precise;
 mod rebuild;
 mod resources;
@@ -45,6 +46,7 @@ pub(crate) fn run(
     let guard = options.is_guarded().then(|| guard::Guard::before_optimizing(module, options));
     optimize(module, options, diagnostics)?;
     resolve_resources(module, options, diagnostics)?;
+    objections::run(module, diagnostics)?;
     stage_io::run(module, diagnostics)?;
     if let Some(mut guard) = guard {
         guard.after_resolving(module);

@@ -80,3 +80,12 @@ void main() {
 float4 main(float4 p : POSITION) : SV_Position {
     return ddx(p); //~ error: cannot be used in the vertex stage
 }
+
+//! case a-stage-need-not-allow-what-it-never-runs
+//! validate
+float4 shade(float4 p, bool inPixel) {
+    if (!inPixel) return p;
+    GroupMemoryBarrierWithGroupSync();
+    return ddx(p);
+}
+float4 main(float4 p : POSITION) : SV_Position { return shade(p, false); }

@@ -175,3 +175,11 @@ void main() {
     image.mips[0][uint2(0, 0)]; //~ error: has no member `mips`
     plane[0]; //~ error: is indexed by `uint2`
 }
+
+//! case texels-of-double
+Buffer<double> doubles;
+
+[numthreads(1, 1, 1)]
+void main() {
+    put(doubles[0]); //~ error: Vulkan has no texels of `double`
+}

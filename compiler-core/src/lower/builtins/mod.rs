@@ -95,7 +95,9 @@ impl Lowerer<'_> {
     }
 
     fn intrinsic(&mut self, row: &Intrinsic, arguments: &[Expr], call: &Expr) -> Result<Value> {
-        if !row.stages.is_empty() {
+        if let Operation::Derivative(_) = row.operation {
+            self.expect_stage(row.name, row.stages);
+        } else if !row.stages.is_empty() {
             self.require_stage(row.name, row.stages, call.span)?;
         }
         match row.operation {
@@ -116,12 +118,12 @@ impl Lowerer<'_> {
             }
             Operation::Wave(op) => self.wave(op, &values, ty),
             Operation::FixedBarrier(memory, semantics) => {
-                self.barrier(row.name, memory, semantics)?
+                self.barrier(row.name, memory, semantics)
             }
             Operation::Barrier => {
                 let flags =
                     |value| self.b.as_scalar(value).unwrap_or(0) as u8 & barrier::ALL_MEMORY;
-                self.barrier(row.name, flags(values[0]), flags(values[1]))?
+                self.barrier(row.name, flags(values[0]), flags(values[1]))
             }
             Operation::Clip => self.clip(values[0])?,
             Operation::Assert => self.assert(values[0])?,
@@ -133,13 +135,23 @@ impl Lowerer<'_> {
 
     /// Fails unless the entry point has one of `stages`.
     pub(super) fn require_stage(&mut self, name: &str, stages: &[Stage], span: Span) -> Result<()> {
+        self.stage_error(name, stages, span).map_or(Ok(()), |error| Err(self.diagnostics.report(error)))
+    }
+
+    /// Likewise, but only if the optimizer keeps the call that is being lowered.
+    fn expect_stage(&mut self, name: &str, stages: &[Stage]) {
+        let error = self.stage_error(name, stages, self.b.span);
+        self.b.module.objections.extend(error.map(|error| (self.stage, error)));
+    }
+
+    fn stage_error(&self, name: &str, stages: &[Stage], span: Span) -> Option<Diagnostic> {
         if stages.contains(&self.stage) {
-            return Ok(());
+            return None;
         }
         let allowed: Vec<&str> = stages.iter().map(|stage| stage.name()).collect();
         let text = format!("`{name}` cannot be used in the {} stage", self.stage.name());
         let help = format!("the stages that allow it: {}", allowed.join(", "));
-        Err(self.diagnostics.report(Diagnostic::error(span, text).help(help)))
+        Some(Diagnostic::error(span, text).help(help))
     }
 
     /// What a call without a result gives.

@@ -35,19 +35,20 @@ impl Atomic {
 
 impl Lowerer<'_> {
     /// `memory` and `semantics` are `Barrier`'s flags.
-    pub(super) fn barrier(&mut self, name: &str, memory: u8, semantics: u8) -> Result<Value> {
-        let has_group = GROUP_STAGES.contains(&self.stage);
+    pub(super) fn barrier(&mut self, name: &str, memory: u8, semantics: u8) -> Value {
         let waits = semantics & barrier::GROUP_SYNC != 0;
         let device_wide = semantics & barrier::DEVICE_SCOPE != 0 && memory & barrier::UAV_MEMORY != 0;
         let needs_group = waits || (!device_wide && memory != 0 && semantics != 0);
         if needs_group && self.stage != Stage::Hull {
-            self.require_stage(name, GROUP_STAGES, self.b.span)?;
+            self.expect_stage(name, GROUP_STAGES);
         }
         let mut storage = MemorySemantics::empty();
         if memory & barrier::UAV_MEMORY != 0 {
             storage |= MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY;
         }
-        if memory & barrier::GROUP_SHARED_MEMORY != 0 && has_group {
+        // A hull shader's threads can wait for each other, but share no memory.
+        let shares = GROUP_STAGES.contains(&self.stage) || (needs_group && self.stage != Stage::Hull);
+        if memory & barrier::GROUP_SHARED_MEMORY != 0 && shares {
             storage |= MemorySemantics::WORKGROUP_MEMORY;
         }
         let scope = if device_wide { Scope::Device } else { Scope::Workgroup };
@@ -63,7 +64,7 @@ impl Lowerer<'_> {
         } else if is_fence {
             self.b.core(spirv::Op::MemoryBarrier, TypeId::VOID, &operands[1..]);
         }
-        Ok(self.nothing())
+        self.nothing()
     }
 
     pub(super) fn atomic_on_place(

@@ -3,20 +3,29 @@
 //! Invariant: an image holds four components of 32 or 64 bits, whatever its element is.
 
 use super::{Lowerer, by_lanes, lanes};
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{self, ImageClass, ImageOp, ImageParts, Op, TypeId, Value};
 use crate::ops::ScalarType;
 use crate::sema::types::{Access, Object, ObjectKind};
 
 impl Lowerer<'_> {
     /// The scalar that an image of this object's elements holds.
-    pub(super) fn texel_scalar(&mut self, object: Object) -> ScalarType {
+    fn texel_scalar(&mut self, object: Object) -> ScalarType {
         match lanes(self.ty(object.element)).0 {
-            ScalarType::F16 => ScalarType::F32,
+            ScalarType::F16 | ScalarType::F64 => ScalarType::F32,
             ScalarType::I16 => ScalarType::I32,
             ScalarType::U16 | ScalarType::Bool => ScalarType::U32,
             scalar => scalar,
         }
+    }
+
+    /// The same, for an image that is used. One of `double` can only be declared.
+    pub(super) fn accessed_scalar(&mut self, object: Object) -> Result<ScalarType> {
+        if lanes(self.ty(object.element)).0 != ScalarType::F64 {
+            return Ok(self.texel_scalar(object));
+        }
+        let error = Diagnostic::error(self.b.span, "Vulkan has no texels of `double`");
+        Err(self.diagnostics.report(error.help("store `uint2`, and convert with `asdouble`")))
     }
 
     pub(super) fn image_type(&mut self, object: Object) -> Option<ir::Image> {
@@ -62,7 +71,7 @@ impl Lowerer<'_> {
     ) -> Result<Value> {
         let mut operands = vec![image, coordinate];
         let parts = self.subscripted(object, &mut operands);
-        let (wide, ty) = (TypeId::vector(self.texel_scalar(object), 4), self.ty(object.element));
+        let (wide, ty) = (TypeId::vector(self.accessed_scalar(object)?, 4), self.ty(object.element));
         let texel = self.b.op(Op::Image(ImageOp::Load, parts), wide, &operands);
         Ok(self.narrow_texel(texel, ty))
     }
@@ -75,7 +84,7 @@ impl Lowerer<'_> {
         texel: Value,
     ) -> Result<()> {
         // Vulkan wants as many components as the format has, which the shader may not know.
-        let (scalar, count) = (self.texel_scalar(object), lanes(self.b.ty(texel)).1);
+        let (scalar, count) = (self.accessed_scalar(object)?, lanes(self.b.ty(texel)).1);
         let texel = self.b.convert(texel, scalar);
         let texel = by_lanes(&mut self.b, TypeId::vector(scalar, 4), &mut |b, lane| {
             if lane < count.into() { b.extract(texel, lane) } else { b.zero(TypeId::scalar(scalar)) }

@@ -78,13 +78,13 @@ impl Lowerer<'_> {
             return Err(self.fail("this is not a texture"));
         };
         let mut given = self.texture_arguments(&parts, arguments)?;
-        let (ty, scalar) = (self.ty(call.ty), self.texel_scalar(object));
+        let (ty, scalar) = (self.ty(call.ty), self.accessed_scalar(object)?);
         let (request, mut wide) = (&mut given.request, TypeId::vector(scalar, 4));
         let op = match method.action() {
             Action::Dimensions => return self.dimensions(texture, given),
             Action::SamplePosition => return Ok(sample_position(&mut self.b, given.request)),
             Action::QueryLod(which) => {
-                self.require_stage(method.name(), QUAD_STAGES, call.span)?;
+                self.expect_stage(method.name(), QUAD_STAGES);
                 let none = ImageParts::default();
                 let levels = given.request.make(&mut self.b, ImageOp::QueryLod, none, FLOAT2);
                 return Ok(self.b.extract(levels, which.into()));

@@ -10,13 +10,14 @@ use crate::ir::sites::{Event, Fault, Site, Sites};
 use super::{Pending, inputs, open_words, report_slot, with_number, word_buffer};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::hash::{HashMap, mix};
-use crate::ir::{Atomic, Builder, CallId, Constant, GlobalId, Module, Op, TypeId, Value};
+use crate::ir::{Atomic, Builder, CallId, Constant, FunctionId, GlobalId, Module, Op, TypeId, Value};
 use crate::ops::{Binary, ScalarType};
 use crate::passes::rebuild::{Visit, rebuild};
 use crate::source::{Sources, Span};
-use crate::{Location, Options};
+use crate::{Location, Options, Stage};
 use std::path::{Path, PathBuf};
 
+const PRINTF_SET: &str = "NonSemantic.DebugPrintf";
 const HEADER_WORDS: u64 = 2;
 const MOST_WORDS: usize = 255;
 
@@ -29,8 +30,10 @@ struct Writer<'a> {
     /// Stands for the module's id, which depends on all sites.
     id: Value,
     sites: Vec<Site>,
-    /// The copies of an instruction in an unrolled loop share a site.
-    numbers: HashMap<(Op, Span, CallId), u32>,
+    /// The number of each site by its text, so that the copies in an unrolled loop share one.
+    numbers: HashMap<String, u32>,
+    /// A hash of those texts.
+    hash: u64,
     too_long: Option<Span>,
 }
 
@@ -43,36 +46,25 @@ pub(super) fn write(
 ) -> Result<()> {
     let buffer = word_buffer(module, Sites::REPORTS, report_slot(options));
     let id = module.constant(TypeId::U32, Constant::String("id".to_owned()));
-    let (sites, numbers) = (Vec::new(), HashMap::default());
+    let (sites, numbers, hash) = (Vec::new(), HashMap::default(), 0);
     let folder = sources.paths().first().and_then(|main| main.parent()).unwrap_or(Path::new("")).into();
-    let mut writer = Writer { pending, sources, folder, buffer, id, sites, numbers, too_long: None };
-    for entry in 0..module.entry_points.len() {
-        let function = module.entry_points[entry].function;
-        rebuild(module, function, &mut |b, visit| writer.rewrite(b, visit, entry));
+    let mut writer = Writer { pending, sources, folder, buffer, id, sites, numbers, hash, too_long: None };
+    for function in (0..module.functions.len()).map(FunctionId::new) {
+        let entry = module.entry_points.iter().position(|entry| entry.function == function);
+        if !module.functions[function.index()].body.blocks.is_empty() {
+            rebuild(module, function, &mut |b, visit| writer.rewrite(b, visit, entry));
+        }
     }
     if let Some(span) = writer.too_long {
         return Err(diagnostics.error(span, "the arguments of a checked `printf` exceed 1000 bytes"));
     }
-    let sites = Sites { id: identify(&writer.sites), sites: writer.sites };
+    let sites = Sites { id: (writer.hash >> 32) as u32, sites: writer.sites };
     let known = module.constant(TypeId::U32, Constant::Scalar(sites.id.into()));
     for function in &mut module.functions {
         function.body.operands.iter_mut().filter(|it| **it == id).for_each(|it| *it = known);
     }
     module.sites = sites;
     Ok(())
-}
-
-/// A hash of what the sites say.
-fn identify(sites: &[Site]) -> u32 {
-    let mut hash = 0;
-    for site in sites {
-        let mut text = format!("{} {} {:?}", site.entry_point, site.stage.name(), site.event);
-        for Location { file, line, column } in &site.locations {
-            text += &format!(" {}:{line}:{column}", file.display());
-        }
-        hash = text.bytes().fold(hash, |hash, byte| mix(hash, byte.into()));
-    }
-    (hash >> 32) as u32
 }
 
 /// `text` without its last subscript.
@@ -88,31 +80,39 @@ fn subscripted(text: &str) -> &str {
 }
 
 impl Writer<'_> {
-    fn rewrite(&mut self, b: &mut Builder, visit: &Visit, entry: usize) -> Option<Value> {
-        let (event, values, span) = match visit.inst.op {
-            Op::Report(0) => (Event::Assertion(self.text(b.span)), &[][..], b.span),
-            Op::Report(number) => {
-                let (fault, span) = self.fault(b, self.pending[number as usize - 1], visit.arguments);
-                (Event::Fault(fault), &*visit.arguments, span)
-            }
-            Op::Inline(id) if b.module.inline[id.index()].set.as_deref() == Some("NonSemantic.DebugPrintf") => {
-                let (&format, values) = visit.arguments.split_first()?;
-                let Some(Constant::String(format)) = b.module.as_constant(format) else { return None };
-                let types = values.iter().filter_map(|&value| b.ty(value).lanes()).collect();
-                (Event::Print(format.clone(), types), values, b.span)
-            }
-            _ => return None,
-        };
-        let number = self.number(b, (visit.inst.op, span), entry, event);
+    /// `entry` is `None` in a function that a library exports.
+    fn rewrite(&mut self, b: &mut Builder, visit: &Visit, entry: Option<usize>) -> Option<Value> {
+        let (event, values) = self.event(b, visit.inst.op, visit.arguments)?;
+        let number = self.number(b, entry, event);
         let mut record = vec![self.id; 2];
-        record.extend(inputs::invocation(b, entry));
+        record.extend(match entry {
+            Some(entry) => inputs::invocation(b, entry),
+            None => [b.u32(0); 3],
+        });
         values.iter().for_each(|&value| add_words(b, value, &mut record));
         if record.len() > MOST_WORDS {
-            self.too_long = Some(span);
+            self.too_long = Some(b.span);
         }
         record[0] = b.u32(number << 8 | record.len() as u32);
         append(b, self.buffer, &record);
         Some(b.undefined(TypeId::VOID))
+    }
+
+    /// What an instruction reports, if anything, and the values that go with it.
+    fn event<'v>(&self, b: &Builder, op: Op, values: &'v [Value]) -> Option<(Event, &'v [Value])> {
+        match op {
+            Op::Report(0) => Some((Event::Assertion(self.text(b.span)), values)),
+            Op::Report(number) => {
+                Some((Event::Fault(self.fault(b, self.pending[number as usize - 1], values)), values))
+            }
+            Op::Inline(id) if b.module.inline[id.index()].set.as_deref() == Some(PRINTF_SET) => {
+                let (&format, values) = values.split_first()?;
+                let Constant::String(format) = b.module.as_constant(format)? else { return None };
+                let types = values.iter().filter_map(|&value| b.ty(value).lanes()).collect();
+                Some((Event::Print(format.clone(), types), values))
+            }
+            _ => None,
+        }
     }
 
     /// A name for a file that is the same on every host and from every checkout.
@@ -127,42 +127,37 @@ impl Writer<'_> {
         self.sources.text(span).split_whitespace().collect::<Vec<_>>().join(" ")
     }
 
-    fn fault(&self, b: &Builder, pending: Pending, numbers: &[Value]) -> (Fault, Span) {
+    fn fault(&self, b: &Builder, pending: Pending, numbers: &[Value]) -> Fault {
         let Pending { verb, bound, subscript, resource, in_array, has_offset } = pending;
         let global = resource.map(|id| &b.module.globals[id.index()]);
-        let (name, span) = match global {
-            Some(global) if subscript == Span::NONE => (global.name.clone(), b.span),
-            _ => (subscripted(&self.text(subscript)).to_owned(), subscript),
+        let name = match global {
+            Some(global) if subscript == Span::NONE => global.name.clone(),
+            _ => subscripted(&self.text(subscript)).to_owned(),
         };
         let axes = b.ty(numbers[usize::from(in_array)]).lanes().map_or(1, |lanes| lanes.1);
         let slot = global.and_then(|global| global.slot);
-        (Fault { verb, bound, name, slot, in_array, axes, has_offset }, span)
+        Fault { verb, bound, name, slot, in_array, axes, has_offset }
     }
 
-    fn number(&mut self, b: &Builder, (op, span): (Op, Span), entry: usize, event: Event) -> u32 {
-        let entry = &b.module.entry_points[entry];
-        let mut spans = vec![span];
-        let mut call = b.flags.call;
+    /// The place of the instruction that is being rewritten, and of the calls that lead there.
+    fn locations(&self, b: &Builder) -> Vec<Location> {
+        let calls = std::iter::successors(b.module.call(b.flags.call), |it| b.module.call(it.caller));
         // The outermost call is the entry point's own.
-        while let Some(inlined) = b.module.call(call).filter(|it| it.caller != CallId::NONE) {
-            spans.push(inlined.site);
-            call = inlined.caller;
-        }
-        let places = spans.into_iter().filter_map(|span| self.sources.locate(span));
-        let locations =
-            places.map(|(file, line, column)| Location { file: self.short_name(file), line, column }).collect();
-        let site = Site { entry_point: entry.name.clone(), stage: entry.stage, locations, event };
-        let kind = if let Op::Report(_) = op { Op::Report(0) } else { op };
-        let key = (kind, span, b.flags.call);
-        let first = *self.numbers.entry(key).or_insert(self.sites.len() as u32) as usize;
-        let same = self.sites[first..].iter().take(16).position(|known| *known == site);
-        same.map_or_else(
-            || {
-                self.sites.push(site);
-                self.sites.len() as u32 - 1
-            },
-            |distance| (first + distance) as u32,
-        )
+        let calls = calls.filter(|call| call.caller != CallId::NONE).map(|call| call.site);
+        let places = [b.span].into_iter().chain(calls).filter_map(|span| self.sources.locate(span));
+        places.map(|(file, line, column)| Location { file: self.short_name(file), line, column }).collect()
+    }
+
+    fn number(&mut self, b: &Builder, entry: Option<usize>, event: Event) -> u32 {
+        let entry = entry.map(|entry| &b.module.entry_points[entry]);
+        let (entry_point, stage) =
+            entry.map_or((String::new(), Stage::Compute), |entry| (entry.name.clone(), entry.stage));
+        let site = Site { entry_point, stage, locations: self.locations(b), event };
+        *self.numbers.entry(format!("{site:?}")).or_insert_with_key(|text| {
+            self.hash = text.bytes().fold(self.hash, |hash, byte| mix(hash, byte.into()));
+            self.sites.push(site);
+            self.sites.len() as u32 - 1
+        })
     }
 }
 
