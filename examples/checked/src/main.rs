@@ -4,9 +4,21 @@ use ash::vk::{self, BufferUsageFlags as Usage};
 use include_hlsl::checks::Reports;
 use support::{Gpu, Result};
 
-include_hlsl::include_hlsl!("shade.hlsl", api = ash, checked = true, array_sizes = { palettes = 4 });
+include_hlsl::include_hlsl!(
+    "shade.hlsl",
+    api = ash,
+    checked = true,
+    array_sizes = { palettes = 4 }
+);
 
 const EXPECTED: &str = "\
+shade.hlsl:14:12: read of lights[130], but the buffer holds 128 elements (set 0, binding 1; thread 5,0,0)
+    called from shade.hlsl:20:30
+shade.hlsl:21:14: read of palettes[2], but that descriptor is not written (set 0, binding 3; thread 9,0,0)
+shade.hlsl:22:14: read of weights[3], but the array holds 3 elements (thread 3,0,0 and 15 more)
+shade.hlsl:23:5: assert(color.r > 0) failed (thread 3,0,0 and 15 more)
+shade.hlsl:24:17: the first color is 0.50, 0.50, 0.50, 0.50 (thread 0,0,0)
+shade.hlsl:25:25: read of Frame at bytes 16 to 19, but the buffer holds 16 bytes (set 0, binding 0; thread 0,0,0 and 63 more)
 ";
 
 fn main() -> std::process::ExitCode {
@@ -24,7 +36,8 @@ fn run() -> Result {
 
 fn shade(gpu: &Gpu) -> Result<Reports> {
     let device = &gpu.device;
-    let storage = |values: &[[f32; 4]]| gpu.buffer(Usage::STORAGE_BUFFER, values).map(|it| it.whole);
+    let storage =
+        |values: &[[f32; 4]]| gpu.buffer(Usage::STORAGE_BUFFER, values).map(|it| it.whole);
     // Point 5 names a light that does not exist, and point 9 a palette that is not bound.
     let mut materials = [shade::Material::new(0, 0); 64];
     (materials[5].light, materials[9].palette) = (130, 2);

@@ -40,10 +40,16 @@ fn clear(b: &mut Builder, pointer: Value) {
 pub(super) fn clear_groupshared(module: &mut Module) {
     for entry in 0..module.entry_points.len() {
         let function = module.entry_points[entry].function;
+        // A mesh shader's payload is its input.
+        let writes_payload = module.entry_points[entry].stage == crate::Stage::Amplification;
+        let is_own = |storage| match storage {
+            StorageClass::TaskPayloadWorkgroupEXT => writes_payload,
+            other => other == StorageClass::Workgroup,
+        };
         let mut shared = Vec::new();
         for &operand in &module.functions[function.index()].body.operands {
             if let Some(&Constant::Global(id)) = module.as_constant(operand)
-                && module.globals[id.index()].storage == StorageClass::Workgroup
+                && is_own(module.globals[id.index()].storage)
                 && !shared.contains(&id)
             {
                 shared.push(id);
@@ -61,14 +67,16 @@ pub(super) fn clear_groupshared(module: &mut Module) {
 /// The threads in a group, which specialization constants may decide.
 fn group_size(b: &mut Builder, entry: usize) -> Option<Value> {
     let is_size = |mode: &&ir::Decoration| {
-        mode.kind == ExecutionMode::LocalSize as u32 || mode.kind == ExecutionMode::LocalSizeId as u32
+        mode.kind == ExecutionMode::LocalSize as u32
+            || mode.kind == ExecutionMode::LocalSizeId as u32
     };
     let sides = match b.module.entry_points[entry].modes.iter().find(is_size)?.operands.clone() {
         Operands::Literals(sides) => sides.iter().map(|&side| b.u32(side)).collect(),
         Operands::Ids(sides) => sides,
         Operands::Strings(_) => return None,
     };
-    let sides: Vec<Value> = sides.iter().map(|&side| b.convert(side, crate::ops::ScalarType::U32)).collect();
+    let sides: Vec<Value> =
+        sides.iter().map(|&side| b.convert(side, crate::ops::ScalarType::U32)).collect();
     sides.into_iter().reduce(|product, side| b.binary(Binary::Mul, product, side))
 }
 
