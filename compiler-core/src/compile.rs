@@ -176,7 +176,7 @@ fn module(
     passes::run(&mut module, cx.options, cx.sources, diagnostics)?;
     stopwatch.lap("passes");
     let mut interface =
-        crate::interface::describe(cx, layout, &externals, &mut module, diagnostics)?;
+        interface::describe(cx, layout, &externals, &mut module, diagnostics)?;
     stopwatch.lap("interface");
     let words = emit::emit(cx, entries, &module, &mut interface, diagnostics)?;
     stopwatch.lap("emit");

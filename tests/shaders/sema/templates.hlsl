@@ -139,3 +139,17 @@ template <int N> int total(vector<int, N> v) {
     return sum + (N > 3 ? v[3] : 0);
 }
 [numthreads(1, 1, 1)] void main() { output[0] = total(int2(input[0], input[1])); }
+
+//! case templates_as_arguments
+//! expect output: 3 12 4
+template <typename T> struct Box { T held; };
+template <template <typename> class Holder, typename T> struct Twice { Holder<T> first, second; };
+template <typename Whole, typename U> struct Rebind;
+template <template <typename> class Holder, typename T, typename U> struct Rebind<Holder<T>, U> { using Type = Holder<U>; };
+
+[numthreads(1, 1, 1)] void main() {
+    Twice<Box, int> twice = {input[0], input[1]};
+    output[0] = twice.first.held;
+    output[1] = sizeof(Rebind<Box<int>, float3>::Type);
+    output[2] = sizeof(twice.second);
+}

@@ -119,10 +119,8 @@ impl Checker<'_> {
         let BaseType::Named(path) = &pattern.base else { return };
         if let Some(name) = plain_name(path) {
             actual.modifiers = Modifiers(actual.modifiers.0 & !pattern.modifiers.0);
-            deduction.propose(name, TemplateValue::Type(actual));
-        } else if let Some(patterns) = &path.last.arguments
-            && let Some(entity) =
-                self.attempt(|c| c.within(deduction.scope, |c| c.resolve_path(path, Wanted::Type)))
+            deduction.propose(name, TemplateValue::Type(actual));} else if let Some(patterns) = &path.last.arguments
+            && let Some(entity) = self.template_of_pattern(deduction, path, actual.ty)
         {
             for (pattern, actual) in
                 patterns.iter().zip(self.arguments_in(actual, self.as_template(entity)))
@@ -130,6 +128,17 @@ impl Checker<'_> {
                 actual.inspect(|&actual| self.deduce_argument(deduction, pattern, actual));
             }
         }
+    }
+
+    /// The template that a pattern applies. If that is a parameter, it is the one that made `actual`.
+    fn template_of_pattern(&mut self, deduction: &mut Deduction, path: &Path, actual: TypeId) -> Option<Entity> {
+        let name = path.last.ident.name;
+        if !path.qualifiers.is_empty() || deduction.parameters.iter().all(|parameter| parameter.ident.name != name) {
+            return self.attempt(|c| c.within(deduction.scope, |c| c.resolve_path(path, Wanted::Type)));
+        }
+        let Entity::TypeTemplate(id) = self.as_template(Entity::Type(Qualified::plain(actual))) else { return None };
+        deduction.propose(name, TemplateValue::Type(self.template_as_argument(id)));
+        Some(Entity::TypeTemplate(id))
     }
 
     /// The arguments with which `template` gives `actual`, as far as they show.

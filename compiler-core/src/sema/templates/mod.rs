@@ -50,6 +50,8 @@ pub(super) struct Template<'a> {
     specializations: Vec<Matching<'a>>,
     /// The members that are defined outside a struct template.
     outside: Vec<Matching<'a>>,
+    /// The struct that stands for it as another template's argument.
+    stand_in: Option<Qualified>,
     /// The instances whose members are declared.
     structs: Vec<StructId>,
     /// The instances of a function template that were made before its definition.
@@ -126,6 +128,7 @@ impl<'a> Checker<'a> {
             ident,
             generic,
             definition: None,
+            stand_in: None,
             home,
             defaults,
             specializations,
@@ -172,7 +175,7 @@ impl<'a> Checker<'a> {
                         if is_value { Wanted::Any } else { Wanted::Type },
                     )? {
                         entity if entity.is_type() => {
-                            let ty = self.apply_type(entity, &path.last)?;
+                            let ty = self.type_argument(entity, &path.last)?;
                             return self.qualify(ty, &name.specifiers).map(TemplateValue::Type);
                         }
                         entity => (entity, &path.last),
@@ -191,10 +194,17 @@ impl<'a> Checker<'a> {
             },
         };
         if entity.is_type() {
-            return self.apply_type(entity, segment).map(TemplateValue::Type);
+            return self.type_argument(entity, segment).map(TemplateValue::Type);
         }
         self.segment_value(entity, segment, segment.ident.span)
             .and_then(|value| self.as_template_value(value))
+    }
+
+    fn type_argument(&mut self, entity: Entity, segment: &Segment) -> Result<Qualified> {
+        match (entity, &segment.arguments) {
+            (Entity::TypeTemplate(id), None) => Ok(self.template_as_argument(id)),
+            _ => self.apply_type(entity, segment),
+        }
     }
 
     fn as_template_value(&mut self, value: Expr) -> Result<TemplateValue> {

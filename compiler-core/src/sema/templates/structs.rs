@@ -203,6 +203,15 @@ impl<'a> Checker<'a> {
         Qualified::plain(record.ty)
     }
 
+    /// A template is passed as an instance without arguments, which is never defined. Like any
+    /// instance, it gives the template back when arguments follow it.
+    pub(super) fn template_as_argument(&mut self, id: TemplateId) -> Qualified {
+        let known = self.templates.all[id.index()].stand_in;
+        let stand_in = known.unwrap_or_else(|| self.struct_instance(id, &[]));
+        self.templates.all[id.index()].stand_in = Some(stand_in);
+        stand_in
+    }
+
     pub(in crate::sema) fn instantiate_type(&mut self, ty: TypeId, span: Span) -> Result<()> {
         match self.program.types.get(ty) {
             Type::Struct(id) => self.instantiate_members(id, span),
@@ -231,6 +240,9 @@ impl<'a> Checker<'a> {
         let (false, Some((id, values))) = (record.is_defined, &record.instance) else {
             return Ok(());
         };
+        if values.is_empty() {
+            return Ok(());
+        }
         let (id, values) = (*id, values.clone());
         let (generic, scope) = match self.choose_specialization(id, &values, span)? {
             Some((chosen, scope)) => (chosen.generic, scope),
