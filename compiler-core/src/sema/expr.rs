@@ -5,7 +5,7 @@
 use super::scope::{Entity, Wanted};
 use super::tree::{Expr, ExprKind, FunctionId, GlobalId, GlobalKind, Ident, LocalId, Modifiers};
 use super::types::{Scalar, Type, TypeId};
-use super::{Checker, builtins};
+use super::{Checker, Qualified, builtins};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::limits;
 use crate::source::Span;
@@ -95,23 +95,58 @@ impl Checker<'_> {
         }
     }
 
-    /// The type of an expression that is not evaluated, or of the type that a bare name means.
-    pub(super) fn type_of(&mut self, expr: &ast::Expr) -> Result<TypeId> {
-        if let ast::ExprKind::Path(path) = &expr.kind {
-            match self.resolve_path(path, Wanted::Any)? {
-                Entity::Field(id, at) => {
-                    return Ok(self.program.types.structs[id.index()].fields[at as usize]
-                        .variable
-                        .ty);
-                }
-                entity if entity.is_type() => return Ok(self.apply_type(entity, &path.last)?.ty),
-                _ => {}
-            }
-        }
+    fn unevaluated(&mut self, expr: &ast::Expr) -> Result<Expr> {
         self.body.unevaluated += 1;
         let checked = self.expr(expr);
         self.body.unevaluated -= 1;
-        Ok(self.settle(checked?).ty)
+        Ok(self.settle(checked?))
+    }
+
+    /// The type of an expression that is not evaluated, or the one that a path names.
+    pub(super) fn type_of(&mut self, expr: &ast::Expr) -> Result<TypeId> {
+        if let ast::ExprKind::Path(path) = &expr.kind
+            && let entity = self.resolve_path(path, Wanted::Any)?
+            && entity.is_type()
+        {
+            return Ok(self.apply_type(entity, &path.last)?.ty);
+        }
+        Ok(self.unevaluated(expr)?.ty)
+    }
+
+    /// What `decltype` gives.
+    pub(super) fn declared_type_of(&mut self, expr: &ast::Expr) -> Result<Qualified> {
+        let value = self.unevaluated(expr)?;
+        let is_name = matches!(expr.kind, ast::ExprKind::Name(_) | ast::ExprKind::Path(_));
+        let is_element =
+            matches!(&value.kind, ExprKind::Index(operands) if self.is_aggregate(operands[0].ty));
+        let modifiers = match value.kind {
+            ExprKind::Global(id)
+                if self.program.globals[id.index()].kind == GlobalKind::External =>
+            {
+                Modifiers::NONE
+            }
+            ExprKind::Local(_) | ExprKind::Global(_) if !self.is_writable(&value) => {
+                Modifiers::CONST
+            }
+            ExprKind::Scalar(_) | ExprKind::Constant(_) if is_name && self.names_variable(expr) => {
+                Modifiers::CONST
+            }
+            _ if is_element && self.is_writable(&value) => Modifiers::REFERENCE,
+            _ if is_element => Modifiers::REFERENCE.with(Modifiers::CONST),
+            _ => Modifiers::NONE,
+        };
+        Ok(Qualified { modifiers, ..Qualified::plain(value.ty) })
+    }
+
+    fn names_variable(&mut self, expr: &ast::Expr) -> bool {
+        let entity = match &expr.kind {
+            ast::ExprKind::Name(name) => {
+                self.find(Ident { name: *name, span: expr.span }, Wanted::Any)
+            }
+            ast::ExprKind::Path(path) => self.resolve_path(path, Wanted::Any).ok(),
+            _ => None,
+        };
+        matches!(entity, Some(Entity::Global(_) | Entity::Local(..)))
     }
 
     fn size_of(&mut self, ty: TypeId, span: Span) -> Result<Expr> {

@@ -5,7 +5,7 @@
 
 use super::Checker;
 use super::tree::{Expr, ExprKind};
-use super::types::{Shape, Type, TypeId};
+use super::types::{ObjectKind, Shape, Type, TypeId};
 use crate::diagnostic::{Diagnostic, Reported, Result};
 use crate::limits;
 use crate::source::Span;
@@ -61,6 +61,19 @@ impl Checker<'_> {
         mut arguments: Vec<Expr>,
         span: Span,
     ) -> Result<Expr> {
+        if arguments.is_empty()
+            && self
+                .program
+                .types
+                .as_object(ty)
+                .is_some_and(|object| object.kind == ObjectKind::RayQuery)
+        {
+            return Ok(Expr::new(
+                ExprKind::Convert(Box::new(Expr::constant(TypeId::INT, &[0], span))),
+                ty,
+                span,
+            ));
+        }
         let is_cast = match self.program.types.get(ty) {
             Type::Numeric(_, Shape::Scalar) | Type::Enum(_) | Type::Object(_) => true,
             Type::Numeric(..) => false,

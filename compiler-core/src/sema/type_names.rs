@@ -49,8 +49,12 @@ pub(super) const COMMON_TYPES: [&str; 20] = [
     "matrix",
 ];
 
+/// The modifiers by which a template tells types apart.
+pub(super) const DISTINGUISHING: Modifiers =
+    Modifiers::CONST.with(Modifiers::VOLATILE).with(Modifiers::REFERENCE);
+
 /// The modifiers that a typedef or template argument passes on.
-pub(super) const TYPE_MODIFIERS: Modifiers = Modifiers::CONST
+const TYPE_MODIFIERS: Modifiers = DISTINGUISHING
     .with(Modifiers::SNORM)
     .with(Modifiers::UNORM)
     .with(Modifiers::PRECISE)
@@ -127,12 +131,14 @@ impl<'a> Checker<'a> {
             BaseType::Named(path) => {
                 let entity = self.resolve_path(path, Wanted::Type)?;
                 let ty = self.apply_type(entity, &path.last)?;
-                if let Some((scalar @ (Scalar::Min10Float | Scalar::Min12Int), _)) = ty.ty.as_numeric() {
+                if let Some((scalar @ (Scalar::Min10Float | Scalar::Min12Int), _)) =
+                    ty.ty.as_numeric()
+                {
                     self.warn_of_promotion(scalar, path.last.ident);
                 }
                 ty
             }
-            BaseType::Decltype(expr) => Qualified::plain(self.type_of(expr)?),
+            BaseType::Decltype(expr) => self.declared_type_of(expr)?,
             BaseType::Struct(_) | BaseType::Enum(_) => {
                 let error = Diagnostic::error(specifiers.span, "a type cannot be defined here");
                 return Err(self.diagnostics.report(error.help("define it beforehand")));
@@ -181,7 +187,9 @@ impl<'a> Checker<'a> {
         let types = &self.program.types;
         match types.as_object(types.innermost(ty)).map(|object| object.kind) {
             Some(ObjectKind::Texture(texture)) => texture.access != Access::Read,
-            Some(ObjectKind::StructuredBuffer(access) | ObjectKind::ByteAddressBuffer(access)) => access != Access::Read,
+            Some(ObjectKind::StructuredBuffer(access) | ObjectKind::ByteAddressBuffer(access)) => {
+                access != Access::Read
+            }
             Some(kind) => matches!(kind, ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer),
             None => ty == TypeId::ERROR,
         }
@@ -305,6 +313,9 @@ impl<'a> Checker<'a> {
     ) -> Result<Qualified> {
         if dimensions.is_empty() {
             return Ok(element);
+        }
+        if element.modifiers.has(Modifiers::REFERENCE) {
+            return Err(self.diagnostics.error(span, "an array cannot hold references"));
         }
         Ok(Qualified { ty: self.array_type(element.ty, dimensions, span)?, ..element })
     }

@@ -81,6 +81,8 @@ impl Modifiers {
     pub(crate) const UNSIGNED: Self = Self(1 << 33);
     pub(crate) const SIGNED: Self = Self(1 << 34);
     pub(crate) const TYPEDEF: Self = Self(1 << 35);
+    /// Never written: `decltype` gives it to an element, and only templates can tell.
+    pub(crate) const REFERENCE: Self = Self(1 << 36);
 
     /// Whether the sets share a member.
     #[inline(always)]

@@ -3,7 +3,7 @@
 //! Invariant: a name is made known as soon as it is read, before its initializer or body.
 
 use super::ast::*;
-use super::names::{TYPE, VALUE};
+use super::names::{TYPE, VALUE, VARIABLE};
 use super::specifiers::{PathKind, plain_path};
 use super::{Parser, is_name};
 use crate::diagnostic::Diagnostic;
@@ -129,8 +129,13 @@ impl Parser<'_> {
             self.names.declare_function(name.last.ident.name, template);
             return self.function(specifiers, name, attributes, context);
         }
-        let meaning =
-            template | if specifiers.modifiers.has(Modifiers::TYPEDEF) { TYPE } else { VALUE };
+        let meaning = match template {
+            _ if specifiers.modifiers.has(Modifiers::TYPEDEF) => TYPE,
+            0 => VALUE,
+            // `template <typename T> T Box<T>::count` is no template itself.
+            _ if !name.qualifiers.is_empty() => VALUE,
+            _ => template | VALUE | VARIABLE,
+        };
         let mut declarators = Vec::with_capacity(1);
         loop {
             self.names.declare(name.last.ident.name, meaning);

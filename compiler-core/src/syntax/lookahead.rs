@@ -2,7 +2,7 @@
 //!
 //! Invariant: nothing here builds a tree, reports an error or moves the parser.
 
-use super::names::{TEMPLATE, TYPE, VALUE};
+use super::names::{TEMPLATE, TYPE, VALUE, VARIABLE};
 use super::{Parser, is_name};
 use crate::source::TokenKind;
 use crate::symbol::{Symbol, kw};
@@ -46,6 +46,7 @@ impl Parser<'_> {
             || meaning == TEMPLATE | VALUE
                 && matches!(self.tokens[end].symbol, kw::SEMICOLON | kw::CLOSE_PAREN)
             || self.is_type_argument(name + 2)
+            || meaning & VARIABLE != 0 && !matches!(before, Before::Object)
             || meaning == TEMPLATE;
         is_certain.then_some(end)
     }
@@ -54,6 +55,8 @@ impl Parser<'_> {
     fn is_type_argument(&mut self, at: usize) -> bool {
         let token = &self.tokens[at];
         is_modifier_keyword(token.symbol)
+            || token.is(kw::DECLTYPE)
+            || token.is(kw::TYPENAME) && !self.is_constructed(at)
             || is_name(token)
                 && matches!(self.tokens[at + 1].symbol, kw::GT | kw::SHR | kw::COMMA)
                 && self.meaning(token.symbol) & (TYPE | VALUE) == TYPE
@@ -107,6 +110,7 @@ impl Parser<'_> {
                     // `Kind::Sphere` may be an enumerator where `Sphere` is also a struct.
                     _ => match self.meaning_anywhere(symbol) {
                         meaning if meaning & VALUE != 0 && at == name + 1 => VALUE,
+                        meaning if meaning & VARIABLE != 0 => VALUE,
                         meaning => meaning,
                     },
                 };

@@ -10,6 +10,8 @@ use crate::symbol::{Symbol, Symbols};
 pub(super) const TYPE: u8 = 1;
 pub(super) const TEMPLATE: u8 = 2;
 pub(super) const VALUE: u8 = 4;
+/// A variable template, whose arguments anything may follow.
+pub(super) const VARIABLE: u8 = 16;
 /// The built-in meanings have been looked up.
 const CLASSIFIED: u8 = 8;
 

@@ -6,6 +6,7 @@ use crate::MatrixOrder;
 use crate::sema::constant::integer_value;
 use crate::sema::scope::{Entity, ScopeId, TemplateId, Wanted};
 use crate::sema::tree::Modifiers;
+use crate::sema::type_names::DISTINGUISHING;
 use crate::sema::types::{Scalar, Shape, Type, TypeId};
 use crate::sema::{Checker, Qualified, TemplateValue, builtins};
 use crate::symbol::Symbol;
@@ -30,7 +31,7 @@ pub(super) fn same_value(a: TemplateValue, b: TemplateValue) -> bool {
             integer_value(a, a_bits) == integer_value(b, b_bits)
         }
         (TemplateValue::Type(a), TemplateValue::Type(b)) => {
-            a.ty == b.ty && a.modifiers.has(Modifiers::CONST) == b.modifiers.has(Modifiers::CONST)
+            a.ty == b.ty && !Modifiers(a.modifiers.0 ^ b.modifiers.0).has(DISTINGUISHING)
         }
         _ => false,
     }
@@ -119,7 +120,8 @@ impl Checker<'_> {
         let BaseType::Named(path) = &pattern.base else { return };
         if let Some(name) = plain_name(path) {
             actual.modifiers = Modifiers(actual.modifiers.0 & !pattern.modifiers.0);
-            deduction.propose(name, TemplateValue::Type(actual));} else if let Some(patterns) = &path.last.arguments
+            deduction.propose(name, TemplateValue::Type(actual));
+        } else if let Some(patterns) = &path.last.arguments
             && let Some(entity) = self.template_of_pattern(deduction, path, actual.ty)
         {
             for (pattern, actual) in
@@ -131,12 +133,23 @@ impl Checker<'_> {
     }
 
     /// The template that a pattern applies. If that is a parameter, it is the one that made `actual`.
-    fn template_of_pattern(&mut self, deduction: &mut Deduction, path: &Path, actual: TypeId) -> Option<Entity> {
+    fn template_of_pattern(
+        &mut self,
+        deduction: &mut Deduction,
+        path: &Path,
+        actual: TypeId,
+    ) -> Option<Entity> {
         let name = path.last.ident.name;
-        if !path.qualifiers.is_empty() || deduction.parameters.iter().all(|parameter| parameter.ident.name != name) {
-            return self.attempt(|c| c.within(deduction.scope, |c| c.resolve_path(path, Wanted::Type)));
+        if !path.qualifiers.is_empty()
+            || deduction.parameters.iter().all(|parameter| parameter.ident.name != name)
+        {
+            return self
+                .attempt(|c| c.within(deduction.scope, |c| c.resolve_path(path, Wanted::Type)));
         }
-        let Entity::TypeTemplate(id) = self.as_template(Entity::Type(Qualified::plain(actual))) else { return None };
+        let Entity::TypeTemplate(id) = self.as_template(Entity::Type(Qualified::plain(actual)))
+        else {
+            return None;
+        };
         deduction.propose(name, TemplateValue::Type(self.template_as_argument(id)));
         Some(Entity::TypeTemplate(id))
     }

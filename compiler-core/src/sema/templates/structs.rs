@@ -7,11 +7,12 @@ use super::deduce::{Deduction, Specificity, same_value};
 use super::{Generic, Matching};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sema::scope::{Entity, ScopeId, TemplateId, Wanted};
+use crate::sema::type_names::DISTINGUISHING;
 use crate::sema::types::{StructId, Type, TypeId};
 use crate::sema::{Checker, Qualified, TemplateValue};
 use crate::source::Span;
 use crate::syntax::ast::{
-    BaseType, Decl, DeclKind, Modifiers, Segment, Specifiers, StructDecl, TemplateArgument,
+    BaseType, Decl, DeclKind, Segment, Specifiers, StructDecl, TemplateArgument,
 };
 
 fn struct_in(decl: &Decl) -> Option<&StructDecl> {
@@ -41,7 +42,7 @@ fn specificity(matching: &Matching) -> u32 {
     let mut specificity = Specificity::new(matching.generic.parameters);
     for argument in matching.pattern {
         specificity.add_argument(argument);
-        let is_const = matches!(argument, TemplateArgument::Type(name) if name.specifiers.modifiers.has(Modifiers::CONST));
+        let is_const = matches!(argument, TemplateArgument::Type(name) if name.specifiers.modifiers.has(DISTINGUISHING));
         specificity.total += u32::from(is_const);
     }
     if matching.generic.parameters.is_empty() { u32::MAX } else { specificity.total }
