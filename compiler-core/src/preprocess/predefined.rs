@@ -15,6 +15,8 @@ use std::fmt::Write;
 pub(super) enum Computed {
     Number(u32),
     Text(&'static str),
+    /// Another spelling of a keyword.
+    Keyword(&'static str),
     File,
     Line,
     Counter,
@@ -35,6 +37,10 @@ const MACROS: &[(&str, Computed)] = &[
     ("__INCLUDE_LEVEL__", Computed::IncludeLevel),
     ("__DATE__", Computed::Text("Jan  1 1970")),
     ("__TIME__", Computed::Text("00:00:00")),
+    ("__const", Computed::Keyword("const")),
+    ("__decltype", Computed::Keyword("decltype")),
+    ("__inline", Computed::Keyword("inline")),
+    ("__inline__", Computed::Keyword("inline")),
     ("_Pragma", Computed::Pragma),
     ("__has_include", Computed::HasInclude),
     ("__has_attribute", Computed::HasFeature),
@@ -128,14 +134,15 @@ impl Preprocessor<'_> {
         let number = match computed {
             Computed::Number(number) => number,
             Computed::Text(text) => {
-                return self.yield_literal(TokenKind::String, &format!("\"{text}\""), name);
+                return self.yield_token(TokenKind::String, &format!("\"{text}\""), name);
             }
+            Computed::Keyword(text) => return self.yield_token(TokenKind::Word, text, name),
             Computed::File | Computed::Line => {
                 let offset = self.sources.outermost(Extent::of(name)).start;
                 let place = self.sources.place(offset, offset);
                 if let Computed::File = computed {
                     let text = format!("\"{}\"", escape(&place.path.to_string_lossy()));
-                    return self.yield_literal(TokenKind::String, &text, name);
+                    return self.yield_token(TokenKind::String, &text, name);
                 }
                 place.line
             }
@@ -165,10 +172,10 @@ impl Preprocessor<'_> {
                 0
             }
         };
-        self.yield_literal(TokenKind::Number, &number.to_string(), name)
+        self.yield_token(TokenKind::Number, &number.to_string(), name)
     }
 
-    fn yield_literal(&mut self, kind: TokenKind, text: &str, name: &Token) -> bool {
+    fn yield_token(&mut self, kind: TokenKind, text: &str, name: &Token) -> bool {
         self.pending.push(Token { kind, symbol: self.symbols.intern(text), ..*name });
         true
     }
