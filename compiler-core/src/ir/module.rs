@@ -57,6 +57,8 @@ pub(crate) struct Module {
     pub sources: Vec<(FunctionId, crate::sema::tree::FunctionId)>,
     /// See [`Module::call`].
     pub calls: Vec<Call>,
+    /// Whether indexing that may be out of range is left as it is, for a guard to see.
+    pub keeps_bad_indices: bool,
     pub entry_points: Vec<EntryPoint>,
     pub mesh_outputs: Vec<MeshOutput>,
     pub inline: Vec<Inline>,

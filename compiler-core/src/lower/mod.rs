@@ -57,7 +57,8 @@ pub(crate) fn lower(
     entries: &[Entry],
     diagnostics: &mut Diagnostics,
 ) -> Result<(ir::Module, Externals)> {
-    let mut module = ir::Module::default();
+    let mut module =
+        ir::Module { keeps_bad_indices: cx.options.is_guarded(), ..Default::default() };
     let mut lowerer = Lowerer {
         cx,
         layout,

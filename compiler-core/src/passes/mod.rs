@@ -44,6 +44,7 @@ pub(crate) fn run(
     notes::run(module, options);
     wgpu::prepare(module, options);
     let guard = options.is_guarded().then(|| guard::Guard::before_optimizing(module, options));
+    module.keeps_bad_indices = false;
     optimize(module, options, diagnostics)?;
     resolve_resources(module, options, diagnostics)?;
     objections::run(module, diagnostics)?;

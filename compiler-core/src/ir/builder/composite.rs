@@ -243,6 +243,7 @@ impl Builder<'_> {
         let count = self.module.types.part_count(self.ty(whole))?;
         match self.as_scalar(index) {
             Some(at) if at < count as u64 => return Some(self.extract(whole, at as u32)),
+            _ if self.module.keeps_bad_indices => return None,
             Some(_) => return Some(self.undefined(ty)),
             None => {}
         }
