@@ -4,8 +4,13 @@
 use compiler_core::{Options, Severity, Target};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{Module, back, front};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::thread;
 use tests::{Case, Memory, Result, Shader};
+
+/// Starts a comment that says why a case gives other values on wgpu.
+const NOT_FOR_WGPU: &str = "// Not for wgpu:";
+/// naga recurses through expressions and blocks, and is not optimized here.
+const NAGA_STACK_BYTES: usize = 256 << 20;
 
 fn validate(module: &Module) -> Result<ModuleInfo> {
     let mut validator = Validator::new(ValidationFlags::all(), Capabilities::all());
@@ -62,7 +67,8 @@ fn shaders_compute_the_same_through_naga() -> Result<()> {
                 continue;
             }
             options.target = Target::Wgpu;
-            match catch_unwind(AssertUnwindSafe(|| run(&case, &options))) {
+            let runner = thread::Builder::new().stack_size(NAGA_STACK_BYTES);
+            match thread::scope(|scope| runner.spawn_scoped(scope, || run(&case, &options)).map(|it| it.join()))? {
                 Ok(Ok(ran)) => passed += usize::from(ran),
                 Ok(Err(error)) => faults.push(format!("{title}: {}", error.0)),
                 Err(_) => faults.push(format!("{title}: naga panicked")),
@@ -74,6 +80,3 @@ fn shaders_compute_the_same_through_naga() -> Result<()> {
     println!("{passed} cases ran");
     Ok(())
 }
-
-/// Starts a comment that says why a case gives other values on wgpu.
-const NOT_FOR_WGPU: &str = "// Not for wgpu:";

@@ -168,7 +168,7 @@ impl<'a> Finder<'a, '_> {
         )
         .help("mark it with its stage, as in `[shader(\"pixel\")]`")
         .help(format!(
-            "or name the stage in the options, as in `entry_points = {{ {name} = pixel }}`"
+            "or name the stage in the options, as in `entry = {{ {name} = pixel }}`"
         ));
         self.diagnostics.report(error)
     }

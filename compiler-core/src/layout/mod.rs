@@ -9,6 +9,7 @@ pub(crate) mod formats;
 mod locations;
 pub(crate) mod memory;
 mod offsets;
+mod registers;
 mod resources;
 pub(crate) mod rules;
 pub(crate) mod semantics;

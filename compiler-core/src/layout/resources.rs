@@ -6,7 +6,7 @@
 use super::bindings::Request;
 use super::offsets::Checker;
 use super::rules::{Extent, Packer, Rule, slot_variables};
-use super::{Content, Layout, Resource, Role, SpecConstant, formats};
+use super::{Content, Layout, Resource, Role, SpecConstant, formats, registers};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::hash::HashSet;
 
@@ -110,6 +110,10 @@ impl<'a> Collector<'a, '_> {
         if let Some(attribute) = variable.attribute(AttributeKind::ConstantId) {
             return self.spec_constant(global, attribute.int(0).unwrap_or(0)).map(Some);
         }
+        if has(AttributeKind::InputAttachmentIndex) && global.kind != GlobalKind::External {
+            return Err(self.diagnostics.error(variable.span, "a subpass input cannot be `static`"));
+        }
+        registers::check(self.cx, global, self.diagnostics);
         let is_descriptor = self.cx.program.types.summary(variable.ty).has_resources;
         if has(AttributeKind::ExtStorageClass)
             && global.kind == GlobalKind::External

@@ -320,6 +320,21 @@ impl<'a> Gatherer<'a, '_> {
         }
     }
 
+    fn check_barycentrics(&mut self, varying: &Varying) -> Result<()> {
+        let is_linear = |varying: &Varying| varying.modifiers.has(Modifiers::NOPERSPECTIVE);
+        let mut earlier = self.varyings.iter().filter(|other| other.semantic.is(varying.semantic.name));
+        let fault = if varying.modifiers.has(Modifiers::NOINTERPOLATION) {
+            "cannot be `nointerpolation`"
+        } else if varying.semantic.index > 1 {
+            "can only have the index 0 or 1"
+        } else if earlier.any(|other| is_linear(other) == is_linear(varying)) {
+            "can be declared twice only if exactly one is `noperspective`"
+        } else {
+            return Ok(());
+        };
+        Err(self.error(varying.semantic.span, format!("`SV_Barycentrics` {fault}")))
+    }
+
     fn check_builtin(
         &mut self,
         varying: &Varying,
@@ -331,10 +346,8 @@ impl<'a> Gatherer<'a, '_> {
             let text = format!("`{name}` needs shader model 6.{} or later", value.first_model().1);
             return Err(self.error(span, text));
         }
-        if value.builtin == BuiltIn::BaryCoordKHR
-            && varying.modifiers.has(Modifiers::NOINTERPOLATION)
-        {
-            return Err(self.error(span, "`SV_Barycentrics` cannot be `nointerpolation`"));
+        if value.builtin == BuiltIn::BaryCoordKHR {
+            self.check_barycentrics(varying)?;
         }
         let (Form::Vector(wanted, most) | Form::Array(wanted, most)) = value.form else {
             return Ok(());
@@ -348,9 +361,10 @@ impl<'a> Gatherer<'a, '_> {
                 scalar == Some(wanted) && count == 4 && is_vector
             }
             (BuiltIn::FullyCoveredEXT, _) => varying.ty == TypeId::UINT,
+            (_, Some(_)) if name.starts_with("SV_") => count <= most.into(),
             (_, Some(scalar)) => {
-                count <= most.into()
-                    && (scalar.is_float() == wanted.is_float() || name.starts_with("SV_"))
+                let is_word = |scalar| matches!(scalar, ScalarType::I32 | ScalarType::U32);
+                count == 1 && (scalar == wanted || (is_word(scalar) && is_word(wanted)))
             }
         };
         if fits {

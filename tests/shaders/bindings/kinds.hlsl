@@ -40,6 +40,9 @@ RWTexture3D<float3> none;
 [[vk::binding(0)]] float loose; //~ error: `loose` is a member of `$Globals`
 struct Mixed { Texture2D image; float scale; };
 Mixed mixed; //~ error: both resources and numbers
+RWByteAddressBuffer readOnly : register(t0); //~ error: cannot have a `t` register
+cbuffer packed { float3 late : packoffset(c0.z); }; //~ error: cannot start at this component
+[[vk::input_attachment_index(0)]] static SubpassInput hidden; //~ error: cannot be `static`
 struct Push { float x; };
 [[vk::push_constant]] Push first;
 [[vk::push_constant]] Push second; //~ error: only one block of push constants

@@ -41,5 +41,9 @@ float4 main(float none, //~ error: `none` needs a semantic
             float a : A,
             float again : A) : SV_Target { return 0; } //~ error: declared twice
 
+//! case barycentrics
+float4 main(float3 a : SV_Barycentrics, noperspective float3 b : SV_Barycentrics1,
+            float3 c : SV_Barycentrics2) : SV_Target { return 0; } //~ error: the index 0 or 1
+
 //! case position_type
 float3 main() : SV_Position { return 0; } //~ error: is a `float4`, not a `float3`

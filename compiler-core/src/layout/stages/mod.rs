@@ -151,6 +151,8 @@ impl<'a> Analysis<'a, '_> {
     ) -> Port {
         if variable.modifiers.has(Modifiers::OUT) {
             self.error(variable, "the vertices that a stage is given can only be read");
+        } else if vertices == 0 {
+            self.error(variable, "a patch needs at least one control point");
         }
         self.gatherer.port(variable, element, Some(vertices), point)
     }
@@ -265,7 +267,9 @@ impl<'a> Analysis<'a, '_> {
             wave_sizes.find(|it| (0..3).any(|at| it.int(at) != first.int(at)))
         {
             self.gatherer.error(other.span, "this `WaveSize` differs from the one before");
-        } else if stage == Stage::Compute {
+        } else if stage != Stage::Compute {
+            self.gatherer.error(first.span, "only a compute shader can have a `WaveSize`");
+        } else {
             let warning = Diagnostic::warning(
                 "vk-ignored-features",
                 first.span,

@@ -11,9 +11,6 @@ use crate::layout::signature::{Call, Passing, Port};
 use crate::sema::tree::{AttributeKind, FunctionId, Modifiers, Variable};
 use crate::sema::types::ObjectKind;
 
-/// The most control points that a patch can have.
-const MOST_POINTS: u32 = 32;
-
 impl<'a> Analysis<'a, '_> {
     pub(super) fn domain(&mut self) -> Call {
         self.domain_mode();
@@ -25,7 +22,11 @@ impl<'a> Analysis<'a, '_> {
         })
     }
 
+    /// Either of the two stages may give the domain.
     fn domain_mode(&mut self) {
+        if self.function.result.attribute(AttributeKind::Domain).is_none() {
+            return;
+        }
         if let Ok(domain) =
             self.choice(AttributeKind::Domain, "domain", &["tri", "quad", "isoline"])
         {
@@ -61,12 +62,9 @@ impl<'a> Analysis<'a, '_> {
     }
 
     fn hull_modes(&mut self) {
-        // The domain shader gives the domain anyway, and Vulkan's default spacing is `integer`.
-        let has = |kind| self.function.result.attribute(kind).is_some();
-        let has_spacing = has(AttributeKind::Partitioning);
-        if has(AttributeKind::Domain) {
-            self.domain_mode();
-        }
+        self.domain_mode();
+        // Vulkan's default spacing is `integer`.
+        let has_spacing = self.function.result.attribute(AttributeKind::Partitioning).is_some();
         let spacings = ["integer", "fractional_even", "fractional_odd"];
         if has_spacing
             && let Ok(spacing) = self.choice(AttributeKind::Partitioning, "partitioning", &spacings)
@@ -88,10 +86,10 @@ impl<'a> Analysis<'a, '_> {
     fn control_points(&mut self) -> Result<u32> {
         let attribute =
             self.required(AttributeKind::OutputControlPoints, "outputcontrolpoints(3)")?;
-        let Some(points @ 1..=MOST_POINTS) = attribute.int(0) else {
+        let Some(points @ 1..) = attribute.int(0) else {
             return Err(self
                 .gatherer
-                .error(attribute.span, format!("a patch has 1 to {MOST_POINTS} control points")));
+                .error(attribute.span, "a patch needs at least one control point"));
         };
         self.mode(Mode::OutputVertices, &[points]);
         Ok(points)
