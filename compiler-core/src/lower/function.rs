@@ -147,7 +147,7 @@ impl<'a> Lowerer<'a> {
             self.frame.locals[position] = Some(if self.takes_pointer(parameter) {
                 self.note_local(LocalId::new(position), value);
                 Binding::Borrowed(value)
-            } else if needs_variable(parameter) {
+            } else if self.needs_variable(parameter) {
                 let variable = self.variable_for(parameter);
                 self.note_local(LocalId::new(position), variable);
                 self.b.store(variable, value);
@@ -182,12 +182,9 @@ impl<'a> Lowerer<'a> {
 
     pub(super) fn declare_local(&mut self, id: LocalId, initializer: Option<&Expr>) -> Result<()> {
         let local = self.frame.declaration(id);
-        if self.holds_ray_query(local.variable.ty) {
-            return self.declare_ray_query(id, initializer);
-        }
         if let Some(initializer) = initializer
             && self.frame.locals[id.index()].is_none()
-            && !needs_variable(local)
+            && !self.needs_variable(local)
         {
             let value = self.value(initializer)?;
             let value = self.decorated(value, local.variable.attributes())?;
@@ -201,20 +198,6 @@ impl<'a> Lowerer<'a> {
             self.b.store(variable, value);
         }
         Ok(())
-    }
-
-    /// A `RayQuery` that is initialized with another is a second name for it.
-    fn declare_ray_query(&mut self, id: LocalId, initializer: Option<&Expr>) -> Result<()> {
-        match initializer.map(|initializer| self.place(initializer)).transpose()? {
-            Some(Place { kind: PlaceKind::Pointer(pointer), .. }) => {
-                self.frame.locals[id.index()] = Some(Binding::Borrowed(pointer));
-                Ok(())
-            }
-            Some(Place { kind: PlaceKind::Value(value), .. }) if value.as_constant().is_none() => {
-                Err(self.fail("a `RayQuery` cannot be copied"))
-            }
-            _ => self.allocate_local(id).map(drop),
-        }
     }
 
     /// The variable of a local, which is made here unless it has one.
@@ -244,11 +227,12 @@ impl<'a> Lowerer<'a> {
         (self.b.span, self.b.flags) = outer;
         pointer
     }
-}
 
-fn needs_variable(local: &Local) -> bool {
+fn needs_variable(&self, local: &Local) -> bool {
     local.mutated
         || local.by_reference
+        || self.holds_ray_query(local.variable.ty)
         || local.variable.modifiers.has(Modifiers::PRECISE)
         || local.variable.attribute(AttributeKind::ExtStorageClass).is_some()
+}
 }

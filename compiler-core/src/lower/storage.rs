@@ -15,9 +15,6 @@ impl Lowerer<'_> {
     pub(super) fn read(&mut self, place: &Place) -> Result<Value> {
         Ok(match &place.kind {
             PlaceKind::Value(value) => *value,
-            PlaceKind::Pointer(_) if self.holds_ray_query(place.ty) => {
-                return Err(self.fail("a `RayQuery` cannot be copied"));
-            }
             PlaceKind::Pointer(pointer) => self.b.load(*pointer),
             PlaceKind::Texel { object, image, coordinate } => {
                 self.read_texel(*object, *image, *coordinate)?

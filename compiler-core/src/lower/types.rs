@@ -93,7 +93,7 @@ impl Lowerer<'_> {
         matches!(ty.as_numeric(), Some((scalar, _)) if scalar.is_minimum_precision())
     }
 
-    /// Whether a type is or holds a `RayQuery`, which cannot be copied.
+    /// Whether a type is or holds a `RayQuery`, which is only used through a pointer.
     pub(super) fn holds_ray_query(&self, ty: TypeId) -> bool {
         if ty.as_numeric().is_some() {
             return false;
