@@ -171,6 +171,18 @@ void test() {
     put(third(local, 5));
 }
 
+//! case indices-that-the-compiler-knows
+//! expect output: 1 3 3
+static const int table[2] = { 1, 2 };
+void test() {
+    int five = 5, sum = 0;
+    int3 triple = zero + 1;
+    put(table[five] + 1); //> read of table[5], but the array holds 2 elements (THREAD)
+    put(triple[five] * 2 + 3); //> read of triple[5], but the vector has 3 components (THREAD)
+    [unroll] for (int i = 0; i <= 2; i++) sum += table[i]; //> read of table[2], but the array holds 2 elements (THREAD)
+    put(sum);
+}
+
 //! case methods-of-elements
 //! expect output: 2 0 1 2
 struct Counter { int count; int add() { count++; return count; } };

@@ -126,6 +126,30 @@ void main(uint i : SV_GroupIndex) {
     data.Store(24, old);
 }
 
+//! case a-status-says-mapped
+//! set words: 7 8
+//! set bytes: 9
+//! expect output: 8 1 9 1
+StructuredBuffer<uint> words;
+ByteAddressBuffer bytes;
+RWStructuredBuffer<uint> output;
+
+[numthreads(1, 1, 1)]
+void main() {
+    uint first = 1, second = 0;
+    output[0] = words.Load(first, first); //~ warning: always says that the memory is mapped
+    output[1] = CheckAccessFullyMapped(first);
+    output[2] = bytes.Load(second, second); //~ warning: always says
+    output[3] = CheckAccessFullyMapped(second);
+}
+
+//! case a-texture-from-the-heap-of-samplers
+//! validate
+float4 main() : SV_Target {
+    Texture2D plane = SamplerDescriptorHeap[3]; //~ warning: is not meant to hold a `Texture2D<float4>`
+    return plane.Load(0);
+}
+
 //! case wrong-calls
 //! message: did you mean `Load2`
 ByteAddressBuffer bytes;
@@ -134,12 +158,10 @@ AppendStructuredBuffer<uint> queue;
 
 [numthreads(1, 1, 1)]
 void main() {
-    uint status;
     bytes.Store(0, 1); //~ error: `ByteAddressBuffer` has no method `Store`
     bytes.load2(0); //~ error: has no method `load2`
     bytes.Load<Texture2D>(0); //~ error: holds more than numbers
     bytes.Load2<uint>(0); //~ error: takes no template arguments
-    words.Load(0, status); //~ error: the status of a load is not supported here
     words[uint2(0, 0)]; //~ error: is indexed by `uint`, not `uint2`
     queue[0]; //~ error: cannot be indexed
 }

@@ -33,8 +33,16 @@ impl Lowerer<'_> {
                 self.write_words(arguments, &sizes)?;
             }
             BufferCall::Load => {
-                let (words, offset) = (self.buffer_contents(buffer)?, self.value(&arguments[0])?);
-                return Ok(self.load_raw(words, offset, call.ty));
+                let (contents, at) = (self.buffer_contents(buffer)?, self.value(&arguments[0])?);
+                let value = match self.types().as_object(receiver.ty).map(|object| object.kind) {
+                    Some(types::ObjectKind::StructuredBuffer(_)) => {
+                        let element = self.b.access(contents, at);
+                        self.b.load(element)
+                    }
+                    _ => self.load_raw(contents, at, call.ty),
+                };
+                let mapped = self.b.u32(1);
+                return self.write_words(&arguments[1..], &[mapped]).map(|()| value);
             }
             BufferCall::Store => {
                 let (words, values) = (self.buffer_contents(buffer)?, self.values(arguments)?);

@@ -2,10 +2,10 @@
 //!
 //! Invariant: the rows of one name and receiver differ in their number of parameters.
 
+use super::Builtin;
 use super::operation::{Atomic, BufferCall, StageCall};
 use super::signature::Class::{Any, Integer32, Integer64};
 use super::signature::*;
-use super::Builtin;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sema::tree::{Expr, ExprKind};
 use crate::sema::types::{Access, Object, ObjectKind, Scalar, Type, TypeId};
@@ -70,8 +70,10 @@ const fn row(
     Method { name, receiver, signature, builtin: Builtin::Buffer(call), optional: 0 }
 }
 
+/// A load that may also write a status.
 const fn load(name: &'static str, result: Parameter) -> Method {
-    row(name, Receiver::Bytes, &[UINT], result, BufferCall::Load)
+    let parameters = const { &[UINT, UINT.out()] };
+    Method { optional: 1, ..row(name, Receiver::Bytes, parameters, result, BufferCall::Load) }
 }
 
 const fn store(name: &'static str, parameters: &'static [Parameter]) -> Method {
@@ -92,12 +94,18 @@ const fn update(name: &'static str, class: Class, op: Atomic) -> Method {
 
 const fn stream(name: &'static str, parameters: &'static [Parameter], call: StageCall) -> Method {
     let signature = Signature { class: Any, parameters, result: VOID };
-    Method { name, receiver: Receiver::Stream, signature, builtin: Builtin::Stream(call), optional: 0 }
+    Method {
+        name,
+        receiver: Receiver::Stream,
+        signature,
+        builtin: Builtin::Stream(call),
+        optional: 0,
+    }
 }
 
 #[rustfmt::skip]
 static METHODS: &[Method] = &[
-    row("Load", Receiver::Structured, &[UINT], ELEMENT, BufferCall::Load),
+    Method { receiver: Receiver::Structured, ..load("Load", ELEMENT) },
     row("GetDimensions", Receiver::Elements, &[UINT.out(), UINT.out()], VOID, BufferCall::Dimensions),
     row("IncrementCounter", Receiver::WritableStructured, &[], UINT, BufferCall::Increment),
     row("DecrementCounter", Receiver::WritableStructured, &[], UINT, BufferCall::Decrement),
@@ -153,7 +161,8 @@ impl Checker<'_> {
         self.check_buffer_count(method, &arguments, span)?;
         let element = match (object.kind, method.name) {
             (ObjectKind::ByteAddressBuffer(_), "Load" | "Store") => {
-                self.raw_element(method.name, templates, arguments.get(1), span)?
+                let stored = arguments.get(1).filter(|_| method.name == "Store");
+                self.raw_element(method.name, templates, stored, span)?
             }
             _ => {
                 self.no_template_arguments(method.name, templates, span)?;
@@ -163,13 +172,18 @@ impl Checker<'_> {
         if let Builtin::Buffer(BufferCall::Atomic(Atomic::Min | Atomic::Max)) = method.builtin {
             self.make_unsigned_if_literal(&mut arguments[1], method.signature.class)?;
         }
-        let fill = |it: &Parameter| if it.pattern == ELEMENT.pattern { exact(element) } else { *it };
+        let fill =
+            |it: &Parameter| if it.pattern == ELEMENT.pattern { exact(element) } else { *it };
         let parameters: Vec<Parameter> =
             method.signature.parameters[..arguments.len()].iter().map(fill).collect();
         let result = fill(&method.signature.result);
         let signature = Signature { parameters: &parameters, result, ..method.signature };
         let (mut arguments, ty) = self.apply(method.name, signature, arguments, span)?;
-        if method.receiver == Receiver::Structured {
+        if let (Builtin::Buffer(BufferCall::Load), [_, status]) = (method.builtin, &arguments[..]) {
+            let text = "this status always says that the memory is mapped";
+            let warning = Diagnostic::warning("buffer-status", status.span, text);
+            self.diagnostics.warn(warning.help("Vulkan reports residency only for textures"));
+        } else if method.receiver == Receiver::Structured {
             // An index lets a field be loaded alone; the conversion keeps it from being a target.
             let kind = ExprKind::Index(Box::new([receiver, arguments.remove(0)]));
             let element = Expr { kind, ty, span };
@@ -182,16 +196,16 @@ impl Checker<'_> {
         Ok(Expr::builtin(method.builtin, arguments, ty, span))
     }
 
-    fn check_buffer_count(&mut self, method: &Method, arguments: &[Expr], span: Span) -> Result<()> {
+    fn check_buffer_count(
+        &mut self,
+        method: &Method,
+        arguments: &[Expr],
+        span: Span,
+    ) -> Result<()> {
         let most = method.signature.parameters.len();
         let counts = most - method.optional..=most;
         if counts.contains(&arguments.len()) {
             return Ok(());
-        }
-        if let (Builtin::Buffer(BufferCall::Load), [_, status]) = (method.builtin, arguments) {
-            let error = Diagnostic::error(status.span, "the status of a load is not supported here")
-                .help("Vulkan tells whether memory is resident only for textures");
-            return Err(self.diagnostics.report(error));
         }
         Err(self.wrong_count(method.name, &counts.collect::<Vec<_>>(), arguments, span))
     }
@@ -223,7 +237,8 @@ impl Checker<'_> {
             ([], Some((ty, _))) => ty,
             ([TemplateValue::Type(element)], _) if !is_old => element.ty,
             _ => {
-                let text = format!("`{name}` takes one type as template argument, from HLSL 2018 on");
+                let text =
+                    format!("`{name}` takes one type as template argument, from HLSL 2018 on");
                 return Err(self.diagnostics.error(span, text));
             }
         };

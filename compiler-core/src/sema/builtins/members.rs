@@ -52,7 +52,9 @@ impl Checker<'_> {
             Some(object) if object.image().is_some() => {
                 error.suggest(text, &mut TextureCall::names(object).into_iter())
             }
-            Some(object) => error.suggest(text, &mut buffers::methods(object.kind).map(|it| it.name)),
+            Some(object) => {
+                error.suggest(text, &mut buffers::methods(object.kind).map(|it| it.name))
+            }
             None => error,
         };
         self.diagnostics.report(error)
@@ -118,16 +120,17 @@ impl Checker<'_> {
     pub(crate) fn heap_resource(&mut self, element: Expr, to: TypeId) -> Result<Expr> {
         let kind = |ty| self.program.types.as_object(ty).map(|object| object.kind);
         let samplers = kind(element.ty) == Some(ObjectKind::HeapElement { samplers: true });
-        let fits = kind(to).is_some_and(|kind| {
-            let is_sampler = matches!(kind, ObjectKind::Sampler | ObjectKind::ComparisonSampler);
-            kind.is_resource() && is_sampler == samplers
-        });
-        let span = element.span;
-        if fits {
-            return Ok(Expr::builtin(Builtin::HeapResource { samplers }, vec![element], to, span));
+        let (span, wanted) = (element.span, kind(to).filter(|kind| kind.is_resource()));
+        let is_sampler =
+            matches!(wanted, Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler));
+        if wanted.is_none() || is_sampler != samplers {
+            let heap = super::objects::kind_name(ObjectKind::Heap { samplers });
+            let text = format!("`{heap}` is not meant to hold a `{}`", self.type_name(to));
+            if wanted.is_none() {
+                return Err(self.diagnostics.error(span, text));
+            }
+            self.diagnostics.warn(Diagnostic::warning("descriptor-heap", span, text));
         }
-        let heap = super::objects::kind_name(ObjectKind::Heap { samplers });
-        let text = format!("`{heap}` does not hold a `{}`", self.type_name(to));
-        Err(self.diagnostics.error(span, text))
+        Ok(Expr::builtin(Builtin::HeapResource { samplers }, vec![element], to, span))
     }
 }

@@ -51,7 +51,7 @@ impl Builtin {
             Self::Intrinsic(row) => {
                 matches!(INTRINSICS[usize::from(row)].operation, operation::Operation::Split(_))
             }
-            Self::Texture(_) | Self::Vulkan(_) => true,
+            Self::Texture(_) | Self::Buffer(operation::BufferCall::Load) | Self::Vulkan(_) => true,
             _ => false,
         }
     }
