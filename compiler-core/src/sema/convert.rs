@@ -164,12 +164,12 @@ impl Checker<'_> {
     /// Whether a cast can fill `to` with the scalars of `from`, or with copies of its only one.
     fn can_cast_flat(&self, from: TypeId, to: TypeId) -> bool {
         let types = &self.program.types;
-        let is_flat = |ty| self.is_aggregate(ty) || types.arithmetic(ty).is_some();
+        let is_flat = |ty| self.is_aggregate(ty) || types.arithmetic(ty).is_some() || types.as_object(ty).is_some();
         if !is_flat(from) || !is_flat(to) {
             return false;
         }
         if types.arithmetic(from).is_some_and(|(_, shape)| shape.count() == 1) {
-            return true;
+            return self.is_aggregate(to);
         }
         self.leaf_lists(from, to).is_some_and(|(sources, targets)| {
             sources.len() >= targets.len()
@@ -205,6 +205,9 @@ impl Checker<'_> {
         }
         if let Some(folded) = self.fold_conversion(&expr, to) {
             return Ok(folded);
+        } else if self.program.types.as_object(expr.ty).is_some() && self.is_aggregate(to) {
+            let span = expr.span;
+            return Ok(Expr::new(ExprKind::Build(vec![expr]), to, span));
         }
         expr = match self.program.types.get(to) {
             Type::Object(_) => self.settle_for(expr, Scalar::Uint64),

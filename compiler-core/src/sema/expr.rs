@@ -60,6 +60,9 @@ impl Checker<'_> {
                 let ty = self.type_id(name)?.ty;
                 self.size_of(ty, span)
             }
+            Syntax::SizeOfExpr(operand) if self.expr_is_bare_literal(operand) => {
+                Err(self.diagnostics.error(span, "before HLSL 202x a literal without a suffix has no size"))
+            }
             Syntax::SizeOfExpr(operand) => {
                 let ty = self.type_of(operand)?;
                 self.size_of(ty, span)
@@ -147,6 +150,11 @@ impl Checker<'_> {
             _ => None,
         };
         matches!(entity, Some(Entity::Global(_) | Entity::Local(..)))
+    }
+
+    fn expr_is_bare_literal(&mut self, expr: &ast::Expr) -> bool {
+        matches!(expr.kind, ast::ExprKind::Int(_) | ast::ExprKind::Float(..))
+            && matches!(self.expr(expr).map(|value| value.ty.as_numeric()), Ok(Some((scalar, _))) if scalar.is_literal())
     }
 
     fn size_of(&mut self, ty: TypeId, span: Span) -> Result<Expr> {

@@ -75,7 +75,16 @@ impl<'a> Checker<'a> {
             }
         };
         self.define_function(id, syntax, scope);
-        Ok(())
+        self.require_trailing_defaults(id, syntax)
+    }
+
+    fn require_trailing_defaults(&mut self, id: FunctionId, syntax: &FunctionDecl) -> Result<()> {
+        let defaults = self.signatures[id.index()].defaults.iter().zip(&syntax.parameters);
+        let Some((_, parameter)) = defaults.skip_while(|(default, _)| default.is_none()).find(|(default, _)| default.is_none()) else {
+            return Ok(());
+        };
+        let text = "a parameter after one with a default needs a default too";
+        Err(self.diagnostics.error(parameter.declarator.ident.span, text))
     }
 
     /// Checks a declaration in the current scope. `home` is the scope that it is a member of.

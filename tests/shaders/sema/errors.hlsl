@@ -97,3 +97,8 @@ struct Payload {
     float lost : write(miss) : read(closesthit); //~ error: no stage reads what `miss` writes
 };
 [numthreads(1, 1, 1)] void main() {}
+
+//! case declarations
+struct Fixed { const int size; }; //~ error: only a `static` field
+void late(int first = 1, int second) {} //~ error: needs a default too
+[numthreads(1, 1, 1)] void main() { output[0] = sizeof(1); } //~ error: has no size

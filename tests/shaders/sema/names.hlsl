@@ -142,3 +142,9 @@ BlendState ignored; //~ warning: effect syntax
     output[2] = both;
     output[3] = four.x + four.y + four.z;
 }
+
+//! case constructor_as_a_loop_condition
+//! expect output: 3
+[numthreads(1, 1, 1)] void main() {
+    for (int left = input[0]; bool(left); left--) output[0]++;
+}

@@ -153,3 +153,19 @@ template <template <typename> class Holder, typename T, typename U> struct Rebin
     output[1] = sizeof(Rebind<Box<int>, float3>::Type);
     output[2] = sizeof(twice.second);
 }
+
+//! case variable_templates_among_arguments
+//! expect output: 5 1 0
+template <typename T> struct Traits { using Scalar = T; };
+template <typename T> static const uint bytes = sizeof(T);
+template <uint N, bool B> struct Pair { static const uint value = N + B; };
+template <typename T> struct IsConst { static const bool value = false; };
+template <typename T> struct IsConst<const T> { static const bool value = true; };
+
+[numthreads(1, 1, 1)] void main() {
+    const int fixed = input[0];
+    int loose = input[1];
+    output[0] = Pair<bytes<typename Traits<float>::Scalar>, bytes<int> == 4 && true>::value;
+    output[1] = IsConst<decltype(fixed)>::value;
+    output[2] = IsConst<decltype(loose)>::value;
+}
