@@ -80,3 +80,14 @@ fn shaders_compute_the_same_through_naga() -> Result<()> {
     println!("{passed} cases ran");
     Ok(())
 }
+
+#[test]
+fn the_interface_lists_only_the_constants_that_wgpu_accepts() -> Result<()> {
+    let source = "[[vk::constant_id(0)]] const uint UNUSED = 1; [[vk::constant_id(1)]] const uint USED = 2;
+        RWByteAddressBuffer found; [numthreads(1, 1, 1)] void main() { found.Store(0, USED); }";
+    let mut options = Options::default();
+    options.target = Target::Wgpu;
+    let constants = &tests::compile(source, &options)?[0].interface.spec_constants;
+    assert_eq!(constants.iter().map(|constant| constant.id).collect::<Vec<_>>(), [1]);
+    Ok(())
+}

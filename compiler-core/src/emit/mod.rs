@@ -57,6 +57,10 @@ pub(crate) fn emit(
     writer.declare_kept();
     writer.finish_debug_info();
     let words = writer.assemble();
+    if cx.options.target == crate::Target::Wgpu {
+        // wgpu refuses a value for a constant that the module lacks.
+        interface.spec_constants.retain(|constant| writer.declares_spec_constant(constant.id));
+    }
     for error in writer.errors {
         diagnostics.report(error);
     }

@@ -66,6 +66,13 @@ RWStructuredBuffer<uint> found;
     if (lane == 0 || lane == 2) found[lane] += 1000 * WaveActiveAllEqual(lane % 2) + (WaveIsFirstLane() || lane == 2);
 }
 
+//! case discard_never_demotes
+//! flags: -fspv-extension=SPV_EXT_demote_to_helper_invocation
+//! target: 2x1
+//! expect SV_Target0: 0 0 0 0 | 1 1 1 1
+//! lacks: Demote
+float4 pixel(float2 uv : UV) : SV_Target { clip(uv.x - 0.5); return 1; }
+
 //! case refusals
 Buffer<float> texels; //~ error: wgpu does not support `Buffer` and `RWBuffer`
 RWTexture2D<float3> formatless; //~ error: a writable texture without a format

@@ -271,9 +271,10 @@ impl Lowerer<'_> {
         if attributes.is_empty() {
             return Ok(value);
         }
-        let (ty, all) = (self.b.ty(value), self.decorations(attributes)?);
-        for decoration in all.into_iter().filter(|_| ty.lanes().is_some()) {
-            match spirv::Decoration::from_u32(decoration.kind) {
+        let ty = self.b.ty(value);
+        for attribute in attributes {
+            let Some(decoration) = self.decorations(std::slice::from_ref(attribute))?.pop() else { continue };
+            match spirv::Decoration::from_u32(decoration.kind).filter(|_| ty.lanes().is_some()) {
                 Some(NonUniform) => value = self.b.op(Op::NonUniform, ty, &[value]),
                 Some(RelaxedPrecision | Uniform) => {
                     let (opcode, decorations) = (spirv::Op::CopyObject as u32, vec![decoration]);
@@ -285,7 +286,10 @@ impl Lowerer<'_> {
                     });
                     value = self.b.op(Op::Inline(copy), ty, &[value]);
                 }
-                _ => {}
+                _ => {
+                    let text = "this decoration has no effect, as the module does not keep what it is on";
+                    self.diagnostics.warn(Diagnostic::warning("ignored-attributes", attribute.span, text));
+                }
             }
         }
         Ok(value)

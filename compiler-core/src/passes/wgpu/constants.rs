@@ -7,7 +7,7 @@ use crate::ir::{Builder, Constant, Module, Op, TypeId, Value};
 use crate::ops::{Binary, ScalarType, fold};
 use crate::passes::rebuild::Visit;
 
-pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
+pub(super) fn hide_refused(b: &mut Builder, visit: &mut Visit) {
     for argument in visit.arguments.iter_mut() {
         if has_scalar(b.module, *argument, &is_not_finite) {
             *argument = without_literal(b, *argument);
@@ -17,10 +17,9 @@ pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
     let hidden = match visit.inst.op {
         Op::Binary(Binary::Div | Binary::Rem) if has_scalar(b.module, visit.arguments[1], &is_zero) => 1,
         Op::Binary(_) | Op::Glsl(_) | Op::Convert if is_unfolded => 0,
-        _ => return None,
+        _ => return,
     };
     visit.arguments[hidden] = hide(b, visit.arguments[hidden]);
-    None
 }
 
 fn is_not_finite(scalar: ScalarType, bits: u64) -> bool {
@@ -40,7 +39,8 @@ fn has_scalar(module: &Module, value: Value, test: &dyn Fn(ScalarType, u64) -> b
     }
 }
 
-fn hide(b: &mut Builder, value: Value) -> Value {
+/// The same value, as WGSL sees it only at run time.
+pub(super) fn hide(b: &mut Builder, value: Value) -> Value {
     let variable = b.variable(b.ty(value));
     b.store(variable, value);
     b.load(variable)

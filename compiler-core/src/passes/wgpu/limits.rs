@@ -9,7 +9,7 @@ use crate::hash::HashSet;
 use crate::ir::{self, Body, Constant, Global, Handle, ImageClass, ImageOp, ImageParts, Inst, Module, Op, Operands, Root, Type};
 use crate::ops::{Dimension, ScalarType};
 use crate::source::Span;
-use crate::Stage;
+use crate::{Options, Stage};
 use spirv::{BuiltIn, Decoration, ExecutionMode as Mode, ImageFormat, Op as Core, StorageClass};
 
 const BUILT_INS: &[BuiltIn] = {
@@ -56,12 +56,12 @@ pub(super) fn drop_float_controls(module: &mut Module, diagnostics: &mut Diagnos
     }
 }
 
-pub(super) fn check(module: &Module, diagnostics: &mut Diagnostics) -> Result<()> {
+pub(super) fn check(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
     let is_used = module.globals.iter().map(|global| global.keep).collect();
     let sampled = vec![[None; 2]; module.globals.len()];
     let mut checker = Checker { module, diagnostics, reported: HashSet::default(), is_used, sampled };
     for entry in &module.entry_points {
-        checker.entry_point(entry);
+        checker.entry_point(entry, options);
     }
     for (index, global) in module.globals.iter().enumerate() {
         if checker.is_used[index] {
@@ -79,7 +79,7 @@ impl Checker<'_> {
         }
     }
 
-    fn entry_point(&mut self, entry: &ir::EntryPoint) {
+    fn entry_point(&mut self, entry: &ir::EntryPoint, options: &Options) {
         let function = &self.module.functions[entry.function.index()];
         for mode in entry.modes.iter().filter(|mode| MODES.iter().all(|&known| known as u32 != mode.kind)) {
             let what = match Mode::from_u32(mode.kind) {
@@ -88,6 +88,11 @@ impl Checker<'_> {
                 None => format!("the execution mode {}", mode.kind),
             };
             self.report(function.span, (&what, ""));
+        }
+        if options.vulkan_memory_model {
+            self.report(function.span, ("the Vulkan memory model", ""));
+        } else if options.reflection_decorations {
+            self.report(function.span, ("the decorations of `-fspv-reflect`", "use `--reflect`"));
         }
         let is_position = |id: &ir::GlobalId| built_in(&self.module.globals[id.index()]) == Some(BuiltIn::Position as u32);
         if entry.stage == Stage::Vertex && !entry.interface.iter().any(is_position) {
@@ -120,7 +125,7 @@ impl Checker<'_> {
         }
         let between = |op: Core, first: Core, last: Core| (first as u32..=last as u32).contains(&(op as u32));
         Some(match inst.op {
-            Op::Image(op, parts) => return self.image(op, parts, arguments, stage),
+            Op::Image(op, parts) => return self.image(body, op, parts, arguments, stage),
             Op::Dereference(..) => ("buffer addresses", "use a buffer with a binding"),
             Op::Inline(_) => ("inline SPIR-V or `printf`", ""),
             Op::Glsl(op) if op as u32 >= spirv::GlslStd450Op::InterpolateAtCentroid as u32 && op as u32 <= spirv::GlslStd450Op::InterpolateAtOffset as u32 => {
@@ -142,13 +147,17 @@ impl Checker<'_> {
         })
     }
 
-    fn image(&self, op: ImageOp, parts: ImageParts, arguments: &[ir::Value], stage: Stage) -> Option<Lack> {
+    fn image(&self, body: &Body, op: ImageOp, parts: ImageParts, arguments: &[ir::Value], stage: Stage) -> Option<Lack> {
         let part = |part| parts.has(part).then(|| arguments[position(parts, part)]);
         let is_zero = |level| matches!(self.module.as_scalar(level), Some(0 | 0x8000_0000));
         let is_fixed = |offset| matches!(self.module.as_constant(offset), Some(Constant::Scalar(_) | Constant::Composite(_)));
+        let is_element = matches!(body.definition(arguments[0]), Some((Op::Resource(_), [_, ..])));
+        let is_integer = matches!(self.module.types.get(body.ty(self.module, arguments[0])), Type::Handle(Handle::Image(it)) if !it.scalar.is_float());
         let is_explicit = parts.has(ImageParts::LOD.with(ImageParts::GRAD));
         Some(match op {
             ImageOp::Pointer => ("atomic operations on textures in SPIR-V", "use a buffer"),
+            ImageOp::Load | ImageOp::Store if is_element => ("loads and stores on an array of textures in SPIR-V", "sample it, or use a `Texture2DArray`"),
+            ImageOp::Sample if is_integer => ("sampling a texture of integers", "use `Load`"),
             ImageOp::QueryLod => ("`CalculateLevelOfDetail`", "compute it from `ddx` and `ddy`"),
             _ if parts.has(ImageParts::SPARSE) => ("the status of a texture access", ""),
             _ if parts.has(ImageParts::MIN_LOD) => ("clamping the level of a texture access", "set `lod_min_clamp` in the sampler"),

@@ -4,6 +4,7 @@
 
 mod arithmetic;
 mod constants;
+mod depth;
 mod layouts;
 mod limits;
 mod resources;
@@ -40,16 +41,26 @@ pub(super) fn run(module: &mut Module, options: &Options, diagnostics: &mut Diag
     }
     dead_code::run(module);
     limits::drop_float_controls(module, diagnostics);
-    limits::check(module, diagnostics)?;
+    limits::check(module, options, diagnostics)?;
     resources::declare_access(module);
     words::run(module, options, diagnostics)?;
     for entry in 0..module.entry_points.len() {
         let function = module.entry_points[entry].function;
         rebuild(module, function, &mut |b, visit| match visit.inst.op {
             Op::Image(..) | Op::Atomic(_) | Op::NonUniform => resources::rewrite(b, visit),
+            Op::Core(spirv::Op::DemoteToHelperInvocation) => {
+                // WGSL's `discard`, which this becomes, demotes.
+                b.terminate(Op::Terminate(spirv::Op::Kill), &[]);
+                None
+            }
             _ => waves::rewrite(b, visit).or_else(|| arithmetic::rewrite(b, visit)),
         });
-        rebuild(module, function, &mut constants::rewrite);
+        let mut depths = depth::Depths::default();
+        rebuild(module, function, &mut |b, visit| {
+            constants::hide_refused(b, visit);
+            depths.limit(b, visit);
+            None
+        });
     }
     Ok(())
 }
