@@ -121,8 +121,19 @@ impl Generator {
     pub(super) fn comparison(&mut self, shape: Shape, depth: usize) -> Expr {
         let (scalar, op) = (self.scalar().max(Scalar::Int), self.random.pick(&COMPARISONS));
         let ty = Type::Numeric(scalar, shape);
-        let operands = vec![self.expression(&ty, depth), self.promoted(&ty, depth)];
-        Kind::Binary(op).of(&Type::Numeric(Scalar::Bool, shape), operands)
+        let operands = if scalar.is_integer() && self.random.percent(30) {
+            // Numbers that are often equal tell `<` from `<=`.
+            vec![self.expression(&ty, depth).with("&", 1), self.expression(&ty, depth).with("&", 1)]
+        } else {
+            vec![self.expression(&ty, depth), self.promoted(&ty, depth)]
+        };
+        let result = Type::Numeric(Scalar::Bool, shape);
+        let comparison = Kind::Binary(op).of(&result, operands);
+        if self.random.percent(20) {
+            Kind::Unary("!").of(&result, vec![comparison])
+        } else {
+            comparison
+        }
     }
 
     fn logic(&mut self, shape: Shape, depth: usize) -> Expr {

@@ -36,6 +36,8 @@ struct Generator {
     random: Random,
     scalars: Vec<Scalar>,
     structs: Vec<Rc<Struct>>,
+    /// The types of most variables. With few, more of them can be passed and assigned to another.
+    common_types: Vec<Type>,
     functions: Vec<Function>,
     scope: Vec<Named>,
     variable_count: usize,
@@ -60,6 +62,7 @@ impl Generator {
             random,
             scalars,
             structs: Vec::new(),
+            common_types: Vec::new(),
             functions: Vec::new(),
             scope: Vec::new(),
             variable_count: HASH + 1,
@@ -76,6 +79,7 @@ impl Generator {
             let fields = (0..self.random.between(1, 4)).map(|_| self.field()).collect();
             self.structs.push(Rc::new(Struct { id, fields }));
         }
+        self.common_types = (0..2).map(|_| self.ty()).chain([Type::UINT]).collect();
         let mut statics =
             vec![StmtKind::Declare(HASH).of(vec![Expr::filled(&Type::UINT, 1)], vec![])];
         for _ in 0..self.random.below(3) {
@@ -129,11 +133,15 @@ impl Generator {
             Some(Type::Struct(definition)) => definition.id,
             _ => self.structs.len(),
         };
-        let incomplete = self.structs.split_off(complete);
+        let (structs, common_types) = (self.structs.clone(), self.common_types.clone());
+        self.structs.truncate(complete);
+        self.common_types.retain(|ty| owner.is_none() || ty.numeric().is_some());
         let mut parameters = Vec::new();
         for _ in 0..self.random.between(1, 3) {
-            let (ty, mode) =
-                (self.ty(), self.random.pick(&[Mode::In, Mode::In, Mode::InOut, Mode::Out]));
+            let (ty, mode) = (
+                self.ty(),
+                self.random.pick(&[Mode::In, Mode::In, Mode::InOut, Mode::InOut, Mode::Out]),
+            );
             let first = (mode == Mode::Out).then(|| self.expression(&ty, 1));
             let (variable, named) = self.declare(&ty, true);
             body.extend(
@@ -145,9 +153,12 @@ impl Generator {
             ty if ty.element().is_some() && ty.numeric().is_none() => Type::Void,
             ty => ty,
         };
-        self.structs.extend(incomplete);
+        (self.structs, self.common_types) = (structs, common_types);
         let count = self.random.between(1, 3);
         body.extend(self.statements(count, 2));
+        for named in self.scope[outer..].to_vec() {
+            body.push(self.observation(named.expr));
+        }
         let result = (self.result != Type::Void).then(|| self.expression(&self.result.clone(), 2));
         self.scope.truncate(outer);
         Function { owner, parameters, body, result }
@@ -164,6 +175,7 @@ impl Generator {
         body.extend((0..self.random.between(1, 3)).map(|_| self.declaration()));
         let count = self.random.between(3, 6);
         body.extend(self.statements(count, 3));
+        body.extend(self.call(None, 1).map(Expr::statement));
         for named in self.scope.clone() {
             body.push(self.observation(named.expr));
         }
@@ -192,6 +204,9 @@ impl Generator {
     }
 
     fn ty(&mut self) -> Type {
+        if !self.common_types.is_empty() && self.random.percent(65) {
+            return self.random.pick(&self.common_types);
+        }
         // Longer than any array that is split into its elements.
         if self.random.percent(2) {
             return Type::Array(

@@ -2,7 +2,7 @@
 //!
 //! Invariant: every index is in range, and a swizzle that is written repeats no component.
 
-use super::Generator;
+use super::{Generator, Named};
 use crate::program::{BUFFERS, Expr, Kind, Mode};
 use crate::types::{Number, Scalar, Shape, Type};
 
@@ -144,15 +144,31 @@ impl Generator {
         for parameter in self.functions[id].parameters.clone() {
             arguments.push(match parameter.mode {
                 Mode::In => self.converted(&parameter.ty, depth),
-                // An array in memory is passed itself, where the evaluator would copy it.
-                _ => self
-                    .place_where(depth, true, &|ty| is_passable(ty, &parameter.ty))
-                    .filter(|place| !(place.is_stored() && place.ty.has_arrays()))?,
+                _ => self.output_argument(&parameter.ty, &arguments, depth)?,
             });
         }
         self.calls_left = self.calls_left.saturating_sub(1);
         let kind = if owner.is_some() { Kind::CallMethod(id) } else { Kind::Call(id) };
         Some(kind.of(&result, arguments))
+    }
+
+    /// Often the same variable as an earlier argument, which the callee must not notice.
+    fn output_argument(&mut self, ty: &Type, earlier: &[Expr], depth: usize) -> Option<Expr> {
+        let is_repeatable = |named: &&Named| {
+            let Kind::Variable(id) = named.expr.kind else { return false };
+            let is_earlier = earlier
+                .iter()
+                .any(|other| matches!(other.kind, Kind::Variable(other) if other == id));
+            named.is_writable && named.expr.ty == *ty && is_earlier
+        };
+        if let Some(named) = self.scope.iter().find(is_repeatable)
+            && self.random.percent(60)
+        {
+            return Some(named.expr.clone());
+        }
+        let place = self.place_where(depth, true, &|found| is_passable(found, ty));
+        // An array in memory is passed itself, where the evaluator would copy it.
+        place.filter(|place| !(place.is_stored() && place.ty.has_arrays()))
     }
 }
 

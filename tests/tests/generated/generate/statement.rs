@@ -3,7 +3,7 @@
 //! Invariant: nothing writes the counter of a loop, and no bound is above four.
 
 use super::Generator;
-use crate::program::{Expr, HASH, Kind, LoopStyle, Stmt, StmtKind};
+use crate::program::{BUFFERS, Expr, HASH, Kind, LoopStyle, Stmt, StmtKind};
 use crate::types::{ONE, Scalar, Shape, Type};
 
 const ATOMICS: [(&str, &str); 6] =
@@ -18,7 +18,8 @@ impl Generator {
     fn statement(&mut self, depth: usize) -> Stmt {
         match self.random.below(if depth == 0 { 60 } else { 100 }) {
             0..10 => self.declaration(),
-            10..36 => self.assignment(2).statement(),
+            10..34 => self.assignment(2).statement(),
+            34..36 => self.overlapping_accesses(),
             36..44 => self.call(None, 1).unwrap_or_else(|| self.assignment(1)).statement(),
             44..51 => {
                 let named = self.random.pick(&self.scope);
@@ -101,6 +102,15 @@ impl Generator {
         let hash = Kind::Variable(HASH).of(&Type::UINT, Vec::new());
         let mixed = hash.clone().with("*", 31).binary("+", word);
         Kind::Assign("").of(&Type::UINT, vec![hash, mixed]).statement()
+    }
+
+    /// Reads an element before and after a write to one that may be the same.
+    fn overlapping_accesses(&mut self) -> Stmt {
+        let buffer = self.random.between(1, BUFFERS.len() - 1);
+        let (read, written) = (self.buffer_element(buffer, 0), self.buffer_element(buffer, 1));
+        let write = self.assignment_to(written, 0).statement();
+        let block = vec![self.observation(read.clone()), write, self.observation(read)];
+        StmtKind::If.of(vec![Expr::filled(&Type::BOOL, 1)], vec![block, Vec::new()])
     }
 
     fn atomic(&mut self) -> Stmt {
