@@ -131,8 +131,8 @@ impl Writer<'_> {
         }
         let fields = padded(self.fields(ty, size), size);
         let mut alignment = fields.iter().map(|field| field.ty.alignment).max().unwrap_or(1);
-        let is_packed =
-            size % alignment != 0 || fields.iter().any(|it| it.offset % it.ty.alignment != 0);
+        let is_packed = !size.is_multiple_of(alignment)
+            || fields.iter().any(|it| it.offset % it.ty.alignment != 0);
         if is_packed {
             alignment = 1;
         }
