@@ -20,14 +20,13 @@ impl Project {
         if project.root.exists() {
             fs::remove_dir_all(&project.root).unwrap();
         }
-        let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-        let library = workspace.join("include-hlsl");
+        let library = workspace().join("include-hlsl");
         let manifest = format!(
             "[package]\nname = {name:?}\nedition = \"2024\"\n\n[workspace]\n\n[dependencies]\n\
              include-hlsl = {{ path = {library:?} }}\n\n[profile.dev]\ndebug = false\n"
         );
         project.write("Cargo.toml", manifest);
-        project.write("Cargo.lock", fs::read(workspace.join("Cargo.lock")).unwrap());
+        project.write("Cargo.lock", fs::read(workspace().join("Cargo.lock")).unwrap());
         project
     }
 
@@ -42,20 +41,21 @@ impl Project {
     /// Runs cargo with these words, and gives what it printed. It must succeed without a warning.
     pub fn run(&self, words: &str) -> String {
         let output = self.cargo(words);
-        let (printed, messages) = (String::from_utf8_lossy(&output.stdout), own_messages(&output));
-        assert!(output.status.success() && messages.is_empty(), "cargo {words}:\n{printed}{messages}");
-        printed.into()
+        let messages = own_messages(&output);
+        assert!(output.status.success() && messages.is_empty(), "cargo {words}:\n{messages}");
+        String::from_utf8_lossy(&output.stdout).into()
     }
 
     /// Whether `cargo check` succeeds, and what rustc says.
     pub fn check(&self) -> (bool, String) {
-        let output = self.cargo("check --message-format short");
+        let output = self.cargo("check");
         (output.status.success(), own_messages(&output))
     }
 
     fn cargo(&self, words: &str) -> Output {
         Command::new(env!("CARGO"))
             .args(words.split(' '))
+            .args(["--message-format", "short"])
             .current_dir(&self.root)
             .env("CARGO_TARGET_DIR", &self.target)
             .env("CARGO_NET_OFFLINE", "true")
@@ -66,9 +66,17 @@ impl Project {
     }
 }
 
-/// rustc's messages without cargo's summary, and with `/` in paths.
+fn workspace() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// rustc's messages about the crate itself, without cargo's summary, and with `/` in paths.
 fn own_messages(output: &Output) -> String {
     let text = String::from_utf8_lossy(&output.stderr).replace("src\\", "src/");
-    let lines = text.lines().filter(|line| !line.starts_with("error: could not compile"));
+    let is_about_a_dependency =
+        |line: &str| Path::new(line).starts_with(workspace()) && line.contains(": warning: ");
+    let lines = text.lines().filter(|line| {
+        !line.starts_with("error: could not compile") && !is_about_a_dependency(line)
+    });
     lines.flat_map(|line| [line.trim_end(), "\n"]).collect()
 }

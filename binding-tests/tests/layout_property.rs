@@ -55,7 +55,8 @@ fn random_structs(rng: &mut Rng) -> Vec<Vec<Field>> {
         let mut shapes: Vec<_> = (0..rng.usize(1..=4)).map(|_| shape(rng)).collect();
         shapes.extend(at.checked_sub(1).map(Shape::Struct));
         rng.shuffle(&mut shapes);
-        let mut lengths = || (0..[0, 0, 0, 1, 1, 2][rng.usize(..6)]).map(|_| rng.usize(1..=2)).collect();
+        let mut lengths =
+            || (0..[0, 0, 0, 1, 1, 2][rng.usize(..6)]).map(|_| rng.usize(1..=2)).collect();
         structs.push(shapes.into_iter().map(|shape| Field { shape, lengths: lengths() }).collect());
     }
     structs
@@ -69,7 +70,9 @@ fn declarations(structs: &[Vec<Field>]) -> String {
             let ty = match shape {
                 Shape::Scalar(scalar) => scalar.0.into(),
                 Shape::Vector(scalar, count) => format!("{}{count}", scalar.0),
-                Shape::Matrix { scalar, order, rows, columns } => format!("{order}{}{rows}x{columns}", scalar.0),
+                Shape::Matrix { scalar, order, rows, columns } => {
+                    format!("{order}{}{rows}x{columns}", scalar.0)
+                }
                 Shape::Struct(inner) => format!("S{inner}"),
             };
             let lengths: String = lengths.iter().map(|length| format!("[{length}]")).collect();
@@ -94,17 +97,28 @@ impl Filler<'_> {
 
     fn field(&mut self, shape: &Shape, lengths: &[usize], path: &str) -> String {
         if let [length, rest @ ..] = lengths {
-            return self.array(*length, &|filler, at| filler.field(shape, rest, &format!("{path}[{at}]")));
+            return self
+                .array(*length, &|filler, at| filler.field(shape, rest, &format!("{path}[{at}]")));
         }
         match *shape {
             Shape::Scalar(scalar) | Shape::Vector(scalar, 1) => self.scalar(scalar, path.into()),
-            Shape::Vector(scalar, count) => self.array(count, &|filler, at| filler.scalar(scalar, format!("{path}[{at}]"))),
-            Shape::Matrix { scalar, rows, columns, .. } => self.array(columns, &|filler, column| {
-                filler.array(rows, &|filler, row| filler.scalar(scalar, format!("{path}[{row}][{column}]")))
-            }),
+            Shape::Vector(scalar, count) => {
+                self.array(count, &|filler, at| filler.scalar(scalar, format!("{path}[{at}]")))
+            }
+            Shape::Matrix { scalar, rows, columns, .. } => {
+                self.array(columns, &|filler, column| {
+                    filler.array(rows, &|filler, row| {
+                        filler.scalar(scalar, format!("{path}[{row}][{column}]"))
+                    })
+                })
+            }
             Shape::Struct(at) => {
                 let fields = self.structs[at].iter().enumerate();
-                let values: Vec<_> = fields.map(|(at, field)| self.field(&field.shape, &field.lengths, &format!("{path}.f{at}"))).collect();
+                let values: Vec<_> = fields
+                    .map(|(at, field)| {
+                        self.field(&field.shape, &field.lengths, &format!("{path}.f{at}"))
+                    })
+                    .collect();
                 format!("{}::S{at}::new({})", self.module, values.join(", "))
             }
         }
@@ -134,7 +148,8 @@ fn case(seed: u64, (rule, rules): (&str, LayoutRules), is_uniform: bool) -> Case
     let top = structs.len() - 1;
     let mut filler = Filler { structs: &structs, module: &name, scalars: Vec::new() };
     // Two elements of a structured buffer show its stride as well.
-    let (buffer, lengths): (_, &[_]) = if is_uniform { ("ConstantBuffer", &[]) } else { ("StructuredBuffer", &[2]) };
+    let (buffer, lengths): (_, &[_]) =
+        if is_uniform { ("ConstantBuffer", &[]) } else { ("StructuredBuffer", &[2]) };
     let value = filler.field(&Shape::Struct(top), lengths, "data");
     let scalars = filler.scalars;
 
@@ -144,7 +159,9 @@ fn case(seed: u64, (rule, rules): (&str, LayoutRules), is_uniform: bool) -> Case
     for (at, (path, _)) in scalars.iter().enumerate() {
         writeln!(hlsl, "result[{at}] = (uint){path};").unwrap();
     }
-    let rust = format!("{{ include_hlsl!(\"{name}.hlsl\", layout = {rule}, enable_16bit_types); show({value}); }}\n");
+    let rust = format!(
+        "{{ include_hlsl!(\"{name}.hlsl\", layout = {rule}, enable_16bit_types, warnings = allow); show({value}); }}\n"
+    );
     Case { name, rules, hlsl: hlsl + "}\n", rust, scalars }
 }
 
@@ -169,7 +186,11 @@ fn every_value_is_where_the_shader_reads_it() {
     let (first, last) = seeds.split_once("..").unwrap();
     let mut cases = Vec::new();
     for seed in first.parse().unwrap()..last.parse().unwrap() {
-        cases.extend(RULES.into_iter().flat_map(|rule| [true, false].map(|is_uniform| case(seed, rule, is_uniform))));
+        cases.extend(
+            RULES
+                .into_iter()
+                .flat_map(|rule| [true, false].map(|is_uniform| case(seed, rule, is_uniform))),
+        );
     }
 
     let project = Project::new(env!("CARGO_TARGET_TMPDIR"), "layout_property");
@@ -187,9 +208,12 @@ fn every_value_is_where_the_shader_reads_it() {
 
     let mut failures = Vec::new();
     for (case, line) in cases.iter().zip(printed.lines()) {
-        let bytes: Vec<u8> = line.trim_matches(['[', ']']).split(", ").map(|byte| byte.parse().unwrap()).collect();
+        let bytes: Vec<u8> =
+            line.trim_matches(['[', ']']).split(", ").map(|byte| byte.parse().unwrap()).collect();
         let structs = case.hlsl.split("RWStructuredBuffer").next().unwrap();
-        failures.extend(run(case, &bytes).err().map(|error| format!("{}: {error:?}\n{structs}", case.name)));
+        failures.extend(
+            run(case, &bytes).err().map(|error| format!("{}: {error:?}\n{structs}", case.name)),
+        );
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

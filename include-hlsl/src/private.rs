@@ -67,6 +67,7 @@ macro_rules! __plain_data {
         );
 
         impl ::core::fmt::Debug for $name {
+            #[inline]
             fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
                 formatter.debug_struct(::core::stringify!($name))
                     $(.field(::core::stringify!($field), &self.$field))*
@@ -87,6 +88,7 @@ macro_rules! __pod {
         unsafe impl $crate::bytemuck::Pod for $name {}
 
         impl ::core::default::Default for $name {
+            #[inline]
             fn default() -> Self {
                 $crate::bytemuck::Zeroable::zeroed()
             }

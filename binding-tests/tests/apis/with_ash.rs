@@ -2,9 +2,17 @@ use ash::vk;
 use support::{Gpu, Result};
 
 crate::scene!(ash);
-include_hlsl::include_hlsl!("../shaders/kinds.hlsl", api = ash, enable_16bit_types, array_sizes = { raw = 8 });
+include_hlsl::include_hlsl!(
+    "../shaders/kinds.hlsl",
+    api = ash,
+    enable_16bit_types,
+    array_sizes = { raw = 8 }
+);
 
-const AREA: vk::Rect2D = vk::Rect2D { offset: vk::Offset2D { x: 0, y: 0 }, extent: vk::Extent2D { width: 64, height: 4 } };
+const AREA: vk::Rect2D = vk::Rect2D {
+    offset: vk::Offset2D { x: 0, y: 0 },
+    extent: vk::Extent2D { width: 64, height: 4 },
+};
 
 #[test]
 fn draws() -> Result {
@@ -12,23 +20,40 @@ fn draws() -> Result {
     let device = &gpu.device;
     let [first, second, target] = crate::pictures().map(|picture| gpu.image(&picture));
     let target = target?;
-    let usage = vk::BufferUsageFlags::VERTEX_BUFFER | vk::BufferUsageFlags::UNIFORM_BUFFER | vk::BufferUsageFlags::STORAGE_BUFFER;
+    let usage = vk::BufferUsageFlags::VERTEX_BUFFER
+        | vk::BufferUsageFlags::UNIFORM_BUFFER
+        | vk::BufferUsageFlags::STORAGE_BUFFER;
     let frames = gpu.buffer(usage, &frames())?.whole;
-    let buffers = [gpu.buffer(usage, &VERTICES)?.whole.buffer, gpu.buffer(usage, &instances())?.whole.buffer];
+    let buffers =
+        [gpu.buffer(usage, &VERTICES)?.whole.buffer, gpu.buffer(usage, &instances())?.whole.buffer];
     let set0 = tinted::set0::Resources { frame: frames.range(tinted::set0::FRAME.min_size.into()) };
-    let set2 = tinted::set2::Resources { layers: &[first?.sampled(), second?.sampled()], unused: frames };
+    let set2 = tinted::set2::Resources {
+        layers: &[first?.sampled(), second?.sampled()],
+        smooth: gpu.linear_sampler()?,
+        unused: frames,
+    };
 
     unsafe {
         let layout = tinted::PipelineLayout::new(device)?;
         let pool = tinted::PipelineLayout::create_pool(device, 1)?;
-        let (set0, set2) = (set0.create_set(device, pool, layout.set0)?, set2.create_set(device, pool, layout.set2)?);
+        let (set0, set2) = (
+            set0.create_set(device, pool, layout.set0)?,
+            set2.create_set(device, pool, layout.set2)?,
+        );
         let begin = render_pass(&gpu, target.view)?;
         let pipeline = pipeline(&gpu, layout.handle, begin.render_pass)?;
         gpu.run(|commands| {
             let graphics = vk::PipelineBindPoint::GRAPHICS;
             device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
             device.cmd_bind_pipeline(commands, graphics, pipeline);
-            device.cmd_bind_descriptor_sets(commands, graphics, layout.handle, 0, &[set0], &[crate::FRAME_OFFSET]);
+            device.cmd_bind_descriptor_sets(
+                commands,
+                graphics,
+                layout.handle,
+                0,
+                &[set0],
+                &[crate::FRAME_OFFSET],
+            );
             device.cmd_bind_descriptor_sets(commands, graphics, layout.handle, 2, &[set2], &[]);
             device.cmd_bind_vertex_buffers(commands, 0, &buffers, &[0, 0]);
             tinted::push_constants(device, commands, layout.handle, &PUSH);
@@ -42,7 +67,10 @@ fn draws() -> Result {
     crate::check(&gpu.picture(&target)?)
 }
 
-unsafe fn render_pass(gpu: &Gpu, target: vk::ImageView) -> Result<vk::RenderPassBeginInfo<'static>> {
+unsafe fn render_pass(
+    gpu: &Gpu,
+    target: vk::ImageView,
+) -> Result<vk::RenderPassBeginInfo<'static>> {
     let layout = vk::ImageLayout::GENERAL;
     let attachments = [vk::AttachmentDescription::default()
         .format(vk::Format::R8G8B8A8_UNORM)
@@ -55,7 +83,8 @@ unsafe fn render_pass(gpu: &Gpu, target: vk::ImageView) -> Result<vk::RenderPass
     let pass = unsafe { gpu.device.create_render_pass(&info, None) }?;
     let views = [target];
     let info = vk::FramebufferCreateInfo::default().render_pass(pass).attachments(&views);
-    let frame = unsafe { gpu.device.create_framebuffer(&info.width(64).height(4).layers(1), None) }?;
+    let frame =
+        unsafe { gpu.device.create_framebuffer(&info.width(64).height(4).layers(1), None) }?;
     gpu.defer(move |device| unsafe {
         device.destroy_framebuffer(frame, None);
         device.destroy_render_pass(pass, None);
@@ -63,21 +92,35 @@ unsafe fn render_pass(gpu: &Gpu, target: vk::ImageView) -> Result<vk::RenderPass
     Ok(vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(frame).render_area(AREA))
 }
 
-unsafe fn pipeline(gpu: &Gpu, layout: vk::PipelineLayout, pass: vk::RenderPass) -> Result<vk::Pipeline> {
+unsafe fn pipeline(
+    gpu: &Gpu,
+    layout: vk::PipelineLayout,
+    pass: vk::RenderPass,
+) -> Result<vk::Pipeline> {
     let device = &gpu.device;
-    let (vs, ps) = unsafe { (tinted::vs::create_module(device)?, tinted::ps::create_module(device)?) };
-    gpu.defer(move |device| [vs, ps].into_iter().for_each(|module| unsafe { device.destroy_shader_module(module, None) }));
+    let (vs, ps) =
+        unsafe { (tinted::vs::create_module(device)?, tinted::ps::create_module(device)?) };
+    gpu.defer(move |device| {
+        [vs, ps]
+            .into_iter()
+            .for_each(|module| unsafe { device.destroy_shader_module(module, None) })
+    });
     let bytes = SPEC.to_bytes();
     let constants = tinted::Spec::info(&bytes);
-    let stages = [tinted::vs::stage_info(vs), tinted::ps::stage_info(ps).specialization_info(&constants)];
+    let stages =
+        [tinted::vs::stage_info(vs), tinted::ps::stage_info(ps).specialization_info(&constants)];
     let input = tinted::vs::vertex_input_state();
 
-    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default().topology(vk::PrimitiveTopology::TRIANGLE_LIST);
+    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
+        .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
     let viewports = [vk::Viewport::default().width(64.0).height(4.0).max_depth(1.0)];
-    let viewport = vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&[AREA]);
+    let viewport =
+        vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&[AREA]);
     let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-    let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(vk::SampleCountFlags::TYPE_1);
-    let targets = [vk::PipelineColorBlendAttachmentState::default().color_write_mask(vk::ColorComponentFlags::RGBA)];
+    let samples = vk::PipelineMultisampleStateCreateInfo::default()
+        .rasterization_samples(vk::SampleCountFlags::TYPE_1);
+    let targets = [vk::PipelineColorBlendAttachmentState::default()
+        .color_write_mask(vk::ColorComponentFlags::RGBA)];
     let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&targets);
     let info = vk::GraphicsPipelineCreateInfo::default()
         .stages(&stages)
@@ -89,7 +132,8 @@ unsafe fn pipeline(gpu: &Gpu, layout: vk::PipelineLayout, pass: vk::RenderPass) 
         .color_blend_state(&blend)
         .layout(layout)
         .render_pass(pass);
-    let made = unsafe { device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
+    let made =
+        unsafe { device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
     Ok(made.map_err(|failure| failure.1)?[0])
 }
 

@@ -7,17 +7,27 @@ crate::scene!(wgpu);
 fn draws() -> support::Result {
     let limits = tinted::device_limits(wgpu::Limits::default());
     let (device, queue) = support::wgpu::open(tinted::device_features(), limits)?;
-    let [first, second, target] = crate::pictures().map(|picture| support::wgpu::texture(&device, &queue, &picture));
-    let usage = wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE;
-    let buffer = |contents: &[u8]| device.create_buffer_init(&BufferInitDescriptor { label: None, usage, contents });
+    let [first, second, target] =
+        crate::pictures().map(|picture| support::wgpu::texture(&device, &queue, &picture));
+    let usage =
+        wgpu::BufferUsages::VERTEX | wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::STORAGE;
+    let buffer = |contents: &[u8]| {
+        device.create_buffer_init(&BufferInitDescriptor { label: None, usage, contents })
+    };
     let frames = buffer(cast_slice(&frames()));
     let size = wgpu::BufferSize::new(tinted::set0::FRAME.min_size.into());
-    let set0 = tinted::set0::Resources { frame: wgpu::BufferBinding { buffer: &frames, offset: 0, size } };
-    let set2 = tinted::set2::Resources { layers: &[&first, &second], unused: frames.as_entire_buffer_binding() };
+    let set0 =
+        tinted::set0::Resources { frame: wgpu::BufferBinding { buffer: &frames, offset: 0, size } };
+    let set2 = tinted::set2::Resources {
+        layers: &[&first, &second],
+        smooth: &device.create_sampler(&Default::default()),
+        unused: frames.as_entire_buffer_binding(),
+    };
 
     let layout = tinted::PipelineLayout::new(&device);
     let (vs, ps) = (tinted::vs::create_module(&device), tinted::ps::create_module(&device));
-    let (targets, constants) = ([Some(target.texture().format().into())], tinted::ps::constants(SPEC));
+    let (targets, constants) =
+        ([Some(target.texture().format().into())], tinted::ps::constants(SPEC));
     let mut fragment = tinted::ps::fragment_state(&ps, &targets);
     fragment.compilation_options.constants = &constants;
     let (mut vertex, constants) = (tinted::vs::vertex_state(&vs), tinted::vs::constants(SPEC));
@@ -35,8 +45,16 @@ fn draws() -> support::Result {
     });
 
     let mut commands = device.create_command_encoder(&Default::default());
-    let color = wgpu::RenderPassColorAttachment { view: &target, depth_slice: None, resolve_target: None, ops: Default::default() };
-    let mut pass = commands.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() });
+    let color = wgpu::RenderPassColorAttachment {
+        view: &target,
+        depth_slice: None,
+        resolve_target: None,
+        ops: Default::default(),
+    };
+    let mut pass = commands.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(color)],
+        ..Default::default()
+    });
     pass.set_pipeline(&pipeline);
     pass.set_bind_group(0, &set0.create_bind_group(&device, &layout.set0), &[crate::FRAME_OFFSET]);
     pass.set_bind_group(2, &set2.create_bind_group(&device, &layout.set2), &[]);

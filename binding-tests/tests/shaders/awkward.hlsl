@@ -9,7 +9,7 @@
 // - a list
 //   that goes on
 // and on
-struct Option { float4 self; float type; float new; uint _; bool crate; };
+struct Option { float4 self; float type; float New; uint _; bool crate; };
 
 /* ~~~
    "quotes" and a backslash \ and a brace {
@@ -17,7 +17,7 @@ struct Option { float4 self; float type; float new; uint _; bool crate; };
 struct Result { Option Some; half None[3]; double super; bool3 match; };
 
 struct Default {};
-struct From { uint new : 1; uint fn : 31; int64_t all : 64; };
+struct From { uint New : 1; uint fn : 31; int64_t all : 64; };
 struct u32 { float item; float other[2]; float init; float value; };
 enum mode { Self, type, device };
 

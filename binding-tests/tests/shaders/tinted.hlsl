@@ -11,6 +11,7 @@ struct Push { float green; };
 
 cbuffer Frame : register(b0, space0) { float weights[2]; };
 Texture2D<float4> layers[2] : register(t0, space2);
+SamplerState smooth : register(s0, space2);
 StructuredBuffer<float3> unused : register(t2, space2);
 
 Varyings vs(Vertex vertex, Instance instance) {
@@ -19,6 +20,6 @@ Varyings vs(Vertex vertex, Instance instance) {
 }
 
 float4 ps(Varyings varyings) : SV_Target {
-    float alpha = weights[1] * layers[1][uint2(0, 0)].r;
+    float alpha = weights[1] * layers[1].Sample(smooth, 0.5).r;
     return float4(varyings.red, push.green, DOUBLED ? 2 * BLUE : BLUE, alpha);
 }

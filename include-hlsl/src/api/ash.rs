@@ -16,6 +16,7 @@ macro_rules! __ash_set {
         /// # Panics
         ///
         /// If the range goes past the end of the array.
+        #[inline]
         pub unsafe fn $name(
             device: &::ash::Device,
             set: ::ash::vk::DescriptorSet,
@@ -35,6 +36,7 @@ macro_rules! __ash_set {
 
         /// The bindings of the set's layout.
         #[must_use]
+        #[inline]
         pub fn layout_bindings() -> [::ash::vk::DescriptorSetLayoutBinding<'static>; $count] {
             [$($binding),*].map(|binding| {
                 ::ash::vk::DescriptorSetLayoutBinding::default()
@@ -47,6 +49,7 @@ macro_rules! __ash_set {
 
         /// The flags of each of [`layout_bindings`]. Only unbounded arrays have any.
         #[must_use]
+        #[inline]
         pub fn binding_flags() -> [::ash::vk::DescriptorBindingFlags; $count] {
             use ::ash::vk::DescriptorBindingFlags as Flags;
             let while_bound = Flags::UPDATE_AFTER_BIND | Flags::UPDATE_UNUSED_WHILE_PENDING;
@@ -59,6 +62,7 @@ macro_rules! __ash_set {
 
         /// The flags that a pool needs to hold this set.
         #[must_use]
+        #[inline]
         pub fn pool_flags() -> ::ash::vk::DescriptorPoolCreateFlags {
             if __AFTER_BIND.contains(&true) {
                 ::ash::vk::DescriptorPoolCreateFlags::UPDATE_AFTER_BIND
@@ -69,6 +73,7 @@ macro_rules! __ash_set {
 
         /// The descriptors that a pool needs to hold so many of this set.
         #[must_use]
+        #[inline]
         pub fn pool_sizes(sets: u32) -> [::ash::vk::DescriptorPoolSize; $count] {
             layout_bindings().map(|binding| ::ash::vk::DescriptorPoolSize {
                 ty: binding.descriptor_type,
@@ -85,6 +90,7 @@ macro_rules! __ash_set {
         /// # Errors
         ///
         /// Those of `vkCreateDescriptorSetLayout`.
+        #[inline]
         pub unsafe fn create_layout(
             device: &::ash::Device,
         ) -> ::ash::prelude::VkResult<::ash::vk::DescriptorSetLayout> {
@@ -111,6 +117,7 @@ macro_rules! __ash_set {
             /// # Panics
             ///
             /// If an unbounded array has more elements than the option `array_sizes` says.
+            #[inline]
             pub unsafe fn write(&self, device: &::ash::Device, set: ::ash::vk::DescriptorSet) {
                 $($crate::__ash_write!(device, set, $binding, 0, $how, $crate::__elements!($shape self.$field));)*
                 $($crate::__ash_checks!(@note self $table $binding, 0, $how, $crate::__elements!($shape self.$field));)*
@@ -125,6 +132,7 @@ macro_rules! __ash_set {
             /// # Errors
             ///
             /// Those of `vkAllocateDescriptorSets`.
+            #[inline]
             pub unsafe fn create_set(
                 &self,
                 device: &::ash::Device,
@@ -206,6 +214,7 @@ macro_rules! __ash_entry {
         /// # Errors
         ///
         /// Those of `vkCreateShaderModule`.
+        #[inline]
         pub unsafe fn create_module(
             device: &::ash::Device,
             $($key: $key_type)?
@@ -216,6 +225,7 @@ macro_rules! __ash_entry {
 
         /// This entry point of `module`, as a stage of a pipeline.
         #[must_use]
+        #[inline]
         pub fn stage_info<'a>(module: ::ash::vk::ShaderModule) -> ::ash::vk::PipelineShaderStageCreateInfo<'a> {
             ::ash::vk::PipelineShaderStageCreateInfo::default()
                 .stage(::ash::vk::ShaderStageFlags::from_raw(STAGE.bit()))
@@ -234,6 +244,7 @@ macro_rules! __ash_entry {
         /// # Errors
         ///
         /// Those of `vkCreateShaderModule` and `vkCreateComputePipelines`.
+        #[inline]
         pub unsafe fn create_pipeline(
             device: &::ash::Device,
             $($key: $key_type,)?
@@ -260,6 +271,7 @@ macro_rules! __ash_entry {
     ])*)) => {
         /// The bindings and attributes of [`VERTEX_BUFFERS`].
         #[must_use]
+        #[inline]
         pub fn vertex_input_state() -> ::ash::vk::PipelineVertexInputStateCreateInfo<'static> {
             use ::ash::vk;
             const BUFFERS: &[vk::VertexInputBindingDescription] = &[$(vk::VertexInputBindingDescription {
@@ -308,6 +320,7 @@ macro_rules! __ash_program {
             /// # Errors
             ///
             /// Those of `vkCreateDescriptorSetLayout` and `vkCreatePipelineLayout`.
+            #[inline]
             pub unsafe fn new(device: &::ash::Device) -> ::ash::prelude::VkResult<Self> {
                 let mut layout = <Self as ::core::default::Default>::default();
                 let made = unsafe { layout.fill(device) };
@@ -317,6 +330,7 @@ macro_rules! __ash_program {
                 made.map(|()| layout)
             }
 
+            #[inline]
             unsafe fn fill(&mut self, device: &::ash::Device) -> ::ash::prelude::VkResult<()> {
                 use ::ash::vk;
                 use ::core::option::Option::None;
@@ -342,6 +356,7 @@ macro_rules! __ash_program {
             /// # Safety
             ///
             /// `device` made them, and they are not used or destroyed again.
+            #[inline]
             pub unsafe fn destroy(&self, device: &::ash::Device) {
                 use ::core::option::Option::None;
                 unsafe { device.destroy_pipeline_layout(self.handle, None) };
@@ -359,6 +374,7 @@ macro_rules! __ash_program {
             /// # Errors
             ///
             /// Those of `vkCreateDescriptorPool`.
+            #[inline]
             pub unsafe fn create_pool(
                 device: &::ash::Device,
                 copies: u32,
@@ -380,6 +396,7 @@ macro_rules! __ash_program {
         /// # Safety
         ///
         /// As for `vkCmdPushConstants`; `layout` has the range [`PUSH_CONSTANTS`].
+        #[inline]
         pub unsafe fn $name(
             device: &::ash::Device,
             commands: ::ash::vk::CommandBuffer,
@@ -397,6 +414,7 @@ macro_rules! __ash_program {
         impl Spec {
             /// The specialization of a stage, from what [`Self::to_bytes`] gave.
             #[must_use]
+            #[inline]
             pub fn info(bytes: &[u8]) -> ::ash::vk::SpecializationInfo<'_> {
                 use ::ash::vk::SpecializationMapEntry as Entry;
                 const MAP: &[Entry] = &{

@@ -31,6 +31,7 @@ macro_rules! __vulkano_set {
         ///
         /// If there are no elements.
         #[must_use]
+        #[inline]
         pub fn $name(first: u32, elements: &[$element]) -> ::vulkano::descriptor_set::WriteDescriptorSet {
             ::vulkano::descriptor_set::WriteDescriptorSet::$how($binding.binding, first, elements.iter().cloned())
         }
@@ -39,6 +40,7 @@ macro_rules! __vulkano_set {
     ($resources:ty, [$(($field:ident, $binding:ident, $shape:ident $how:ident, $kind:ident, $stages:tt))*]) => {
         /// The description of the set's layout.
         #[must_use]
+        #[inline]
         pub fn layout_info() -> ::vulkano::descriptor_set::layout::DescriptorSetLayoutCreateInfo {
             use ::vulkano::descriptor_set::layout::*;
             let mut info = DescriptorSetLayoutCreateInfo::default();
@@ -57,6 +59,7 @@ macro_rules! __vulkano_set {
         impl $resources {
             /// A write for every resource.
             #[must_use]
+            #[inline]
             pub fn writes(&self) -> ::std::vec::Vec<::vulkano::descriptor_set::WriteDescriptorSet> {
                 let mut writes = ::std::vec::Vec::new();
                 $(
@@ -78,6 +81,7 @@ macro_rules! __vulkano_set {
             /// # Panics
             ///
             /// If `layout` has no set of this number.
+            #[inline]
             pub fn create_set(
                 &self,
                 allocator: ::std::sync::Arc<dyn ::vulkano::descriptor_set::allocator::DescriptorSetAllocator>,
@@ -100,6 +104,7 @@ macro_rules! __vulkano_entry {
         /// # Errors
         ///
         /// Those of `ShaderModule::new`, such as a feature that is not enabled.
+        #[inline]
         pub fn create_module(
             device: &::std::sync::Arc<::vulkano::device::Device>,
             $($key: $key_type)?
@@ -118,6 +123,7 @@ macro_rules! __vulkano_entry {
         /// # Panics
         ///
         /// If `module` lacks this entry point.
+        #[inline]
         pub fn stage_info(
             module: &::std::sync::Arc<::vulkano::shader::ShaderModule>,
             $($spec: $spec_type)?
@@ -136,6 +142,7 @@ macro_rules! __vulkano_entry {
         /// # Errors
         ///
         /// Those of [`create_module`] and `ComputePipeline::new`.
+        #[inline]
         pub fn create_pipeline(
             device: &::std::sync::Arc<::vulkano::device::Device>,
             $($key: $key_type,)?
@@ -153,6 +160,7 @@ macro_rules! __vulkano_entry {
     ])*)) => {
         /// The bindings and attributes of [`VERTEX_BUFFERS`].
         #[must_use]
+        #[inline]
         pub fn vertex_input_state() -> ::vulkano::pipeline::graphics::vertex_input::VertexInputState {
             use ::vulkano::pipeline::graphics::vertex_input::*;
             VertexInputState::new()$(
@@ -182,6 +190,7 @@ macro_rules! __vulkano_program {
         /// # Errors
         ///
         /// Those of `DescriptorSetLayout::new` and `PipelineLayout::new`.
+        #[inline]
         pub fn create_pipeline_layout(
             device: &::std::sync::Arc<::vulkano::device::Device>,
         ) -> $crate::__vulkano_result!(::std::sync::Arc<::vulkano::pipeline::PipelineLayout>) {
@@ -220,13 +229,14 @@ macro_rules! __vulkano_program {
         /// # Errors
         ///
         /// If `layout` lacks the range [`PUSH_CONSTANTS`].
-        pub fn $name<Level>(
-            commands: &mut ::vulkano::command_buffer::AutoCommandBufferBuilder<Level>,
+        #[inline]
+        pub fn $name<__Level>(
+            commands: &mut ::vulkano::command_buffer::AutoCommandBufferBuilder<__Level>,
             layout: &::std::sync::Arc<::vulkano::pipeline::PipelineLayout>,
             values: &$block,
         ) -> ::core::result::Result<(), ::std::boxed::Box<::vulkano::ValidationError>> {
-            type Bytes = $crate::Padded<u8, { ::core::mem::size_of::<$block>() - $start }>;
-            let bytes: Bytes = *$crate::bytemuck::from_bytes(&$crate::bytemuck::bytes_of(values)[$start..]);
+            type __Bytes = $crate::Padded<u8, { ::core::mem::size_of::<$block>() - $start }>;
+            let bytes: __Bytes = *$crate::bytemuck::from_bytes(&$crate::bytemuck::bytes_of(values)[$start..]);
             commands.push_constants(layout.clone(), $start, bytes).map(|_| ())
         }
     };
@@ -235,6 +245,7 @@ macro_rules! __vulkano_program {
         impl Spec {
             /// The values by id, for `ShaderModule::specialize`.
             #[must_use]
+            #[inline]
             pub fn constants(self) -> [(u32, ::vulkano::shader::SpecializationConstant); $count] {
                 [$(($id, ::core::convert::Into::into($convert(self.$field)))),*]
             }

@@ -9,6 +9,7 @@ macro_rules! __wgpu_set {
     ($resources:ty, [$(($field:ident, $binding:ident, $shape:ident $variant:ident))*]) => {
         /// Makes the bind group's layout.
         #[must_use]
+        #[inline]
         pub fn create_layout(device: &::wgpu::Device) -> ::wgpu::BindGroupLayout {
             device.create_bind_group_layout(&::wgpu::BindGroupLayoutDescriptor {
                 label: $crate::__wgpu_label!(),
@@ -19,6 +20,7 @@ macro_rules! __wgpu_set {
         impl $resources {
             /// Makes a bind group of these resources. `layout` is this module's.
             #[must_use]
+            #[inline]
             pub fn create_bind_group(
                 &self,
                 device: &::wgpu::Device,
@@ -56,6 +58,7 @@ macro_rules! __wgpu_entry {
     (module($($key:ident: $key_type:ty)?), $spec:tt, $words:expr,) => {
         /// Makes the shader module.
         #[must_use]
+        #[inline]
         pub fn create_module(device: &::wgpu::Device, $($key: $key_type)?) -> ::wgpu::ShaderModule {
             device.create_shader_module(::wgpu::ShaderModuleDescriptor {
                 label: $crate::__wgpu_label!(),
@@ -68,6 +71,7 @@ macro_rules! __wgpu_entry {
         /// The values of `spec` that this entry point has, for `PipelineCompilationOptions`.
         #[must_use]
         #[allow(unused_variables)]
+        #[inline]
         pub fn constants(spec: $spec) -> [(&'static str, f64); $count] {
             [$(($id, spec.$field as $via as f64)),*]
         }
@@ -76,6 +80,7 @@ macro_rules! __wgpu_entry {
     (compute($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?)) => {
         /// Makes the compute pipeline.
         #[must_use]
+        #[inline]
         pub fn create_pipeline(
             device: &::wgpu::Device,
             $($key: $key_type,)?
@@ -100,6 +105,7 @@ macro_rules! __wgpu_entry {
     (vertex($($stride:literal, $step:ident => [$(($location:literal, $offset:literal, $format:ident))*])*)) => {
         /// This entry point of `module`, with the layouts of [`VERTEX_BUFFERS`].
         #[must_use]
+        #[inline]
         pub fn vertex_state(module: &::wgpu::ShaderModule) -> ::wgpu::VertexState<'_> {
             use ::core::option::Option::Some;
             ::wgpu::VertexState {
@@ -122,6 +128,7 @@ macro_rules! __wgpu_entry {
     (pixel()) => {
         /// This entry point of `module`, drawing to `targets`.
         #[must_use]
+        #[inline]
         pub fn fragment_state<'a>(
             module: &'a ::wgpu::ShaderModule,
             targets: &'a [::core::option::Option<::wgpu::ColorTargetState>],
@@ -143,12 +150,14 @@ macro_rules! __wgpu_program {
     ([$($set:ident)*; $length:literal], [$($feature:ident)*]) => {
         /// The features that the device needs.
         #[must_use]
+        #[inline]
         pub fn device_features() -> ::wgpu::Features {
             ::wgpu::Features::empty() $(| ::wgpu::Features::$feature)*
         }
 
         /// `limits`, raised for the shader's push constants, bind groups and arrays of resources.
         #[must_use]
+        #[inline]
         pub fn device_limits(mut limits: ::wgpu::Limits) -> ::wgpu::Limits {
             let sets: &[&[$crate::Binding]] = &[$($set::BINDINGS),*];
             let elements = |samplers_only: bool| -> u32 {
@@ -182,6 +191,7 @@ macro_rules! __wgpu_program {
         impl PipelineLayout {
             /// Makes the layouts.
             #[must_use]
+            #[inline]
             pub fn new(device: &::wgpu::Device) -> Self {
                 $(let $set = $set::create_layout(device);)*
                 let groups = &mut [::core::option::Option::None; $length];
@@ -198,6 +208,7 @@ macro_rules! __wgpu_program {
 
     (fn $name:ident($block:ty, $start:literal), $pass:ident) => {
         /// Records the push constants, which wgpu calls immediates. Set the pipeline first.
+        #[inline]
         pub fn $name(pass: &mut ::wgpu::$pass<'_>, values: &$block) {
             pass.set_immediates($start, &$crate::bytemuck::bytes_of(values)[$start..]);
         }

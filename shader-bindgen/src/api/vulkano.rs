@@ -16,6 +16,12 @@ pub(super) struct Vulkano;
 fn element(descriptor: &Descriptor, speller: Speller) -> (&'static str, String) {
     let shared = |path: &str| format!("::std::sync::Arc<::vulkano::{path}>");
     let (view, sampler) = (shared("image::view::ImageView"), shared("image::sampler::Sampler"));
+    if descriptor.is_dynamic {
+        return (
+            "buffer_with_range_array",
+            "::vulkano::descriptor_set::DescriptorBufferInfo".into(),
+        );
+    }
     if let Some(content) = &descriptor.content {
         let ty = speller.stored(&content.ty);
         let ty = match (content.is_array, content.has_tail) {

@@ -3,6 +3,7 @@
 //! Invariant: what the shaders of a program disagree on is an error here, before any code is written.
 
 mod constants;
+mod cover;
 mod entries;
 mod requirements;
 mod sets;
@@ -14,8 +15,9 @@ use crate::named::List;
 use crate::names::snake_name;
 use crate::types::{Collector, Role, TypeId};
 use compiler_core::Stage;
-use compiler_core::interface::{Block, DataType, Interface, SpecConstant, StructType};
+use compiler_core::interface::{Block, Interface, SpecConstant};
 pub(crate) use constants::{Constant, share_constants};
+use cover::struct_covers;
 pub(crate) use entries::Entry;
 pub(crate) use requirements::Requirements;
 pub(crate) use sets::{Descriptor, Set, share_sets};
@@ -130,30 +132,4 @@ fn spec_constants<'a>(
     }
     let field = |constant: &SpecConstant| snake_name(collector.named.rename(&constant.name));
     Ok(joined.into_values().map(|constant| (field(constant), constant)).collect())
-}
-
-/// Whether memory filled as `whole` also serves a shader that reads it as `part`.
-fn covers(whole: &DataType, part: &DataType) -> bool {
-    match (whole, part) {
-        (DataType::Struct(whole), DataType::Struct(part)) => struct_covers(whole, part),
-        (DataType::Array(whole), DataType::Array(part)) => {
-            whole.stride == part.stride
-                && whole.length.unwrap_or(u32::MAX) >= part.length.unwrap_or(u32::MAX)
-                && covers(&whole.element, &part.element)
-        }
-        (DataType::Enum(whole), DataType::Enum(part)) => whole.scalar == part.scalar,
-        _ => whole == part,
-    }
-}
-
-fn struct_covers(whole: &StructType, part: &StructType) -> bool {
-    let mut candidates = whole.members.iter();
-    whole.size >= part.size
-        && part.members.iter().all(|wanted| {
-            candidates.any(|member| {
-                (member.offset, member.bits) == (wanted.offset, wanted.bits)
-                    && member.name == wanted.name
-                    && covers(&member.ty, &wanted.ty)
-            })
-        })
 }

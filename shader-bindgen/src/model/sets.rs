@@ -2,7 +2,8 @@
 //!
 //! Invariant: declarations on one binding that one descriptor can serve become one [`Descriptor`].
 
-use super::{Pipeline, Stages, covers, stages_of};
+use super::cover::covers;
+use super::{Pipeline, Stages, stages_of};
 use crate::error::{Error, Result};
 use crate::named::List;
 use crate::names::{constant_name, snake_name, unreserved};

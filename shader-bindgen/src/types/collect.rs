@@ -98,6 +98,8 @@ impl<'a> Collector<'a> {
                     let element = self.element(array, inner)?;
                     tail = Some(self.field(ty, member, element));
                 }
+                // A bit-field without a name is only a gap.
+                _ if member.bits.is_some_and(|bits| bits.1 == 0 || member.name.is_empty()) => {}
                 other => {
                     let stored = self.ty(other, inner)?;
                     push_field(&mut fields, self.field(ty, member, stored), member.bits);

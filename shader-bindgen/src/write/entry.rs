@@ -77,7 +77,7 @@ fn spirv(code: &mut String, statics: &[String], key: Option<&str>) {
             );
             continue;
         };
-        emit!(code, "#[must_use]\npub fn {name}(key: {key}) -> &'static [{element}] {{");
+        emit!(code, "#[inline]\n#[must_use]\npub fn {name}(key: {key}) -> &'static [{element}] {{");
         emit!(code, "MODULES[key.index()].{unit}()\n}}");
     }
     if key.is_some() {
@@ -94,7 +94,7 @@ fn workgroups(code: &mut String, entry: &Entry, key: Option<&str>) {
         Some(key) if sizes.iter().any(|size| *size != sizes[0]) => {
             emit!(
                 code,
-                "#[must_use]\npub fn workgroup_size(key: {key}) -> [u32; 3] {{\n{sizes:?}[key.index()]\n}}"
+                "#[inline]\n#[must_use]\npub fn workgroup_size(key: {key}) -> [u32; 3] {{\n{sizes:?}[key.index()]\n}}"
             );
             ("", format!("key: {key}, "), "workgroup_size(key)")
         }
@@ -103,7 +103,10 @@ fn workgroups(code: &mut String, entry: &Entry, key: Option<&str>) {
             ("const ", String::new(), "WORKGROUP_SIZE")
         }
     };
-    emit!(code, "\n/// The groups to dispatch for at least so many threads.\n#[must_use]");
+    emit!(
+        code,
+        "\n/// The groups to dispatch for at least so many threads.\n#[inline]\n#[must_use]"
+    );
     emit!(code, "pub {qualifier}fn workgroups_for({parameter}threads: [u32; 3]) -> [u32; 3] {{");
     emit!(code, "::include_hlsl::__private::workgroups(threads, {size})\n}}");
 }

@@ -109,7 +109,10 @@ fn generic_resources(set: &Set) -> String {
         emit!(code, "{}pub {field}: R,", descriptor.doc());
         emit!(pairs, "({constant}, self.{field}),");
     }
-    emit!(code, "}}\n\nimpl<R> Resources<R> {{\n/// Each resource with its binding.\n#[must_use]");
+    emit!(
+        code,
+        "}}\n\nimpl<R> Resources<R> {{\n/// Each resource with its binding.\n#[inline]\n#[must_use]"
+    );
     let count = set.descriptors.len();
     emit!(
         code,

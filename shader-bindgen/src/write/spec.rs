@@ -35,6 +35,7 @@ pub(super) fn write(constants: &[(String, &SpecConstant)]) -> Result<String> {
             {fields}}}
 
         impl ::core::default::Default for Spec {{
+            #[inline]
             fn default() -> Self {{
                 Self {{
                     {defaults}}}
@@ -47,6 +48,7 @@ pub(super) fn write(constants: &[(String, &SpecConstant)]) -> Result<String> {
                 {entries}];
 
             /// The values as the data of a `VkSpecializationInfo`.
+            #[inline]
             #[must_use]
             pub fn to_bytes(self) -> [u8; {end}] {{
                 let mut bytes = [0; {end}];

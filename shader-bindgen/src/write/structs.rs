@@ -17,8 +17,7 @@ enum Part<'a> {
 }
 
 /// An argument of `new`, and a field of the `Init` twin.
-struct Argument<'a> {
-    hlsl: &'a str,
+struct Argument {
     name: String,
     ty: String,
     doc: String,
@@ -50,13 +49,7 @@ pub(super) fn write(types: &Types, id: TypeId, body: &Struct, speller: Speller) 
     let definition = &types.definitions[id];
     let name = &speller.places.get(id, speller.home).name;
     let arguments = arguments(body, speller);
-    let mut scope = Scope::default();
-    let words =
-        body.fields.iter().filter(|field| !field.bits.is_empty()).map(|word| word.name.as_str());
-    for hlsl in arguments.iter().map(|argument| argument.hlsl).chain(words) {
-        scope.claim(&snake_name(hlsl), format!("the field `{}.{hlsl}`", definition.name))?;
-    }
-
+    check_names(&definition.name, body)?;
     let parts = parts(types, body);
     let mut code = String::from("\n");
     code += &doc_or(&definition.doc, &format!("The shader's `{}`.", definition.name));
@@ -80,13 +73,28 @@ pub(super) fn write(types: &Types, id: TypeId, body: &Struct, speller: Speller) 
     Ok(code)
 }
 
+/// Fails if two fields, or two methods of bit-fields, would have one name.
+fn check_names(name: &str, body: &Struct) -> Result<()> {
+    let (mut fields, mut methods) = (Scope::default(), Scope::default());
+    let owner = |field: &str| format!("the field `{name}.{field}`");
+    for field in &body.fields {
+        fields.claim(&snake_name(&field.name), owner(&field.name))?;
+        for BitField { name, .. } in &field.bits {
+            let getter = snake_name(name);
+            fields.claim(&getter, owner(name))?;
+            methods.claim(&getter, owner(name))?;
+            methods.claim(&format!("set_{}", bare(&getter)), format!("the setter of `{name}`"))?;
+        }
+    }
+    Ok(())
+}
+
 fn field_doc(name: &str, comment: &str) -> String {
     doc_or(comment, &format!("The shader's `{name}`."))
 }
 
-fn arguments<'a>(body: &'a Struct, speller: Speller) -> Vec<Argument<'a>> {
-    let argument = |hlsl: &'a str, ty, comment: &str| Argument {
-        hlsl,
+fn arguments(body: &Struct, speller: Speller) -> Vec<Argument> {
+    let argument = |hlsl: &str, ty, comment: &str| Argument {
         name: snake_name(hlsl),
         ty,
         doc: field_doc(hlsl, comment),
@@ -157,7 +165,7 @@ fn constructor(code: &mut String, arguments: &[Argument], parts: &[Part], spelle
             return speller.store(&field.ty, &snake_name(&field.name));
         }
         let placed = field.bits.iter().map(|bits| placed_bits(bits, &snake_name(&bits.name)));
-        placed.collect::<Vec<_>>().join(" | ")
+        either(&placed.collect::<Vec<_>>())
     });
     let converts_at_run_time = |part: &Part| match part {
         Part::Field(Field { ty: Ty::Scalar(_), .. }) | Part::Padding { .. } => false,
@@ -166,12 +174,13 @@ fn constructor(code: &mut String, arguments: &[Argument], parts: &[Part], spelle
     let qualifier = if parts.iter().any(converts_at_run_time) { "" } else { "const " };
     let list: Vec<_> =
         arguments.iter().map(|Argument { name, ty, .. }| format!("{name}: {ty}")).collect();
-    emit!(code, "/// Takes the fields in the shader's order.\n#[must_use]");
+    emit!(code, "/// Takes the fields in the shader's order.\n#[inline]\n#[must_use]");
     emit!(code, "pub {qualifier}fn new({}) -> Self {{\n{body}\n}}", list.join(", "));
 }
 
-fn word_type(bits: &BitField) -> String {
-    Number::Unsigned(bits.number.size() * 8).plain()
+/// The bitwise or of some expressions.
+fn either(terms: &[String]) -> String {
+    if terms.len() == 1 { terms.concat() } else { format!("({})", terms.join(") | (")) }
 }
 
 fn mask(bits: &BitField) -> u64 {
@@ -185,7 +194,7 @@ fn placed_bits(bits: &BitField, value: &str) -> String {
         Number::Bool => format!("({value} as u32)"),
         _ => value.into(),
     };
-    format!("(({word} << {}) & {:#x})", bits.shift, mask(bits))
+    format!("({word} << {}) & {:#x}", bits.shift, mask(bits))
 }
 
 fn accessors(code: &mut String, word: &Field, bits: &BitField) {
@@ -198,13 +207,13 @@ fn accessors(code: &mut String, word: &Field, bits: &BitField) {
         Number::Bool => format!("self.{word} & {:#x} != 0", mask(bits)),
         _ => format!("{at_top} >> {}", size - width),
     };
-    emit!(code, "\n{}#[must_use]", field_doc(&bits.name, &bits.doc.0));
+    emit!(code, "\n{}#[inline]\n#[must_use]", field_doc(&bits.name, &bits.doc.0));
     let getter = unreserved(name.clone(), &["new"]);
     emit!(code, "pub const fn {getter}(&self) -> {ty} {{\n{value}\n}}\n");
     emit!(code, "/// Sets `{}` to the low {width} bits of `value`.", bare(&name));
-    emit!(code, "pub const fn set_{}(&mut self, value: {ty}) {{", bare(&name));
-    let kept = format!("(self.{word} & !{:#x}_{})", mask(bits), word_type(bits));
-    emit!(code, "self.{word} = {kept} | {};\n}}", placed_bits(bits, "value"));
+    emit!(code, "#[inline]\npub const fn set_{}(&mut self, value: {ty}) {{", bare(&name));
+    let terms = [placed_bits(bits, "value"), format!("self.{word} & !{:#x}", mask(bits))];
+    emit!(code, "self.{word} = {};\n}}", either(if width == size { &terms[..1] } else { &terms }));
 }
 
 fn init_twin(code: &mut String, name: &str, arguments: &[Argument]) {
@@ -217,7 +226,11 @@ fn init_twin(code: &mut String, name: &str, arguments: &[Argument]) {
     let values: Vec<_> =
         arguments.iter().map(|argument| format!("init.{}", argument.name)).collect();
     emit!(code, "}}\n\nimpl ::core::convert::From<{twin}> for {name} {{");
-    emit!(code, "fn from(init: {twin}) -> Self {{\nSelf::new({})\n}}\n}}", values.join(", "));
+    emit!(
+        code,
+        "#[inline]\nfn from(init: {twin}) -> Self {{\nSelf::new({})\n}}\n}}",
+        values.join(", ")
+    );
 }
 
 /// `From` for each other layout of the struct that its module defines.
@@ -239,6 +252,6 @@ fn conversions(code: &mut String, types: &Types, id: TypeId, parts: &[Part], spe
         let parameter = if from.fields.is_empty() { "_" } else { "other" };
         let source = speller.stored(&Ty::Defined(other));
         emit!(code, "\nimpl ::core::convert::From<{source}> for {name} {{");
-        emit!(code, "fn from({parameter}: {source}) -> Self {{\n{body}\n}}\n}}");
+        emit!(code, "#[inline]\nfn from({parameter}: {source}) -> Self {{\n{body}\n}}\n}}");
     }
 }

@@ -1,0 +1,173 @@
+//! How the shaders of a program, and the programs of a tree, are joined or refused.
+
+use compiler_core::{Compiled, Files};
+use shader_bindgen::{Api, Bindings, Options, Program, Spirv};
+use std::path::Path;
+
+/// A shader, and the header `common.hlsli`.
+struct Sources<'a>(&'a str, &'a str);
+
+impl Files for Sources<'_> {
+    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        Ok(if path.ends_with("common.hlsli") { self.1 } else { self.0 }.into())
+    }
+}
+
+/// Generates programs `p0`, `p1` and so on from the texts of their shaders.
+fn generate(
+    header: &str,
+    programs: &[&[&str]],
+    key: Option<&str>,
+    api: Option<Api>,
+) -> Result<String, String> {
+    let mut options = Options::default();
+    options.api = api;
+    let compile = |source: &&str| {
+        compiler_core::compile(Path::new("a.hlsl"), &options.compiler, &Sources(source, header))
+            .unwrap_or_else(|failure| panic!("{failure}"))
+    };
+    let compiled: Vec<Vec<Compiled>> =
+        programs.iter().map(|sources| sources.iter().map(compile).collect()).collect();
+    let mut bindings = Bindings::new();
+    for (at, shaders) in compiled.iter().enumerate() {
+        let mut program = Program::new(&[&format!("p{at}")], &options);
+        key.map(|key| program.keyed_by(key));
+        for module in shaders.iter().flat_map(|shader| &shader.modules) {
+            program.add(&module.interface, Spirv::Words(&module.words));
+        }
+        for header in shaders.iter().flat_map(|shader| &shader.files[1..]) {
+            bindings.header(header, &["common"]);
+        }
+        bindings.program(program);
+    }
+    bindings.generate().map_err(|errors| errors[0].to_string())
+}
+
+fn vertex(declarations: &str, value: &str) -> String {
+    format!("{declarations}\nfloat4 main() : SV_Position {{ return {value}; }}")
+}
+
+fn pixel(declarations: &str, value: &str) -> String {
+    format!("{declarations}\nfloat4 main() : SV_Target {{ return {value}; }}")
+}
+
+/// The text of a top-level module.
+fn module<'a>(code: &'a str, name: &str) -> &'a str {
+    let start = code.split_once(&format!("\npub mod {name} {{")).map_or("", |parts| parts.1);
+    start.split("\n}").next().unwrap()
+}
+
+const INCLUDE: &str = "#include \"common.hlsli\"";
+
+#[test]
+fn a_header_is_generated_once_with_the_stages_of_all_programs() {
+    let header = "static const int N = 2; cbuffer Scene : register(b0) { float4 sun; };";
+    let code =
+        generate(header, &[&[&vertex(INCLUDE, "sun")], &[&pixel(INCLUDE, "sun")]], None, None)
+            .unwrap();
+    for item in ["pub struct Scene ", "pub const N:", "pub mod set0"] {
+        assert_eq!(
+            (code.matches(item).count(), module(&code, "common").contains(item)),
+            (1, true),
+            "{item}"
+        );
+    }
+    assert!(module(&code, "common").contains("Stage::Vertex, ::include_hlsl::Stage::Pixel]"));
+    assert!(module(&code, "p1").contains("pub use super::common::set0;"));
+}
+
+#[test]
+fn what_a_macro_changes_in_a_header_stays_with_each_program() {
+    let header = "static const int COUNT = N; cbuffer Scene : register(b0) { float4 suns[N]; };";
+    let [one, two] = [1, 2].map(|n| pixel(&format!("#define N {n}\n{INCLUDE}"), "suns[0]"));
+    let code = generate(header, &[&[&one], &[&two]], None, None).unwrap();
+    assert_eq!(module(&code, "common"), "");
+    for (name, size, count) in
+        [("p0", "(Scene: 16,", "COUNT: i32 = 1;"), ("p1", "(Scene: 32,", "COUNT: i32 = 2;")]
+    {
+        assert!(
+            [size, count, "pub mod set0"].iter().all(|item| module(&code, name).contains(item)),
+            "{code}"
+        );
+    }
+}
+
+#[test]
+fn a_program_that_sees_one_layout_of_a_shared_struct_has_its_plain_name() {
+    let uniform = pixel(&format!("{INCLUDE}\nConstantBuffer<Light> light;"), "light.w[1]");
+    let storage = pixel(&format!("{INCLUDE}\nStructuredBuffer<Light> lights;"), "lights[0].w[1]");
+    let code =
+        generate("struct Light { float w[2]; };", &[&[&uniform], &[&storage]], None, None).unwrap();
+    assert!(module(&code, "p0").contains("pub use super::common::LightUniform as Light;"));
+    assert!(module(&code, "p1").contains("pub use super::common::LightStorage as Light;"));
+    assert!(module(&code, "common").contains("From<LightUniform> for LightStorage"));
+}
+
+#[test]
+fn permutations_get_the_longest_buffer_and_the_constants_that_they_agree_on() {
+    let short = pixel("static const int A = 1, B = 1; cbuffer C { float4 x; };", "x");
+    let long = pixel("static const int A = 1, B = 2; cbuffer C { float4 x, y; };", "y");
+    let code = generate("", &[&[&short, &long, &short]], Some("Key"), None).unwrap();
+    assert!(
+        code.contains("(C: 32, x: 0, y: 16)")
+            && code.contains("const A:")
+            && !code.contains("const B:")
+    );
+    assert_eq!(code.matches("static __SPIRV_").count(), 2);
+}
+
+#[test]
+fn stages_that_disagree_are_refused() {
+    let error = |a: &str, b: &str| {
+        generate("", &[&[&vertex(a, "x"), &pixel(b, "x")]], None, None).unwrap_err()
+    };
+    let buffer = "cbuffer A : register(b0) { float4 x; };";
+    assert!(
+        error(buffer, "cbuffer B : register(b0) { float y; float4 x; };")
+            .contains("`A` and `B` are both at binding 0 of set 0")
+    );
+    assert!(
+        error(buffer, "cbuffer A : register(b0) { float y; float4 x; };")
+            .contains("give `A`, at binding 0 of set 0, different layouts")
+    );
+    let constant = |ty| format!("[[vk::constant_id(1)]] const {ty} x = 1;");
+    assert!(
+        error(&constant("int"), &constant("float")).contains("have the id 1, but different types")
+    );
+}
+
+#[test]
+fn stages_may_have_push_constants_of_their_own() {
+    let first = vertex("struct V { float4 x; }; [[vk::push_constant]] V place;", "place.x");
+    let second =
+        pixel("struct P { [[vk::offset(16)]] float4 x; }; [[vk::push_constant]] P look;", "look.x");
+    let code = generate("", &[&[&first, &second]], None, Some(Api::Ash)).unwrap();
+    assert!(
+        code.contains("push_place(V, 0)")
+            && code.contains("push_look(P, 16)")
+            && code.contains("Pixel]), 32)")
+    );
+}
+
+#[test]
+fn a_heap_of_several_kinds_has_bindings_but_no_layout() {
+    let heap = "float4 read() { Texture2D t = ResourceDescriptorHeap[0]; \
+        ByteAddressBuffer b = ResourceDescriptorHeap[1]; return t[uint2(0, 0)] + b.Load(0); }";
+    let shader = pixel(heap, "read()");
+    let code = generate("", &[&[&shader]], None, None).unwrap();
+    assert!(code.contains("_SAMPLED_IMAGE:") && code.contains("_STORAGE_BUFFER:"), "{code}");
+    assert!(
+        generate("", &[&[&shader]], None, Some(Api::Ash)).unwrap_err().contains("no one layout")
+    );
+}
+
+#[test]
+fn structs_that_double_take_linear_time() {
+    let structs: String =
+        (1..=24).map(|n| format!("struct S{n} {{ S{0} a, b; }};", n - 1)).collect();
+    let declarations = format!("struct S0 {{ float x; }}; {structs} StructuredBuffer<S24> all;");
+    let code =
+        generate("", &[&[&vertex(&declarations, "0"), &pixel(&declarations, "0")]], None, None)
+            .unwrap();
+    assert!(code.contains("(S24: 67108864, a: 0, b: 33554432)"));
+}
