@@ -86,13 +86,11 @@ impl Lowerer<'_> {
         let ty = self.ty(variable.ty);
         let is_same_type = self.ty(place.ty) == ty;
         let is_output = variable.modifiers.has(Modifiers::OUT);
+        let needs_no_copy =
+            self.takes_reference(parameter) || !place.precise && self.may_share(argument, all);
         match place.kind {
-            PlaceKind::Pointer(pointer) if is_same_type => {
-                if self.takes_reference(parameter)
-                    || !place.precise && self.may_share(argument, all)
-                {
-                    return Ok((pointer, None));
-                }
+            PlaceKind::Pointer(pointer) if is_same_type && needs_no_copy => {
+                return Ok((pointer, None));
             }
             PlaceKind::Texel { .. } if is_same_type && parameter.by_reference => {
                 return Ok((self.pointer(place)?, None));

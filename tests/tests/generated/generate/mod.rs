@@ -156,9 +156,7 @@ impl Generator {
         (self.structs, self.common_types) = (structs, common_types);
         let count = self.random.between(1, 3);
         body.extend(self.statements(count, 2));
-        for named in self.scope[outer..].to_vec() {
-            body.push(self.observation(named.expr));
-        }
+        body.extend(self.observations(outer));
         let result = (self.result != Type::Void).then(|| self.expression(&self.result.clone(), 2));
         self.scope.truncate(outer);
         Function { owner, parameters, body, result }
@@ -176,9 +174,7 @@ impl Generator {
         let count = self.random.between(3, 6);
         body.extend(self.statements(count, 3));
         body.extend(self.call(None, 1).map(Expr::statement));
-        for named in self.scope.clone() {
-            body.push(self.observation(named.expr));
-        }
+        body.extend(self.observations(0));
         Function { owner: None, parameters: Vec::new(), body, result: None }
     }
 

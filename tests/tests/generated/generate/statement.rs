@@ -40,9 +40,7 @@ impl Generator {
     fn block(&mut self, depth: usize, exit_percent: usize) -> Vec<Stmt> {
         let (outer, count) = (self.scope.len(), self.random.between(1, 2));
         let mut block = self.statements(count, depth);
-        for named in self.scope[outer..].to_vec() {
-            block.push(self.observation(named.expr));
-        }
+        block.extend(self.observations(outer));
         if self.random.percent(exit_percent) {
             block.push(self.exit());
         }
@@ -78,8 +76,13 @@ impl Generator {
         Stmt { prefix, ..kind.of(vec![value], Vec::new()) }
     }
 
+    /// Observes each variable in scope from that position on.
+    pub(super) fn observations(&mut self, first: usize) -> Vec<Stmt> {
+        (first..self.scope.len()).map(|at| self.observation(self.scope[at].expr.clone())).collect()
+    }
+
     /// Mixes a part of `whole` into the program's result.
-    pub(super) fn observation(&mut self, mut whole: Expr) -> Stmt {
+    fn observation(&mut self, mut whole: Expr) -> Stmt {
         while !matches!(whole.ty, Type::Numeric(_, Shape::Scalar | Shape::Vector(2..))) {
             whole = self.part(whole, 0, false);
         }
