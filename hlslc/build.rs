@@ -1,11 +1,51 @@
-//! Links `hlslc` at a fixed address on Linux. Relocating its tables at every start would take longer
-//! than compiling a small shader.
+//! Links a release build of `hlslc` statically on Linux, where that works. Loading and relocating
+//! shared libraries takes a quarter of the time of an average shader.
+//!
+//! Cargo cannot set `crt-static` for one program, so stand-ins for the shared libraries send the
+//! linker to the static ones. `HLSLC_DYNAMIC=1` turns this off.
 
-fn main() {
-    let setting = |name| std::env::var(format!("CARGO_CFG_TARGET_{name}")).unwrap_or_default();
-    let is_static = setting("FEATURE").contains("crt-static");
-    if setting("OS") == "linux" && setting("ENV") == "gnu" && !is_static {
-        println!("cargo::rustc-link-arg-bins=-no-pie");
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs, io};
+
+const LIBRARIES: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"];
+const STAND_IN: &str = "GROUP(-l:libm.a -l:libc.a -l:libgcc_eh.a -l:libgcc.a)";
+/// Starts a thread and unwinds, which is what static linking can break.
+const PROBE: &str = "fn main() { assert!(std::thread::spawn(|| panic!()).join().is_err()) }";
+
+fn setting(name: &str) -> String {
+    env::var(name).unwrap_or_default()
+}
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-env-changed=HLSLC_DYNAMIC");
+    let is_wanted = setting("PROFILE") == "release"
+        && setting("TARGET") == setting("HOST")
+        && setting("TARGET").ends_with("linux-gnu")
+        && setting("HLSLC_DYNAMIC").is_empty();
+    if !is_wanted {
+        return Ok(());
     }
-    println!("cargo::rerun-if-changed=build.rs");
+    let folder = setting("OUT_DIR");
+    for library in LIBRARIES {
+        fs::write(format!("{folder}/lib{library}.so"), STAND_IN)?;
+    }
+    let arguments = ["-static".into(), "-no-pie".into(), format!("-L{folder}")];
+    if makes_a_working_program(&arguments, Path::new(&folder)).unwrap_or(false) {
+        for argument in arguments {
+            println!("cargo::rustc-link-arg-bins={argument}");
+        }
+    }
+    Ok(())
+}
+
+fn makes_a_working_program(arguments: &[String], folder: &Path) -> io::Result<bool> {
+    let (source, program) = (folder.join("probe.rs"), folder.join("probe"));
+    fs::write(&source, PROBE)?;
+    let mut rustc = Command::new(setting("RUSTC"));
+    rustc.arg(source).arg("-o").arg(&program);
+    rustc.args(setting("CARGO_ENCODED_RUSTFLAGS").split_terminator('\x1F'));
+    rustc.args(env::var("RUSTC_LINKER").map(|linker| format!("-Clinker={linker}")));
+    rustc.args(arguments.iter().map(|argument| format!("-Clink-arg={argument}")));
+    Ok(rustc.output()?.status.success() && Command::new(program).output()?.status.success())
 }

@@ -29,7 +29,7 @@ impl<'a> Describer<'a> {
     }
 
     pub(super) fn file(&self, span: Span) -> Option<PathBuf> {
-        self.cx.sources.locate(span).map(|(file, ..)| file.to_owned())
+        self.cx.sources.path(span).map(Into::into)
     }
 
     fn packer(&mut self, rule: Rule) -> Packer<'_> {
@@ -60,7 +60,9 @@ impl<'a> Describer<'a> {
             }
             Type::Numeric(scalar, shape) => vector(scalar.stored(), shape.count()),
             Type::Array(element, length) => self.array(element, length, order, rule),
-            Type::Struct(id) => DataType::Struct(self.structure(ty, &types.structs[id.index()], rule)),
+            Type::Struct(id) => {
+                DataType::Struct(self.structure(ty, &types.structs[id.index()], rule))
+            }
             Type::Enum(id) => DataType::Enum(self.enumeration(id)),
             Type::Object(object) if object.kind == ObjectKind::BufferPointer => DataType::Address,
             // Of a type that inline SPIR-V spells, only the size is known.
@@ -71,41 +73,88 @@ impl<'a> Describer<'a> {
         }
     }
 
-    pub(super) fn array(&mut self, element: TypeId, length: Option<u32>, order: MatrixOrder, rule: Rule) -> DataType {
+    pub(super) fn array(
+        &mut self,
+        element: TypeId,
+        length: Option<u32>,
+        order: MatrixOrder,
+        rule: Rule,
+    ) -> DataType {
         let mut packer = self.packer(rule);
         let one = packer.measure(element, order);
         let stride = packer.array_stride(one, length.unwrap_or(0));
-        DataType::Array(Box::new(ArrayType { element: self.data(element, order, rule), length, stride }))
+        DataType::Array(Box::new(ArrayType {
+            element: self.data(element, order, rule),
+            length,
+            stride,
+        }))
     }
 
-    pub(super) fn structure(&mut self, ty: TypeId, definition: &Struct, rule: Rule) -> Arc<StructType> {
+    pub(super) fn structure(
+        &mut self,
+        ty: TypeId,
+        definition: &Struct,
+        rule: Rule,
+    ) -> Arc<StructType> {
         if let Some(known) = self.structs.get(&(ty, rule)) {
             return known.clone();
         }
         let extent = self.measure(ty, MatrixOrder::ColumnMajor, rule);
         let offsets = self.offsets(extent.memory);
-        let base = definition.base.and_then(|base| Some((base, self.cx.program.types.as_struct(base)?)));
-        let mut members = base.map_or_else(Vec::new, |(ty, base)| self.structure(ty, base, rule).members.clone());
+        let base =
+            definition.base.and_then(|base| Some((base, self.cx.program.types.as_struct(base)?)));
+        let mut members =
+            base.map_or_else(Vec::new, |(ty, base)| self.structure(ty, base, rule).members.clone());
         for field in &definition.fields {
-            members.push(self.member(&field.variable, offsets[field.slot as usize], field.bits, rule));
+            members.push(self.member(
+                &field.variable,
+                offsets[field.slot as usize],
+                field.bits,
+                rule,
+            ));
         }
-        let described = self.finish(definition.name.clone(), members, extent, rule, definition.span);
+        let described =
+            self.finish(definition.name.clone(), members, extent, rule, definition.span);
         self.structs.insert((ty, rule), described.clone());
         described
     }
 
     /// A `cbuffer`, a `tbuffer` or `$Globals`.
-    pub(super) fn block(&mut self, name: &str, ids: &[GlobalId], (rule, extent): (Rule, Extent), span: Span) -> Arc<StructType> {
+    pub(super) fn block(
+        &mut self,
+        name: &str,
+        ids: &[GlobalId],
+        (rule, extent): (Rule, Extent),
+        span: Span,
+    ) -> Arc<StructType> {
         let mut members = Vec::with_capacity(ids.len());
         for (id, offset) in ids.iter().zip(self.offsets(extent.memory)) {
-            members.push(self.member(&self.cx.program.globals[id.index()].variable, offset, None, rule));
+            members.push(self.member(
+                &self.cx.program.globals[id.index()].variable,
+                offset,
+                None,
+                rule,
+            ));
         }
         self.finish(name.to_owned(), members, extent, rule, span)
     }
 
-    fn finish(&self, name: String, members: Vec<Member>, extent: Extent, rule: Rule, span: Span) -> Arc<StructType> {
+    fn finish(
+        &self,
+        name: String,
+        members: Vec<Member>,
+        extent: Extent,
+        rule: Rule,
+        span: Span,
+    ) -> Arc<StructType> {
         let size = if extent.size == 0 { 0 } else { extent.stride(rule) };
-        Arc::new(StructType { name, members, size, file: self.file(span), doc: self.cx.sources.comment(span) })
+        Arc::new(StructType {
+            name,
+            members,
+            size,
+            file: self.file(span),
+            doc: self.cx.sources.comment(span),
+        })
     }
 
     fn offsets(&self, memory: MemoryId) -> Vec<u32> {
@@ -115,7 +164,13 @@ impl<'a> Describer<'a> {
         }
     }
 
-    fn member(&mut self, variable: &Variable, offset: u32, bits: Option<Bits>, rule: Rule) -> Member {
+    fn member(
+        &mut self,
+        variable: &Variable,
+        offset: u32,
+        bits: Option<Bits>,
+        rule: Rule,
+    ) -> Member {
         let word = bits.and(self.cx.program.types.arithmetic(variable.ty));
         Member {
             name: self.cx.symbols.text(variable.name).to_owned(),

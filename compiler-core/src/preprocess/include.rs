@@ -44,12 +44,25 @@ pub(super) struct Includes<'a> {
     shelf: &'a Shelf,
     headers: Vec<Header<'a>>,
     by_path: HashMap<OsString, Found>,
+    /// The files in the order of their texts.
+    by_text: Vec<usize>,
     open: Vec<OpenFile<'a>>,
 }
 
 impl<'a> Includes<'a> {
     pub(super) fn new(shelf: &'a Shelf) -> Self {
-        Self { shelf, headers: Vec::new(), by_path: HashMap::default(), open: Vec::new() }
+        Self {
+            shelf,
+            headers: Vec::new(),
+            by_path: HashMap::default(),
+            by_text: Vec::new(),
+            open: Vec::new(),
+        }
+    }
+
+    /// Where `text` belongs in `by_text`.
+    fn rank(&self, text: &str) -> usize {
+        self.by_text.partition_point(|&file| self.headers[file].text < text)
     }
 
     pub(super) fn is_first_token(&self, token: &Token) -> bool {
@@ -263,8 +276,10 @@ impl Preprocessor<'_> {
     /// The file at `path`, if it has been read by another path.
     fn same_file(&self, path: &Path, text: &str) -> Option<usize> {
         let is_same = |other: &Path| self.files.canonical(other) == self.files.canonical(path);
-        let mut headers = self.includes.headers.iter().zip(&self.sources.files);
-        headers.position(|(header, file)| header.text == text && is_same(&file.path))
+        let Includes { headers, by_text, .. } = &self.includes;
+        let from = by_text[self.includes.rank(text)..].iter().copied();
+        let mut equal = from.take_while(|&file| headers[file].text == text);
+        equal.find(|&file| is_same(&self.sources.files[file].path))
     }
 
     fn add(&mut self, path: PathBuf, text: String, is_real: bool) -> usize {
@@ -276,6 +291,7 @@ impl Preprocessor<'_> {
             .next
             .get_or_init(|| Box::new(Shelf { text, next: OnceCell::new() }));
         self.includes.shelf = shelf;
+        self.includes.by_text.insert(self.includes.rank(&shelf.text), file);
         self.includes.headers.push(Header { text: &shelf.text, guard: None, is_once: false });
         file
     }

@@ -8,16 +8,21 @@ use crate::symbol::kw;
 
 /// The most tokens before a name that are taken to belong to its declaration.
 const LONGEST_HEAD: usize = 256;
+/// The most bytes between a declaration and the start of its comment's nearest line.
+const FARTHEST: usize = 2048;
 
 impl Sources {
     /// The comment on the lines just above the declaration at `span`, or after it on its line.
     pub(crate) fn comment(&self, span: Span) -> String {
         let Some(extent) = self.written(self.with_head(span)) else { return String::new() };
-        let place = self.place(extent.start, extent.end);
-        let text = place.file.text();
-        let mut lines = above(&text[..place.bytes.start]);
+        let (inclusion, bytes) = self.bytes(extent.start, extent.end);
+        let text = self.files[inclusion.file].text();
+        if !has_slash_nearby(text.as_bytes(), bytes.start, bytes.end) {
+            return String::new();
+        }
+        let mut lines = above(&text[..bytes.start]);
         if lines.is_empty() {
-            lines = after(&text[place.bytes.end..]);
+            lines = after(&text[bytes.end..]);
         }
         let lines: Vec<&str> = lines.into_iter().map(without_markers).collect();
         lines.join("\n").trim().to_owned()
@@ -41,6 +46,20 @@ impl Sources {
         let head = before.iter().rev().take(LONGEST_HEAD).take_while(is_in_head).count();
         Span { first: span.first - head as u32, ..span }
     }
+}
+
+/// Whether there is a `/` on the lines of `start..end` or the one above. Mostly there is none.
+fn has_slash_nearby(bytes: &[u8], mut start: usize, mut end: usize) -> bool {
+    let (first, last) = (start.saturating_sub(FARTHEST), bytes.len().min(end + FARTHEST));
+    let mut line_ends = 0;
+    while start > first && line_ends < 2 && bytes[start - 1] != b'/' {
+        start -= 1;
+        line_ends += (bytes[start] == b'\n') as u8;
+    }
+    while end < last && !matches!(bytes[end], b'\n' | b'/') {
+        end += 1;
+    }
+    start > first && line_ends < 2 || end < last && bytes[end] == b'/'
 }
 
 /// The lines of the comment that `before` ends with, if it stands on lines of its own.

@@ -161,6 +161,16 @@ impl Sources {
         place.map_or("", |place| &place.file.text()[place.bytes])
     }
 
+    /// The file that [`Self::locate`] gives, mostly without the cost of counting lines.
+    pub(crate) fn path(&self, span: Span) -> Option<&Path> {
+        let start = self.outermost(self.extent(span.first)?).start;
+        let inclusion = &self.inclusions[self.inclusion_at(start)];
+        Some(match inclusion.renumberings[..] {
+            [] => &self.files[inclusion.file].path,
+            _ => self.place(start, start).path,
+        })
+    }
+
     /// What the user wrote for `span`: its tokens, or the macro calls that made them.
     pub(crate) fn written(&self, span: Span) -> Option<Extent> {
         let first = self.outermost(self.extent(span.first)?);
@@ -190,15 +200,24 @@ impl Sources {
         self.inclusions[self.inclusion_at(offset)].included_at
     }
 
-    pub(crate) fn place(&self, start: u32, end: u32) -> Place<'_> {
+    /// The inclusion that holds a range of offsets, and the range's bytes in its file.
+    fn bytes(&self, start: u32, end: u32) -> (&Inclusion, Range<usize>) {
         let inclusion = &self.inclusions[self.inclusion_at(start)];
+        let text = self.files[inclusion.file].text();
+        let boundary = |offset: u32| {
+            let mut at = ((offset - inclusion.start) as usize).min(text.len());
+            while !text.is_char_boundary(at) {
+                at -= 1;
+            }
+            at
+        };
+        (inclusion, boundary(start)..boundary(end.max(start)))
+    }
+
+    pub(crate) fn place(&self, start: u32, end: u32) -> Place<'_> {
+        let (inclusion, bytes) = self.bytes(start, end);
         let file = &self.files[inclusion.file];
         let text = file.text();
-        let boundary = |offset: u32| {
-            let at = ((offset - inclusion.start) as usize).min(text.len());
-            (0..=at).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
-        };
-        let bytes = boundary(start)..boundary(end.max(start));
         let (line, line_start) = file.line_of(bytes.start);
         let column = text[line_start..bytes.start].chars().count() as u32 + 1;
         let applied = inclusion.renumberings.partition_point(|mark| mark.from <= line);
