@@ -174,8 +174,7 @@ impl Body {
         if value.is_constant() {
             return None;
         }
-        let Some(inst) = self.values.as_slice()[value.index()].definition else { return None };
-        let inst = self.inst(inst);
+        let inst = self.inst(self.values.as_slice()[value.index()].definition?);
         Some((inst.op, self.arguments(inst)))
     }
 

@@ -6,8 +6,8 @@
 use crate::hash::HashMap;
 use crate::ir::{BlockId, Body, InstId, Label, Module, Op, Run, TypeId, Value};
 
-/// The most conditions in one scope that are put inside one another.
-const NESTED_CONDITIONS: usize = 48;
+/// The most conditions in one scope that are put inside one another. Drivers limit the depth.
+const NESTED_CONDITIONS: usize = 16;
 
 /// Gives whether any scope is gone.
 pub(super) fn run(module: &mut Module) -> bool {

@@ -11,6 +11,8 @@ use spirv::{BuiltIn, Decoration, StorageClass};
 pub(super) enum Space {
     Local,
     Workgroup,
+    /// Its loads always stay: other threads may write it, and some stages must not read it.
+    Output,
     Other,
 }
 
@@ -37,6 +39,7 @@ fn volatility_of(global: &Global) -> Volatility {
     let mut volatility = match global.storage {
         StorageClass::Uniform | StorageClass::PushConstant => return Volatility::Constant,
         StorageClass::Input | StorageClass::ShaderRecordBufferKHR => Volatility::Constant,
+        StorageClass::Output => Volatility::Written(Space::Output),
         StorageClass::Workgroup => Volatility::Written(Space::Workgroup),
         _ => Volatility::Written(Space::Other),
     };

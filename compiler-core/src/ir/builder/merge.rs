@@ -4,7 +4,7 @@
 //! that can change matches a load or store only within one epoch of its space.
 
 use super::Builder;
-use super::memory::{SPACES, Volatility};
+use super::memory::{SPACES, Space, Volatility};
 use crate::hash::mix;
 use crate::ir::{Handle, ImageClass, ImageOp, Op, Type, TypeId, Value};
 use crate::ops::Effect;
@@ -134,6 +134,7 @@ impl Builder<'_> {
         match op {
             Op::Load => match self.volatility(arguments[0]) {
                 Volatility::Constant => Some(TIMELESS),
+                Volatility::Written(Space::Output) => None,
                 Volatility::Written(space) if self.tracks_memory => {
                     Some(self.epochs[space as usize])
                 }

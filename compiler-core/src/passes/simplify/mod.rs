@@ -235,9 +235,7 @@ impl<'a> Walk<'a> {
             {
                 return Err(self.give_up(inst));
             }
-            if let Err(reported) = self.visit(inst) {
-                return Err(reported);
-            }
+            self.visit(inst)?;
             at += 1;
         }
         self.slots.free_from(slots);
