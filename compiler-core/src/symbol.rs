@@ -161,6 +161,7 @@ impl Symbols {
     }
 
     /// The slot that holds `bytes[start..end]`, or the free one where it belongs.
+    #[inline]
     fn slot(&self, bytes: &[u8], start: usize, end: usize, hash: u64) -> usize {
         let (length, mask) = ((end - start) as u32, self.table.len() - 1);
         let mut at = home(hash) & mask;
@@ -188,6 +189,7 @@ impl Symbols {
         at == end
     }
 
+    #[cold]
     fn insert(&mut self, slot: usize, text: &str, hash: u64) -> Symbol {
         let symbol = Symbol::new(self.count);
         self.table[slot] = Slot { hash, length: text.len() as u32, symbol: symbol.0 };

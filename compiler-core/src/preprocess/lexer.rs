@@ -16,6 +16,16 @@ const IN_WORD: &[bool; 256] = &{
     table
 };
 
+/// The bytes that cannot change where a line ends.
+const IS_SKIPPED: &[bool; 256] = &{
+    let (mut table, mut byte) = ([true; 256], 0u8);
+    while byte < 128 {
+        table[byte as usize] = !matches!(byte, 0 | b'\n' | b'/' | b'"' | b'\'' | b'\\');
+        byte += 1;
+    }
+    table
+};
+
 #[derive(Clone, Copy)]
 pub(super) struct Lexer<'t> {
     text: &'t str,
@@ -293,7 +303,7 @@ impl<'t> Lexer<'t> {
     pub(super) fn skip_line(&mut self) {
         let (bytes, mut at) = (self.bytes, self.at);
         loop {
-            while bytes[at] > b'/' && bytes[at] != b'\\' || bytes[at] == b' ' {
+            while IS_SKIPPED[bytes[at] as usize] {
                 at += 1;
             }
             at = match bytes[at] {
