@@ -32,3 +32,11 @@ pub(crate) const INSTRUCTIONS: usize = 1 << 21;
 pub(crate) const UNROLLED_ITERATIONS: u32 = 1 << 14;
 /// Default arguments that calls use, which can double from one function to the next.
 pub(crate) const DEFAULT_ARGUMENTS: u32 = 1 << 18;
+/// Scalars in one vertex of an entry point's parameter or result.
+pub(crate) const VERTEX_SCALARS: u64 = 1 << 12;
+/// Scalars in all the vertices of one such parameter or result.
+pub(crate) const PORT_SCALARS: u64 = 1 << 17;
+/// Members in a buffer, with those of nested structs; an array's element counts once.
+pub(crate) const BUFFER_MEMBERS: u32 = 1 << 18;
+/// Bindings that structs and flattened arrays of resources are split into.
+pub(crate) const DESCRIPTORS: u64 = 1 << 16;

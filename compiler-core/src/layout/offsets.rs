@@ -3,7 +3,7 @@
 //! Invariant: in a buffer that passes, no two members overlap and each is aligned to its scalars.
 
 use super::memory::Memory;
-use super::rules::{Extent, Packer, Part, fixed_offset, slot_variables};
+use super::rules::{Extent, Packer, Part, Rule, fixed_offset, slot_variables};
 use crate::MatrixOrder;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::hash::HashSet;
@@ -17,7 +17,7 @@ pub(super) struct Checker<'a> {
     pub packer: Packer<'a>,
     pub diagnostics: &'a mut Diagnostics,
     /// The structs whose faults have been reported.
-    pub checked: &'a mut HashSet<TypeId>,
+    pub checked: &'a mut HashSet<(TypeId, Rule)>,
 }
 
 impl Checker<'_> {
@@ -54,7 +54,7 @@ impl Checker<'_> {
             Type::Array(_, None) => {
                 self.diagnostics.error(span, "an array in a buffer needs a length");
             }
-            Type::Struct(id) if self.checked.insert(ty) => {
+            Type::Struct(id) if self.checked.insert((ty, self.packer.rule)) => {
                 let definition = &types.structs[id.index()];
                 let variables = slot_variables(definition);
                 for (&slot, variable) in definition.slots.iter().zip(&variables) {

@@ -10,6 +10,7 @@ use super::{Content, Layout, Resource, Role, SpecConstant, formats, registers};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::hash::HashSet;
 
+use crate::limits::{BUFFER_MEMBERS, DESCRIPTORS};
 use crate::sema::Checked;
 use crate::sema::tree::{
     AttributeKind, ExprKind, Global, GlobalId, GlobalKind, Modifiers, Variable,
@@ -19,9 +20,6 @@ use crate::source::Span;
 use crate::{MatrixOrder, RegisterNumbering, Target};
 use spirv::StorageClass;
 
-/// The bindings that structs and flattened arrays of resources may be split into.
-const DESCRIPTORS: u64 = 1 << 16;
-
 struct Collector<'a, 'd> {
     cx: Checked<'a>,
     diagnostics: &'d mut Diagnostics,
@@ -29,7 +27,7 @@ struct Collector<'a, 'd> {
     requests: Vec<Request<'a>>,
     /// The index of `$Globals`, and its members.
     globals: Option<(usize, Vec<GlobalId>)>,
-    checked: HashSet<TypeId>,
+    checked: HashSet<(TypeId, Rule)>,
 }
 
 /// A layout whose slots are not yet assigned, and what the source says about them.
@@ -230,14 +228,16 @@ impl<'a> Collector<'a, '_> {
                 Diagnostic::error(resource.span, "there can be only one block of push constants");
             return Err(self.diagnostics.report(error.label(first.span, "this is the first")));
         }
-        self.check_size(&resource.name, resource.span, extent.stride(rule));
+        self.check_size(&resource.name, resource.span, extent, rule);
         resource.buffer = Some((rule, extent));
         self.layout.resources.push(resource);
         Ok(self.layout.resources.len() - 1)
     }
 
-    fn check_size(&mut self, name: &str, span: Span, size: u32) {
-        if size == u32::MAX {
+    fn check_size(&mut self, name: &str, span: Span, extent: Extent, rule: Rule) {
+        if extent.members > BUFFER_MEMBERS {
+            self.diagnostics.error(span, format!("`{name}` has more than the limit of {BUFFER_MEMBERS} members"));
+        } else if extent.stride(rule) == u32::MAX {
             self.diagnostics.error(span, format!("the contents of `{name}` take more than 4 GB"));
         }
     }
@@ -328,7 +328,7 @@ impl<'a> Collector<'a, '_> {
         let Some((index, members)) = self.globals.take() else { return };
         let rule = Rule::of_uniform_buffers(self.cx.options.layout);
         let extent = self.checker(rule).block(&members, true);
-        self.check_size("$Globals", self.layout.resources[index].span, extent.stride(rule));
+        self.check_size("$Globals", self.layout.resources[index].span, extent, rule);
         let resource = &mut self.layout.resources[index];
         (resource.content, resource.buffer) = (Content::Members(members), Some((rule, extent)));
     }
@@ -410,7 +410,7 @@ impl<'a> Collector<'a, '_> {
         let mut checker = self.checker(rule);
         checker.check(object.element, span);
         let (element, extent) = super::measure_buffer(&mut checker.packer, object);
-        self.check_size(&resource.name, span, element.stride(rule));
+        self.check_size(&resource.name, span, element, rule);
         self.push_buffer(resource, rule, extent).map(drop)
     }
 }

@@ -90,6 +90,8 @@ pub(crate) struct Extent {
     pub alignment: u32,
     /// The size of its widest scalar.
     pub widest: u32,
+    /// How many members a walk over its type meets.
+    pub members: u32,
     is_vector: bool,
     /// Bit `n` is set if a vector in it straddles a register when it starts `n` bytes into one.
     straddles: u16,
@@ -98,7 +100,7 @@ pub(crate) struct Extent {
 
 impl Extent {
     fn scalar(size: u32, alignment: u32) -> Self {
-        Self { size, alignment, widest: alignment, is_vector: false, straddles: 0, memory: MemoryId::PLAIN }
+        Self { size, alignment, widest: alignment, members: 1, is_vector: false, straddles: 0, memory: MemoryId::PLAIN }
     }
 
     fn straddles_at(self, offset: u32) -> bool {
@@ -143,7 +145,11 @@ pub(crate) fn slot_variables(definition: &Struct) -> Vec<Option<&Variable>> {
 
 /// The types that have been measured, whose layouts are in one [`Memories`].
 #[derive(Clone, Default)]
-pub(crate) struct Extents(HashMap<(TypeId, Rule), Extent>);
+pub(crate) struct Extents {
+    structs: HashMap<(TypeId, Rule), Extent>,
+    /// As [`Packer::raw`] gives them, which has only one rule and order in a compilation.
+    raw_structs: HashMap<TypeId, (MemoryId, u32)>,
+}
 
 pub(crate) struct Packer<'a> {
     pub types: &'a Types,
@@ -223,16 +229,16 @@ impl Packer<'_> {
         let alignment = self.rule.aggregate_alignment(element.alignment);
         let memory = self.memories.intern(memory);
         let straddles = element.repeated_straddles(count, stride);
-        Extent { size, alignment, widest: element.widest, is_vector: false, straddles, memory }
+        Extent { size, alignment, is_vector: false, straddles, memory, ..element }
     }
 
     fn structure(&mut self, ty: TypeId, definition: &Struct) -> Extent {
-        if let Some(&known) = self.extents.0.get(&(ty, self.rule)) {
+        if let Some(&known) = self.extents.structs.get(&(ty, self.rule)) {
             return known;
         }
         let parts = self.slots(definition);
         let extent = self.record(&parts, &mut (0..parts.len()));
-        self.extents.0.insert((ty, self.rule), extent);
+        self.extents.structs.insert((ty, self.rule), extent);
         extent
     }
 
@@ -262,6 +268,7 @@ impl Packer<'_> {
             whole.size = whole.size.max(end);
             whole.alignment = whole.alignment.max(extent.alignment);
             whole.straddles |= extent.straddles.rotate_right(offset % REGISTER);
+            whole.members = whole.members.saturating_add(extent.members);
             whole.widest = whole.widest.max(extent.widest);
         }
         whole.alignment = self.rule.aggregate_alignment(whole.alignment);
@@ -282,6 +289,9 @@ impl Packer<'_> {
                 (self.memories.intern(Memory::Array { stride, element }), size)
             }
             Type::Struct(id) => {
+                if let Some(&known) = self.extents.raw_structs.get(&ty) {
+                    return known;
+                }
                 let extent = self.measure(ty, order);
                 let mut memory = self.memories.get(extent.memory).clone();
                 if let Memory::Struct(slots) = &mut memory {
@@ -289,7 +299,7 @@ impl Packer<'_> {
                         slot.1 = self.raw(ty, order).0;
                     }
                 }
-                (self.memories.intern(memory), extent.size)
+                *self.extents.raw_structs.entry(ty).or_insert((self.memories.intern(memory), extent.size))
             }
             _ => {
                 let rule = std::mem::replace(&mut self.rule, Rule::Scalar);

@@ -6,15 +6,13 @@
 use super::rules::slot_variables;
 use super::semantics::{Form, LOCATED, Point, SYSTEM_VALUES, Semantic, SystemValue, VULKAN_VALUES};
 use crate::diagnostic::{Diagnostic, Diagnostics, Reported, Result};
+use crate::limits::{PORT_SCALARS, VERTEX_SCALARS};
 use crate::ops::ScalarType;
 use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, FunctionId, Modifiers, Variable};
 use crate::sema::types::{Shape, Type, TypeId};
 use crate::source::Span;
 use spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
-
-/// The scalars in one parameter or result, far beyond what any device passes between stages.
-const PORT_SCALARS: u64 = 1 << 12;
 
 pub(crate) struct Signature<'a> {
     pub varyings: Vec<Varying<'a>>,
@@ -136,13 +134,10 @@ impl<'a> Gatherer<'a, '_> {
         let is_parameter = variable.modifiers.has(Modifiers::IN.with(Modifiers::OUT));
         let result = (!is_parameter).then_some(variable);
         let mut context = Context { port, point, inherited: None, result };
-        if self.cx.program.types.summary(element).weight > PORT_SCALARS
-            || vertices > Some(PORT_SCALARS as u32)
-        {
-            self.error(
-                variable.span,
-                format!("this is more than the limit of {PORT_SCALARS} values between stages"),
-            );
+        let scalars = self.cx.program.types.summary(element).weight.max(1);
+        if scalars > VERTEX_SCALARS || scalars * u64::from(vertices.unwrap_or(1)) > PORT_SCALARS {
+            let text = format!("this is more than the limit of {VERTEX_SCALARS} values for a vertex, or {PORT_SCALARS} in all");
+            self.error(variable.span, text);
         } else if element != TypeId::VOID {
             self.member(&mut context, variable, element, Modifiers::NONE);
         }

@@ -34,3 +34,24 @@ Point hull(InputPatch<Point, 3> input, uint id : SV_OutputControlPointID) { retu
 [partitioning("pow2")] //~ error: `partitioning` cannot be "pow2"
 [patchconstantfunc("missing")] //~ error: there is no function `missing`
 Point hull(InputPatch<Point, 3> input) { return input[0]; }
+
+//! case constants_as_out_parameters
+//! draw: 3 patches 3
+//! expect SV_Target0: ~0.001 3 1 0 2
+void constants(uint primitive : SV_PrimitiveID, InputPatch<Point, 3> input, out float edges[4] : SV_TessFactor,
+               out float inside[2] : SV_InsideTessFactor, out float last : LAST, out bool isFirst : FIRST) {
+    edges = (float[4])1;
+    inside = (float[2])1;
+    last = input[2].weight;
+    isFirst = primitive == 0;
+}
+[domain("quad")] [partitioning("integer")] [outputtopology("triangle_ccw")]
+[outputcontrolpoints(1)] [patchconstantfunc("constants")]
+float hull(int primitive : SV_PrimitiveID) : SIZE { return 2 + primitive; }
+[domain("quad")]
+float4 domain(float2 at : SV_DomainLocation, bool isFirst : FIRST, OutputPatch<float, 1> size : SIZE,
+              float last : LAST, out float4 seen : SEEN) : SV_Position {
+    seen = float4(last, isFirst, 0, size[0]);
+    return float4(at * size[0] - 1, 0.5, 1);
+}
+float4 pixel(float4 seen : SEEN) : SV_Target { return seen; }
