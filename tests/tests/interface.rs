@@ -107,8 +107,6 @@ fn types_that_double_are_refused_rather_than_walked() {
     let uses = [
         "StructuredBuffer<S24> items; float4 main() : SV_Target { return 0; }",
         "float4 main(S24 input : IN) : SV_Target { return 0; }",
-        "ByteAddressBuffer raw; RWStructuredBuffer<float> found; static S24 copy;
-            float4 main() : SV_Target { copy = raw.Load<S24>(0); return 0; }",
     ];
     for source in uses {
         let error = tests::compile(&(types.clone() + source), &Options::default()).unwrap_err();

@@ -7,8 +7,6 @@ use naga::{Module, back, front};
 use std::thread;
 use tests::{Case, Memory, Result, Shader};
 
-/// Starts a comment that says why a case gives other values on wgpu.
-const NOT_FOR_WGPU: &str = "// Not for wgpu:";
 /// naga recurses through expressions and blocks, and is not optimized here.
 const NAGA_STACK_BYTES: usize = 256 << 20;
 
@@ -56,6 +54,7 @@ fn run(case: &Case, options: &Options) -> Result<bool> {
     case.check_values(&shaders).map(|()| true)
 }
 
+/// `SHADER=word` runs only the cases whose path or name has that word.
 #[test]
 fn shaders_compute_the_same_through_naga() -> Result<()> {
     let only = std::env::var("SHADER").unwrap_or_default();
@@ -63,7 +62,7 @@ fn shaders_compute_the_same_through_naga() -> Result<()> {
     for path in tests::shader_files()? {
         for case in tests::cases(&path, &String::from_utf8_lossy(&std::fs::read(&path)?)) {
             let (title, mut options) = (format!("{}::{}", path.display(), case.name), case.options()?);
-            if !title.contains(&only) || !case.source.contains("//! expect") || case.source.contains(NOT_FOR_WGPU) {
+            if !title.contains(&only) || !case.source.contains("//! expect") {
                 continue;
             }
             options.target = Target::Wgpu;
@@ -89,5 +88,16 @@ fn the_interface_lists_only_the_constants_that_wgpu_accepts() -> Result<()> {
     options.target = Target::Wgpu;
     let constants = &tests::compile(source, &options)?[0].interface.spec_constants;
     assert_eq!(constants.iter().map(|constant| constant.id).collect::<Vec<_>>(), [1]);
+    Ok(())
+}
+
+#[test]
+fn coverage_reaches_wgsl() -> Result<()> {
+    let source = "uint main(uint mask : SV_Coverage) : SV_Coverage { return mask & 1; }";
+    let mut options = Options::default();
+    options.target = Target::Wgpu;
+    let compiled = Memory { path: "test.hlsl".as_ref(), bytes: source.as_bytes() }.compile(&options)?;
+    let wgsl = to_wgsl(&compiled.modules[0].words)?;
+    assert_eq!(wgsl.matches("@builtin(sample_mask)").count(), 2, "{wgsl}");
     Ok(())
 }

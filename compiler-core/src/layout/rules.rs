@@ -145,11 +145,7 @@ pub(crate) fn slot_variables(definition: &Struct) -> Vec<Option<&Variable>> {
 
 /// The types that have been measured, whose layouts are in one [`Memories`].
 #[derive(Clone, Default)]
-pub(crate) struct Extents {
-    structs: HashMap<(TypeId, Rule), Extent>,
-    /// As [`Packer::raw`] gives them, which has only one rule and order in a compilation.
-    raw_structs: HashMap<TypeId, (MemoryId, u32)>,
-}
+pub(crate) struct Extents(HashMap<(TypeId, Rule), Extent>);
 
 pub(crate) struct Packer<'a> {
     pub types: &'a Types,
@@ -233,12 +229,12 @@ impl Packer<'_> {
     }
 
     fn structure(&mut self, ty: TypeId, definition: &Struct) -> Extent {
-        if let Some(&known) = self.extents.structs.get(&(ty, self.rule)) {
+        if let Some(&known) = self.extents.0.get(&(ty, self.rule)) {
             return known;
         }
         let parts = self.slots(definition);
         let extent = self.record(&parts, &mut (0..parts.len()));
-        self.extents.structs.insert((ty, self.rule), extent);
+        self.extents.0.insert((ty, self.rule), extent);
         extent
     }
 
@@ -289,9 +285,6 @@ impl Packer<'_> {
                 (self.memories.intern(Memory::Array { stride, element }), size)
             }
             Type::Struct(id) => {
-                if let Some(&known) = self.extents.raw_structs.get(&ty) {
-                    return known;
-                }
                 let extent = self.measure(ty, order);
                 let mut memory = self.memories.get(extent.memory).clone();
                 if let Memory::Struct(slots) = &mut memory {
@@ -299,7 +292,7 @@ impl Packer<'_> {
                         slot.1 = self.raw(ty, order).0;
                     }
                 }
-                *self.extents.raw_structs.entry(ty).or_insert((self.memories.intern(memory), extent.size))
+                (self.memories.intern(memory), extent.size)
             }
             _ => {
                 let rule = std::mem::replace(&mut self.rule, Rule::Scalar);

@@ -37,7 +37,6 @@ Varyings vertex(uint id : SV_VertexID) {
     return output;
 }
 float4 pixel(Varyings input) : SV_Target { return float4(input.earlier, input.later, 1); }
-// Not for wgpu: its pixel shaders cannot read distances.
 
 //! case invert_y
 //! flags: -fvk-invert-y

@@ -90,6 +90,16 @@ float4 pixel(float2 uv : UV) : SV_Target {
     return plain + deep + QuadReadAcrossX(uv.x); //~ error: quad operations
 }
 
+//! case more_refusals
+Texture2D layers[2];
+Texture1D ramp;
+SamplerState nearest;
+float4 pixel(float distance : SV_ClipDistance) : SV_Target { //~ error: reading `SV_ClipDistance`
+    DeviceMemoryBarrier(); //~ error: barriers outside compute shaders
+    float4 biased = ramp.SampleBias(nearest, distance, 1); //~ error: one-dimensional texture
+    return biased + layers[1][uint2(0, 0)]; //~ error: loads and stores on an array of textures
+}
+
 //! case other_stages
 struct Payload { float value; };
 [shader("miss")] void miss(inout Payload payload) {} //~ error: wgpu cannot run a miss shader

@@ -20,7 +20,7 @@ impl Lowerer<'_> {
             Call::Query(row, committed) => return self.query(row, committed, arguments),
             Call::RayValue(row) => RAY_VALUES[usize::from(row)].stages,
             Call::TraceRay => &[RayGeneration, ClosestHit, Miss],
-            Call::CallShader => &[RayGeneration, ClosestHit, Miss, Callable],
+            Call::RunCallable => &[RayGeneration, ClosestHit, Miss, Callable],
             Call::ReportHit => &[Intersection],
             _ => &[AnyHit],
         };
@@ -35,7 +35,7 @@ impl Lowerer<'_> {
                 operands.extend(self.ray(&arguments[6])?);
                 self.call_with_data(Op::TraceRayKHR, StorageClass::RayPayloadKHR, operands, &arguments[7])?;
             }
-            Call::CallShader => {
+            Call::RunCallable => {
                 let (index, storage) = (vec![self.value(&arguments[0])?], StorageClass::CallableDataKHR);
                 self.call_with_data(Op::ExecuteCallableKHR, storage, index, &arguments[1])?;
             }

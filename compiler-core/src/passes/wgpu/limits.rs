@@ -137,6 +137,7 @@ impl Checker<'_> {
                 let is_partitioned = waves::is_partitioned(arguments.get(1).and_then(|&it| self.module.as_constant(it)));
                 return is_partitioned.then_some(("`WaveMultiPrefix` functions", ""));
             }
+            Op::Core(Core::MemoryBarrier) if stage != Stage::Compute => ("barriers outside compute shaders", ""),
             Op::Core(Core::GroupNonUniformPartitionEXT) => ("`WaveMatch`", ""),
             Op::Core(Core::IsHelperInvocationEXT) => ("`IsHelperLane`", ""),
             Op::Core(Core::ReadClockKHR) => ("reading the clock", ""),
@@ -152,12 +153,15 @@ impl Checker<'_> {
         let is_zero = |level| matches!(self.module.as_scalar(level), Some(0 | 0x8000_0000));
         let is_fixed = |offset| matches!(self.module.as_constant(offset), Some(Constant::Scalar(_) | Constant::Composite(_)));
         let is_element = matches!(body.definition(arguments[0]), Some((Op::Resource(_), [_, ..])));
-        let is_integer = matches!(self.module.types.get(body.ty(self.module, arguments[0])), Type::Handle(Handle::Image(it)) if !it.scalar.is_float());
+        let Type::Handle(Handle::Image(image)) = self.module.types.get(body.ty(self.module, arguments[0])) else { return None };
         let is_explicit = parts.has(ImageParts::LOD.with(ImageParts::GRAD));
         Some(match op {
             ImageOp::Pointer => ("atomic operations on textures in SPIR-V", "use a buffer"),
             ImageOp::Load | ImageOp::Store if is_element => ("loads and stores on an array of textures in SPIR-V", "sample it, or use a `Texture2DArray`"),
-            ImageOp::Sample if is_integer => ("sampling a texture of integers", "use `Load`"),
+            ImageOp::Sample if image.dimension == Dimension::D1 && parts.has(ImageParts::BIAS.with(ImageParts::GRAD)) => {
+                ("choosing the level of a one-dimensional texture", "use a two-dimensional one")
+            }
+            ImageOp::Sample if !image.scalar.is_float() => ("sampling a texture of integers", "use `Load`"),
             ImageOp::QueryLod => ("`CalculateLevelOfDetail`", "compute it from `ddx` and `ddy`"),
             _ if parts.has(ImageParts::SPARSE) => ("the status of a texture access", ""),
             _ if parts.has(ImageParts::MIN_LOD) => ("clamping the level of a texture access", "set `lod_min_clamp` in the sampler"),
@@ -193,6 +197,9 @@ impl Checker<'_> {
         }
         let is_array = ty != global.ty;
         Some(match self.module.types.get(ty) {
+            _ if global.storage == StorageClass::Input && built_in(global) == Some(BuiltIn::ClipDistance as u32) => {
+                ("reading `SV_ClipDistance`", "pass the value under a semantic of your own too")
+            }
             _ if global.ordered => ("rasterizer-ordered views", ""),
             _ if global.decorations.iter().any(|it| it.kind == Decoration::PerVertexKHR as u32) => ("`GetAttributeAtVertex`", ""),
             _ if global.storage == StorageClass::ShaderRecordBufferKHR => ("shader records", ""),

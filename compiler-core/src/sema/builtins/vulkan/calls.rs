@@ -42,7 +42,7 @@ impl Checker<'_> {
                 let ray = exact(self.ray_desc());
                 (vec![SCENE, UINT, UINT, UINT, UINT, UINT, ray, STRUCT.inout()], VOID)
             }
-            Call::CallShader => (vec![UINT, STRUCT.inout()], VOID),
+            Call::RunCallable => (vec![UINT, STRUCT.inout()], VOID),
             Call::ReportHit => (vec![FLOAT, UINT, STRUCT], BOOL),
             Call::ReadClock => (vec![UINT], UINT64),
             Call::ExecutionMode { ids } => {
@@ -65,7 +65,7 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let signature = Signature { class: Class::Any, parameters, result };
         let (arguments, ty) = self.apply(call.name(), signature, arguments, span)?;
-        if let (Call::TraceRay | Call::CallShader | Call::ReportHit, Some(data)) = (call, arguments.last())
+        if let (Call::TraceRay | Call::RunCallable | Call::ReportHit, Some(data)) = (call, arguments.last())
             && self.program.types.summary(data.ty).has_resources
         {
             let text = "what is passed between ray-tracing shaders cannot hold a resource";

@@ -19,7 +19,8 @@ pub(crate) enum Call {
     /// A row of [`RAY_VALUES`].
     RayValue(u8),
     TraceRay,
-    CallShader,
+    /// `CallShader`.
+    RunCallable,
     ReportHit,
     IgnoreHit,
     AcceptHitAndEndSearch,
@@ -89,7 +90,7 @@ const fn value(number: u16) -> Name {
 static GLOBAL_NAMES: &[(&str, Name)] = &[
     ("printf", call(Call::Printf)),
     ("TraceRay", call(Call::TraceRay)),
-    ("CallShader", call(Call::CallShader)),
+    ("CallShader", call(Call::RunCallable)),
     ("ReportHit", call(Call::ReportHit)),
     ("IgnoreHit", call(Call::IgnoreHit)),
     ("AcceptHitAndEndSearch", call(Call::AcceptHitAndEndSearch)),
