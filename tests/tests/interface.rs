@@ -43,7 +43,12 @@ fn resources_in_structs_are_named_by_their_path() -> Result<()> {
     let source = "struct Maps { Texture2D layers[2][3]; SamplerState nearest; }; Maps maps[2];
         float4 main() : SV_Target { return maps[1].layers[1][2].Sample(maps[0].nearest, 0); }";
     let interface = &interfaces(source, &Options::default())?[0];
-    let expected = ["maps[0].layers 0.0?", "maps[0].nearest 0.6", "maps[1].layers 0.7", "maps[1].nearest 0.13?"];
+    let expected = [
+        "maps[0].layers 0.0?",
+        "maps[0].nearest 0.6",
+        "maps[1].layers 0.7",
+        "maps[1].nearest 0.13?",
+    ];
     assert_eq!(places(interface), expected);
     assert_eq!(interface.bindings[2].count, Count::Array(6));
     Ok(())
@@ -55,10 +60,13 @@ fn images_say_what_the_code_does_with_them() -> Result<()> {
         [numthreads(1, 1, 1)] void main() { target[0..xx] = fetched[0..xx] * depth.SampleCmpLevelZero(less, 0, 1); }";
     let interface = &interfaces(source, &Options::default())?[0];
     let uses = interface.bindings.iter().filter_map(|binding| match &binding.kind {
-        BindingKind::SampledImage(it) | BindingKind::StorageImage(it) => Some([it.sampled, it.compared, it.read, it.written]),
+        BindingKind::SampledImage(it) | BindingKind::StorageImage(it) => {
+            Some([it.sampled, it.compared, it.read, it.written])
+        }
         _ => None,
     });
-    let expected = [[true, true, false, false], [false, false, true, false], [false, false, false, true]];
+    let expected =
+        [[true, true, false, false], [false, false, true, false], [false, false, false, true]];
     assert_eq!(uses.collect::<Vec<_>>(), expected);
     Ok(())
 }
@@ -73,11 +81,23 @@ fn structs_list_inherited_members_and_bit_fields() -> Result<()> {
     let mut options = Options::default();
     options.exported_structs = vec!["Light".to_owned()];
     let light = &interfaces(source, &options)?[0].exported_structs[0];
-    let members: Vec<_> = light.members.iter().map(|it| (it.name.as_str(), it.offset, it.bits)).collect();
-    assert_eq!(members, [("place", 0, None), ("kind", 16, Some((0, 2))), ("flags", 16, Some((2, 6))), ("turn", 24, None)]);
+    let members: Vec<_> =
+        light.members.iter().map(|it| (it.name.as_str(), it.offset, it.bits)).collect();
+    assert_eq!(
+        members,
+        [
+            ("place", 0, None),
+            ("kind", 16, Some((0, 2))),
+            ("flags", 16, Some((2, 6))),
+            ("turn", 24, None)
+        ]
+    );
     assert_eq!((light.size, light.doc.as_str()), (48, "A light."));
     let DataType::Matrix(turn) = light.members[3].ty else { panic!("`turn` is no matrix") };
-    assert_eq!((turn.rows, turn.columns, turn.order, turn.stride), (2, 3, MatrixOrder::ColumnMajor, 8));
+    assert_eq!(
+        (turn.rows, turn.columns, turn.order, turn.stride),
+        (2, 3, MatrixOrder::ColumnMajor, 8)
+    );
     Ok(())
 }
 
@@ -86,7 +106,11 @@ fn stage_variables_keep_their_names_and_semantics() -> Result<()> {
     let source = "struct Vertex { float3 place : Position; int2 bones[2] : bone3; };
         float4 main(Vertex vertex, float unused : EXTRA, uint id : SV_VertexID) : SV_Position { return vertex.place.xyzz + vertex.bones[1].x; }";
     let entry = &interfaces(source, &Options::default())?[0].entry_points[0];
-    let inputs: Vec<_> = entry.inputs.iter().map(|it| (&*it.name, it.parent.as_deref(), &*it.semantic, it.location, it.used)).collect();
+    let inputs: Vec<_> = entry
+        .inputs
+        .iter()
+        .map(|it| (&*it.name, it.parent.as_deref(), &*it.semantic, it.location, it.used))
+        .collect();
     let expected = [
         ("place", Some("Vertex"), "POSITION0", 0, true),
         ("bones", Some("Vertex"), "BONE3", 1, true),

@@ -17,7 +17,11 @@ fn validate(module: &Module) -> Result<ModuleInfo> {
 
 /// With the options that wgpu reads SPIR-V with.
 fn to_wgsl(words: &[u32]) -> Result<String> {
-    let options = front::spv::Options { adjust_coordinate_space: false, strict_capabilities: true, block_ctx_dump_prefix: None };
+    let options = front::spv::Options {
+        adjust_coordinate_space: false,
+        strict_capabilities: true,
+        block_ctx_dump_prefix: None,
+    };
     let module = front::spv::Frontend::new(words.iter().copied(), &options).parse()?;
     Ok(back::wgsl::write_string(&module, &validate(&module)?, back::wgsl::WriterFlags::empty())?)
 }
@@ -28,20 +32,24 @@ fn to_spirv(wgsl: &str) -> Result<Vec<u32>> {
     let options = back::spv::Options { lang_version: (1, 3), flags, ..Default::default() };
     let constants = naga::back::PipelineConstants::default();
     let info = validate(&module)?;
-    let (module, info) = back::pipeline_constants::process_overrides(&module, &info, None, &constants)?;
+    let (module, info) =
+        back::pipeline_constants::process_overrides(&module, &info, None, &constants)?;
     Ok(back::spv::write_vec(&module, &info, &options, None)?)
 }
 
 /// Whether wgpu can run the case.
 fn run(case: &Case, options: &Options) -> Result<bool> {
-    let modules = match (Memory { path: &case.path, bytes: case.source.as_bytes() }).compile(options) {
-        Ok(compiled) => compiled.modules,
-        Err(failure) => {
-            let mut errors = failure.messages.iter().filter(|message| message.severity == Severity::Error);
-            let is_refusal = errors.any(|error| error.location.is_some() && error.text.contains("wgpu"));
-            return if is_refusal { Ok(false) } else { Err(failure.into()) };
-        }
-    };
+    let modules =
+        match (Memory { path: &case.path, bytes: case.source.as_bytes() }).compile(options) {
+            Ok(compiled) => compiled.modules,
+            Err(failure) => {
+                let mut errors =
+                    failure.messages.iter().filter(|message| message.severity == Severity::Error);
+                let is_refusal =
+                    errors.any(|error| error.location.is_some() && error.text.contains("wgpu"));
+                return if is_refusal { Ok(false) } else { Err(failure.into()) };
+            }
+        };
     let mut shaders: Vec<Shader> = modules.into_iter().map(Shader::from).collect();
     for shader in &mut shaders {
         tests::validate(&shader.words, options)?;
@@ -61,13 +69,16 @@ fn shaders_compute_the_same_through_naga() -> Result<()> {
     let (mut passed, mut faults) = (0, Vec::new());
     for path in tests::shader_files()? {
         for case in tests::cases(&path, &String::from_utf8_lossy(&std::fs::read(&path)?)) {
-            let (title, mut options) = (format!("{}::{}", path.display(), case.name), case.options()?);
+            let (title, mut options) =
+                (format!("{}::{}", path.display(), case.name), case.options()?);
             if !title.contains(&only) || !case.source.contains("//! expect") {
                 continue;
             }
             options.target = Target::Wgpu;
             let runner = thread::Builder::new().stack_size(NAGA_STACK_BYTES);
-            match thread::scope(|scope| runner.spawn_scoped(scope, || run(&case, &options)).map(|it| it.join()))? {
+            match thread::scope(|scope| {
+                runner.spawn_scoped(scope, || run(&case, &options)).map(|it| it.join())
+            })? {
                 Ok(Ok(ran)) => passed += usize::from(ran),
                 Ok(Err(error)) => faults.push(format!("{title}: {}", error.0)),
                 Err(_) => faults.push(format!("{title}: naga panicked")),
@@ -82,7 +93,8 @@ fn shaders_compute_the_same_through_naga() -> Result<()> {
 
 #[test]
 fn the_interface_lists_only_the_constants_that_wgpu_accepts() -> Result<()> {
-    let source = "[[vk::constant_id(0)]] const uint UNUSED = 1; [[vk::constant_id(1)]] const uint USED = 2;
+    let source =
+        "[[vk::constant_id(0)]] const uint UNUSED = 1; [[vk::constant_id(1)]] const uint USED = 2;
         RWByteAddressBuffer found; [numthreads(1, 1, 1)] void main() { found.Store(0, USED); }";
     let mut options = Options::default();
     options.target = Target::Wgpu;
@@ -96,7 +108,8 @@ fn coverage_reaches_wgsl() -> Result<()> {
     let source = "uint main(uint mask : SV_Coverage) : SV_Coverage { return mask & 1; }";
     let mut options = Options::default();
     options.target = Target::Wgpu;
-    let compiled = Memory { path: "test.hlsl".as_ref(), bytes: source.as_bytes() }.compile(&options)?;
+    let compiled =
+        Memory { path: "test.hlsl".as_ref(), bytes: source.as_bytes() }.compile(&options)?;
     let wgsl = to_wgsl(&compiled.modules[0].words)?;
     assert_eq!(wgsl.matches("@builtin(sample_mask)").count(), 2, "{wgsl}");
     Ok(())

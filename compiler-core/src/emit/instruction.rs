@@ -62,11 +62,17 @@ impl Writer<'_> {
     fn require_for_scope(&mut self, op: Op, arguments: &[Value]) {
         let scope = match op {
             Op::MemoryBarrier => arguments.first(),
-            Op::ControlBarrier | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => arguments.get(1),
-            _ if (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32)) => arguments.get(1),
+            Op::ControlBarrier | Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT => {
+                arguments.get(1)
+            }
+            _ if (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(op as u32)) => {
+                arguments.get(1)
+            }
             _ => None,
         };
-        if self.vulkan_memory_model && scope.and_then(|&it| self.as_scalar(it)) == Some(Scope::Device as u64) {
+        if self.vulkan_memory_model
+            && scope.and_then(|&it| self.as_scalar(it)) == Some(Scope::Device as u64)
+        {
             self.require(Capability::VulkanMemoryModelDeviceScope);
         }
     }

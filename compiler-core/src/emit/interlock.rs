@@ -39,7 +39,9 @@ fn accesses(module: &Module, body: &Body, inst: &Inst) -> bool {
         ir::Op::If(_, first, second, _) | ir::Op::Loop(_, first, second, _) => {
             within(first) || within(second)
         }
-        ir::Op::Switch(_, cases, _) => body.switches[cases.index()].iter().any(|it| within(it.block)),
+        ir::Op::Switch(_, cases, _) => {
+            body.switches[cases.index()].iter().any(|it| within(it.block))
+        }
         ir::Op::Scope(_, block) => within(block),
         ir::Op::Load | ir::Op::Store | ir::Op::Atomic(_) | ir::Op::Image(Load | Store, _) => {
             is_ordered(module, body, body.arguments(inst)[0])
@@ -86,8 +88,12 @@ impl Writer<'_> {
     /// What the critical section orders: samples, coarse pixels or pixels, as the inputs suggest.
     pub(super) fn interlock_mode(&self, entry: &EntryPoint) -> Option<ExecutionMode> {
         use ExecutionMode::*;
-        let is_chosen = find_mode(entry, PixelInterlockOrderedEXT, ShadingRateInterlockUnorderedEXT);
-        if self.function.interlock.section.is_none() || entry.stage != Stage::Pixel || is_chosen.is_some() {
+        let is_chosen =
+            find_mode(entry, PixelInterlockOrderedEXT, ShadingRateInterlockUnorderedEXT);
+        if self.function.interlock.section.is_none()
+            || entry.stage != Stage::Pixel
+            || is_chosen.is_some()
+        {
             return None;
         }
         let mut mode = PixelInterlockOrderedEXT;

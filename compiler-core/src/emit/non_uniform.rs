@@ -67,7 +67,9 @@ impl Walk<'_> {
                 Op::Store if self.is_marked(arguments[1]) => self.mark_variable(arguments[0]),
                 _ if inst.results.count == 0 => {}
                 Op::NonUniform => self.mark(inst.results.start),
-                _ if arguments.iter().any(|&it| self.is_marked(it)) => self.mark(inst.results.start),
+                _ if arguments.iter().any(|&it| self.is_marked(it)) => {
+                    self.mark(inst.results.start)
+                }
                 _ => {}
             }
         }
@@ -92,7 +94,8 @@ impl Walk<'_> {
                 let cases = &self.body.switches[cases.index()];
                 for (index, case) in cases.iter().enumerate() {
                     self.pass(&arguments[1..], self.parameters(case.block));
-                    let next = cases.get(index + 1).map_or(none, |next| self.parameters(next.block));
+                    let next =
+                        cases.get(index + 1).map_or(none, |next| self.parameters(next.block));
                     self.block(case.block, next);
                 }
             }
@@ -106,7 +109,9 @@ impl Walk<'_> {
 
     /// Marks the local variable that `pointer` points into, and so all that is loaded from it.
     fn mark_variable(&mut self, mut pointer: Value) {
-        while let Some(definition) = self.body.values.get(pointer.index()).and_then(|it| it.definition) {
+        while let Some(definition) =
+            self.body.values.get(pointer.index()).and_then(|it| it.definition)
+        {
             let inst = &self.body.insts[definition.index()];
             match inst.op {
                 Op::Access => pointer = self.body.arguments(inst)[0],

@@ -4,22 +4,33 @@
 
 use super::data::Describer;
 use super::usage::{Usage, Use};
-use super::{Binding, BindingKind, Block, Count, DataType, Dimension, Image, Interface, StorageBuffer, StructType};
+use super::{
+    Binding, BindingKind, Block, Count, DataType, Dimension, Image, Interface, StorageBuffer,
+    StructType,
+};
+use crate::Slot;
 use crate::ir::{GlobalId, Module};
 use crate::layout::{self, Content, Heap, Layout, Resource, formats};
 use crate::lower::externals::Externals;
 use crate::sema::types::{Access, Object, ObjectKind, Type, TypeId};
 use crate::source::Span;
-use crate::Slot;
 use spirv::{ImageFormat, StorageClass};
 use std::sync::Arc;
 
 /// Gives counters and heaps the first free bindings, unless they have places.
-pub(super) fn place_on_demand(layout: &Layout, externals: &Externals, usage: &Usage, module: &mut Module) {
+pub(super) fn place_on_demand(
+    layout: &Layout,
+    externals: &Externals,
+    usage: &Usage,
+    module: &mut Module,
+) {
     let mut taken = layout.taken.clone();
     for &(counter, buffer) in &usage.counters {
-        if let (None, Some(slot)) = (module.globals[counter.index()].slot, module.globals[buffer.index()].slot) {
-            module.globals[counter.index()].slot = Some(taken.take_free(Slot { binding: 0, ..slot }, 1));
+        if let (None, Some(slot)) =
+            (module.globals[counter.index()].slot, module.globals[buffer.index()].slot)
+        {
+            module.globals[counter.index()].slot =
+                Some(taken.take_free(Slot { binding: 0, ..slot }, 1));
         }
     }
     for heap in Heap::ALL {
@@ -49,7 +60,8 @@ impl Binder<'_, '_> {
     }
 
     pub(super) fn add(&mut self, resource: &Resource, global: Option<GlobalId>, is_heap: bool) {
-        let (uses, lowered) = (self.use_of(global), global.map(|global| &self.module.globals[global.index()]));
+        let (uses, lowered) =
+            (self.use_of(global), global.map(|global| &self.module.globals[global.index()]));
         let Some(slot) = lowered.map_or(resource.slot, |global| global.slot) else {
             return self.add_block(resource, uses.used);
         };
@@ -67,10 +79,20 @@ impl Binder<'_, '_> {
             file: self.data.file(span),
             doc: self.data.cx.sources.comment(span),
         };
-        let counter = counter.map_or(resource.counter, |counter| self.module.globals[counter.index()].slot);
-        if let Some(Slot { set, binding: number }) = counter.filter(|_| is_counted || resource.always_has_counter()) {
+        let counter =
+            counter.map_or(resource.counter, |counter| self.module.globals[counter.index()].slot);
+        if let Some(Slot { set, binding: number }) =
+            counter.filter(|_| is_counted || resource.always_has_counter())
+        {
             let (kind, doc) = (BindingKind::Counter, String::new());
-            self.interface.bindings.push(Binding { set, binding: number, kind, used: is_counted, doc, ..binding.clone() });
+            self.interface.bindings.push(Binding {
+                set,
+                binding: number,
+                kind,
+                used: is_counted,
+                doc,
+                ..binding.clone()
+            });
         }
         self.interface.bindings.push(binding);
     }
@@ -112,16 +134,26 @@ impl Binder<'_, '_> {
     }
 
     fn kind(&mut self, resource: &Resource, uses: Use) -> Option<BindingKind> {
-        let Some((rule, _)) = resource.buffer else { return Some(self.opaque_kind(resource, resource.object()?, uses)) };
+        let Some((rule, _)) = resource.buffer else {
+            return Some(self.opaque_kind(resource, resource.object()?, uses));
+        };
         if resource.storage == StorageClass::Uniform {
             return self.contents(resource).map(BindingKind::UniformBuffer);
         }
         let (content, raw) = match resource.object() {
-            Some(Object { kind: ObjectKind::ByteAddressBuffer(_), order, .. }) => (self.data.array(TypeId::UINT, None, order, rule), true),
-            Some(buffer) if layout::is_structured(buffer.kind) => (self.data.array(buffer.element, None, buffer.order, rule), false),
+            Some(Object { kind: ObjectKind::ByteAddressBuffer(_), order, .. }) => {
+                (self.data.array(TypeId::UINT, None, order, rule), true)
+            }
+            Some(buffer) if layout::is_structured(buffer.kind) => {
+                (self.data.array(buffer.element, None, buffer.order, rule), false)
+            }
             _ => (DataType::Struct(self.contents(resource)?), false),
         };
-        Some(BindingKind::StorageBuffer(StorageBuffer { content, writable: resource.access() != Access::Read, raw }))
+        Some(BindingKind::StorageBuffer(StorageBuffer {
+            content,
+            writable: resource.access() != Access::Read,
+            raw,
+        }))
     }
 
     fn opaque_kind(&self, resource: &Resource, object: Object, uses: Use) -> BindingKind {
@@ -130,7 +162,8 @@ impl Binder<'_, '_> {
             arrayed,
             multisampled,
             scalar: formats::sampled_scalar(self.data.cx, object),
-            format: (resource.format != ImageFormat::Unknown).then(|| format!("{:?}", resource.format)),
+            format: (resource.format != ImageFormat::Unknown)
+                .then(|| format!("{:?}", resource.format)),
             compared: uses.compared,
             sampled: uses.sampled,
             read: uses.read,
@@ -142,14 +175,17 @@ impl Binder<'_, '_> {
                 match (texture.dimension, texture.access) {
                     (Dimension::Buffer, Access::Read) => BindingKind::UniformTexelBuffer(image),
                     (Dimension::Buffer, _) => BindingKind::StorageTexelBuffer(image),
-                    (_, Access::Read) if texture.combined || resource.combined => BindingKind::CombinedImageSampler(image),
+                    (_, Access::Read) if texture.combined || resource.combined => {
+                        BindingKind::CombinedImageSampler(image)
+                    }
                     (_, Access::Read) => BindingKind::SampledImage(image),
                     _ => BindingKind::StorageImage(image),
                 }
             }
-            ObjectKind::SubpassInput { multisampled } => {
-                BindingKind::InputAttachment(image(Dimension::D2, false, multisampled), resource.attachment.unwrap_or(0))
-            }
+            ObjectKind::SubpassInput { multisampled } => BindingKind::InputAttachment(
+                image(Dimension::D2, false, multisampled),
+                resource.attachment.unwrap_or(0),
+            ),
             ObjectKind::Sampler => BindingKind::Sampler,
             ObjectKind::ComparisonSampler => BindingKind::ComparisonSampler,
             _ => BindingKind::AccelerationStructure,

@@ -22,7 +22,8 @@ pub(super) struct Usage {
 
 impl Usage {
     pub(super) fn of(module: &Module) -> Self {
-        let mut usage = Self { uses: vec![Use::default(); module.globals.len()], counters: Vec::new() };
+        let mut usage =
+            Self { uses: vec![Use::default(); module.globals.len()], counters: Vec::new() };
         for entry in &module.entry_points {
             usage.block(module, &module.functions[entry.function.index()].body, BlockId::ENTRY);
         }
@@ -34,7 +35,9 @@ impl Usage {
             let inst = body.inst(inst);
             self.instruction(module, body, inst);
             if inst.op.label().is_some() {
-                body.blocks_of(inst.op).into_iter().for_each(|inner| self.block(module, body, inner));
+                body.blocks_of(inst.op)
+                    .into_iter()
+                    .for_each(|inner| self.block(module, body, inner));
             }
         }
     }
@@ -42,12 +45,18 @@ impl Usage {
     fn instruction(&mut self, module: &Module, body: &Body, inst: &Inst) {
         let arguments = body.arguments(inst);
         match inst.op {
-            Op::Unary(_) | Op::Binary(_) | Op::Construct | Op::Extract(_) | Op::Shuffle(_) | Op::Note(_) => return,
+            Op::Unary(_)
+            | Op::Binary(_)
+            | Op::Construct
+            | Op::Extract(_)
+            | Op::Shuffle(_)
+            | Op::Note(_) => return,
             Op::Counter => return self.counter(module, global_of(module, body, arguments[0])),
             Op::Image(op, parts) => {
                 if let Some(image) = global_of(module, body, arguments[0]) {
                     let image = &mut self.uses[image.index()];
-                    image.sampled |= matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::QueryLod);
+                    image.sampled |=
+                        matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::QueryLod);
                     image.compared |= parts.has(ImageParts::REFERENCE);
                     image.read |= matches!(op, ImageOp::Load | ImageOp::Pointer);
                     image.written |= matches!(op, ImageOp::Store | ImageOp::Pointer);
@@ -63,7 +72,11 @@ impl Usage {
     }
 
     fn counter(&mut self, module: &Module, buffer: Option<GlobalId>) {
-        let Some((buffer, counter)) = buffer.and_then(|it| Some((it, module.globals[it.index()].counter?))) else { return };
+        let Some((buffer, counter)) =
+            buffer.and_then(|it| Some((it, module.globals[it.index()].counter?)))
+        else {
+            return;
+        };
         if !std::mem::replace(&mut self.uses[counter.index()].used, true) {
             self.counters.push((counter, buffer));
         }

@@ -15,23 +15,34 @@ pub(super) fn path_to(cx: Checked, from: FunctionId, to: FunctionId) -> Option<S
 
 /// Whether `function`, or one that it reaches, calls the intrinsic `name`.
 pub(super) fn calls_intrinsic(cx: Checked, function: &Function, name: &str) -> bool {
-    let calls = |function: &Function| function.body.as_ref().is_some_and(|body| statements_call(body, name));
+    let calls = |function: &Function| {
+        function.body.as_ref().is_some_and(|body| statements_call(body, name))
+    };
     cx.symbols.find(name).is_some()
-        && (calls(function) || find_call(cx, function, &|callee| calls(&cx.program.functions[callee.index()])).is_some())
+        && (calls(function)
+            || find_call(cx, function, &|callee| calls(&cx.program.functions[callee.index()]))
+                .is_some())
 }
 
 fn statements_call(statements: &[Stmt], name: &str) -> bool {
-    let calls = |expr: &Option<Expr>| expr.as_ref().is_some_and(|expr| expression_calls(expr, name));
+    let calls =
+        |expr: &Option<Expr>| expr.as_ref().is_some_and(|expr| expression_calls(expr, name));
     statements.iter().any(|statement| match &statement.kind {
         StmtKind::Expr(expr) => expression_calls(expr, name),
         StmtKind::Local(_, expr) | StmtKind::Return(expr) => calls(expr),
         StmtKind::Block(body) => statements_call(body, name),
         StmtKind::If(it) => {
-            expression_calls(&it.condition, name) || statements_call(&it.then, name) || statements_call(&it.otherwise, name)
+            expression_calls(&it.condition, name)
+                || statements_call(&it.then, name)
+                || statements_call(&it.otherwise, name)
         }
-        StmtKind::Loop(it) => [&it.condition, &it.step, &it.repeat_if].into_iter().any(calls) || statements_call(&it.body, name),
+        StmtKind::Loop(it) => {
+            [&it.condition, &it.step, &it.repeat_if].into_iter().any(calls)
+                || statements_call(&it.body, name)
+        }
         StmtKind::Switch(it) => {
-            expression_calls(&it.selector, name) || it.cases.iter().any(|case| statements_call(&case.body, name))
+            expression_calls(&it.selector, name)
+                || it.cases.iter().any(|case| statements_call(&case.body, name))
         }
         _ => false,
     })
@@ -39,7 +50,11 @@ fn statements_call(statements: &[Stmt], name: &str) -> bool {
 
 fn expression_calls(expr: &Expr, name: &str) -> bool {
     let operands: &[Expr] = match &expr.kind {
-        ExprKind::Builtin(Builtin::Intrinsic(row), _) if INTRINSICS[usize::from(*row)].name == name => return true,
+        ExprKind::Builtin(Builtin::Intrinsic(row), _)
+            if INTRINSICS[usize::from(*row)].name == name =>
+        {
+            return true;
+        }
         ExprKind::Field(operand, _)
         | ExprKind::BitField(operand, ..)
         | ExprKind::Swizzle(operand, _)
@@ -52,7 +67,9 @@ fn expression_calls(expr: &Expr, name: &str) -> bool {
         | ExprKind::Update(_, operands)
         | ExprKind::Comma(operands) => &**operands,
         ExprKind::Select(operands) | ExprKind::Conditional(operands) => &**operands,
-        ExprKind::Build(operands) | ExprKind::Call(_, operands) | ExprKind::Builtin(_, operands) => operands,
+        ExprKind::Build(operands)
+        | ExprKind::Call(_, operands)
+        | ExprKind::Builtin(_, operands) => operands,
         _ => &[],
     };
     operands.iter().any(|operand| expression_calls(operand, name))

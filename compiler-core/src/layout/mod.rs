@@ -124,7 +124,13 @@ impl Layout {
 }
 
 impl Resource {
-    pub(crate) fn new(name: String, global: Option<GlobalId>, span: Span, content: Content, storage: StorageClass) -> Self {
+    pub(crate) fn new(
+        name: String,
+        global: Option<GlobalId>,
+        span: Span,
+        content: Content,
+        storage: StorageClass,
+    ) -> Self {
         Self {
             name,
             global,
@@ -158,7 +164,8 @@ impl Resource {
 
     /// Whether its type has methods that need a counter.
     pub(crate) fn has_counter(&self) -> bool {
-        self.object().is_some_and(|object| is_structured(object.kind)) && self.access() != Access::Read
+        self.object().is_some_and(|object| is_structured(object.kind))
+            && self.access() != Access::Read
     }
 
     pub(crate) fn always_has_counter(&self) -> bool {
@@ -177,7 +184,10 @@ fn access_of(kind: ObjectKind) -> Access {
 }
 
 pub(crate) fn is_structured(kind: ObjectKind) -> bool {
-    matches!(kind, ObjectKind::StructuredBuffer(_) | ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer)
+    matches!(
+        kind,
+        ObjectKind::StructuredBuffer(_) | ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer
+    )
 }
 
 /// The resource that `ty` is or is an array of, if all of it has one binding.
@@ -192,8 +202,12 @@ pub(crate) fn descriptor_object(cx: Checked, ty: TypeId) -> Option<Object> {
 /// The storage class of a descriptor, and for a buffer the rule of its contents.
 pub(crate) fn storage_of(object: Object, rules: LayoutRules) -> (StorageClass, Option<Rule>) {
     match object.kind {
-        ObjectKind::ConstantBuffer => (StorageClass::Uniform, Some(Rule::of_uniform_buffers(rules))),
-        ObjectKind::TextureBuffer => (StorageClass::StorageBuffer, Some(Rule::of_texture_buffers(rules))),
+        ObjectKind::ConstantBuffer => {
+            (StorageClass::Uniform, Some(Rule::of_uniform_buffers(rules)))
+        }
+        ObjectKind::TextureBuffer => {
+            (StorageClass::StorageBuffer, Some(Rule::of_texture_buffers(rules)))
+        }
         kind if is_structured(kind) || matches!(kind, ObjectKind::ByteAddressBuffer(_)) => {
             (StorageClass::StorageBuffer, Some(Rule::of_storage_buffers(rules)))
         }

@@ -46,9 +46,13 @@ impl Checker<'_> {
             Type::Array(element, Some(length)) => {
                 self.check(element, span);
                 let one = self.packer.measure(element, MatrixOrder::ColumnMajor);
-                let (stride, dense) = (self.packer.array_stride(one, length), one.stride(self.packer.rule));
+                let (stride, dense) =
+                    (self.packer.array_stride(one, length), one.stride(self.packer.rule));
                 if stride != dense {
-                    self.warn_of_move(span, format!("its elements are {stride} bytes apart, not {dense}"));
+                    self.warn_of_move(
+                        span,
+                        format!("its elements are {stride} bytes apart, not {dense}"),
+                    );
                 }
             }
             Type::Array(_, None) => {
@@ -91,7 +95,10 @@ impl Checker<'_> {
                 if parts[index].fixed_offset.is_some() {
                     self.check_alignment(variable, offset, extent);
                 } else if offset == self.packer.rule.place(end, extent) && offset != dense {
-                    self.warn_of_move(variable.span, format!("it is at byte {offset}, not {dense}"));
+                    self.warn_of_move(
+                        variable.span,
+                        format!("it is at byte {offset}, not {dense}"),
+                    );
                 }
             }
             if offset.saturating_add(extent.size) > end {

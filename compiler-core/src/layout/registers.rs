@@ -4,10 +4,10 @@
 
 use super::access_of;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::ops::Dimension;
 use crate::sema::Checked;
 use crate::sema::tree::{Global, GlobalKind};
 use crate::sema::types::{Access, ObjectKind, Shape, Type};
-use crate::ops::Dimension;
 
 pub(super) fn check(cx: Checked, global: &Global, diagnostics: &mut Diagnostics) {
     let (variable, types) = (&global.variable, &cx.program.types);
@@ -17,8 +17,10 @@ pub(super) fn check(cx: Checked, global: &Global, diagnostics: &mut Diagnostics)
         && !allowed.contains(&letter)
     {
         let (name, letter) = (cx.symbols.text(variable.name), char::from(letter));
-        let error = Diagnostic::error(variable.span, format!("`{name}` cannot have a `{letter}` register"));
-        diagnostics.report(error.help(format!("its registers start with `{}`", char::from(allowed[0]))));
+        let error =
+            Diagnostic::error(variable.span, format!("`{name}` cannot have a `{letter}` register"));
+        diagnostics
+            .report(error.help(format!("its registers start with `{}`", char::from(allowed[0]))));
     }
     let Some((offset, span)) = notes.pack_offset else { return };
     let component = offset % 16 / 4;
@@ -28,7 +30,10 @@ pub(super) fn check(cx: Checked, global: &Global, diagnostics: &mut Diagnostics)
         _ => true,
     };
     if !fits {
-        diagnostics.error(span, format!("a `{}` cannot start at this component of a register", types.name(variable.ty)));
+        diagnostics.error(
+            span,
+            format!("a `{}` cannot start at this component of a register", types.name(variable.ty)),
+        );
     }
 }
 
@@ -36,18 +41,27 @@ pub(super) fn check(cx: Checked, global: &Global, diagnostics: &mut Diagnostics)
 fn letters(cx: Checked, global: &Global) -> Option<&'static [u8]> {
     let types = &cx.program.types;
     let kind = match (&global.kind, types.get(types.innermost(global.variable.ty))) {
-        (GlobalKind::Block { is_tbuffer, .. }, _) => return Some(if *is_tbuffer { b"t" } else { b"b" }),
+        (GlobalKind::Block { is_tbuffer, .. }, _) => {
+            return Some(if *is_tbuffer { b"t" } else { b"b" });
+        }
         (_, Type::Numeric(..)) => return Some(b"cbi"),
         (_, Type::Object(object)) => object.kind,
         _ => return None,
     };
     Some(match kind {
-        ObjectKind::Texture(texture) if texture.combined || (texture.multisampled && texture.access != Access::Read) => return None,
+        ObjectKind::Texture(texture)
+            if texture.combined || (texture.multisampled && texture.access != Access::Read) =>
+        {
+            return None;
+        }
         _ if access_of(kind) != Access::Read => b"u",
         ObjectKind::Texture(texture) if texture.dimension != Dimension::Buffer => b"ts",
         ObjectKind::Sampler | ObjectKind::ComparisonSampler => b"st",
         ObjectKind::ConstantBuffer => b"b",
-        ObjectKind::Texture(_) | ObjectKind::StructuredBuffer(_) | ObjectKind::ByteAddressBuffer(_) | ObjectKind::TextureBuffer => b"t",
+        ObjectKind::Texture(_)
+        | ObjectKind::StructuredBuffer(_)
+        | ObjectKind::ByteAddressBuffer(_)
+        | ObjectKind::TextureBuffer => b"t",
         _ => return None,
     })
 }

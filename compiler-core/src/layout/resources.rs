@@ -77,7 +77,9 @@ impl<'a> Collector<'a, '_> {
                 // DXC gives a binding even to a block of nothing but statics.
                 let inner = &self.cx.program.globals[id.index() + 1..*end];
                 let is_as_dxc = self.cx.options.bindings.numbering == RegisterNumbering::Plain;
-                if !members.is_empty() || (is_as_dxc && inner.iter().any(|it| it.kind == GlobalKind::Static)) {
+                if !members.is_empty()
+                    || (is_as_dxc && inner.iter().any(|it| it.kind == GlobalKind::Static))
+                {
                     self.block(id, global, *is_tbuffer, members)?;
                 }
                 Ok(None)
@@ -109,7 +111,9 @@ impl<'a> Collector<'a, '_> {
             return self.spec_constant(global, attribute.int(0).unwrap_or(0)).map(Some);
         }
         if has(AttributeKind::InputAttachmentIndex) && global.kind != GlobalKind::External {
-            return Err(self.diagnostics.error(variable.span, "a subpass input cannot be `static`"));
+            return Err(self
+                .diagnostics
+                .error(variable.span, "a subpass input cannot be `static`"));
         }
         registers::check(self.cx, global, self.diagnostics);
         let is_descriptor = self.cx.program.types.summary(variable.ty).has_resources;
@@ -236,7 +240,10 @@ impl<'a> Collector<'a, '_> {
 
     fn check_size(&mut self, name: &str, span: Span, extent: Extent, rule: Rule) {
         if extent.members > BUFFER_MEMBERS {
-            self.diagnostics.error(span, format!("`{name}` has more than the limit of {BUFFER_MEMBERS} members"));
+            self.diagnostics.error(
+                span,
+                format!("`{name}` has more than the limit of {BUFFER_MEMBERS} members"),
+            );
         } else if extent.stride(rule) == u32::MAX {
             self.diagnostics.error(span, format!("the contents of `{name}` take more than 4 GB"));
         }

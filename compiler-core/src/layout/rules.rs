@@ -14,8 +14,12 @@ const REGISTER: u32 = 16;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Rule {
     /// `relaxed` lets a vector start wherever it does not straddle a register.
-    Std140 { relaxed: bool },
-    Std430 { relaxed: bool },
+    Std140 {
+        relaxed: bool,
+    },
+    Std430 {
+        relaxed: bool,
+    },
     /// Direct3D's constant buffers: like relaxed std140, but without padding at any end.
     Registers,
     Scalar,
@@ -100,7 +104,15 @@ pub(crate) struct Extent {
 
 impl Extent {
     fn scalar(size: u32, alignment: u32) -> Self {
-        Self { size, alignment, widest: alignment, members: 1, is_vector: false, straddles: 0, memory: MemoryId::PLAIN }
+        Self {
+            size,
+            alignment,
+            widest: alignment,
+            members: 1,
+            is_vector: false,
+            straddles: 0,
+            memory: MemoryId::PLAIN,
+        }
     }
 
     fn straddles_at(self, offset: u32) -> bool {
@@ -188,7 +200,8 @@ impl Packer<'_> {
         }
         let run_extent = self.vector(width, run);
         let stride = run_extent.stride(self.rule);
-        let memory = if run == 1 { Memory::Spread { stride } } else { Memory::Matrix { stride, order } };
+        let memory =
+            if run == 1 { Memory::Spread { stride } } else { Memory::Matrix { stride, order } };
         self.repeated(run_extent, runs.into(), stride, memory)
     }
 
@@ -201,7 +214,12 @@ impl Packer<'_> {
         let may_straddle = count > 1 && self.rule == Rule::Std430 { relaxed: true };
         let room = REGISTER.saturating_sub(width * count);
         let straddles = if may_straddle { u16::MAX << room << 1 } else { 0 };
-        Extent { alignment, is_vector: count > 1, straddles, ..Extent::scalar(width * count, width) }
+        Extent {
+            alignment,
+            is_vector: count > 1,
+            straddles,
+            ..Extent::scalar(width * count, width)
+        }
     }
 
     pub(crate) fn array_stride(&self, element: Extent, length: u32) -> u32 {

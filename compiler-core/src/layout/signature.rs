@@ -136,7 +136,9 @@ impl<'a> Gatherer<'a, '_> {
         let mut context = Context { port, point, inherited: None, result };
         let scalars = self.cx.program.types.summary(element).weight.max(1);
         if scalars > VERTEX_SCALARS || scalars * u64::from(vertices.unwrap_or(1)) > PORT_SCALARS {
-            let text = format!("this is more than the limit of {VERTEX_SCALARS} values for a vertex, or {PORT_SCALARS} in all");
+            let text = format!(
+                "this is more than the limit of {VERTEX_SCALARS} values for a vertex, or {PORT_SCALARS} in all"
+            );
             self.error(variable.span, text);
         } else if element != TypeId::VOID {
             self.member(&mut context, variable, element, Modifiers::NONE);
@@ -317,7 +319,8 @@ impl<'a> Gatherer<'a, '_> {
 
     fn check_barycentrics(&mut self, varying: &Varying) -> Result<()> {
         let is_linear = |varying: &Varying| varying.modifiers.has(Modifiers::NOPERSPECTIVE);
-        let mut earlier = self.varyings.iter().filter(|other| other.semantic.is(varying.semantic.name));
+        let mut earlier =
+            self.varyings.iter().filter(|other| other.semantic.is(varying.semantic.name));
         let fault = if varying.modifiers.has(Modifiers::NOINTERPOLATION) {
             "cannot be `nointerpolation`"
         } else if varying.semantic.index > 1 {

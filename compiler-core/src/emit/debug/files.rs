@@ -52,7 +52,9 @@ fn names(path: &Path) -> Vec<String> {
     for component in path.components() {
         match component {
             Component::CurDir => {}
-            Component::ParentDir if names.last().is_some_and(|last| last != "..") => drop(names.pop()),
+            Component::ParentDir if names.last().is_some_and(|last| last != "..") => {
+                drop(names.pop())
+            }
             other => names.push(other.as_os_str().to_string_lossy().into_owned()),
         }
     }
@@ -111,7 +113,11 @@ impl Writer<'_> {
     pub(super) fn file_name(&mut self, file: usize) -> Id {
         let list = &self.debug.files.list;
         if list[file].name == 0 {
-            let path = portable(&list[file].path, &list[self.main_file()].path, &self.options.include_dirs);
+            let path = portable(
+                &list[file].path,
+                &list[self.main_file()].path,
+                &self.options.include_dirs,
+            );
             self.debug.files.list[file].name = self.string(&path);
         }
         self.debug.files.list[file].name
@@ -144,13 +150,15 @@ impl Writer<'_> {
             return Position { file: self.main_file(), line: 1, column: 1, last_column: 1 };
         };
         let place = sources.place(extent.start, extent.end);
-        let is_renumbered = place.path != place.file.path || place.file.line_of(place.bytes.start).0 + 1 != place.line;
+        let is_renumbered = place.path != place.file.path
+            || place.file.line_of(place.bytes.start).0 + 1 != place.line;
         let list = &mut self.debug.files.list;
         let first = if is_renumbered { sources.files.len() } else { 0 };
-        let file = (first..list.len()).find(|&file| list[file].path == place.path).unwrap_or_else(|| {
-            list.push(File { path: place.path.to_owned(), name: 0, source: 0 });
-            list.len() - 1
-        });
+        let file =
+            (first..list.len()).find(|&file| list[file].path == place.path).unwrap_or_else(|| {
+                list.push(File { path: place.path.to_owned(), name: 0, source: 0 });
+                list.len() - 1
+            });
         let text = place.file.text()[place.bytes].lines().next().unwrap_or("");
         let last_column = place.column + (text.chars().count() as u32).saturating_sub(1);
         let position = Position { file, line: place.line, column: place.column, last_column };

@@ -97,7 +97,10 @@ impl Writer<'_> {
             };
             if self.debug.scope.replace(scope) != Some(scope) || is_new_block {
                 let operands = [scope.lexical, scope.inlined_at];
-                self.add_debug(DebugOp::DebugScope, &operands[..1 + usize::from(scope.inlined_at != 0)]);
+                self.add_debug(
+                    DebugOp::DebugScope,
+                    &operands[..1 + usize::from(scope.inlined_at != 0)],
+                );
             }
         }
         let position = self.position(self.span);
@@ -143,7 +146,12 @@ impl Writer<'_> {
 
     fn compilation_unit(&mut self) -> Id {
         let language = self.u32(spirv::SourceLanguage::HLSL as u32);
-        let operands = [self.u32(FORMAT_VERSION), self.u32(DWARF_VERSION), self.debug_source(self.main_file()), language];
+        let operands = [
+            self.u32(FORMAT_VERSION),
+            self.u32(DWARF_VERSION),
+            self.debug_source(self.main_file()),
+            language,
+        ];
         self.declare_once(DebugOp::DebugCompilationUnit, &operands)
     }
 

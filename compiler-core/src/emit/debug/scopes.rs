@@ -37,7 +37,10 @@ struct Block {
 impl Scopes {
     pub(super) fn new(module: &ir::Module) -> Self {
         let mut sources = vec![None; module.functions.len()];
-        module.sources.iter().for_each(|&(lowered, source)| sources[lowered.index()] = Some(source));
+        module
+            .sources
+            .iter()
+            .for_each(|&(lowered, source)| sources[lowered.index()] = Some(source));
         Self { sources, ..Self::default() }
     }
 
@@ -55,7 +58,12 @@ fn add_block(span: Span, statements: &[Stmt], parent: usize, blocks: &mut Vec<Bl
 fn add_body(statements: &[Stmt], parent: usize, blocks: &mut Vec<Block>) {
     match statements {
         [] | [Stmt { kind: StmtKind::Block(_), .. }] => find_blocks(statements, parent, blocks),
-        [first, ..] => add_block(first.span.to(statements[statements.len() - 1].span), statements, parent, blocks),
+        [first, ..] => add_block(
+            first.span.to(statements[statements.len() - 1].span),
+            statements,
+            parent,
+            blocks,
+        ),
     }
 }
 
@@ -86,12 +94,15 @@ impl Writer<'_> {
 
     pub(super) fn scope_at(&mut self, call: CallId, span: Span) -> Scope {
         match (self.callee(call), self.module.call(call), self.debug.scopes.entry) {
-            (Some(function), ..) => {
-                Scope { lexical: self.lexical_scope(function, span), inlined_at: self.inlined_at(call) }
-            }
+            (Some(function), ..) => Scope {
+                lexical: self.lexical_scope(function, span),
+                inlined_at: self.inlined_at(call),
+            },
             // Code that the source has no function for, such as the initializer of a static.
             (None, Some(call), _) => self.scope_at(call.caller, call.site),
-            (None, None, Some(entry)) => Scope { lexical: self.debug_function(entry), inlined_at: 0 },
+            (None, None, Some(entry)) => {
+                Scope { lexical: self.debug_function(entry), inlined_at: 0 }
+            }
             (None, None, None) => Scope { lexical: self.compilation_unit(), inlined_at: 0 },
         }
     }
@@ -124,7 +135,8 @@ impl Writer<'_> {
     /// The innermost block of `function` that holds `span`.
     pub(super) fn lexical_scope(&mut self, function: FunctionId, span: Span) -> Id {
         let blocks = self.blocks(function);
-        let mut index = blocks.partition_point(|block| block.span.first <= span.first).saturating_sub(1);
+        let mut index =
+            blocks.partition_point(|block| block.span.first <= span.first).saturating_sub(1);
         while index != 0 && blocks[index].span.last < span.last {
             index = blocks[index].parent;
         }
@@ -158,9 +170,17 @@ impl Writer<'_> {
             signature.push(self.debug_type(parameter.variable.ty));
         }
         let ty = self.declare_debug(DebugOp::DebugTypeFunction, &signature);
-        let name = self.string(&format!("{}{}", function.prefix, self.cx.symbols.text(function.result.name)));
+        let name = self.string(&format!(
+            "{}{}",
+            function.prefix,
+            self.cx.symbols.text(function.result.name)
+        ));
         let [source, line, column] = self.place_operands(function.result.span);
-        let (parent, flags) = (self.compilation_unit(), self.u32(flags::PUBLIC | flags::DEFINITION));
-        self.declare_debug(DebugOp::DebugFunction, &[name, ty, source, line, column, parent, name, flags, line])
+        let (parent, flags) =
+            (self.compilation_unit(), self.u32(flags::PUBLIC | flags::DEFINITION));
+        self.declare_debug(
+            DebugOp::DebugFunction,
+            &[name, ty, source, line, column, parent, name, flags, line],
+        )
     }
 }

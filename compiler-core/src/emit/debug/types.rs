@@ -42,13 +42,17 @@ impl<'a> Writer<'a> {
         let types = &self.cx.program.types;
         let described = match types.get(ty) {
             Type::Void => (self.type_id(crate::ir::TypeId::VOID), 0),
-            Type::Numeric(scalar, shape) => {
-                (self.numeric_type(scalar, shape), scalar.stored().size() * 8 * u32::from(shape.count()))
-            }
+            Type::Numeric(scalar, shape) => (
+                self.numeric_type(scalar, shape),
+                scalar.stored().size() * 8 * u32::from(shape.count()),
+            ),
             Type::Array(element, length) => {
                 let ((element, size), length) = (self.sized_type(element), length.unwrap_or(0));
                 let operands = [element, self.u32(length)];
-                (self.declare_debug(DebugOp::DebugTypeArray, &operands), size.saturating_mul(length))
+                (
+                    self.declare_debug(DebugOp::DebugTypeArray, &operands),
+                    size.saturating_mul(length),
+                )
             }
             Type::Struct(id) => {
                 let definition = &types.structs[id.index()];
@@ -57,7 +61,9 @@ impl<'a> Writer<'a> {
             Type::Enum(id) => self.enum_type(&types.enums[id.index()]),
             Type::Object(object) => match object.kind {
                 ObjectKind::BufferPointer => self.sized_type(TypeId::scalar(Scalar::Uint64)),
-                ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer => self.sized_type(object.element),
+                ObjectKind::ConstantBuffer | ObjectKind::TextureBuffer => {
+                    self.sized_type(object.element)
+                }
                 _ => (self.opaque_type(&types.name(ty)), 0),
             },
             Type::String | Type::Error => (self.opaque_type(&types.name(ty)), 0),
@@ -71,13 +77,15 @@ impl<'a> Writer<'a> {
         match (shape, shape.count()) {
             (Shape::Scalar, _) => {
                 let (stored, name) = (scalar.stored(), self.string(scalar.name()));
-                let [size, encoding, flags] = [stored.size() * 8, encoding(stored), flags::NONE].map(|it| self.u32(it));
+                let [size, encoding, flags] =
+                    [stored.size() * 8, encoding(stored), flags::NONE].map(|it| self.u32(it));
                 self.declare_debug(DebugOp::DebugTypeBasic, &[name, size, encoding, flags])
             }
             (_, 1) => self.debug_type(TypeId::scalar(scalar)),
             (Shape::Matrix(rows @ 2.., columns @ 2..), _) => {
                 let row = self.debug_type(TypeId::vector(scalar, columns));
-                let operands = [row, self.u32(rows.into()), self.number(crate::ir::TypeId::BOOL, 1)];
+                let operands =
+                    [row, self.u32(rows.into()), self.number(crate::ir::TypeId::BOOL, 1)];
                 self.declare_debug(DebugOp::DebugTypeMatrix, &operands)
             }
             (_, count) => {
@@ -93,18 +101,27 @@ impl<'a> Writer<'a> {
         let mut members: Vec<Member> = definition.slots.iter().map(base).collect();
         for field in definition.fields.iter().rev() {
             let member = &mut members[field.slot as usize];
-            (member.name, member.span) = (self.cx.symbols.text(field.variable.name), field.variable.span);
+            (member.name, member.span) =
+                (self.cx.symbols.text(field.variable.name), field.variable.span);
         }
         members
     }
 
-    pub(super) fn composite_type(&mut self, name: &str, span: Span, members: &[Member]) -> (Id, u32) {
+    pub(super) fn composite_type(
+        &mut self,
+        name: &str,
+        span: Span,
+        members: &[Member],
+    ) -> (Id, u32) {
         let (mut ids, mut offset) = (Vec::new(), 0u32);
         for member in members {
             let (name, (ty, size)) = (self.string(member.name), self.sized_type(member.ty));
             let [source, line, column] = self.place_operands(member.span);
             let [start, bits, flags] = [offset, size, flags::PUBLIC].map(|it| self.u32(it));
-            ids.push(self.declare_debug(DebugOp::DebugTypeMember, &[name, ty, source, line, column, start, bits, flags]));
+            ids.push(self.declare_debug(
+                DebugOp::DebugTypeMember,
+                &[name, ty, source, line, column, start, bits, flags],
+            ));
             offset = offset.saturating_add(size);
         }
         let (name, size) = (self.string(name), self.u32(offset));
@@ -118,17 +135,27 @@ impl<'a> Writer<'a> {
         self.declare_composite(names, TAG_CLASS, Span::NONE, size, &[])
     }
 
-    fn declare_composite(&mut self, [name, linkage]: [Id; 2], tag: u32, span: Span, size: Id, members: &[Id]) -> Id {
+    fn declare_composite(
+        &mut self,
+        [name, linkage]: [Id; 2],
+        tag: u32,
+        span: Span,
+        size: Id,
+        members: &[Id],
+    ) -> Id {
         let [source, line, column] = self.place_operands(span);
-        let (tag, parent, flags) = (self.u32(tag), self.compilation_unit(), self.u32(flags::PUBLIC));
+        let (tag, parent, flags) =
+            (self.u32(tag), self.compilation_unit(), self.u32(flags::PUBLIC));
         let head = [name, tag, source, line, column, parent, linkage, size, flags];
         self.declare_debug(DebugOp::DebugTypeComposite, &[&head, members].concat())
     }
 
     fn enum_type(&mut self, definition: &Enum) -> (Id, u32) {
-        let (name, (underlying, bits)) = (self.string(&definition.name), self.sized_type(TypeId::scalar(definition.scalar)));
+        let (name, (underlying, bits)) =
+            (self.string(&definition.name), self.sized_type(TypeId::scalar(definition.scalar)));
         let [source, line, column] = self.place_operands(definition.span);
-        let (parent, size, flags) = (self.compilation_unit(), self.u32(bits), self.u32(flags::PUBLIC));
+        let (parent, size, flags) =
+            (self.compilation_unit(), self.u32(bits), self.u32(flags::PUBLIC));
         let mut operands = vec![name, underlying, source, line, column, parent, size, flags];
         for &(name, value, _) in &definition.enumerators {
             operands.extend([self.u32(value as u32), self.string(self.cx.symbols.text(name))]);

@@ -25,7 +25,8 @@ impl Writer<'_> {
         }
         let function = &self.cx.program.functions[owner.index()];
         let variable = &function.locals[position as usize].variable;
-        let (name, ty) = (self.string(self.cx.symbols.text(variable.name)), self.debug_type(variable.ty));
+        let (name, ty) =
+            (self.string(self.cx.symbols.text(variable.name)), self.debug_type(variable.ty));
         let [source, line, column] = self.place_operands(variable.span);
         let (parent, flags) = (self.lexical_scope(owner, variable.span), self.u32(flags::LOCAL));
         let mut operands = vec![name, ty, source, line, column, parent, flags];
@@ -38,7 +39,12 @@ impl Writer<'_> {
     }
 
     /// Writes a `Note`: a value, and the path to it in the local at `position`.
-    pub(in crate::emit) fn describe_value(&mut self, inst: &Inst, position: u32, arguments: &[Value]) {
+    pub(in crate::emit) fn describe_value(
+        &mut self,
+        inst: &Inst,
+        position: u32,
+        arguments: &[Value],
+    ) {
         let Some(owner) = self.callee(inst.flags.call) else { return };
         if self.debug.variables.in_memory.contains(&(inst.flags.call, position)) {
             return;
@@ -67,7 +73,8 @@ impl Writer<'_> {
     pub(in crate::emit) fn describe_variable(&mut self, inst: &Inst, variable: Id) {
         let Some(owner) = self.callee(inst.flags.call) else { return };
         let locals = &self.cx.program.functions[owner.index()].locals;
-        let Some(position) = locals.iter().position(|local| local.variable.span == inst.span) else {
+        let Some(position) = locals.iter().position(|local| local.variable.span == inst.span)
+        else {
             return;
         };
         let declared = &locals[position].variable;
@@ -111,7 +118,9 @@ impl Writer<'_> {
         let is_fixed = global.variable.modifiers.has(Modifiers::CONST);
         let bits = global.initializer.as_ref().and_then(Expr::scalars).filter(|_| is_fixed);
         match (self.cx.program.types.arithmetic(global.variable.ty), bits) {
-            (Some((scalar, _)), Some(&[bits])) if scalar.stored().size() == 4 && scalar != Scalar::Bool => {
+            (Some((scalar, _)), Some(&[bits]))
+                if scalar.stored().size() == 4 && scalar != Scalar::Bool =>
+            {
                 self.number(crate::ir::TypeId::scalar(scalar.stored()), bits)
             }
             _ => self.declare_once(DebugOp::DebugInfoNone, &[]),
@@ -124,13 +133,18 @@ impl Writer<'_> {
         let ty = match &global.kind {
             GlobalKind::Block { members, .. } => {
                 let variables = members.iter().map(|id| &program.globals[id.index()].variable);
-                let members = variables.map(|it| Member { name: symbols.text(it.name), ty: it.ty, span: it.span });
+                let members = variables.map(|it| Member {
+                    name: symbols.text(it.name),
+                    ty: it.ty,
+                    span: it.span,
+                });
                 self.composite_type(&name, declared.span, &members.collect::<Vec<_>>()).0
             }
             _ => self.debug_type(declared.ty),
         };
         let [source, line, column] = self.place_operands(declared.span);
-        let (name, parent, flags) = (self.string(&name), self.compilation_unit(), self.u32(flags::DEFINITION));
+        let (name, parent, flags) =
+            (self.string(&name), self.compilation_unit(), self.u32(flags::DEFINITION));
         let operands = [name, ty, source, line, column, parent, name, variable, flags];
         self.declare_debug(DebugOp::DebugGlobalVariable, &operands);
     }

@@ -14,7 +14,12 @@ use spirv::{MemorySemantics, Op as Core, StorageClass};
 const SNAP_BITS: u32 = 4;
 
 impl Lowerer<'_> {
-    pub(in crate::lower) fn stage_call(&mut self, op: StageCall, arguments: &[Expr], call: &Expr) -> Result<Value> {
+    pub(in crate::lower) fn stage_call(
+        &mut self,
+        op: StageCall,
+        arguments: &[Expr],
+        call: &Expr,
+    ) -> Result<Value> {
         if op == StageCall::DispatchMesh {
             self.dispatch_mesh(arguments)?;
             return Ok(self.b.undefined(ir::TypeId::VOID));
@@ -28,7 +33,9 @@ impl Lowerer<'_> {
                 values[1] = self.snapped_offset(values[1]);
                 Attribute::Offset
             }
-            StageCall::SetMeshOutputCounts => return Ok(self.b.core(Core::SetMeshOutputsEXT, ir::TypeId::VOID, &values)),
+            StageCall::SetMeshOutputCounts => {
+                return Ok(self.b.core(Core::SetMeshOutputsEXT, ir::TypeId::VOID, &values));
+            }
             _ => return self.stream_call(&arguments[0], values[0], values.get(1).copied()),
         };
         let value = self.b.op(Op::Attribute(attribute), self.b.ty(values[0]), &values);
@@ -47,16 +54,26 @@ impl Lowerer<'_> {
     }
 
     /// `Append` if there is a vertex, else `RestartStrip`.
-    fn stream_call(&mut self, object: &Expr, stream: Value, vertex: Option<Value>) -> Result<Value> {
+    fn stream_call(
+        &mut self,
+        object: &Expr,
+        stream: Value,
+        vertex: Option<Value>,
+    ) -> Result<Value> {
         let element = self.types().as_object(object.ty).map(|object| object.element);
         let streams = self.entry.streams.iter().enumerate();
-        let candidates: Vec<_> = streams.filter(|(_, port)| Some(port.element) == element).map(|it| it.0).collect();
+        let candidates: Vec<_> =
+            streams.filter(|(_, port)| Some(port.element) == element).map(|it| it.0).collect();
         if candidates.is_empty() {
             return Err(self.fail("this stream is not a parameter of a geometry shader"));
         }
         for &index in &candidates {
             // Which stream it is shows only once calls are inlined.
-            let is_this = if candidates.len() == 1 { self.b.bool(true) } else { self.b.index_is(stream, index as u32) };
+            let is_this = if candidates.len() == 1 {
+                self.b.bool(true)
+            } else {
+                self.b.index_is(stream, index as u32)
+            };
             self.when(is_this, &mut |this| {
                 this.emit_to_stream(index, vertex);
                 Ok(())
@@ -67,14 +84,20 @@ impl Lowerer<'_> {
 
     fn emit_to_stream(&mut self, stream: usize, vertex: Option<Value>) {
         if let Some(vertex) = vertex {
-            wires::scatter(&mut self.b, vertex, &mut self.entry.wires_of(&self.entry.streams[stream]), None);
+            wires::scatter(
+                &mut self.b,
+                vertex,
+                &mut self.entry.wires_of(&self.entry.streams[stream]),
+                None,
+            );
         }
         let (to_first, to_other) = match vertex {
             Some(_) => (Core::EmitVertex, Core::EmitStreamVertex),
             None => (Core::EndPrimitive, Core::EndStreamPrimitive),
         };
         let number = [self.b.u32(stream as u32)];
-        let (op, operands) = if stream == 0 { (to_first, &[][..]) } else { (to_other, &number[..]) };
+        let (op, operands) =
+            if stream == 0 { (to_first, &[][..]) } else { (to_other, &number[..]) };
         self.b.core(op, ir::TypeId::VOID, operands);
     }
 
@@ -85,15 +108,25 @@ impl Lowerer<'_> {
         let shared = self.whole_shared_variable(&place);
         let payload = match self.entry.payload.or(shared) {
             Some(payload) => payload,
-            None => self.stage_variable("payload".to_owned(), ty, StorageClass::Workgroup, arguments[3].span),
+            None => self.stage_variable(
+                "payload".to_owned(),
+                ty,
+                StorageClass::Workgroup,
+                arguments[3].span,
+            ),
         };
         self.entry.payload = Some(payload);
         let global = &mut self.b.module.globals[payload.index()];
         global.storage = StorageClass::TaskPayloadWorkgroupEXT;
         if global.ty != ty {
-            return Err(self.fail("every `DispatchMesh` of a shader must have a payload of the same type"));
+            return Err(
+                self.fail("every `DispatchMesh` of a shader must have a payload of the same type")
+            );
         }
-        self.wait_for_group(spirv::Scope::Workgroup, MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE);
+        self.wait_for_group(
+            spirv::Scope::Workgroup,
+            MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE,
+        );
         let pointer = self.b.global(payload);
         if shared != Some(payload) {
             let value = self.read(&place)?;
@@ -109,6 +142,7 @@ impl Lowerer<'_> {
         let crate::lower::place::PlaceKind::Pointer(pointer) = place.kind else { return None };
         let &Constant::Global(global) = self.b.module.as_constant(pointer)? else { return None };
         let storage = self.b.module.globals[global.index()].storage;
-        matches!(storage, StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT).then_some(global)
+        matches!(storage, StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT)
+            .then_some(global)
     }
 }

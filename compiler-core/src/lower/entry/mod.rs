@@ -40,13 +40,33 @@ impl Lowerer<'_> {
     pub(super) fn entry_point(&mut self, entry: Entry) -> Result<()> {
         let signature = stages::signature(self.cx, entry, self.diagnostics)?;
         let definition = &self.cx.program.functions[entry.function.index()];
-        let (own_name, span) = (self.cx.symbols.text(definition.result.name), definition.result.span);
-        let renamed = self.cx.options.entry_point_name.as_deref().filter(|_| self.b.module.entry_points.is_empty());
+        let (own_name, span) =
+            (self.cx.symbols.text(definition.result.name), definition.result.span);
+        let renamed = self
+            .cx
+            .options
+            .entry_point_name
+            .as_deref()
+            .filter(|_| self.b.module.entry_points.is_empty());
         let name = renamed.unwrap_or(own_name).to_owned();
         let function = self.reserve_function(name.clone(), ir::TypeId::VOID, span);
-        let modes = signature.modes.iter().map(|(mode, literals)| Decoration::mode(*mode, literals)).collect();
-        self.b.module.entry_points.push(ir::EntryPoint { name, stage: entry.stage, function, modes, interface: Vec::new() });
-        self.externals.entries.push(EntryRecord { function: entry.function, workgroup_size: None, located: Vec::new() });
+        let modes = signature
+            .modes
+            .iter()
+            .map(|(mode, literals)| Decoration::mode(*mode, literals))
+            .collect();
+        self.b.module.entry_points.push(ir::EntryPoint {
+            name,
+            stage: entry.stage,
+            function,
+            modes,
+            interface: Vec::new(),
+        });
+        self.externals.entries.push(EntryRecord {
+            function: entry.function,
+            workgroup_size: None,
+            located: Vec::new(),
+        });
         self.entry = State::default();
 
         self.b.start(&[]);
@@ -78,7 +98,8 @@ impl Lowerer<'_> {
 
     /// Makes the threads of a group wait for one another.
     fn wait_for_group(&mut self, memory: spirv::Scope, semantics: spirv::MemorySemantics) {
-        let operands = [spirv::Scope::Workgroup as u32, memory as u32, semantics.bits()].map(|word| self.b.u32(word));
+        let operands = [spirv::Scope::Workgroup as u32, memory as u32, semantics.bits()]
+            .map(|word| self.b.u32(word));
         self.b.core(spirv::Op::ControlBarrier, ir::TypeId::VOID, &operands);
     }
 
@@ -110,19 +131,30 @@ impl Lowerer<'_> {
             Passing::Value { input: None, .. } => return Ok(self.b.variable(ty)),
             Passing::Value { input: Some(port), .. } => {
                 let value = self.read_port(port, ty);
-                return Ok(if self.takes_pointer(parameter) { self.temporary(value) } else { value });
+                return Ok(if self.takes_pointer(parameter) {
+                    self.temporary(value)
+                } else {
+                    value
+                });
             }
             Passing::Stream(port) => {
                 let stream = self.add_stream(port);
                 return Ok(self.temporary(stream));
             }
             Passing::MeshArray(port) => {
-                let array = self.b.module.add_global(ir::Global::new(name(), ty, StorageClass::Output, variable.span));
+                let array = self.b.module.add_global(ir::Global::new(
+                    name(),
+                    ty,
+                    StorageClass::Output,
+                    variable.span,
+                ));
                 let wires = self.entry.wires_of(port).collect();
                 self.b.module.mesh_outputs.push(ir::MeshOutput { array, wires });
                 array
             }
-            Passing::MeshIndices(builtin) => self.builtin_variable(*builtin as u32, StorageClass::Output, ty, variable.span),
+            Passing::MeshIndices(builtin) => {
+                self.builtin_variable(*builtin as u32, StorageClass::Output, ty, variable.span)
+            }
             Passing::Memory(storage) => self.stage_variable(name(), ty, *storage, variable.span),
         };
         let decorations = self.decorations(variable.attributes())?;
@@ -151,7 +183,8 @@ impl Lowerer<'_> {
             self.b.module.capabilities.push(spirv::Capability::GeometryStreams as u32);
             for wire in self.entry.wires_of(port) {
                 let decorations = &mut self.b.module.globals[wire.global.index()].decorations;
-                decorations.retain(|decoration| decoration.kind != spirv::Decoration::Stream as u32);
+                decorations
+                    .retain(|decoration| decoration.kind != spirv::Decoration::Stream as u32);
                 decorations.push(Decoration::new(spirv::Decoration::Stream, &[stream]));
             }
         }

@@ -33,7 +33,10 @@ impl Lowerer<'_> {
             match (attribute.kind, attribute.int(0)) {
                 (AttributeKind::NumThreads, _) if has_groups => self.add_group_size(attribute)?,
                 (AttributeKind::ExecutionMode, Some(kind)) => {
-                    self.add_execution_mode(Decoration { kind, operands: Operands::Literals(Vec::new()) });
+                    self.add_execution_mode(Decoration {
+                        kind,
+                        operands: Operands::Literals(Vec::new()),
+                    });
                 }
                 _ => {}
             }

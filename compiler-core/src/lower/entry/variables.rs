@@ -122,7 +122,9 @@ impl Lowerer<'_> {
             Target::Builtin(value) => {
                 let ty = match value.form {
                     // naga takes the mask only as a scalar, though Vulkan does not.
-                    Form::Array(scalar, 1) if self.cx.options.target == crate::Target::Wgpu => ir::TypeId::scalar(scalar),
+                    Form::Array(scalar, 1) if self.cx.options.target == crate::Target::Wgpu => {
+                        ir::TypeId::scalar(scalar)
+                    }
                     Form::Array(scalar, length) => array(scalar, length.into()),
                     Form::Vector(scalar, count) => ir::TypeId::vector(scalar, count),
                     Form::Distances => declared,

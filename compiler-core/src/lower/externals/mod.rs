@@ -86,9 +86,13 @@ impl Lowerer<'_> {
         }
         match resource.object().map(|object| object.kind) {
             Some(ObjectKind::SubpassInput { .. }) => self.stage == Stage::Pixel,
-            _ if resource.storage == StorageClass::ShaderRecordBufferKHR => self.stage >= Stage::RayGeneration,
+            _ if resource.storage == StorageClass::ShaderRecordBufferKHR => {
+                self.stage >= Stage::RayGeneration
+            }
             // They have no binding, and are part of an entry point's interface only from SPIR-V 1.4 on.
-            _ if resource.storage == StorageClass::PushConstant => self.cx.options.target.spirv_version() >= (1, 4),
+            _ if resource.storage == StorageClass::PushConstant => {
+                self.cx.options.target.spirv_version() >= (1, 4)
+            }
             _ => true,
         }
     }

@@ -39,16 +39,27 @@ impl Lowerer<'_> {
             members.push(ir::Member { name, ty: self.ty(variable.ty), decorations });
         }
         let types = &mut self.b.module.types;
-        let block = types.add_struct(ir::Struct { name: format!("type.{}", resource.name), members });
-        Ok(if resource.is_descriptor() { types.intern(ir::Type::Handle(Handle::Buffer(block))) } else { block })
+        let block =
+            types.add_struct(ir::Struct { name: format!("type.{}", resource.name), members });
+        Ok(if resource.is_descriptor() {
+            types.intern(ir::Type::Handle(Handle::Buffer(block)))
+        } else {
+            block
+        })
     }
 
-    pub(super) fn add_resource(&mut self, resource: &Resource, ty: ir::TypeId) -> Result<ir::GlobalId> {
-        let mut global = ir::Global::new(resource.name.clone(), ty, resource.storage, resource.span);
+    pub(super) fn add_resource(
+        &mut self,
+        resource: &Resource,
+        ty: ir::TypeId,
+    ) -> Result<ir::GlobalId> {
+        let mut global =
+            ir::Global::new(resource.name.clone(), ty, resource.storage, resource.span);
         global.memory = resource.buffer.map(|(_, extent)| extent.memory);
         global.slot = resource.slot;
         global.format = resource.format;
-        global.combined = resource.combined && matches!(resource.object(), Some(Object { kind: ObjectKind::Texture(_), .. }));
+        global.combined = resource.combined
+            && matches!(resource.object(), Some(Object { kind: ObjectKind::Texture(_), .. }));
         global.ordered = resource.access() == Access::RasterizerOrdered;
         global.decorations = self.resource_decorations(resource)?;
         if resource.has_counter() {
@@ -59,16 +70,24 @@ impl Lowerer<'_> {
 
     fn resource_decorations(&mut self, resource: &Resource) -> Result<Vec<Decoration>> {
         let variable = resource.global.map(|id| &self.cx.program.globals[id.index()].variable);
-        let mut decorations = self.decorations(variable.map_or(&[], |variable| variable.attributes()))?;
+        let mut decorations =
+            self.decorations(variable.map_or(&[], |variable| variable.attributes()))?;
         let is_image = resource.storage == StorageClass::UniformConstant;
         let element = resource.object().map_or(TypeId::VOID, |object| object.element);
         let wanted = [
-            (Kind::NonWritable, resource.storage == StorageClass::StorageBuffer && resource.access() == Access::Read),
+            (
+                Kind::NonWritable,
+                resource.storage == StorageClass::StorageBuffer
+                    && resource.access() == Access::Read,
+            ),
             (Kind::Coherent, resource.modifiers.has(Modifiers::GLOBALLYCOHERENT)),
             (Kind::RelaxedPrecision, is_image && self.is_relaxed(element)),
         ];
-        decorations.extend(wanted.iter().filter(|row| row.1).map(|row| Decoration::new(row.0, &[])));
-        decorations.extend(resource.attachment.map(|index| Decoration::new(Kind::InputAttachmentIndex, &[index])));
+        decorations
+            .extend(wanted.iter().filter(|row| row.1).map(|row| Decoration::new(row.0, &[])));
+        decorations.extend(
+            resource.attachment.map(|index| Decoration::new(Kind::InputAttachmentIndex, &[index])),
+        );
         if self.cx.options.reflection_decorations && resource.is_descriptor() {
             let operands = Operands::Strings(vec![self.user_type(resource)]);
             decorations.push(Decoration { kind: Kind::UserTypeGOOGLE as u32, operands });
@@ -84,7 +103,9 @@ impl Lowerer<'_> {
             _ => return "tbuffer".to_owned(),
         };
         match name.split_once('<') {
-            Some((kind, arguments)) => format!("{}:<{}", kind.to_lowercase(), arguments.replace(' ', "")),
+            Some((kind, arguments)) => {
+                format!("{}:<{}", kind.to_lowercase(), arguments.replace(' ', ""))
+            }
             None => name.to_lowercase(),
         }
     }
@@ -92,7 +113,8 @@ impl Lowerer<'_> {
     fn add_counter(&mut self, resource: &Resource, buffer: ir::TypeId) -> ir::GlobalId {
         let (name, ty) = (format!("counter.var.{}", resource.name), self.counter_type(buffer));
         let mut counter = ir::Global::new(name, ty, StorageClass::StorageBuffer, resource.span);
-        counter.memory = Some(self.b.module.memories.intern(Memory::Struct(vec![(0, MemoryId::PLAIN)])));
+        counter.memory =
+            Some(self.b.module.memories.intern(Memory::Struct(vec![(0, MemoryId::PLAIN)])));
         counter.slot = resource.counter;
         if resource.modifiers.has(Modifiers::GLOBALLYCOHERENT) {
             counter.decorations.push(Decoration::new(Kind::Coherent, &[]));
@@ -108,7 +130,11 @@ impl Lowerer<'_> {
         }
         let types = &mut self.b.module.types;
         let contents = *self.externals.counter.get_or_insert_with(|| {
-            let member = ir::Member { name: "counter".to_owned(), ty: ir::TypeId::I32, decorations: Vec::new() };
+            let member = ir::Member {
+                name: "counter".to_owned(),
+                ty: ir::TypeId::I32,
+                decorations: Vec::new(),
+            };
             types.add_struct(ir::Struct { name: "type.Counter".to_owned(), members: vec![member] })
         });
         types.intern(ir::Type::Handle(Handle::Buffer(contents)))

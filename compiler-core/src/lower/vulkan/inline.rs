@@ -273,7 +273,9 @@ impl Lowerer<'_> {
         }
         let ty = self.b.ty(value);
         for attribute in attributes {
-            let Some(decoration) = self.decorations(std::slice::from_ref(attribute))?.pop() else { continue };
+            let Some(decoration) = self.decorations(std::slice::from_ref(attribute))?.pop() else {
+                continue;
+            };
             match spirv::Decoration::from_u32(decoration.kind).filter(|_| ty.lanes().is_some()) {
                 Some(NonUniform) => value = self.b.op(Op::NonUniform, ty, &[value]),
                 Some(RelaxedPrecision | Uniform) => {
@@ -287,8 +289,13 @@ impl Lowerer<'_> {
                     value = self.b.op(Op::Inline(copy), ty, &[value]);
                 }
                 _ => {
-                    let text = "this decoration has no effect, as the module does not keep what it is on";
-                    self.diagnostics.warn(Diagnostic::warning("ignored-attributes", attribute.span, text));
+                    let text =
+                        "this decoration has no effect, as the module does not keep what it is on";
+                    self.diagnostics.warn(Diagnostic::warning(
+                        "ignored-attributes",
+                        attribute.span,
+                        text,
+                    ));
                 }
             }
         }

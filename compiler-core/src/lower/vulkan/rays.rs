@@ -14,7 +14,12 @@ use crate::sema::types::TypeId;
 use spirv::{Op, StorageClass};
 
 impl Lowerer<'_> {
-    pub(super) fn ray_call(&mut self, which: Call, arguments: &[Expr], call: &Expr) -> Result<Value> {
+    pub(super) fn ray_call(
+        &mut self,
+        which: Call,
+        arguments: &[Expr],
+        call: &Expr,
+    ) -> Result<Value> {
         let stages: &[_] = match which {
             Call::TraceRayInline => return self.trace_inline(arguments),
             Call::Query(row, committed) => return self.query(row, committed, arguments),
@@ -33,10 +38,16 @@ impl Lowerer<'_> {
             Call::TraceRay => {
                 let mut operands = self.values(&arguments[..6])?;
                 operands.extend(self.ray(&arguments[6])?);
-                self.call_with_data(Op::TraceRayKHR, StorageClass::RayPayloadKHR, operands, &arguments[7])?;
+                self.call_with_data(
+                    Op::TraceRayKHR,
+                    StorageClass::RayPayloadKHR,
+                    operands,
+                    &arguments[7],
+                )?;
             }
             Call::RunCallable => {
-                let (index, storage) = (vec![self.value(&arguments[0])?], StorageClass::CallableDataKHR);
+                let (index, storage) =
+                    (vec![self.value(&arguments[0])?], StorageClass::CallableDataKHR);
                 self.call_with_data(Op::ExecuteCallableKHR, storage, index, &arguments[1])?;
             }
             Call::ReportHit => {
@@ -52,7 +63,11 @@ impl Lowerer<'_> {
     }
 
     /// What `get` gives in SPIR-V's type for `ty`, transposed if that differs.
-    fn as_hlsl_has_it(&mut self, ty: TypeId, get: &mut dyn FnMut(&mut Self, ir::TypeId) -> Value) -> Value {
+    fn as_hlsl_has_it(
+        &mut self,
+        ty: TypeId,
+        get: &mut dyn FnMut(&mut Self, ir::TypeId) -> Value,
+    ) -> Value {
         let wanted = self.ty(ty);
         if ty != FLOAT3X4 {
             return get(self, wanted);
@@ -68,7 +83,13 @@ impl Lowerer<'_> {
         Ok([0, 1, 2, 3].map(|field| self.b.extract(ray, field)))
     }
 
-    fn call_with_data(&mut self, op: Op, storage: StorageClass, mut operands: Vec<Value>, data: &Expr) -> Result<()> {
+    fn call_with_data(
+        &mut self,
+        op: Op,
+        storage: StorageClass,
+        mut operands: Vec<Value>,
+        data: &Expr,
+    ) -> Result<()> {
         let (place, variable) = (self.place(data)?, self.ray_data(storage, data.ty));
         let sent = self.read(&place)?;
         self.b.store(variable, sent);

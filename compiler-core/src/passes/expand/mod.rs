@@ -16,15 +16,18 @@ enum Expansion {
     Bits(BitOp),
     /// The same operation on 32-bit floats.
     Narrowed,
-    PackedDot { signed: bool },
+    PackedDot {
+        signed: bool,
+    },
 }
 
 pub(super) fn run(module: &mut Module, options: &Options, _: &mut Diagnostics) -> Result<()> {
     let wanted = |module: &Module, body: &Body, inst: &Inst| {
         matches!(inst.op, Op::Core(_) | Op::Glsl(_))
-            && body.arguments(inst).first().is_some_and(|&first| {
-                expansion(inst.op, body.ty(module, first), options).is_some()
-            })
+            && body
+                .arguments(inst)
+                .first()
+                .is_some_and(|&first| expansion(inst.op, body.ty(module, first), options).is_some())
     };
     rebuild_where(module, &wanted, &mut |b, visit| {
         let first = *visit.arguments.first()?;
@@ -63,7 +66,8 @@ fn expansion(op: Op, operand: TypeId, options: &Options) -> Option<Expansion> {
 }
 
 fn narrowed(b: &mut Builder, visit: &Visit) -> Value {
-    let operands: Vec<Value> = visit.arguments.iter().map(|&it| b.convert(it, ScalarType::F32)).collect();
+    let operands: Vec<Value> =
+        visit.arguments.iter().map(|&it| b.convert(it, ScalarType::F32)).collect();
     let result = b.op(visit.inst.op, visit.ty.with_scalar(ScalarType::F32), &operands);
     b.convert(result, visit.ty.lanes().map_or(ScalarType::F32, |lanes| lanes.0))
 }

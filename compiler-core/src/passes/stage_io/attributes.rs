@@ -21,7 +21,8 @@ pub(super) fn resolve(module: &mut Module, function: FunctionId, diagnostics: &m
                 _ => "this must be an input of the pixel shader",
             };
             let error = Diagnostic::error(b.span, text);
-            diagnostics.report(error.help("it may be copied and passed to functions, but not changed"));
+            diagnostics
+                .report(error.help("it may be copied and passed to functions, but not changed"));
         }
         result.or(Some(value))
     });
@@ -46,7 +47,14 @@ impl Reader<'_, '_> {
         let mut arguments = arguments.to_vec();
         let result = match op {
             Op::Load => self.input(arguments[0])?,
-            Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Convert | Op::Bitcast | Op::ExtractDynamic | Op::Select => {
+            Op::Construct
+            | Op::Extract(_)
+            | Op::Insert(_)
+            | Op::Shuffle(_)
+            | Op::Convert
+            | Op::Bitcast
+            | Op::ExtractDynamic
+            | Op::Select => {
                 for (position, argument) in arguments.iter_mut().enumerate() {
                     if !matches!((op, position), (Op::ExtractDynamic, 1) | (Op::Select, 0)) {
                         *argument = self.again(*argument)?;

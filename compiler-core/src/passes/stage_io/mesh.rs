@@ -9,7 +9,11 @@ use crate::lower::entry::wires;
 use crate::passes::rebuild::rebuild;
 use spirv::StorageClass;
 
-pub(super) fn split_outputs(module: &mut Module, function: FunctionId, diagnostics: &mut Diagnostics) {
+pub(super) fn split_outputs(
+    module: &mut Module,
+    function: FunctionId,
+    diagnostics: &mut Diagnostics,
+) {
     let outputs = module.mesh_outputs.clone();
     rebuild(module, function, &mut |b, visit| {
         if visit.inst.op == Op::Access || matches!(visit.inst.op, Op::Note(_)) {
@@ -24,7 +28,9 @@ pub(super) fn split_outputs(module: &mut Module, function: FunctionId, diagnosti
             store(b, output?, &path, visit.arguments[1]);
         } else if output.is_some() || visit.inst.op == Op::Load {
             let error = Diagnostic::error(b.span, "the outputs of a mesh shader cannot be read");
-            diagnostics.report(error.help("keep the value in a variable, and write it once it is complete"));
+            diagnostics.report(
+                error.help("keep the value in a variable, and write it once it is complete"),
+            );
         } else {
             return None;
         }
@@ -56,7 +62,9 @@ fn store(b: &mut Builder, output: &MeshOutput, path: &[Value], value: Value) {
 
 fn wire_count(types: &Types, ty: TypeId) -> usize {
     match types.get(ty) {
-        Type::Struct(id) => types.structs[id.index()].members.iter().map(|it| wire_count(types, it.ty)).sum(),
+        Type::Struct(id) => {
+            types.structs[id.index()].members.iter().map(|it| wire_count(types, it.ty)).sum()
+        }
         _ => 1,
     }
 }

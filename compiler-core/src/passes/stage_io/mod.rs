@@ -7,14 +7,15 @@ mod attributes;
 mod mesh;
 
 use super::dead_code;
+use crate::Stage;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{Builder, Constant, GlobalId, Module, Op, Value};
-use crate::Stage;
 
 pub(super) fn run(module: &mut Module, diagnostics: &mut Diagnostics) -> Result<()> {
     let mut changed = false;
     for index in 0..module.entry_points.len() {
-        let (stage, function) = (module.entry_points[index].stage, module.entry_points[index].function);
+        let (stage, function) =
+            (module.entry_points[index].stage, module.entry_points[index].function);
         let insts = &module.functions[function.index()].body.insts;
         match stage {
             Stage::Mesh => mesh::split_outputs(module, function, diagnostics),

@@ -31,7 +31,9 @@ pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
             let zero = b.zero(ty);
             b.core(Core::ISub, ty, &[zero, x[0]])
         }
-        Op::Binary(op @ (Binary::Shl | Binary::Shr)) if scalar.size() == 8 => wide_shift(b, op, scalar, x),
+        Op::Binary(op @ (Binary::Shl | Binary::Shr)) if scalar.size() == 8 => {
+            wide_shift(b, op, scalar, x)
+        }
         Op::Bitcast if ty.lanes()?.1 != count => regroup(b, x[0], ty)?,
         Op::Core(Core::IsNan) => exceeds_infinity(b, x[0], Binary::Gt),
         Op::Core(Core::IsInf) => exceeds_infinity(b, x[0], Binary::Eq),
@@ -69,7 +71,11 @@ fn wide_shift(b: &mut Builder, op: Binary, scalar: ScalarType, x: &[Value]) -> V
 /// Compares the bits of a float's magnitude with those of infinity.
 fn exceeds_infinity(b: &mut Builder, value: Value, comparison: Binary) -> Value {
     let is_double = matches!(b.ty(value).lanes(), Some((ScalarType::F64, _)));
-    let (float, integer) = if is_double { (ScalarType::F64, ScalarType::U64) } else { (ScalarType::F32, ScalarType::U32) };
+    let (float, integer) = if is_double {
+        (ScalarType::F64, ScalarType::U64)
+    } else {
+        (ScalarType::F32, ScalarType::U32)
+    };
     let value = b.convert(value, float);
     let bits = b.bitcast(value, b.ty(value).with_scalar(integer));
     let magnitude = with_number(b, Binary::And, bits, fold::mask(integer) >> 1);
@@ -79,7 +85,8 @@ fn exceeds_infinity(b: &mut Builder, value: Value, comparison: Binary) -> Value 
 /// Whichever value wins the comparison; if one is NaN, the other.
 fn prefer(b: &mut Builder, comparison: Binary, first: Value, second: Value) -> Value {
     let (first, second) = if first.is_constant() { (second, first) } else { (first, second) };
-    let (wins, is_unopposed) = (b.binary(comparison, first, second), exceeds_infinity(b, second, Binary::Gt));
+    let (wins, is_unopposed) =
+        (b.binary(comparison, first, second), exceeds_infinity(b, second, Binary::Gt));
     let fallback = b.select(is_unopposed, first, second);
     b.select(wins, first, fallback)
 }
@@ -118,7 +125,9 @@ fn on_scalars(b: &mut Builder, op: Glsl, x: &[Value]) -> Option<Value> {
     let (scalar, _) = b.ty(x[0]).lanes()?;
     let (ty, zero) = (TypeId::vector(scalar, 2), b.zero(b.ty(x[0])));
     let mut operands = x.to_vec();
-    operands[..vectors].iter_mut().for_each(|operand| *operand = b.construct(ty, &[*operand, zero]));
+    operands[..vectors]
+        .iter_mut()
+        .for_each(|operand| *operand = b.construct(ty, &[*operand, zero]));
     let result = b.glsl(op, ty, &operands);
     Some(b.extract(result, 0))
 }
@@ -158,9 +167,13 @@ fn regroup(b: &mut Builder, value: Value, ty: TypeId) -> Option<Value> {
         }
     }
     if to.size() == 2 {
-        words = words.iter().flat_map(|&word| [word, with_number(b, Binary::Shr, word, 16)]).collect();
+        words =
+            words.iter().flat_map(|&word| [word, with_number(b, Binary::Shr, word, 16)]).collect();
     }
-    let lanes: Vec<_> = words.chunks(to.size().div_ceil(4) as usize).map(|words| from_words(b, words, to)).collect();
+    let lanes: Vec<_> = words
+        .chunks(to.size().div_ceil(4) as usize)
+        .map(|words| from_words(b, words, to))
+        .collect();
     Some(b.construct(ty, &lanes))
 }
 
@@ -176,7 +189,9 @@ pub(super) fn to_words(b: &mut Builder, value: Value) -> Vec<Value> {
         Some(scalar) if scalar.size() == 8 => {
             let bits = b.bitcast(value, TypeId::scalar(ScalarType::U64));
             let count = b.u32(32);
-            [bits, wide_shift(b, Binary::Shr, ScalarType::U64, &[bits, count])].map(|word| b.convert(word, ScalarType::U32)).to_vec()
+            [bits, wide_shift(b, Binary::Shr, ScalarType::U64, &[bits, count])]
+                .map(|word| b.convert(word, ScalarType::U32))
+                .to_vec()
         }
         _ => vec![b.bitcast(value, TypeId::U32)],
     }

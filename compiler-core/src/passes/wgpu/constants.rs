@@ -15,7 +15,11 @@ pub(super) fn hide_refused(b: &mut Builder, visit: &mut Visit) {
     }
     let is_unfolded = visit.arguments.iter().all(|&it| has_scalar(b.module, it, &|_, _| true));
     let hidden = match visit.inst.op {
-        Op::Binary(Binary::Div | Binary::Rem) if has_scalar(b.module, visit.arguments[1], &is_zero) => 1,
+        Op::Binary(Binary::Div | Binary::Rem)
+            if has_scalar(b.module, visit.arguments[1], &is_zero) =>
+        {
+            1
+        }
         Op::Binary(_) | Op::Glsl(_) | Op::Convert if is_unfolded => 0,
         _ => return,
     };
@@ -33,8 +37,12 @@ fn is_zero(scalar: ScalarType, bits: u64) -> bool {
 /// Whether `value` is a constant with a scalar for which `test` holds.
 fn has_scalar(module: &Module, value: Value, test: &dyn Fn(ScalarType, u64) -> bool) -> bool {
     match value.as_constant().map(|index| &module.constants[index]) {
-        Some((ty, Constant::Scalar(bits))) => ty.lanes().is_some_and(|(scalar, _)| test(scalar, *bits)),
-        Some((_, Constant::Composite(parts))) => parts.iter().any(|&part| has_scalar(module, part, test)),
+        Some((ty, Constant::Scalar(bits))) => {
+            ty.lanes().is_some_and(|(scalar, _)| test(scalar, *bits))
+        }
+        Some((_, Constant::Composite(parts))) => {
+            parts.iter().any(|&part| has_scalar(module, part, test))
+        }
         _ => false,
     }
 }
@@ -55,7 +63,11 @@ fn without_literal(b: &mut Builder, value: Value) -> Value {
             b.construct(ty, &parts)
         }
         (Some(Constant::Scalar(bits)), Some((scalar, _))) if is_not_finite(scalar, bits) => {
-            let single = if scalar == ScalarType::F32 { bits } else { fold::from_f64(ScalarType::F32, fold::to_f64(scalar, bits)) };
+            let single = if scalar == ScalarType::F32 {
+                bits
+            } else {
+                fold::from_f64(ScalarType::F32, fold::to_f64(scalar, bits))
+            };
             let word = b.number(TypeId::U32, single);
             let word = hide(b, word);
             let single = b.bitcast(word, TypeId::F32);

@@ -16,7 +16,10 @@ pub(super) struct Depths(Vec<u32>);
 
 impl Depths {
     pub(super) fn limit(&mut self, b: &mut Builder, visit: &mut Visit) {
-        if visit.inst.results.count != 1 || visit.inst.op == Op::Load || visit.inst.op.label().is_some() {
+        if visit.inst.results.count != 1
+            || visit.inst.op == Op::Load
+            || visit.inst.op.label().is_some()
+        {
             return;
         }
         self.0.resize(visit.old.values.len(), 0);

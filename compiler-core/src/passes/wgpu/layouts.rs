@@ -10,36 +10,57 @@ use spirv::StorageClass;
 const REGISTER: u32 = 16;
 
 /// The size and alignment of `ty` in WGSL, if it has the layout `memory` there.
-pub(super) fn in_wgsl(module: &Module, ty: TypeId, memory: MemoryId, storage: StorageClass) -> Option<(u32, u32)> {
+pub(super) fn in_wgsl(
+    module: &Module,
+    ty: TypeId,
+    memory: MemoryId,
+    storage: StorageClass,
+) -> Option<(u32, u32)> {
     let is_uniform = storage == StorageClass::Uniform;
     let repeated = |part, memory, stride: u32, count: u32| {
         let (size, alignment) = in_wgsl(module, part, memory, storage)?;
-        let fits = stride == size.next_multiple_of(alignment) && (!is_uniform || stride.is_multiple_of(REGISTER));
+        let fits = stride == size.next_multiple_of(alignment)
+            && (!is_uniform || stride.is_multiple_of(REGISTER));
         fits.then_some((stride.checked_mul(count)?, alignment))
     };
     let has_arrays = storage != StorageClass::PushConstant;
     match (module.types.get(ty), module.memories.get(memory)) {
         (Type::Scalar(scalar), _) => Some((scalar.size(), scalar.size())),
-        (Type::Vector(scalar, count), Memory::Plain) => {
-            Some((scalar.size() * u32::from(count), scalar.size() * u32::from(count).next_power_of_two()))
-        }
+        (Type::Vector(scalar, count), Memory::Plain) => Some((
+            scalar.size() * u32::from(count),
+            scalar.size() * u32::from(count).next_power_of_two(),
+        )),
         // The other order needs the decoration `RowMajor`.
-        (Type::Matrix(scalar, rows, columns), &Memory::Matrix { stride, order: MatrixOrder::RowMajor }) if scalar.is_float() || has_arrays => {
+        (
+            Type::Matrix(scalar, rows, columns),
+            &Memory::Matrix { stride, order: MatrixOrder::RowMajor },
+        ) if scalar.is_float() || has_arrays => {
             repeated(TypeId::vector(scalar, columns), MemoryId::PLAIN, stride, rows.into())
         }
-        (Type::Array(part, length), &Memory::Array { stride, element }) if has_arrays => repeated(part, element, stride, length.unwrap_or(1)),
-        (Type::Struct(_), Memory::Struct(slots)) if !slots.is_empty() => struct_in_wgsl(module, ty, slots, storage),
+        (Type::Array(part, length), &Memory::Array { stride, element }) if has_arrays => {
+            repeated(part, element, stride, length.unwrap_or(1))
+        }
+        (Type::Struct(_), Memory::Struct(slots)) if !slots.is_empty() => {
+            struct_in_wgsl(module, ty, slots, storage)
+        }
         _ => None,
     }
 }
 
-fn struct_in_wgsl(module: &Module, ty: TypeId, slots: &[(u32, MemoryId)], storage: StorageClass) -> Option<(u32, u32)> {
+fn struct_in_wgsl(
+    module: &Module,
+    ty: TypeId,
+    slots: &[(u32, MemoryId)],
+    storage: StorageClass,
+) -> Option<(u32, u32)> {
     let (mut end, mut widest) = (0u32, 1);
     for (index, &(offset, memory)) in (0..).zip(slots) {
         let member = module.types.part(ty, index);
         let (size, alignment) = in_wgsl(module, member, memory, storage)?;
         let needs_registers = storage == StorageClass::Uniform && member.lanes().is_none();
-        if offset != end.checked_next_multiple_of(alignment)? || (needs_registers && (offset | size) % REGISTER != 0) {
+        if offset != end.checked_next_multiple_of(alignment)?
+            || (needs_registers && (offset | size) % REGISTER != 0)
+        {
             return None;
         }
         (end, widest) = (offset.checked_add(size)?, widest.max(alignment));
@@ -51,14 +72,21 @@ fn struct_in_wgsl(module: &Module, ty: TypeId, slots: &[(u32, MemoryId)], storag
 pub(super) fn end_of(module: &Module, ty: TypeId, memory: MemoryId) -> u32 {
     let run = |count: u32, stride: u32, last: u32| stride * count.saturating_sub(1) + last;
     match (module.types.get(ty), module.memories.get(memory)) {
-        (Type::Vector(scalar, count), &Memory::Spread { stride }) => run(count.into(), stride, scalar.size()),
+        (Type::Vector(scalar, count), &Memory::Spread { stride }) => {
+            run(count.into(), stride, scalar.size())
+        }
         (Type::Matrix(scalar, rows, columns), &Memory::Matrix { stride, order }) => {
-            let (runs, length) = if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
+            let (runs, length) =
+                if order == MatrixOrder::RowMajor { (rows, columns) } else { (columns, rows) };
             run(runs.into(), stride, scalar.size() * u32::from(length))
         }
-        (Type::Array(part, length), &Memory::Array { stride, element }) => run(length.unwrap_or(1), stride, end_of(module, part, element)),
+        (Type::Array(part, length), &Memory::Array { stride, element }) => {
+            run(length.unwrap_or(1), stride, end_of(module, part, element))
+        }
         (_, Memory::Struct(slots)) => {
-            let ends = (0..).zip(slots).map(|(index, slot)| slot.0 + end_of(module, module.types.part(ty, index), slot.1));
+            let ends = (0..)
+                .zip(slots)
+                .map(|(index, slot)| slot.0 + end_of(module, module.types.part(ty, index), slot.1));
             ends.max().unwrap_or(0)
         }
         _ => ty.lanes().map_or(0, |(scalar, count)| scalar.size() * u32::from(count)),

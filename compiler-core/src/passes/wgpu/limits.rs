@@ -6,7 +6,10 @@ use super::resources::position;
 use super::waves;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::hash::HashSet;
-use crate::ir::{self, Body, Constant, Global, Handle, ImageClass, ImageOp, ImageParts, Inst, Module, Op, Operands, Root, Type};
+use crate::ir::{
+    self, Body, Constant, Global, Handle, ImageClass, ImageOp, ImageParts, Inst, Module, Op,
+    Operands, Root, Type,
+};
 use crate::ops::{Dimension, ScalarType};
 use crate::source::Span;
 use crate::{Options, Stage};
@@ -15,9 +18,27 @@ use spirv::{BuiltIn, Decoration, ExecutionMode as Mode, ImageFormat, Op as Core,
 const BUILT_INS: &[BuiltIn] = {
     use BuiltIn::*;
     &[
-        Position, FragCoord, FragDepth, FrontFacing, VertexIndex, InstanceIndex, ViewIndex, ClipDistance, SampleId,
-        SampleMask, PrimitiveId, BaryCoordKHR, BaryCoordNoPerspKHR, GlobalInvocationId, LocalInvocationId,
-        LocalInvocationIndex, WorkgroupId, NumWorkgroups, NumSubgroups, SubgroupId, SubgroupSize,
+        Position,
+        FragCoord,
+        FragDepth,
+        FrontFacing,
+        VertexIndex,
+        InstanceIndex,
+        ViewIndex,
+        ClipDistance,
+        SampleId,
+        SampleMask,
+        PrimitiveId,
+        BaryCoordKHR,
+        BaryCoordNoPerspKHR,
+        GlobalInvocationId,
+        LocalInvocationId,
+        LocalInvocationIndex,
+        WorkgroupId,
+        NumWorkgroups,
+        NumSubgroups,
+        SubgroupId,
+        SubgroupSize,
         SubgroupLocalInvocationId,
     ]
 };
@@ -51,15 +72,24 @@ pub(super) fn drop_float_controls(module: &mut Module, diagnostics: &mut Diagnos
         entry.modes.retain(|mode| mode.kind != Mode::SignedZeroInfNanPreserve as u32);
         if entry.modes.len() != count {
             let text = "wgpu cannot make the device preserve NaN, infinities and signed zeros";
-            diagnostics.warn(Diagnostic::warning("wgpu-float-controls", module.functions[entry.function.index()].span, text));
+            diagnostics.warn(Diagnostic::warning(
+                "wgpu-float-controls",
+                module.functions[entry.function.index()].span,
+                text,
+            ));
         }
     }
 }
 
-pub(super) fn check(module: &Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
+pub(super) fn check(
+    module: &Module,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
     let is_used = module.globals.iter().map(|global| global.keep).collect();
     let sampled = vec![[None; 2]; module.globals.len()];
-    let mut checker = Checker { module, diagnostics, reported: HashSet::default(), is_used, sampled };
+    let mut checker =
+        Checker { module, diagnostics, reported: HashSet::default(), is_used, sampled };
     for entry in &module.entry_points {
         checker.entry_point(entry, options);
     }
@@ -81,7 +111,9 @@ impl Checker<'_> {
 
     fn entry_point(&mut self, entry: &ir::EntryPoint, options: &Options) {
         let function = &self.module.functions[entry.function.index()];
-        for mode in entry.modes.iter().filter(|mode| MODES.iter().all(|&known| known as u32 != mode.kind)) {
+        for mode in
+            entry.modes.iter().filter(|mode| MODES.iter().all(|&known| known as u32 != mode.kind))
+        {
             let what = match Mode::from_u32(mode.kind) {
                 Some(Mode::LocalSizeId) => "a specialization constant in `numthreads`".to_owned(),
                 Some(mode) => format!("the execution mode `{mode:?}`"),
@@ -94,7 +126,9 @@ impl Checker<'_> {
         } else if options.reflection_decorations {
             self.report(function.span, ("the decorations of `-fspv-reflect`", "use `--reflect`"));
         }
-        let is_position = |id: &ir::GlobalId| built_in(&self.module.globals[id.index()]) == Some(BuiltIn::Position as u32);
+        let is_position = |id: &ir::GlobalId| {
+            built_in(&self.module.globals[id.index()]) == Some(BuiltIn::Position as u32)
+        };
         if entry.stage == Stage::Vertex && !entry.interface.iter().any(is_position) {
             self.report(function.span, ("a vertex shader without an `SV_Position` output", ""));
         }
@@ -112,32 +146,58 @@ impl Checker<'_> {
             let Root::Global(global) = body.root(self.module, argument) else { continue };
             self.is_used[global.index()] = true;
             if let (Op::Image(ImageOp::Sample | ImageOp::Gather, parts), 0) = (inst.op, position) {
-                self.sampled[global.index()][usize::from(parts.has(ImageParts::REFERENCE))] = Some(inst.span);
+                self.sampled[global.index()][usize::from(parts.has(ImageParts::REFERENCE))] =
+                    Some(inst.span);
             }
         }
     }
 
     fn instruction(&self, body: &Body, inst: &Inst, stage: Stage) -> Option<Lack> {
         let arguments = body.arguments(inst);
-        let is_short = |ty: ir::TypeId| matches!(ty.lanes(), Some((ScalarType::I16 | ScalarType::U16, _)));
-        if is_short(body.result_type(inst)) || arguments.iter().any(|&it| is_short(body.ty(self.module, it))) {
+        let is_short =
+            |ty: ir::TypeId| matches!(ty.lanes(), Some((ScalarType::I16 | ScalarType::U16, _)));
+        if is_short(body.result_type(inst))
+            || arguments.iter().any(|&it| is_short(body.ty(self.module, it)))
+        {
             return Some(("16-bit integers", "use `int` or `uint`"));
         }
-        let between = |op: Core, first: Core, last: Core| (first as u32..=last as u32).contains(&(op as u32));
+        let between =
+            |op: Core, first: Core, last: Core| (first as u32..=last as u32).contains(&(op as u32));
         Some(match inst.op {
             Op::Image(op, parts) => return self.image(body, op, parts, arguments, stage),
             Op::Dereference(..) => ("buffer addresses", "use a buffer with a binding"),
             Op::Inline(_) => ("inline SPIR-V or `printf`", ""),
-            Op::Glsl(op) if op as u32 >= spirv::GlslStd450Op::InterpolateAtCentroid as u32 && op as u32 <= spirv::GlslStd450Op::InterpolateAtOffset as u32 => {
+            Op::Glsl(op)
+                if op as u32 >= spirv::GlslStd450Op::InterpolateAtCentroid as u32
+                    && op as u32 <= spirv::GlslStd450Op::InterpolateAtOffset as u32 =>
+            {
                 ("`EvaluateAttribute` functions", "declare the input `centroid` or `sample`")
             }
-            Op::Core(op) if between(op, Core::DPdx, Core::FwidthCoarse) && stage != Stage::Pixel => ("derivatives outside pixel shaders", ""),
-            Op::Core(op) if between(op, Core::GroupNonUniformQuadBroadcast, Core::GroupNonUniformQuadSwap) => ("quad operations", ""),
-            Op::Core(op) if between(op, Core::GroupNonUniformElect, Core::GroupNonUniformLogicalXor) => {
-                let is_partitioned = waves::is_partitioned(arguments.get(1).and_then(|&it| self.module.as_constant(it)));
+            Op::Core(op)
+                if between(op, Core::DPdx, Core::FwidthCoarse) && stage != Stage::Pixel =>
+            {
+                ("derivatives outside pixel shaders", "")
+            }
+            Op::Core(op)
+                if between(
+                    op,
+                    Core::GroupNonUniformQuadBroadcast,
+                    Core::GroupNonUniformQuadSwap,
+                ) =>
+            {
+                ("quad operations", "")
+            }
+            Op::Core(op)
+                if between(op, Core::GroupNonUniformElect, Core::GroupNonUniformLogicalXor) =>
+            {
+                let is_partitioned = waves::is_partitioned(
+                    arguments.get(1).and_then(|&it| self.module.as_constant(it)),
+                );
                 return is_partitioned.then_some(("`WaveMultiPrefix` functions", ""));
             }
-            Op::Core(Core::MemoryBarrier) if stage != Stage::Compute => ("barriers outside compute shaders", ""),
+            Op::Core(Core::MemoryBarrier) if stage != Stage::Compute => {
+                ("barriers outside compute shaders", "")
+            }
             Op::Core(Core::GroupNonUniformPartitionEXT) => ("`WaveMatch`", ""),
             Op::Core(Core::IsHelperInvocationEXT) => ("`IsHelperLane`", ""),
             Op::Core(Core::ReadClockKHR) => ("reading the clock", ""),
@@ -148,29 +208,65 @@ impl Checker<'_> {
         })
     }
 
-    fn image(&self, body: &Body, op: ImageOp, parts: ImageParts, arguments: &[ir::Value], stage: Stage) -> Option<Lack> {
+    fn image(
+        &self,
+        body: &Body,
+        op: ImageOp,
+        parts: ImageParts,
+        arguments: &[ir::Value],
+        stage: Stage,
+    ) -> Option<Lack> {
         let part = |part| parts.has(part).then(|| arguments[position(parts, part)]);
         let is_zero = |level| matches!(self.module.as_scalar(level), Some(0 | 0x8000_0000));
-        let is_fixed = |offset| matches!(self.module.as_constant(offset), Some(Constant::Scalar(_) | Constant::Composite(_)));
+        let is_fixed = |offset| {
+            matches!(
+                self.module.as_constant(offset),
+                Some(Constant::Scalar(_) | Constant::Composite(_))
+            )
+        };
         let is_element = matches!(body.definition(arguments[0]), Some((Op::Resource(_), [_, ..])));
-        let Type::Handle(Handle::Image(image)) = self.module.types.get(body.ty(self.module, arguments[0])) else { return None };
+        let Type::Handle(Handle::Image(image)) =
+            self.module.types.get(body.ty(self.module, arguments[0]))
+        else {
+            return None;
+        };
         let is_explicit = parts.has(ImageParts::LOD.with(ImageParts::GRAD));
         Some(match op {
             ImageOp::Pointer => ("atomic operations on textures in SPIR-V", "use a buffer"),
-            ImageOp::Load | ImageOp::Store if is_element => ("loads and stores on an array of textures in SPIR-V", "sample it, or use a `Texture2DArray`"),
-            ImageOp::Sample if image.dimension == Dimension::D1 && parts.has(ImageParts::BIAS.with(ImageParts::GRAD)) => {
+            ImageOp::Load | ImageOp::Store if is_element => (
+                "loads and stores on an array of textures in SPIR-V",
+                "sample it, or use a `Texture2DArray`",
+            ),
+            ImageOp::Sample
+                if image.dimension == Dimension::D1
+                    && parts.has(ImageParts::BIAS.with(ImageParts::GRAD)) =>
+            {
                 ("choosing the level of a one-dimensional texture", "use a two-dimensional one")
             }
-            ImageOp::Sample if !image.scalar.is_float() => ("sampling a texture of integers", "use `Load`"),
+            ImageOp::Sample if !image.scalar.is_float() => {
+                ("sampling a texture of integers", "use `Load`")
+            }
             ImageOp::QueryLod => ("`CalculateLevelOfDetail`", "compute it from `ddx` and `ddy`"),
             _ if parts.has(ImageParts::SPARSE) => ("the status of a texture access", ""),
-            _ if parts.has(ImageParts::MIN_LOD) => ("clamping the level of a texture access", "set `lod_min_clamp` in the sampler"),
-            _ if parts.has(ImageParts::OFFSETS) => ("a gather with four offsets", "gather four times"),
-            ImageOp::Sample if !is_explicit && stage != Stage::Pixel => ("derivatives outside pixel shaders", "use `SampleLevel`"),
-            ImageOp::Sample if parts.has(ImageParts::REFERENCE) && (parts.has(ImageParts::GRAD.with(ImageParts::BIAS)) || part(ImageParts::LOD).is_some_and(|it| !is_zero(it))) => {
+            _ if parts.has(ImageParts::MIN_LOD) => {
+                ("clamping the level of a texture access", "set `lod_min_clamp` in the sampler")
+            }
+            _ if parts.has(ImageParts::OFFSETS) => {
+                ("a gather with four offsets", "gather four times")
+            }
+            ImageOp::Sample if !is_explicit && stage != Stage::Pixel => {
+                ("derivatives outside pixel shaders", "use `SampleLevel`")
+            }
+            ImageOp::Sample
+                if parts.has(ImageParts::REFERENCE)
+                    && (parts.has(ImageParts::GRAD.with(ImageParts::BIAS))
+                        || part(ImageParts::LOD).is_some_and(|it| !is_zero(it))) =>
+            {
                 ("choosing the level of a comparison", "use `SampleCmp` or `SampleCmpLevelZero`")
             }
-            ImageOp::Sample | ImageOp::Gather if part(ImageParts::OFFSET).is_some_and(|it| !is_fixed(it)) => {
+            ImageOp::Sample | ImageOp::Gather
+                if part(ImageParts::OFFSET).is_some_and(|it| !is_fixed(it)) =>
+            {
                 ("an offset that is not constant", "add it to the coordinate")
             }
             _ => return None,
@@ -178,13 +274,20 @@ impl Checker<'_> {
     }
 
     fn global(&mut self, global: &Global, [plain, compared]: [Option<Span>; 2]) {
-        if let Some(number) = built_in(global).filter(|&it| BUILT_INS.iter().all(|&known| known as u32 != it)) {
-            let name = BuiltIn::from_u32(number).map_or_else(|| number.to_string(), |name| format!("{name:?}"));
+        if let Some(number) =
+            built_in(global).filter(|&it| BUILT_INS.iter().all(|&known| known as u32 != it))
+        {
+            let name = BuiltIn::from_u32(number)
+                .map_or_else(|| number.to_string(), |name| format!("{name:?}"));
             self.report(global.span, (&format!("the built-in `{name}`"), ""));
         } else if let (Some(plain), Some(compared)) = (plain, compared) {
-            let text = format!("wgpu does not support sampling `{}` both with and without a comparison", global.name);
+            let text = format!(
+                "wgpu does not support sampling `{}` both with and without a comparison",
+                global.name
+            );
             let error = Diagnostic::error(plain, text).label(compared, "it is compared here");
-            self.diagnostics.report(error.help("declare a second texture for the same image, or use `Load`"));
+            self.diagnostics
+                .report(error.help("declare a second texture for the same image, or use `Load`"));
         } else if let Some(lack) = self.declaration(global, compared.is_some()) {
             self.report(global.span, lack);
         }
@@ -197,24 +300,41 @@ impl Checker<'_> {
         }
         let is_array = ty != global.ty;
         Some(match self.module.types.get(ty) {
-            _ if global.storage == StorageClass::Input && built_in(global) == Some(BuiltIn::ClipDistance as u32) => {
+            _ if global.storage == StorageClass::Input
+                && built_in(global) == Some(BuiltIn::ClipDistance as u32) =>
+            {
                 ("reading `SV_ClipDistance`", "pass the value under a semantic of your own too")
             }
             _ if global.ordered => ("rasterizer-ordered views", ""),
-            _ if global.decorations.iter().any(|it| it.kind == Decoration::PerVertexKHR as u32) => ("`GetAttributeAtVertex`", ""),
+            _ if global.decorations.iter().any(|it| it.kind == Decoration::PerVertexKHR as u32) => {
+                ("`GetAttributeAtVertex`", "")
+            }
             _ if global.storage == StorageClass::ShaderRecordBufferKHR => ("shader records", ""),
             Type::Handle(Handle::AccelerationStructure) => ("ray queries in SPIR-V", ""),
-            Type::Handle(Handle::Buffer(_)) if is_array => ("arrays of buffers in SPIR-V", "use one buffer with an offset"),
+            Type::Handle(Handle::Buffer(_)) if is_array => {
+                ("arrays of buffers in SPIR-V", "use one buffer with an offset")
+            }
             Type::Handle(Handle::Image(image)) => match (image.class, image.dimension) {
                 (ImageClass::Subpass, _) => ("subpass inputs", "use `Texture2D::Load`"),
-                (ImageClass::Combined, _) => ("combined textures and samplers", "declare a texture and a sampler"),
-                (_, Dimension::Buffer) => ("`Buffer` and `RWBuffer`", "use a structured buffer"),
-                (_, Dimension::D1) if image.arrayed => ("one-dimensional textures with layers", "use a two-dimensional one"),
-                _ if image.multisampled && (image.arrayed || image.class == ImageClass::Storage) => ("multisampled textures that have layers or are written", ""),
-                (ImageClass::Storage, _) if global.format == ImageFormat::Unknown => {
-                    ("a writable texture without a format", "name one, as in `[[vk::image_format(\"rgba16f\")]]`")
+                (ImageClass::Combined, _) => {
+                    ("combined textures and samplers", "declare a texture and a sampler")
                 }
-                _ if is_array && is_compared => ("comparisons on an array of textures", "use a `Texture2DArray`"),
+                (_, Dimension::Buffer) => ("`Buffer` and `RWBuffer`", "use a structured buffer"),
+                (_, Dimension::D1) if image.arrayed => {
+                    ("one-dimensional textures with layers", "use a two-dimensional one")
+                }
+                _ if image.multisampled
+                    && (image.arrayed || image.class == ImageClass::Storage) =>
+                {
+                    ("multisampled textures that have layers or are written", "")
+                }
+                (ImageClass::Storage, _) if global.format == ImageFormat::Unknown => (
+                    "a writable texture without a format",
+                    "name one, as in `[[vk::image_format(\"rgba16f\")]]`",
+                ),
+                _ if is_array && is_compared => {
+                    ("comparisons on an array of textures", "use a `Texture2DArray`")
+                }
                 _ => return None,
             },
             _ => return None,

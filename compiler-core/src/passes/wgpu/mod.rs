@@ -35,7 +35,11 @@ pub(super) fn prepare(module: &mut Module, options: &Options) {
 }
 
 /// Requires: calls inlined, resources resolved and operations expanded.
-pub(super) fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
+pub(super) fn run(
+    module: &mut Module,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
     if options.target != Target::Wgpu {
         return Ok(());
     }

@@ -2,7 +2,10 @@
 //!
 //! Invariant: a storage image is declared with exactly the access that the code needs.
 
-use crate::ir::{Atomic, Builder, Decoration, Handle, Hint, ImageClass, ImageOp, ImageParts, Module, Op, Root, Type, TypeId, Value};
+use crate::ir::{
+    Atomic, Builder, Decoration, Handle, Hint, ImageClass, ImageOp, ImageParts, Module, Op, Root,
+    Type, TypeId, Value,
+};
 use crate::ops::{Binary, ScalarType};
 use crate::passes::rebuild::Visit;
 
@@ -38,8 +41,12 @@ pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
     match visit.inst.op {
         // naga works out for itself which indices differ between threads.
         Op::NonUniform => Some(visit.arguments[0]),
-        Op::Image(ImageOp::Load, parts) if parts.has(ImageParts::OFFSET) => Some(fetch_without_offset(b, visit, parts)),
-        Op::Atomic(op @ (Atomic::Min | Atomic::Max)) if b.pointee(visit.arguments[0]) != visit.ty => {
+        Op::Image(ImageOp::Load, parts) if parts.has(ImageParts::OFFSET) => {
+            Some(fetch_without_offset(b, visit, parts))
+        }
+        Op::Atomic(op @ (Atomic::Min | Atomic::Max))
+            if b.pointee(visit.arguments[0]) != visit.ty =>
+        {
             Some(extreme_by_exchange(b, op, visit.arguments[0], visit.arguments[1]))
         }
         _ => None,
@@ -60,11 +67,19 @@ fn fetch_without_offset(b: &mut Builder, visit: &Visit, parts: ImageParts) -> Va
     let count = |b: &Builder, value| b.ty(value).lanes().map_or(1, |(_, count)| u32::from(count));
     for lane in 0..count(b, arguments[at]) {
         let coordinate = b.extract(arguments[at], lane);
-        let step = if lane < count(b, offset) { b.extract(offset, lane) } else { b.zero(TypeId::scalar(scalar)) };
+        let step = if lane < count(b, offset) {
+            b.extract(offset, lane)
+        } else {
+            b.zero(TypeId::scalar(scalar))
+        };
         moved.push(b.binary(Binary::Add, coordinate, step));
     }
     arguments[at] = b.construct(b.ty(arguments[at]), &moved);
-    b.op(Op::Image(ImageOp::Load, ImageParts(parts.0 & !ImageParts::OFFSET.0)), visit.ty, &arguments)
+    b.op(
+        Op::Image(ImageOp::Load, ImageParts(parts.0 & !ImageParts::OFFSET.0)),
+        visit.ty,
+        &arguments,
+    )
 }
 
 /// A minimum or maximum whose signedness differs from that of the memory.

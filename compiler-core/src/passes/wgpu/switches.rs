@@ -4,7 +4,9 @@
 //! Invariant: no code is duplicated. A switch first finds the position of its case; each case then
 //! runs if it is at or after that position, and leaves the whole unless it fell through.
 
-use crate::ir::{Block, BlockId, Body, Case, Constant, Hint, InstId, Module, Op, SwitchId, TypeId, Value};
+use crate::ir::{
+    Block, BlockId, Body, Case, Constant, Hint, InstId, Module, Op, SwitchId, TypeId, Value,
+};
 use crate::ops::Binary;
 
 /// Whether anything was changed.
@@ -12,13 +14,18 @@ pub(super) fn simplify(module: &mut Module, body: &mut Body) -> bool {
     let count = body.insts.len();
     for index in 0..count {
         let Op::Switch(label, switch, _) = body.insts[index].op else { continue };
-        let (cases, selector) = (body.switches[switch.index()].clone(), body.arguments(&body.insts[index])[0]);
+        let (cases, selector) =
+            (body.switches[switch.index()].clone(), body.arguments(&body.insts[index])[0]);
         let is_word = matches!(body.ty(module, selector), TypeId::I32 | TypeId::U32);
         if is_word && cases.iter().all(|case| falling_end(body, case.block).is_none()) {
             continue;
         }
         let mut editor = Editor { module, body, model: InstId::new(index), insts: Vec::new() };
-        let first = if is_word { editor.choose(switch, selector) } else { editor.compare(&cases, selector) };
+        let first = if is_word {
+            editor.choose(switch, selector)
+        } else {
+            editor.compare(&cases, selector)
+        };
         for (position, case) in cases.iter().enumerate() {
             editor.guard(first, position, case.block);
         }
@@ -75,7 +82,8 @@ impl Editor<'_> {
         let label = self.body.add_label();
         for position in 0..self.body.switches[switch.index()].len() {
             let number = self.number(position);
-            self.body.switches[switch.index()][position].block = self.block_of(Op::Exit(label), &[number]);
+            self.body.switches[switch.index()][position].block =
+                self.block_of(Op::Exit(label), &[number]);
         }
         self.value(Op::Switch(label, switch, Hint::None), &[selector], TypeId::U32)
     }
@@ -86,7 +94,8 @@ impl Editor<'_> {
         let mut chosen = self.number(cases.iter().position(|case| case.is_default).unwrap_or(0));
         for (position, case) in cases.iter().enumerate() {
             for &bits in &case.values {
-                let (value, position) = (self.module.constant(ty, Constant::Scalar(bits)), self.number(position));
+                let (value, position) =
+                    (self.module.constant(ty, Constant::Scalar(bits)), self.number(position));
                 let is_this = self.value(Op::Binary(Binary::Eq), &[selector, value], TypeId::BOOL);
                 chosen = self.value(Op::Select, &[is_this, position, chosen], TypeId::U32);
             }

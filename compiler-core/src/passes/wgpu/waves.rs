@@ -22,11 +22,17 @@ pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
             let is_same = b.binary(Binary::Eq, value, first);
             b.core(Core::GroupNonUniformAll, TypeId::BOOL, &[scope, is_same])
         }
-        (Core::GroupNonUniformBallotBitCount, &[scope, how, ballot]) => match b.definition(ballot)? {
-            (Op::Core(Core::GroupNonUniformBallot), &[_, condition]) => count(b, scope, how, condition),
-            _ => return None,
-        },
-        (Core::GroupNonUniformBroadcastFirst | Core::GroupNonUniformShuffle, _) if visit.ty.lanes()?.0 == ScalarType::Bool => {
+        (Core::GroupNonUniformBallotBitCount, &[scope, how, ballot]) => {
+            match b.definition(ballot)? {
+                (Op::Core(Core::GroupNonUniformBallot), &[_, condition]) => {
+                    count(b, scope, how, condition)
+                }
+                _ => return None,
+            }
+        }
+        (Core::GroupNonUniformBroadcastFirst | Core::GroupNonUniformShuffle, _)
+            if visit.ty.lanes()?.0 == ScalarType::Bool =>
+        {
             visit.arguments[1] = as_number(b, visit.arguments[1]);
             let number = b.core(op, b.ty(visit.arguments[1]), visit.arguments);
             b.convert(number, ScalarType::Bool)

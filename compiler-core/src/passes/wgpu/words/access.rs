@@ -29,7 +29,14 @@ impl Spot {
     pub(super) fn of(b: &mut Builder, words: Words, pointer: Value) -> Self {
         match b.definition(pointer) {
             Some((Op::Access, &[whole, index])) => Self::of(b, words, whole).part(b, index),
-            _ => Self { words, ty: words.ty, memory: words.memory, lane_stride: None, offset: 0, terms: Vec::new() },
+            _ => Self {
+                words,
+                ty: words.ty,
+                memory: words.memory,
+                lane_stride: None,
+                offset: 0,
+                terms: Vec::new(),
+            },
         }
     }
 
@@ -64,7 +71,8 @@ impl Spot {
     /// The position of the byte that is `extra` further on, in steps of `unit`, and what is left over.
     fn divide(&self, b: &mut Builder, extra: u32, unit: u32) -> (Value, Value) {
         let offset = self.offset.wrapping_add(extra);
-        let scale = if self.terms.iter().all(|term| term.1.is_multiple_of(unit)) { unit } else { 1 };
+        let scale =
+            if self.terms.iter().all(|term| term.1.is_multiple_of(unit)) { unit } else { 1 };
         let mut sum = b.u32(0);
         for &(index, stride) in &self.terms {
             let step = with_number(b, Binary::Mul, index, (stride / scale).into());
@@ -74,14 +82,20 @@ impl Spot {
         if scale == unit {
             return (sum, b.u32(offset % unit));
         }
-        (with_number(b, Binary::Shr, sum, unit.ilog2().into()), with_number(b, Binary::And, sum, (unit - 1).into()))
+        (
+            with_number(b, Binary::Shr, sum, unit.ilog2().into()),
+            with_number(b, Binary::And, sum, (unit - 1).into()),
+        )
     }
 
     /// A pointer to all the words.
     fn all(&self, b: &mut Builder) -> Value {
         let ty = b.module.globals[self.words.global.index()].ty;
-        let Type::Handle(Handle::Buffer(contents)) = b.module.types.get(ty) else { return b.global(self.words.global) };
-        let (handle, pointer) = (b.op(Op::Resource(self.words.global), ty, &[]), b.pointer_type(contents));
+        let Type::Handle(Handle::Buffer(contents)) = b.module.types.get(ty) else {
+            return b.global(self.words.global);
+        };
+        let (handle, pointer) =
+            (b.op(Op::Resource(self.words.global), ty, &[]), b.pointer_type(contents));
         b.op(Op::Contents, pointer, &[handle])
     }
 
@@ -129,7 +143,8 @@ impl Spot {
 
     pub(super) fn load(&self, b: &mut Builder) -> Value {
         if let Type::Scalar(scalar) = b.module.types.get(self.ty) {
-            let mut words: Vec<_> = (0..scalar.size().div_ceil(4)).map(|word| self.load_word(b, 4 * word)).collect();
+            let mut words: Vec<_> =
+                (0..scalar.size().div_ceil(4)).map(|word| self.load_word(b, 4 * word)).collect();
             if scalar.size() == 2 {
                 let shift = self.shift(b);
                 words[0] = b.binary(Binary::Shr, words[0], shift);
@@ -160,7 +175,11 @@ impl Spot {
         if let Type::Scalar(scalar) = b.module.types.get(self.ty) {
             for (position, word) in (0..).zip(to_words(b, value)) {
                 let pointer = self.word_pointer(b, 4 * position);
-                if scalar.size() == 2 { self.store_half(b, pointer, word) } else { b.store(pointer, word) }
+                if scalar.size() == 2 {
+                    self.store_half(b, pointer, word)
+                } else {
+                    b.store(pointer, word)
+                }
             }
             return;
         }
@@ -195,7 +214,12 @@ fn is_long(types: &Types, ty: TypeId) -> bool {
 
 fn scalar_count(types: &Types, ty: TypeId) -> u64 {
     match (types.get(ty), types.part_count(ty)) {
-        (Type::Struct(id), _) => types.structs[id.index()].members.iter().map(|it| scalar_count(types, it.ty)).sum::<u64>().max(1),
+        (Type::Struct(id), _) => types.structs[id.index()]
+            .members
+            .iter()
+            .map(|it| scalar_count(types, it.ty))
+            .sum::<u64>()
+            .max(1),
         (_, Some(count)) => u64::from(count) * scalar_count(types, types.part(ty, 0)),
         (_, None) => 1,
     }

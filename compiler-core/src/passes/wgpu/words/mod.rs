@@ -51,14 +51,27 @@ struct Use {
     in_bulk: bool,
 }
 
-pub(super) fn run(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
+pub(super) fn run(
+    module: &mut Module,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
     let uses = uses(module);
-    let converted: Vec<_> = (0..uses.len()).map(|index| convert(module, options, GlobalId::new(index), uses[index])).collect();
+    let converted: Vec<_> = (0..uses.len())
+        .map(|index| convert(module, options, GlobalId::new(index), uses[index]))
+        .collect();
     if converted.iter().any(Option::is_some) {
         for entry in 0..module.entry_points.len() {
             rebuild(module, module.entry_points[entry].function, &mut |b, visit| {
-                let is_access = matches!(visit.inst.op, Op::Load | Op::Store | Op::Atomic(_) | Op::Length | Op::Counter);
-                let Root::Global(global) = b.body().root(b.module, *visit.arguments.first().filter(|_| is_access)?) else { return None };
+                let is_access = matches!(
+                    visit.inst.op,
+                    Op::Load | Op::Store | Op::Atomic(_) | Op::Length | Op::Counter
+                );
+                let Root::Global(global) =
+                    b.body().root(b.module, *visit.arguments.first().filter(|_| is_access)?)
+                else {
+                    return None;
+                };
                 rewrite(b, visit, converted[global.index()]?, diagnostics)
             });
         }
@@ -69,7 +82,11 @@ pub(super) fn run(module: &mut Module, options: &Options, diagnostics: &mut Diag
 fn uses(module: &Module) -> Vec<Use> {
     let mut uses = vec![Use::default(); module.globals.len()];
     for body in module.functions.iter().map(|function| &function.body) {
-        for inst in body.insts.iter().filter(|inst| matches!(inst.op, Op::Load | Op::Store | Op::Atomic(_) | Op::Length)) {
+        for inst in body
+            .insts
+            .iter()
+            .filter(|inst| matches!(inst.op, Op::Load | Op::Store | Op::Atomic(_) | Op::Length))
+        {
             let pointer = body.arguments(inst)[0];
             let Root::Global(global) = body.root(module, pointer) else { continue };
             let pointee = |pointer| match module.types.get(body.ty(module, pointer)) {
@@ -78,7 +95,8 @@ fn uses(module: &Module) -> Vec<Use> {
             };
             let noted = &mut uses[global.index()];
             noted.is_used = true;
-            noted.in_bulk |= matches!(pointee(pointer), Type::Array(..) | Type::Struct(_) | Type::Matrix(..));
+            noted.in_bulk |=
+                matches!(pointee(pointer), Type::Array(..) | Type::Struct(_) | Type::Matrix(..));
             if let Op::Atomic(_) = inst.op {
                 noted.is_atomic = true;
                 noted.in_bulk |= matches!(body.definition(pointer), Some((Op::Access, &[whole, _])) if matches!(pointee(whole), Type::Vector(..)));
@@ -98,27 +116,38 @@ fn convert(module: &mut Module, options: &Options, id: GlobalId, noted: Use) -> 
     };
     if storage == StorageClass::Workgroup && needs_words {
         let (memory, size) = layouts::invent(module, ty);
-        module.globals[id.index()].ty = module.types.intern(Type::Array(TypeId::U32, Some(size / 4)));
+        module.globals[id.index()].ty =
+            module.types.intern(Type::Array(TypeId::U32, Some(size / 4)));
         return Some(Words { global: id, unit: Unit::Word, ty, memory });
     }
-    let memory = global.memory.filter(|_| noted.is_used || global.keep || global.counter.is_some())?;
+    let memory =
+        global.memory.filter(|_| noted.is_used || global.keep || global.counter.is_some())?;
     let end = layouts::end_of(module, ty, memory);
     // The host's type has no padding at its end under these rules, and wgpu checks its size.
-    let is_unpadded = options.layout == LayoutRules::Scalar || (options.layout == LayoutRules::DirectX && storage != StorageClass::Uniform);
+    let is_unpadded = options.layout == LayoutRules::Scalar
+        || (options.layout == LayoutRules::DirectX && storage != StorageClass::Uniform);
     let is_struct = matches!(module.types.get(ty), Type::Struct(_));
     let extent = layouts::in_wgsl(module, ty, memory, storage);
     if !needs_words && extent.is_some_and(|(size, _)| !(is_struct && is_unpadded) || size == end) {
         return None;
     }
-    let is_read_only = global.decorations.iter().any(|it| it.kind == Decoration::NonWritable as u32);
+    let is_read_only =
+        global.decorations.iter().any(|it| it.kind == Decoration::NonWritable as u32);
     let unit = match (storage, module.memories.get(memory)) {
         (StorageClass::PushConstant, _) => Unit::Member,
-        (StorageClass::Uniform, _) if is_unpadded && !end.is_multiple_of(16) && end <= MEMBER_BYTES => Unit::Member,
+        (StorageClass::Uniform, _)
+            if is_unpadded && !end.is_multiple_of(16) && end <= MEMBER_BYTES =>
+        {
+            Unit::Member
+        }
         (StorageClass::Uniform, _) => Unit::Register,
-        (_, Memory::Array { stride, .. }) if is_read_only && stride.is_multiple_of(16) => Unit::Register,
+        (_, Memory::Array { stride, .. }) if is_read_only && stride.is_multiple_of(16) => {
+            Unit::Register
+        }
         _ => Unit::Word,
     };
-    let length = (storage != StorageClass::StorageBuffer).then(|| end.div_ceil(unit.bytes()).max(1));
+    let length =
+        (storage != StorageClass::StorageBuffer).then(|| end.div_ceil(unit.bytes()).max(1));
     let (mut declared, layout) = declaration(module, unit, length);
     if is_handle {
         declared = module.types.intern(Type::Handle(Handle::Buffer(declared)));
@@ -130,21 +159,41 @@ fn convert(module: &mut Module, options: &Options, id: GlobalId, noted: Use) -> 
 fn declaration(module: &mut Module, unit: Unit, length: Option<u32>) -> (TypeId, MemoryId) {
     let (ty, memory) = if unit == Unit::Member {
         let positions = 0..length.unwrap_or(1);
-        let member = |position| ir::Member { name: format!("word{position}"), ty: TypeId::U32, decorations: Vec::new() };
+        let member = |position| ir::Member {
+            name: format!("word{position}"),
+            ty: TypeId::U32,
+            decorations: Vec::new(),
+        };
         let members = positions.clone().map(member).collect();
         let slots = positions.map(|position| (4 * position, MemoryId::PLAIN)).collect();
-        (module.types.add_struct(ir::Struct { name: "Words".to_owned(), members }), Memory::Struct(slots))
+        (
+            module.types.add_struct(ir::Struct { name: "Words".to_owned(), members }),
+            Memory::Struct(slots),
+        )
     } else {
         let element = TypeId::vector(ScalarType::U32, (unit.bytes() / 4) as u8);
-        (module.types.intern(Type::Array(element, length)), Memory::Array { stride: unit.bytes(), element: MemoryId::PLAIN })
+        (
+            module.types.intern(Type::Array(element, length)),
+            Memory::Array { stride: unit.bytes(), element: MemoryId::PLAIN },
+        )
     };
     (ty, module.memories.intern(memory))
 }
 
-fn rewrite(b: &mut Builder, visit: &mut Visit, words: Words, diagnostics: &mut Diagnostics) -> Option<ir::Value> {
+fn rewrite(
+    b: &mut Builder,
+    visit: &mut Visit,
+    words: Words,
+    diagnostics: &mut Diagnostics,
+) -> Option<ir::Value> {
     if matches!(visit.inst.op, Op::Length | Op::Counter) {
-        visit.arguments[0] = b.op(Op::Resource(words.global), b.module.globals[words.global.index()].ty, &[]);
-        let (Op::Length, &Memory::Array { stride, .. }) = (visit.inst.op, b.module.memories.get(words.memory)) else { return None };
+        visit.arguments[0] =
+            b.op(Op::Resource(words.global), b.module.globals[words.global.index()].ty, &[]);
+        let (Op::Length, &Memory::Array { stride, .. }) =
+            (visit.inst.op, b.module.memories.get(words.memory))
+        else {
+            return None;
+        };
         let units = b.op(Op::Length, TypeId::U32, visit.arguments);
         let (unit, stride) = (b.u32(words.unit.bytes()), b.u32(stride));
         let bytes = b.binary(Binary::Mul, units, unit);
@@ -154,11 +203,17 @@ fn rewrite(b: &mut Builder, visit: &mut Visit, words: Words, diagnostics: &mut D
     match visit.inst.op {
         Op::Load => return Some(spot.load(b)),
         Op::Store => spot.store(b, visit.arguments[1]),
-        Op::Atomic(op) if matches!(visit.ty, TypeId::U32 | TypeId::I32) || (visit.ty == TypeId::F32 && op == ir::Atomic::Exchange) => {
+        Op::Atomic(op)
+            if matches!(visit.ty, TypeId::U32 | TypeId::I32)
+                || (visit.ty == TypeId::F32 && op == ir::Atomic::Exchange) =>
+        {
             visit.arguments[0] = spot.word_pointer(b, 0);
             return None;
         }
-        _ => drop(diagnostics.error(b.span, "in memory with this layout, wgpu has only 32-bit integer atomics")),
+        _ => drop(
+            diagnostics
+                .error(b.span, "in memory with this layout, wgpu has only 32-bit integer atomics"),
+        ),
     }
     Some(b.undefined(visit.ty))
 }

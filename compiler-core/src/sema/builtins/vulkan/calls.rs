@@ -65,7 +65,8 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let signature = Signature { class: Class::Any, parameters, result };
         let (arguments, ty) = self.apply(call.name(), signature, arguments, span)?;
-        if let (Call::TraceRay | Call::RunCallable | Call::ReportHit, Some(data)) = (call, arguments.last())
+        if let (Call::TraceRay | Call::RunCallable | Call::ReportHit, Some(data)) =
+            (call, arguments.last())
             && self.program.types.summary(data.ty).has_resources
         {
             let text = "what is passed between ray-tracing shaders cannot hold a resource";
@@ -97,7 +98,13 @@ impl Checker<'_> {
         Ok(Expr::builtin(Builtin::Vulkan(Call::Printf), passed, TypeId::VOID, span))
     }
 
-    fn raw_access(&mut self, call: Call, templates: &[TemplateValue], mut arguments: Vec<Expr>, span: Span) -> Result<Expr> {
+    fn raw_access(
+        &mut self,
+        call: Call,
+        templates: &[TemplateValue],
+        mut arguments: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
         let is_store = call == Call::RawBufferStore;
         let named = match templates {
             [] => None,
@@ -111,7 +118,13 @@ impl Checker<'_> {
             arguments.push(Expr::constant(TypeId::UINT, &[DEFAULT_ALIGNMENT], span));
         }
         let checked = if is_store {
-            self.vulkan_call(call, &[UINT64, named.map_or(ANY, exact), UINT], VOID, arguments, span)?
+            self.vulkan_call(
+                call,
+                &[UINT64, named.map_or(ANY, exact), UINT],
+                VOID,
+                arguments,
+                span,
+            )?
         } else {
             self.vulkan_call(call, &[UINT64, UINT], named.map_or(UINT, exact), arguments, span)?
         };
@@ -119,24 +132,38 @@ impl Checker<'_> {
             self.check_addressable(if is_store { arguments[1].ty } else { checked.ty }, span)?;
             let alignment = &arguments[arguments.len() - 1];
             let Some(&[bytes]) = alignment.scalars() else {
-                return Err(self.diagnostics.error(alignment.span, "the alignment must be a constant"));
+                return Err(self
+                    .diagnostics
+                    .error(alignment.span, "the alignment must be a constant"));
             };
             self.check_alignment(bytes, alignment.span)?;
         }
         Ok(checked)
     }
 
-    fn pointer_cast(&mut self, is_static: bool, templates: &[TemplateValue], mut arguments: Vec<Expr>, span: Span) -> Result<Expr> {
+    fn pointer_cast(
+        &mut self,
+        is_static: bool,
+        templates: &[TemplateValue],
+        mut arguments: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
         let (to, pointer) = (self.buffer_pointer(templates, span)?, arguments.pop());
         let types = &self.program.types;
         let as_pointer = |ty| types.as_object(ty).filter(|it| it.kind == ObjectKind::BufferPointer);
-        let objects = pointer.as_ref().and_then(|it| as_pointer(it.ty)).zip(to.and_then(as_pointer));
-        let (Some(to), Some(pointer), Some((source, target)), []) = (to, pointer, objects, &arguments[..])
+        let objects =
+            pointer.as_ref().and_then(|it| as_pointer(it.ty)).zip(to.and_then(as_pointer));
+        let (Some(to), Some(pointer), Some((source, target)), []) =
+            (to, pointer, objects, &arguments[..])
         else {
-            let error = Diagnostic::error(span, "a pointer cast takes a type and one `vk::BufferPointer`");
-            return Err(self.diagnostics.report(error.help("write `vk::reinterpret_pointer_cast<T>(pointer)`")));
+            let error =
+                Diagnostic::error(span, "a pointer cast takes a type and one `vk::BufferPointer`");
+            return Err(self
+                .diagnostics
+                .report(error.help("write `vk::reinterpret_pointer_cast<T>(pointer)`")));
         };
-        let mut bases = std::iter::successors(Some(source.element), |&ty| types.as_struct(ty)?.base);
+        let mut bases =
+            std::iter::successors(Some(source.element), |&ty| types.as_struct(ty)?.base);
         if is_static && !bases.any(|base| base == target.element) {
             let (from, to) = (self.type_name(source.element), self.type_name(target.element));
             let error = Diagnostic::error(span, format!("`{to}` is not a base of `{from}`"));
@@ -171,7 +198,9 @@ impl Checker<'_> {
         }
         for (row, method) in QUERY_METHODS.iter().enumerate() {
             let spellings = method.spellings().into_iter();
-            methods.extend(spellings.map(|(name, committed)| (name, Call::Query(row as u8, committed))));
+            methods.extend(
+                spellings.map(|(name, committed)| (name, Call::Query(row as u8, committed))),
+            );
         }
         let Some(&(_, call)) = methods.iter().find(|method| method.0 == text) else {
             let error = Diagnostic::error(name.span, format!("`RayQuery` has no method `{text}`"));
@@ -181,7 +210,14 @@ impl Checker<'_> {
         self.query_method(receiver, call, &text, arguments, span)
     }
 
-    fn query_method(&mut self, query: Expr, call: Call, name: &str, arguments: Vec<Expr>, span: Span) -> Result<Expr> {
+    fn query_method(
+        &mut self,
+        query: Expr,
+        call: Call,
+        name: &str,
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
         let (parameters, result) = match call {
             Call::Query(row, _) => {
                 let method = &QUERY_METHODS[usize::from(row)];

@@ -34,7 +34,9 @@ pub(crate) enum Call {
     /// Address, value, and a constant alignment.
     RawBufferStore,
     /// The mode and its operands, which are ids or literals.
-    ExecutionMode { ids: bool },
+    ExecutionMode {
+        ids: bool,
+    },
     Printf,
 }
 
@@ -53,7 +55,9 @@ pub(crate) enum TypeName {
     /// An enum whose values are plain `uint`s.
     Flags,
     BufferPointer,
-    SpirvType { is_opaque: bool },
+    SpirvType {
+        is_opaque: bool,
+    },
     IntegralConstant,
     Literal,
     Defined,

@@ -25,7 +25,12 @@ pub(crate) struct RayValue {
     pub stages: &'static [Stage],
 }
 
-const fn value(name: &'static str, built_in: BuiltIn, ty: TypeId, stages: &'static [Stage]) -> RayValue {
+const fn value(
+    name: &'static str,
+    built_in: BuiltIn,
+    ty: TypeId,
+    stages: &'static [Stage],
+) -> RayValue {
     RayValue { name, built_in, ty, stages }
 }
 
@@ -81,13 +86,28 @@ const fn of_hit(name: &'static str, op: Op, ty: TypeId) -> QueryMethod {
 pub(crate) static QUERY_METHODS: &[QueryMethod] = &[
     method("Proceed", Op::RayQueryProceedKHR, TypeId::BOOL, Hit::None),
     method("Abort", Op::RayQueryTerminateKHR, TypeId::VOID, Hit::None),
-    method("CommitNonOpaqueTriangleHit", Op::RayQueryConfirmIntersectionKHR, TypeId::VOID, Hit::None),
-    method("CommitProceduralPrimitiveHit", Op::RayQueryGenerateIntersectionKHR, TypeId::VOID, Hit::None),
+    method(
+        "CommitNonOpaqueTriangleHit",
+        Op::RayQueryConfirmIntersectionKHR,
+        TypeId::VOID,
+        Hit::None,
+    ),
+    method(
+        "CommitProceduralPrimitiveHit",
+        Op::RayQueryGenerateIntersectionKHR,
+        TypeId::VOID,
+        Hit::None,
+    ),
     method("RayFlags", Op::RayQueryGetRayFlagsKHR, UINT, Hit::None),
     method("RayTMin", Op::RayQueryGetRayTMinKHR, FLOAT, Hit::None),
     method("WorldRayOrigin", Op::RayQueryGetWorldRayOriginKHR, FLOAT3, Hit::None),
     method("WorldRayDirection", Op::RayQueryGetWorldRayDirectionKHR, FLOAT3, Hit::None),
-    method("CandidateProceduralPrimitiveNonOpaque", Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR, TypeId::BOOL, Hit::None),
+    method(
+        "CandidateProceduralPrimitiveNonOpaque",
+        Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR,
+        TypeId::BOOL,
+        Hit::None,
+    ),
     method("CandidateType", Op::RayQueryGetIntersectionTypeKHR, UINT, Hit::Candidate),
     method("CommittedStatus", Op::RayQueryGetIntersectionTypeKHR, UINT, Hit::Committed),
     method("CandidateTriangleRayT", Op::RayQueryGetIntersectionTKHR, FLOAT, Hit::Candidate),
@@ -104,7 +124,11 @@ pub(crate) static QUERY_METHODS: &[QueryMethod] = &[
     of_hit("PrimitiveIndex", Op::RayQueryGetIntersectionPrimitiveIndexKHR, UINT),
     of_hit("ObjectRayOrigin", Op::RayQueryGetIntersectionObjectRayOriginKHR, FLOAT3),
     of_hit("ObjectRayDirection", Op::RayQueryGetIntersectionObjectRayDirectionKHR, FLOAT3),
-    of_hit("InstanceContributionToHitGroupIndex", Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR, UINT),
+    of_hit(
+        "InstanceContributionToHitGroupIndex",
+        Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
+        UINT,
+    ),
 ];
 
 impl QueryMethod {
@@ -112,7 +136,9 @@ impl QueryMethod {
     pub(super) fn spellings(&self) -> Vec<(String, bool)> {
         let name = self.name;
         match self.hit {
-            Hit::Either => vec![(format!("Candidate{name}"), false), (format!("Committed{name}"), true)],
+            Hit::Either => {
+                vec![(format!("Candidate{name}"), false), (format!("Committed{name}"), true)]
+            }
             hit => vec![(name.to_owned(), hit == Hit::Committed)],
         }
     }
