@@ -37,7 +37,7 @@ fn is_visible(c: char) -> bool {
 }
 
 fn escape_markdown(line: &str, out: &mut String) {
-    let has_spans = !line.contains("``") && line.matches('`').count() % 2 == 0;
+    let has_spans = !line.contains("``") && line.matches('`').count().is_multiple_of(2);
     let marker = line.find(|c: char| !c.is_ascii_digit());
     let mut in_span = false;
     for (at, c) in line.char_indices() {

@@ -171,3 +171,10 @@ fn structs_that_double_take_linear_time() {
             .unwrap();
     assert!(code.contains("(S24: 67108864, a: 0, b: 33554432)"));
 }
+
+#[test]
+fn of_two_buffers_on_one_register_the_used_one_is_the_binding() {
+    let buffers = "StructuredBuffer<float4> wide : register(t0); StructuredBuffer<float> narrow : register(t0);";
+    let code = generate("", &[&[&pixel(buffers, "narrow[0]")]], None, None).unwrap();
+    assert!(code.contains("&[NARROW];") && code.contains("NarrowElement = f32;"), "{code}");
+}

@@ -7,6 +7,7 @@ mod cover;
 mod entries;
 mod requirements;
 mod sets;
+mod slots;
 mod vertex;
 
 use crate::error::{Error, Result};

@@ -1,12 +1,13 @@
 //! The descriptor sets of a program.
 //!
-//! Invariant: declarations on one binding that one descriptor can serve become one [`Descriptor`].
+//! Invariant: a set is shared between programs only if all of them declare it alike.
 
-use super::cover::covers;
-use super::{Pipeline, Stages, stages_of};
+use super::slots::{Joined, add_use, image, keep_one, kind_name, slots};
+use super::{Pipeline, Stages};
 use crate::error::{Error, Result};
 use crate::named::List;
 use crate::names::{constant_name, snake_name, unreserved};
+use crate::number::Number;
 use crate::options::Api;
 use crate::text::doc_or;
 use crate::types::{Collector, Places, Role, Ty};
@@ -111,158 +112,9 @@ impl Descriptor {
     }
 }
 
-fn kind_name(kind: &BindingKind) -> &'static str {
-    match kind {
-        BindingKind::UniformBuffer(_) => "UniformBuffer",
-        BindingKind::SampledImage(_) => "SampledImage",
-        BindingKind::StorageImage(_) => "StorageImage",
-        BindingKind::CombinedImageSampler(_) => "CombinedImageSampler",
-        BindingKind::UniformTexelBuffer(_) => "UniformTexelBuffer",
-        BindingKind::StorageTexelBuffer(_) => "StorageTexelBuffer",
-        BindingKind::Sampler | BindingKind::ComparisonSampler => "Sampler",
-        BindingKind::InputAttachment(..) => "InputAttachment",
-        BindingKind::AccelerationStructure => "AccelerationStructure",
-        _ => "StorageBuffer",
-    }
-}
-
-/// Matches the kinds that have an image.
-macro_rules! with_image {
-    ($image:ident) => {
-        BindingKind::SampledImage($image)
-            | BindingKind::StorageImage($image)
-            | BindingKind::CombinedImageSampler($image)
-            | BindingKind::UniformTexelBuffer($image)
-            | BindingKind::StorageTexelBuffer($image)
-            | BindingKind::InputAttachment($image, _)
-    };
-}
-
-fn image(kind: &BindingKind) -> Option<&Image> {
-    match kind {
-        with_image!(image) => Some(image),
-        _ => None,
-    }
-}
-
-fn content(kind: &BindingKind) -> Option<DataType> {
-    match kind {
-        BindingKind::UniformBuffer(ty) => Some(DataType::Struct(ty.clone())),
-        BindingKind::StorageBuffer(buffer) => Some(buffer.content.clone()),
-        _ => None,
-    }
-}
-
-/// Adds what `other` does with a descriptor to `kind`.
-fn add_use(kind: &mut BindingKind, other: &BindingKind) {
-    match (kind, other) {
-        (with_image!(image), with_image!(other)) => {
-            image.compared |= other.compared;
-            image.sampled |= other.sampled;
-            image.read |= other.read;
-            image.written |= other.written;
-            image.format = image.format.take().or_else(|| other.format.clone());
-        }
-        (BindingKind::StorageBuffer(buffer), BindingKind::StorageBuffer(other)) => {
-            buffer.writable |= other.writable;
-        }
-        _ => {}
-    }
-}
-
-/// The declarations that one descriptor serves.
-struct Joined {
-    binding: Binding,
-    stages: Stages,
-    /// Those under other names, whose structs are generated too.
-    aliases: Vec<Binding>,
-}
-
-impl Joined {
-    fn can_serve(&self, new: &Binding) -> bool {
-        let kinds = [kind_name(&self.binding.kind), kind_name(&new.kind)];
-        let combines =
-            |kind: &&str| matches!(*kind, "Sampler" | "SampledImage" | "CombinedImageSampler");
-        // The heaps of shader model 6.6 put unrelated arrays on one binding.
-        let is_heap = new.count == Count::Unbounded && new.name == self.binding.name;
-        kinds[0] == kinds[1] || (kinds.iter().all(combines) && !is_heap)
-    }
-
-    fn add(&mut self, new: &Binding, interface: &Interface) -> Result<()> {
-        let old = &self.binding;
-        let contents = content(&old.kind).zip(content(&new.kind));
-        let old_covers = contents.as_ref().is_some_and(|(old, new)| covers(old, new));
-        let new_covers = contents.as_ref().is_some_and(|(old, new)| covers(new, old));
-        let in_one_file = interface.bindings.iter().any(|other| {
-            !std::ptr::eq(other, new) && (other.binding, other.set) == (new.binding, new.set)
-        });
-        if !in_one_file && !old_covers && !new_covers {
-            self.check_same_resource(new, interface, contents.is_some())?;
-        }
-        let combines = kind_name(&old.kind) != kind_name(&new.kind);
-        let mut other = new.clone();
-        if (new_covers && !old_covers) || (image(&old.kind).is_none() && combines) {
-            std::mem::swap(&mut self.binding, &mut other);
-        }
-        add_use(&mut self.binding.kind, &other.kind);
-        if let (true, Some(image)) = (combines, image(&self.binding.kind)) {
-            self.binding.kind = BindingKind::CombinedImageSampler(image.clone());
-        }
-        self.binding.count = match (self.binding.count, other.count) {
-            (Count::Unbounded, _) | (_, Count::Unbounded) => Count::Unbounded,
-            (Count::Array(a), Count::Array(b)) => Count::Array(a.max(b)),
-            (Count::One, count) | (count, Count::One) => count,
-        };
-        if contents.is_some() && !old_covers && !new_covers {
-            self.aliases.push(other);
-        }
-        Ok(())
-    }
-
-    /// Fails if two shaders that run together, or two permutations, mean different things.
-    fn check_same_resource(
-        &self,
-        new: &Binding,
-        interface: &Interface,
-        is_buffer: bool,
-    ) -> Result<()> {
-        let old = &self.binding;
-        let place = format!("binding {} of set {}", new.binding, new.set);
-        let is_other_stage = !self.stages.is_empty()
-            && stages_of(interface).any(|stage| !self.stages.contains(&stage));
-        if old.name == new.name && is_buffer {
-            let text = format!("the shaders give `{}`, at {place}, different layouts", new.name);
-            Err(Error::new(text).help("one declaration may only add fields after the other's"))
-        } else if old.name != new.name && new.used && is_other_stage {
-            let text = format!("`{}` and `{}` are both at {place}", old.name, new.name);
-            Err(Error::new(text).help("the stages of a program share their registers: give each resource its own, or one name"))
-        } else {
-            Ok(())
-        }
-    }
-}
-
 pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Result<Vec<Set>> {
-    let mut slots = BTreeMap::<(u32, u32), Vec<Joined>>::new();
-    for interface in interfaces {
-        for binding in &interface.bindings {
-            let slot = slots.entry((binding.set, binding.binding)).or_default();
-            let users = stages_of(interface).filter(|_| binding.used);
-            match slot.iter_mut().find(|joined| joined.can_serve(binding)) {
-                Some(joined) => {
-                    joined.add(binding, interface)?;
-                    joined.stages.extend(users);
-                }
-                None => slot.push(Joined {
-                    binding: binding.clone(),
-                    stages: users.collect(),
-                    aliases: Vec::new(),
-                }),
-            }
-        }
-    }
     let mut sets: Vec<Set> = Vec::new();
-    for ((number, _), mut slot) in slots {
+    for ((number, _), mut slot) in slots(interfaces)? {
         if collector.named.options.api.is_some() {
             keep_one(&mut slot)?;
         }
@@ -290,33 +142,6 @@ pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Resu
     Ok(sets)
 }
 
-/// A layout has one kind of descriptor at each binding.
-fn keep_one(slot: &mut Vec<Joined>) -> Result<()> {
-    slot.sort_by_key(|joined| joined.stages.is_empty());
-    match slot.as_slice() {
-        [Joined { binding: a, .. }, Joined { binding: b, stages, .. }, ..]
-            if !stages.is_empty() =>
-        {
-            let text = format!(
-                "binding {} of set {} is both `{}` ({}) and `{}` ({}), which no one layout can say",
-                a.binding,
-                a.set,
-                a.name,
-                kind_name(&a.kind),
-                b.name,
-                kind_name(&b.kind)
-            );
-            Err(Error::new(text).help(
-                "give each its own binding, or leave out `api` and make the layout from `BINDINGS`",
-            ))
-        }
-        _ => {
-            slot.truncate(1);
-            Ok(())
-        }
-    }
-}
-
 fn describe(joined: Joined, is_mixed: bool, collector: &mut Collector) -> Result<Descriptor> {
     let Joined { mut binding, stages, aliases } = joined;
     let named = collector.named;
@@ -331,9 +156,9 @@ fn describe(joined: Joined, is_mixed: bool, collector: &mut Collector) -> Result
         _ => None,
     };
     let content = buffer_content(&binding, collector)?;
-    let mut min_size = 0;
-    for declared in aliases.iter().chain([&binding]) {
-        if let Some(content) = buffer_content(declared, collector)? {
+    let mut min_size = content.as_ref().map_or(0, |content| collector.types.min_size(&content.ty));
+    for alias in &aliases {
+        if let Some(content) = buffer_content(alias, collector)?.filter(|_| alias.used) {
             min_size = min_size.max(collector.types.min_size(&content.ty));
         }
     }
@@ -378,7 +203,7 @@ fn buffer_content(binding: &Binding, collector: &mut Collector) -> Result<Option
             }
             whole => (collector.ty(whole, Role::Storage)?, false),
         },
-        BindingKind::Counter => (Ty::Scalar(crate::number::Number::Unsigned(32)), false),
+        BindingKind::Counter => (Ty::Scalar(Number::Unsigned(32)), false),
         _ => return Ok(None),
     };
     let has_tail = collector.types.min_size(&ty) != collector.types.size(&ty);

@@ -138,7 +138,8 @@ impl<'a> Collector<'a> {
                     format!("the field `{}` of `{name}` overlaps what follows it", field.name);
                 return Err(Error::new(text));
             };
-            if size > room || field.offset % align != 0 || body.size % align != 0 {
+            let is_aligned = field.offset.is_multiple_of(align) && body.size.is_multiple_of(align);
+            if size > room || !is_aligned {
                 field.ty = Ty::Padded(Box::new(field.ty.clone()), size.min(room));
             } else {
                 body.align = body.align.max(align);
