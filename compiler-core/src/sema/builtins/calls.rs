@@ -73,7 +73,9 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let first = match name {
             FunctionName::Intrinsic(first) => first,
-            FunctionName::Vulkan(name) => return self.call_vulkan(name, templates, arguments, span),
+            FunctionName::Vulkan(name) => {
+                return self.call_vulkan(name, templates, arguments, span);
+            }
             FunctionName::Unsupported(position) => {
                 let (name, help) = UNSUPPORTED[usize::from(position)];
                 let text = format!("`{}` is not supported", name.trim_end_matches('*'));
@@ -128,7 +130,8 @@ impl Checker<'_> {
         arguments: &[Expr],
         span: Span,
     ) -> Option<Expr> {
-        let keeps_type = matches!(row.signature.result.pattern, Pattern::Numeric(None, Form::Shared));
+        let keeps_type =
+            matches!(row.signature.result.pattern, Pattern::Numeric(None, Form::Shared));
         let all_constant = arguments.iter().all(|argument| argument.scalars().is_some());
         if !keeps_type || !all_constant || row.signature.class == Class::Integer {
             return None;
@@ -211,7 +214,7 @@ impl Checker<'_> {
         let signature = Signature { parameters, ..row.signature };
         let (arguments, ty) = self.apply(row.name, signature, arguments, span)?;
         for (argument, limit) in arguments.iter().zip([16, 8]) {
-            if !argument.scalars().is_some_and(|flags| flags[0] < limit) {
+            if argument.scalars().is_none_or(|flags| flags[0] >= limit) {
                 let text = "an argument of `Barrier` must be a constant made of its flags";
                 return Err(self.diagnostics.error(argument.span, text));
             }
