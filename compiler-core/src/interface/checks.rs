@@ -30,7 +30,10 @@ pub(super) fn describe(
             added.push(word_buffer(module, Sites::TABLE, slot));
         }
     }
-    for own in &added {
+    for own in &mut added {
+        // A set that one header declares stays that header's.
+        own.file =
+            interface.bindings.iter().find(|it| it.set == own.set).and_then(|it| it.file.clone());
         if let Some(other) = interface.bindings.iter().find(|it| slot_of(it) == slot_of(own)) {
             let declared = module.globals.iter().find(|global| global.name == other.name);
             let text = format!(
@@ -54,9 +57,9 @@ fn slot_of(binding: &Binding) -> Slot {
 
 fn word_buffer(module: &Module, name: &str, slot: Slot) -> Binding {
     let mut insts = module.functions.iter().flat_map(|function| &function.body.insts);
-    let used = insts.any(|inst| {
-        matches!(inst.op, Op::Resource(id) if module.globals[id.index()].slot == Some(slot))
-    });
+    let used = insts.any(
+        |inst| matches!(inst.op, Op::Resource(id) if module.globals[id.index()].slot == Some(slot)),
+    );
     let words = ArrayType { element: DataType::Scalar(ScalarType::U32), length: None, stride: 4 };
     let (content, writable) = (DataType::Array(Box::new(words)), name == Sites::REPORTS);
     let doc = match writable {
@@ -77,7 +80,8 @@ fn word_buffer(module: &Module, name: &str, slot: Slot) -> Binding {
 
 /// The IR does not tell a byte-address buffer from a structured buffer of words.
 fn count_words_of_raw_buffers(sites: &mut Sites, bindings: &[Binding]) {
-    let is_raw = |it: &&Binding| matches!(&it.kind, BindingKind::StorageBuffer(buffer) if buffer.raw);
+    let is_raw =
+        |it: &&Binding| matches!(&it.kind, BindingKind::StorageBuffer(buffer) if buffer.raw);
     let raw: Vec<&Binding> = bindings.iter().filter(is_raw).collect();
     for site in &mut sites.sites {
         if let Event::Fault(fault) = &mut site.event

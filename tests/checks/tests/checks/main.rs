@@ -23,7 +23,8 @@ fn check_file(name: &str) -> Result<()> {
 fn check_case(case: &tests::Case) -> Result<()> {
     let mut expected = Vec::new();
     for (line, text) in (1..).zip(case.source.lines()) {
-        expected.extend(text.split("//>").skip(1).map(|report| format!("{line}: {}", report.trim())));
+        expected
+            .extend(text.split("//>").skip(1).map(|report| format!("{line}: {}", report.trim())));
     }
     expected.sort();
     case.run_and(&|shaders, results| {
@@ -106,7 +107,11 @@ fn a_full_buffer_counts_what_it_drops() -> Result<()> {
     for (words, kept) in [(2, 0), (9, 0), (10, 1), (41, 4), (514, 64)] {
         let (reports, bytes) = run(source, words)?;
         let merged: u32 = reports.reports.iter().map(|report| report.count).sum();
-        assert_eq!((merged, reports.dropped, reports.unknown), (kept, 64 - kept, 0), "{words} words");
+        assert_eq!(
+            (merged, reports.dropped, reports.unknown),
+            (kept, 64 - kept, 0),
+            "{words} words"
+        );
         assert_eq!(bytes.len(), 4 * words);
     }
     Ok(())
@@ -128,12 +133,15 @@ fn idle_checks_have_the_bindings_and_the_code_of_none() -> Result<()> {
     assert_eq!(idle.words, off.words);
     assert_eq!(slots(&idle), [(0, 0), (0, 998), (0, 999), (1, 300), (1, 998)]);
     assert_eq!(slots(&on), slots(&idle));
+    // The generator shares a set between shaders only if one file has all of it.
+    assert!(on.interface.bindings.iter().all(|it| it.file == off.interface.bindings[0].file));
     Ok(())
 }
 
 #[test]
 fn any_bytes_decode() {
-    let bytes: Vec<u8> = (0..4096u32).map(|n| (n.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
+    let bytes: Vec<u8> =
+        (0..4096u32).map(|n| (n.wrapping_mul(2_654_435_761) >> 24) as u8).collect();
     for start in 0..64 {
         assert!(include_hlsl::checks::read(&bytes[start..], &[]).reports.is_empty());
     }
