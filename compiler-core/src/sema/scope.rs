@@ -81,6 +81,8 @@ pub(super) struct Scope {
     pub also: Vec<ScopeId>,
     /// Whether its functions are checked only if they are called, as a template's are.
     pub is_lazy: bool,
+    /// For a block, the outermost of the blocks around it, unless one of them uses a namespace.
+    first_block: Option<ScopeId>,
     /// Its qualified name and `::`, if it has a name.
     prefix: Option<Rc<str>>,
 }
@@ -94,6 +96,18 @@ pub(super) struct Entry {
     scope: ScopeId,
     /// For a name in a block, the entry that it hides.
     hidden: u32,
+}
+
+impl Entry {
+    #[inline(always)]
+    fn meaning(&self, wanted: Wanted) -> Option<Entity> {
+        match (wanted, self.value) {
+            (Wanted::Any, Some(_))
+            | (Wanted::Function, Some(Entity::Functions(_) | Entity::Error)) => self.value,
+            (Wanted::Function, _) => None,
+            _ => self.ty,
+        }
+    }
 }
 
 const NO_ENTRY: u32 = u32::MAX;
@@ -128,7 +142,14 @@ impl Scopes {
         };
         for (parent, prefix) in [(None, ""), (Some(ScopeId::GLOBAL), "vk::")] {
             let (kind, prefix) = (ScopeKind::Namespace, Some(prefix.into()));
-            scopes.scopes.push(Scope { kind, parent, also: Vec::new(), is_lazy: false, prefix });
+            scopes.scopes.push(Scope {
+                kind,
+                parent,
+                also: Vec::new(),
+                is_lazy: false,
+                first_block: None,
+                prefix,
+            });
         }
         scopes
     }
@@ -144,14 +165,21 @@ impl Scopes {
             ScopeKind::Block => false,
             _ => self.get(parent).is_lazy,
         };
+        let id = ScopeId::new(self.scopes.len());
+        let first_block = match (kind, self.get(parent).kind) {
+            (ScopeKind::Block, ScopeKind::Block) => self.get(parent).first_block,
+            (ScopeKind::Block, _) => Some(id),
+            _ => None,
+        };
         self.scopes.push(Scope {
             kind,
             parent: Some(parent),
             also: Vec::new(),
             is_lazy,
+            first_block,
             prefix: None,
         });
-        ScopeId::new(self.scopes.len() - 1)
+        id
     }
 
     pub(super) fn add_named(&mut self, kind: ScopeKind, parent: ScopeId, name: &str) -> ScopeId {
@@ -168,7 +196,8 @@ impl Scopes {
 
     /// Makes the names of `other` visible in `scope`.
     pub(super) fn include(&mut self, scope: ScopeId, other: ScopeId) {
-        let also = &mut self.scopes[scope.index()].also;
+        let Scope { also, first_block, .. } = &mut self.scopes[scope.index()];
+        *first_block = None;
         if scope != other && !also.contains(&other) {
             also.push(other);
         }
@@ -287,12 +316,7 @@ impl Scopes {
     /// What `scope` itself has for a use of the name at `used`.
     pub(super) fn meaning(&self, scope: ScopeId, used: Ident, wanted: Wanted) -> Option<Entity> {
         let entry = self.own(scope, used.name)?;
-        let entity = match (wanted, entry.value) {
-            (Wanted::Any, Some(value))
-            | (Wanted::Function, Some(value @ (Entity::Functions(_) | Entity::Error))) => value,
-            (Wanted::Function, _) => return None,
-            _ => entry.ty?,
-        };
+        let entity = entry.meaning(wanted)?;
         // A template is checked after what follows it, but must not see that.
         let is_later = entry.ident.span.first > used.span.first
             && entry.ident.span != Span::NONE
@@ -335,6 +359,17 @@ impl Scopes {
     ) -> Option<(Entity, ScopeId)> {
         if self.is_only_global(used.name) {
             scope = ScopeId::GLOBAL;
+        } else if let Some(first) = self.get(scope).first_block {
+            // Only open blocks have entries, so the name's own list passes over all the others.
+            let mut at = self.heads[used.name.index()].block;
+            while at != NO_ENTRY && self.in_blocks[at as usize].scope.0 >= first.0 {
+                let entry = &self.in_blocks[at as usize];
+                if let (true, Some(entity)) = (entry.scope.0 <= scope.0, entry.meaning(wanted)) {
+                    return Some((entity, entry.scope));
+                }
+                at = entry.hidden;
+            }
+            scope = self.get(first).parent?;
         }
         loop {
             if let Some(entity) = self.member(scope, used, wanted) {
