@@ -78,6 +78,20 @@ RWStructuredBuffer<Item> items;
     items[0].wide += pick[0];
 }
 
+//! case short_integers_may_be_passed_over
+//! flags: -enable-16bit-types
+//! set items: 0 3
+//! expect items: 0 4
+struct Item { uint16_t2 unused; uint count; };
+RWStructuredBuffer<Item> items;
+[numthreads(1, 1, 1)] void main() { items[0].count += pick[0]; }
+
+//! case short_integers_cannot_be_copied
+//! flags: -enable-16bit-types
+struct Item { uint16_t list[2]; };
+RWStructuredBuffer<Item> items;
+[numthreads(1, 1, 1)] void main() { items[0] = items[1]; } //~ error: 16-bit integers
+
 //! case shared_bindings_move_apart
 //! contains: OpDecorate %image Binding 3
 //! contains: OpDecorate %nearest Binding 5

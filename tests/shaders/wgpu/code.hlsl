@@ -39,6 +39,17 @@ int fall(int value) {
     }
 }
 
+//! case wide_integers
+//! set input: -5 40
+//! expect found: u64 0xfffffffffffffffb 0x10000000000 0xffffff0000000000
+StructuredBuffer<int> input;
+RWStructuredBuffer<uint64_t> found;
+[numthreads(1, 1, 1)] void main() {
+    found[0] = input[0];
+    found[1] = 1ull << input[1];
+    found[2] = -found[1];
+}
+
 //! case fetch_with_offset
 //! texture image: 2x2 r32f
 //! set image: 1 2 3 4

@@ -27,6 +27,11 @@ pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
             let (yes, no) = if op == Binary::And { (x[1], x[0]) } else { (x[0], x[1]) };
             b.core(Core::Select, ty, &[x[0], yes, no])
         }
+        // naga extends by the signedness of the result.
+        Op::Convert if scalar == ScalarType::I32 && ty.lanes()?.0 == ScalarType::U64 => {
+            let wide = b.core(Core::SConvert, ty.with_scalar(ScalarType::I64), x);
+            b.bitcast(wide, ty)
+        }
         Op::Unary(Unary::Negate) if scalar.is_unsigned() => {
             let zero = b.zero(ty);
             b.core(Core::ISub, ty, &[zero, x[0]])

@@ -63,6 +63,8 @@ struct Checker<'a> {
     /// By global: whether it is used, and where it is sampled without and with a comparison.
     is_used: Vec<bool>,
     sampled: Vec<[Option<Span>; 2]>,
+    /// By struct, once it is known: whether it holds a 16-bit integer.
+    short_structs: Vec<Option<bool>>,
 }
 
 /// `-Gis` still keeps our own optimizer from changing float arithmetic, but cannot bind the device.
@@ -88,8 +90,9 @@ pub(super) fn check(
 ) -> Result<()> {
     let is_used = module.globals.iter().map(|global| global.keep).collect();
     let sampled = vec![[None; 2]; module.globals.len()];
+    let short_structs = vec![None; module.types.structs.len()];
     let mut checker =
-        Checker { module, diagnostics, reported: HashSet::default(), is_used, sampled };
+        Checker { module, diagnostics, reported: HashSet::default(), is_used, sampled, short_structs };
     for entry in &module.entry_points {
         checker.entry_point(entry, options);
     }
@@ -135,9 +138,28 @@ impl Checker<'_> {
         let body = &function.body;
         for inst in &body.insts {
             self.note_uses(body, inst);
-            if let Some(lack) = self.instruction(body, inst, entry.stage) {
+            let types = body.arguments(inst).iter().map(|&it| body.ty(self.module, it));
+            if types.chain([body.result_type(inst)]).any(|ty| self.holds_short(ty)) {
+                self.report(inst.span, ("16-bit integers", "use `int` or `uint`"));
+            } else if let Some(lack) = self.instruction(body, inst, entry.stage) {
                 self.report(inst.span, lack);
             }
+        }
+    }
+
+    /// Whether a value of type `ty` is or holds a 16-bit integer.
+    fn holds_short(&mut self, ty: ir::TypeId) -> bool {
+        let types = &self.module.types;
+        match types.get(ty) {
+            Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => {
+                matches!(scalar, ScalarType::I16 | ScalarType::U16)
+            }
+            Type::Array(element, _) => self.holds_short(element),
+            Type::Struct(id) => self.short_structs[id.index()].unwrap_or_else(|| {
+                let holds = types.structs[id.index()].members.iter().any(|it| self.holds_short(it.ty));
+                *self.short_structs[id.index()].insert(holds)
+            }),
+            _ => false,
         }
     }
 
@@ -154,13 +176,6 @@ impl Checker<'_> {
 
     fn instruction(&self, body: &Body, inst: &Inst, stage: Stage) -> Option<Lack> {
         let arguments = body.arguments(inst);
-        let is_short =
-            |ty: ir::TypeId| matches!(ty.lanes(), Some((ScalarType::I16 | ScalarType::U16, _)));
-        if is_short(body.result_type(inst))
-            || arguments.iter().any(|&it| is_short(body.ty(self.module, it)))
-        {
-            return Some(("16-bit integers", "use `int` or `uint`"));
-        }
         let between =
             |op: Core, first: Core, last: Core| (first as u32..=last as u32).contains(&(op as u32));
         Some(match inst.op {
