@@ -91,8 +91,14 @@ pub(super) fn check(
     let is_used = module.globals.iter().map(|global| global.keep).collect();
     let sampled = vec![[None; 2]; module.globals.len()];
     let short_structs = vec![None; module.types.structs.len()];
-    let mut checker =
-        Checker { module, diagnostics, reported: HashSet::default(), is_used, sampled, short_structs };
+    let mut checker = Checker {
+        module,
+        diagnostics,
+        reported: HashSet::default(),
+        is_used,
+        sampled,
+        short_structs,
+    };
     for entry in &module.entry_points {
         checker.entry_point(entry, options);
     }
@@ -136,12 +142,17 @@ impl Checker<'_> {
             self.report(function.span, ("a vertex shader without an `SV_Position` output", ""));
         }
         let body = &function.body;
+        let uses_short = |inst: &&Inst| {
+            let types = body.arguments(inst).iter().map(|&it| body.ty(self.module, it));
+            types.chain([body.result_type(inst)]).any(|ty| self.holds_short(ty))
+        };
+        // One error is enough, as all that is computed from them would give more.
+        if let Some(first) = body.insts.iter().find(uses_short) {
+            self.report(first.span, ("16-bit integers", "use `int` or `uint`"));
+        }
         for inst in &body.insts {
             self.note_uses(body, inst);
-            let types = body.arguments(inst).iter().map(|&it| body.ty(self.module, it));
-            if types.chain([body.result_type(inst)]).any(|ty| self.holds_short(ty)) {
-                self.report(inst.span, ("16-bit integers", "use `int` or `uint`"));
-            } else if let Some(lack) = self.instruction(body, inst, entry.stage) {
+            if let Some(lack) = self.instruction(body, inst, entry.stage) {
                 self.report(inst.span, lack);
             }
         }
@@ -156,7 +167,8 @@ impl Checker<'_> {
             }
             Type::Array(element, _) => self.holds_short(element),
             Type::Struct(id) => self.short_structs[id.index()].unwrap_or_else(|| {
-                let holds = types.structs[id.index()].members.iter().any(|it| self.holds_short(it.ty));
+                let holds =
+                    types.structs[id.index()].members.iter().any(|it| self.holds_short(it.ty));
                 *self.short_structs[id.index()].insert(holds)
             }),
             _ => false,
