@@ -193,7 +193,6 @@ impl Writer<'_> {
             (ImageParts::LOD, ImageOperands::LOD),
             (ImageParts::GRAD, ImageOperands::GRAD),
             (ImageParts::OFFSET, ImageOperands::CONST_OFFSET),
-            (ImageParts::OFFSETS, ImageOperands::CONST_OFFSETS),
             (ImageParts::SAMPLE, ImageOperands::SAMPLE),
             (ImageParts::MIN_LOD, ImageOperands::MIN_LOD),
         ];
@@ -201,9 +200,7 @@ impl Writer<'_> {
             let Some(values) = access.from(part) else { continue };
             match part {
                 ImageParts::GRAD => operands.extend(self.ids(&values[..2])),
-                ImageParts::OFFSET | ImageParts::OFFSETS => {
-                    operands.push(self.offset(access, values[0], &mut bit));
-                }
+                ImageParts::OFFSET => operands.push(self.offset(access, values[0], &mut bit)),
                 _ => operands.push(self.id(values[0])),
             }
             mask |= bit;
@@ -218,13 +215,10 @@ impl Writer<'_> {
 
     /// The id of an offset. `bit` is changed if it is not constant.
     fn offset(&mut self, access: Access, offset: Value, bit: &mut ImageOperands) -> Id {
-        if *bit == ImageOperands::CONST_OFFSETS {
-            self.require(Capability::ImageGatherExtended);
-        }
         if let Some(constant) = self.constant_expression(offset) {
             return constant;
         }
-        if access.op != ImageOp::Gather || *bit == ImageOperands::CONST_OFFSETS {
+        if access.op != ImageOp::Gather {
             let error = Diagnostic::error(
                 self.span,
                 "the offset of this texture access must be a constant",

@@ -156,8 +156,6 @@ impl ImageParts {
     pub(crate) const GRAD: Self = Self(1 << 7);
     /// Whether it is constant is known only after the passes.
     pub(crate) const OFFSET: Self = Self(1 << 8);
-    /// One constant array of four offsets.
-    pub(crate) const OFFSETS: Self = Self(1 << 9);
     pub(crate) const SAMPLE: Self = Self(1 << 10);
     pub(crate) const MIN_LOD: Self = Self(1 << 11);
     /// No operand: the result is a struct of the `u32` residency code and the texel.

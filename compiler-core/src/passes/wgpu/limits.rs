@@ -278,9 +278,6 @@ impl Checker<'_> {
             _ if parts.has(ImageParts::MIN_LOD) => {
                 ("clamping the level of a texture access", "set `lod_min_clamp` in the sampler")
             }
-            _ if parts.has(ImageParts::OFFSETS) => {
-                ("a gather with four offsets", "gather four times")
-            }
             ImageOp::Sample if !is_explicit && stage != Stage::Pixel => {
                 ("derivatives outside pixel shaders", "use `SampleLevel`")
             }
