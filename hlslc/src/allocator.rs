@@ -115,7 +115,10 @@ impl Heap {
     }
 }
 
-pub(crate) struct Allocator;
+struct Allocator;
+
+#[global_allocator]
+static ALLOCATOR: Allocator = Allocator;
 
 fn is_ours(size: usize, alignment: usize) -> bool {
     size <= LARGEST && alignment <= GRAIN

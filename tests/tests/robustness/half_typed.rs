@@ -10,7 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 /// One variant in so many is tried.
 const DEFAULT_STEP: usize = 101;
 
-/// Words, numbers and single marks, outside line comments.
+/// Words, numbers, strings and single marks, outside line comments.
 fn tokens(source: &str) -> Vec<Range<usize>> {
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
     let (mut tokens, mut at) = (Vec::new(), 0);
@@ -19,6 +19,7 @@ fn tokens(source: &str) -> Vec<Range<usize>> {
         let is_comment = rest.starts_with("//");
         let length = match first {
             _ if is_comment => rest.find('\n'),
+            '"' => rest[1..].find('"').map(|inside| inside + 2),
             _ if in_word(first) => rest.find(|c| !in_word(c)),
             _ => Some(first.len_utf8()),
         };
