@@ -5,7 +5,7 @@
 use crate::sema::Checked;
 use crate::sema::builtins::Builtin;
 use crate::sema::builtins::intrinsics::INTRINSICS;
-use crate::sema::tree::{Expr, ExprKind, Function, FunctionId, Stmt, StmtKind};
+use crate::sema::tree::{Expr, ExprKind, Function, FunctionId, Stmt};
 use crate::source::Span;
 
 /// The call by which `from`, or a function that it reaches, calls `to`.
@@ -25,54 +25,10 @@ pub(super) fn calls_intrinsic(cx: Checked, function: &Function, name: &str) -> b
 }
 
 fn statements_call(statements: &[Stmt], name: &str) -> bool {
-    let calls =
-        |expr: &Option<Expr>| expr.as_ref().is_some_and(|expr| expression_calls(expr, name));
-    statements.iter().any(|statement| match &statement.kind {
-        StmtKind::Expr(expr) => expression_calls(expr, name),
-        StmtKind::Local(_, expr) | StmtKind::Return(expr) => calls(expr),
-        StmtKind::Block(body) => statements_call(body, name),
-        StmtKind::If(it) => {
-            expression_calls(&it.condition, name)
-                || statements_call(&it.then, name)
-                || statements_call(&it.otherwise, name)
-        }
-        StmtKind::Loop(it) => {
-            [&it.condition, &it.step, &it.repeat_if].into_iter().any(calls)
-                || statements_call(&it.body, name)
-        }
-        StmtKind::Switch(it) => {
-            expression_calls(&it.selector, name)
-                || it.cases.iter().any(|case| statements_call(&case.body, name))
-        }
-        _ => false,
+    let mut is_call = |expr: &Expr| matches!(expr.kind, ExprKind::Builtin(Builtin::Intrinsic(row), _) if INTRINSICS[usize::from(row)].name == name);
+    Stmt::any(statements, &mut |statement| {
+        statement.expressions().any(|expr| expr.any(&mut is_call))
     })
-}
-
-fn expression_calls(expr: &Expr, name: &str) -> bool {
-    let operands: &[Expr] = match &expr.kind {
-        ExprKind::Builtin(Builtin::Intrinsic(row), _)
-            if INTRINSICS[usize::from(*row)].name == name =>
-        {
-            return true;
-        }
-        ExprKind::Field(operand, _)
-        | ExprKind::BitField(operand, ..)
-        | ExprKind::Swizzle(operand, _)
-        | ExprKind::Contents(operand)
-        | ExprKind::Unary(_, operand)
-        | ExprKind::Convert(operand) => std::slice::from_ref(operand),
-        ExprKind::Index(operands)
-        | ExprKind::Binary(_, operands)
-        | ExprKind::Assign(operands)
-        | ExprKind::Update(_, operands)
-        | ExprKind::Comma(operands) => &**operands,
-        ExprKind::Select(operands) | ExprKind::Conditional(operands) => &**operands,
-        ExprKind::Build(operands)
-        | ExprKind::Call(_, operands)
-        | ExprKind::Builtin(_, operands) => operands,
-        _ => &[],
-    };
-    operands.iter().any(|operand| expression_calls(operand, name))
 }
 
 fn find_call(cx: Checked, from: &Function, is_wanted: &dyn Fn(FunctionId) -> bool) -> Option<Span> {

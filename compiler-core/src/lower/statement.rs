@@ -3,7 +3,6 @@
 //! Invariant: each statement is lowered at most once, and not at all if it is plainly unreachable.
 
 use super::Lowerer;
-use super::walk;
 use crate::diagnostic::Result;
 use crate::ir::{self, BlockId, Hint, Label, Op, Value};
 use crate::sema::tree::{Expr, ExprKind, If, Loop, Modifiers, Stmt, StmtKind, Switch};
@@ -41,7 +40,10 @@ impl Lowerer<'_> {
     }
 
     /// The block that `fill` makes, which is entered only from here.
-    pub(super) fn block(&mut self, fill: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<BlockId> {
+    pub(super) fn block(
+        &mut self,
+        fill: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<BlockId> {
         self.b.open_branch();
         let filled = fill(self);
         let block = self.b.close();
@@ -61,7 +63,11 @@ impl Lowerer<'_> {
     }
 
     /// Runs what `then` makes only if `condition` holds.
-    pub(super) fn when(&mut self, condition: Value, then: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn when(
+        &mut self,
+        condition: Value,
+        then: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let label = self.b.label();
         let end = Op::Exit(label);
         let then = self.block(&mut |this| then(this).map(|()| this.b.terminate(end, &[])))?;
@@ -86,7 +92,7 @@ impl Lowerer<'_> {
         let label = self.b.label();
         // Nothing may leave a continuing block, and a call may end the thread.
         let (late_step, continuing_step) = match &repeated.step {
-            Some(step) if repeated.repeat_if.is_some() || walk::any(step, &mut is_call) => {
+            Some(step) if repeated.repeat_if.is_some() || step.any(&mut is_call) => {
                 (Some(step), None)
             }
             step => (None, step.as_ref()),
@@ -166,7 +172,11 @@ impl Lowerer<'_> {
             let block = self.joining_block(&mut |this| {
                 this.statements(&case.body).map(|()| this.b.terminate(end, &[]))
             })?;
-            cases.push(ir::Case { values: case.values.clone(), is_default: case.is_default, block });
+            cases.push(ir::Case {
+                values: case.values.clone(),
+                is_default: case.is_default,
+                block,
+            });
         }
         self.frame.on_break = outer;
         if !cases.iter().any(|case| case.is_default) {

@@ -65,34 +65,6 @@ fn has_state(types: &Types, object: &Expr) -> bool {
     })
 }
 
-/// Whether `test` holds for an expression or any inside it.
-pub(super) fn any(expr: &Expr, test: &mut dyn FnMut(&Expr) -> bool) -> bool {
-    let operands: &[Expr] = match &expr.kind {
-        ExprKind::Scalar(_)
-        | ExprKind::Constant(_)
-        | ExprKind::String(_)
-        | ExprKind::Local(_)
-        | ExprKind::Global(_)
-        | ExprKind::This => &[],
-        ExprKind::Field(operand, _)
-        | ExprKind::BitField(operand, ..)
-        | ExprKind::Swizzle(operand, _)
-        | ExprKind::Contents(operand)
-        | ExprKind::Unary(_, operand)
-        | ExprKind::Convert(operand) => std::slice::from_ref(operand),
-        ExprKind::Index(operands)
-        | ExprKind::Binary(_, operands)
-        | ExprKind::Assign(operands)
-        | ExprKind::Update(_, operands)
-        | ExprKind::Comma(operands) => &**operands,
-        ExprKind::Select(operands) | ExprKind::Conditional(operands) => &**operands,
-        ExprKind::Build(operands)
-        | ExprKind::Call(_, operands)
-        | ExprKind::Builtin(_, operands) => operands,
-    };
-    test(expr) || operands.iter().any(|operand| any(operand, test))
-}
-
 /// What running some code may change, apart from its own locals.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Written {
@@ -132,40 +104,16 @@ impl Writes {
     }
 
     fn statements(&mut self, program: &Program, statements: &[Stmt], written: &mut Written) {
-        for statement in statements {
-            let mut expressions = [None; 3];
-            match &statement.kind {
-                StmtKind::Expr(expr) => expressions[0] = Some(expr),
-                StmtKind::Local(_, expr) | StmtKind::Return(expr) => expressions[0] = expr.as_ref(),
-                StmtKind::InitializeOnce(_) | StmtKind::Discard => written.outside = true,
-                StmtKind::Break | StmtKind::Continue => {}
-                StmtKind::Block(body) => self.statements(program, body, written),
-                StmtKind::If(branch) => {
-                    expressions[0] = Some(&branch.condition);
-                    self.statements(program, &branch.then, written);
-                    self.statements(program, &branch.otherwise, written);
-                }
-                StmtKind::Loop(repeated) => {
-                    expressions = [&repeated.condition, &repeated.step, &repeated.repeat_if]
-                        .map(Option::as_ref);
-                    self.statements(program, &repeated.body, written);
-                }
-                StmtKind::Switch(switch) => {
-                    expressions[0] = Some(&switch.selector);
-                    switch
-                        .cases
-                        .iter()
-                        .for_each(|case| self.statements(program, &case.body, written));
-                }
-            }
-            for expr in expressions.into_iter().flatten() {
-                self.expression(program, expr, written);
-            }
-        }
+        Stmt::any(statements, &mut |statement| {
+            written.outside |=
+                matches!(statement.kind, StmtKind::InitializeOnce(_) | StmtKind::Discard);
+            statement.expressions().for_each(|expr| self.expression(program, expr, written));
+            false
+        });
     }
 
     fn expression(&mut self, program: &Program, expr: &Expr, written: &mut Written) {
-        any(expr, &mut |expr| {
+        expr.any(&mut |expr| {
             match &expr.kind {
                 ExprKind::Assign(operands) | ExprKind::Update(_, operands) => {
                     written.add(program, &operands[0]);

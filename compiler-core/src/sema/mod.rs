@@ -35,6 +35,7 @@ pub(crate) mod tree;
 mod type_names;
 pub(crate) mod types;
 mod variables;
+mod walk;
 
 pub(crate) use call_graph::forbid_recursion;
 
