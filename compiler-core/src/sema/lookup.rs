@@ -138,6 +138,8 @@ impl Checker<'_> {
             Diagnostic::error(ident.span, format!("cannot find {sort}`{name}` in {place}"));
         if self.is_disabled_type(name) {
             error = error.help("16-bit types need `-enable-16bit-types`");
+        } else if name == "dx" && wanted == Wanted::Type {
+            error.text = "the `dx` namespace of shader model 6.9 is not supported".to_owned();
         } else if self.attempts == 0 {
             error = error.suggest(name, &mut self.names_like(scope, wanted).into_iter());
         }

@@ -102,3 +102,6 @@ struct Payload {
 struct Fixed { const int size; }; //~ error: only a `static` field
 void late(int first = 1, int second) {} //~ error: needs a default too
 [numthreads(1, 1, 1)] void main() { output[0] = sizeof(1); } //~ error: has no size
+
+//! case shader_execution_reordering
+[numthreads(1, 1, 1)] void main() { dx::HitObject hit; } //~ error: is not supported
