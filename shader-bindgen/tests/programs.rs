@@ -162,14 +162,15 @@ fn a_heap_of_several_kinds_has_bindings_but_no_layout() {
 }
 
 #[test]
-fn structs_that_double_take_linear_time() {
+fn a_struct_that_is_nested_many_times_is_one_type() {
     let structs: String =
-        (1..=24).map(|n| format!("struct S{n} {{ S{0} a, b; }};", n - 1)).collect();
-    let declarations = format!("struct S0 {{ float x; }}; {structs} StructuredBuffer<S24> all;");
+        (1..=16).map(|n| format!("struct S{n} {{ S{0} a, b; }};", n - 1)).collect();
+    let declarations = format!("struct S0 {{ float x; }}; {structs} StructuredBuffer<S16> all;");
     let code =
         generate("", &[&[&vertex(&declarations, "0"), &pixel(&declarations, "0")]], None, None)
             .unwrap();
-    assert!(code.contains("(S24: 67108864, a: 0, b: 33554432)"));
+    assert!(code.contains("(S16: 262144, a: 0, b: 131072)"));
+    assert_eq!(code.matches("__plain_data!").count(), 17);
 }
 
 #[test]
@@ -177,4 +178,11 @@ fn of_two_buffers_on_one_register_the_used_one_is_the_binding() {
     let buffers = "StructuredBuffer<float4> wide : register(t0); StructuredBuffer<float> narrow : register(t0);";
     let code = generate("", &[&[&pixel(buffers, "narrow[0]")]], None, None).unwrap();
     assert!(code.contains("&[NARROW];") && code.contains("NarrowElement = f32;"), "{code}");
+}
+
+#[test]
+fn wgpu_leaves_out_what_it_cannot_bind_if_nothing_uses_it() {
+    let shader = pixel("Buffer<float4> texels; Texture2D spare;", "0");
+    let code = generate("", &[&[&shader]], None, Some(Api::Wgpu)).unwrap();
+    assert!(code.contains("&[SPARE];"), "{code}");
 }

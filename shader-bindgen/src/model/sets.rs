@@ -115,6 +115,9 @@ impl Descriptor {
 pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Result<Vec<Set>> {
     let mut sets: Vec<Set> = Vec::new();
     for ((number, _), mut slot) in slots(interfaces)? {
+        if collector.named.options.api == Some(Api::Wgpu) {
+            slot.retain(|joined| !joined.stages.is_empty() || wgpu_can_bind(&joined.binding.kind));
+        }
         if collector.named.options.api.is_some() {
             keep_one(&mut slot)?;
         }
@@ -140,6 +143,15 @@ pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Resu
         }
     }
     Ok(sets)
+}
+
+/// Whether wgpu has a layout entry for it. An unused declaration that has none is left out.
+fn wgpu_can_bind(kind: &BindingKind) -> bool {
+    match kind {
+        BindingKind::SampledImage(_) => true,
+        BindingKind::StorageImage(image) => image.format.is_some(),
+        other => image(other).is_none(),
+    }
 }
 
 fn describe(joined: Joined, is_mixed: bool, collector: &mut Collector) -> Result<Descriptor> {
