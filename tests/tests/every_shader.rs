@@ -2,7 +2,7 @@
 
 use compiler_core::interface::{Binding, BindingKind, DataType, Interface, StructType};
 use compiler_core::stored::Stored;
-use compiler_core::{Compiled, Module, Options, reflect};
+use compiler_core::{Compiled, Module, Options, Target, reflect};
 use std::panic::catch_unwind;
 use std::sync::OnceLock;
 use tests::{Case, Memory};
@@ -25,7 +25,8 @@ fn samples() -> &'static [Sample] {
         for path in tests::shader_files().unwrap() {
             let text = String::from_utf8_lossy(&std::fs::read(&path).unwrap()).into_owned();
             for case in tests::cases(&path, &text) {
-                let (title, options) = (format!("{}::{}", path.display(), case.name), case.options().unwrap());
+                let (title, options) =
+                    (format!("{}::{}", path.display(), case.name), case.options().unwrap());
                 if let Some(Compiled { modules, .. }) = compile(&case, &options) {
                     samples.push(Sample { title, case, options, modules });
                 }
@@ -82,11 +83,21 @@ fn shape(ty: &DataType) -> String {
     }
 }
 
+/// The members with those of inner structs among them, since SPIR-V nests a base and HLSL does not.
+fn flat_members(ty: &StructType, start: u32) -> Vec<(u32, String)> {
+    let members = ty.members.iter().flat_map(|it| match &it.ty {
+        DataType::Struct(inner) => flat_members(inner, start + it.offset),
+        other => vec![(start + it.offset, shape(other))],
+    });
+    members.collect()
+}
+
 fn struct_shape(ty: &StructType) -> String {
-    let mut members: Vec<_> = ty.members.iter().map(|it| (it.offset, shape(&it.ty))).collect();
+    let mut members = flat_members(ty, 0);
     members.sort();
     members.dedup();
-    let members: Vec<_> = members.iter().map(|(offset, shape)| format!("{offset}: {shape}")).collect();
+    let members: Vec<_> =
+        members.iter().map(|(offset, shape)| format!("{offset}: {shape}")).collect();
     format!("{{{}}}", members.join(", "))
 }
 
@@ -123,12 +134,16 @@ fn facts(interface: &Interface, only_used: bool) -> Vec<String> {
     }
     let push_constants = interface.push_constants.iter().filter(|it| it.used || !only_used);
     facts.extend(push_constants.map(|block| format!("push {}", struct_shape(&block.ty))));
-    facts.extend(interface.spec_constants.iter().map(|it| format!("spec {} {:#x}", it.id, it.default)));
+    facts.extend(
+        interface.spec_constants.iter().map(|it| format!("spec {} {:#x}", it.id, it.default)),
+    );
     facts.extend(interface.capabilities.iter().chain(&interface.extensions).cloned());
     for entry in &interface.entry_points {
         facts.push(format!("{} {:?} {:?}", entry.name, entry.stage, entry.workgroup_size));
         for (direction, variables) in [("in", &entry.inputs), ("out", &entry.outputs)] {
-            facts.extend(variables.iter().map(|it| format!("{} {direction} {}", entry.name, it.location)));
+            facts.extend(
+                variables.iter().map(|it| format!("{} {direction} {}", entry.name, it.location)),
+            );
         }
     }
     facts
@@ -137,15 +152,22 @@ fn facts(interface: &Interface, only_used: bool) -> Vec<String> {
 #[test]
 fn the_interface_agrees_with_what_the_words_reflect() {
     let mut faults = Vec::new();
-    for (title, module) in modules() {
+    // For wgpu, buffers are declared with other types on purpose; its own tests compare their values.
+    let samples = samples().iter().filter(|sample| sample.options.target != Target::Wgpu);
+    for (title, module) in
+        samples.flat_map(|it| it.modules.iter().map(|module| (&it.title, module)))
+    {
         let told = facts(&module.interface, false);
         let is_told = |fact: &String| {
-            told.iter().any(|it| it == fact || it.strip_suffix('*').is_some_and(|place| fact.starts_with(place)))
+            told.iter().any(|it| {
+                it == fact || it.strip_suffix('*').is_some_and(|place| fact.starts_with(place))
+            })
         };
         match reflect(&module.words) {
             Ok(reflected) => {
                 let missing = facts(&reflected, true).into_iter().filter(|fact| !is_told(fact));
-                faults.extend(missing.map(|fact| format!("{title}: `{fact}` is not among {told:?}")));
+                faults
+                    .extend(missing.map(|fact| format!("{title}: `{fact}` is not among {told:?}")));
             }
             Err(error) => faults.push(format!("{title}: {error}")),
         }
