@@ -12,10 +12,14 @@ fn project(name: &str) -> Project {
 #[test]
 fn editing_an_include_rebuilds() {
     let project = project("rebuilds");
-    let main = r#"include_hlsl::include_hlsl!("größe x/a.hlsl"); fn main() { print!("{}", a::N); }"#;
+    let main =
+        r#"include_hlsl::include_hlsl!("größe x/a.hlsl"); fn main() { print!("{}", a::N); }"#;
     project
         .write("src/main.rs", main)
-        .write("src/größe x/a.hlsl", "#include \"../b.hlsli\"\n[numthreads(N, 1, 1)] void main() {}")
+        .write(
+            "src/größe x/a.hlsl",
+            "#include \"../b.hlsli\"\n[numthreads(N, 1, 1)] void main() {}",
+        )
         .write("src/b.hlsli", "#include \"c.hlsli\"");
     for value in ["1", "2"] {
         project.write("src/c.hlsli", format!("static const uint N = {value};"));
@@ -26,11 +30,21 @@ fn editing_an_include_rebuilds() {
 #[test]
 fn warnings_are_shown_silenced_or_denied() {
     let project = project("warnings");
-    project.write("src/a.hlsl", "float2 main(float4 color : COLOR) : SV_Target {\n  return color;\n}");
-    for (option, succeeds, is_shown) in [("warn", true, true), ("allow", true, false), ("deny", false, true)] {
-        project.write("src/lib.rs", format!("include_hlsl::include_hlsl!(\"a.hlsl\", warnings = {option});"));
+    project
+        .write("src/a.hlsl", "float2 main(float4 color : COLOR) : SV_Target {\n  return color;\n}");
+    for (option, succeeds, is_shown) in
+        [("warn", true, true), ("allow", true, false), ("deny", false, true)]
+    {
+        project.write(
+            "src/lib.rs",
+            format!("include_hlsl::include_hlsl!(\"a.hlsl\", warnings = {option});"),
+        );
         let (succeeded, messages) = project.check();
-        assert_eq!((succeeded, messages.contains("src/a.hlsl:2:10")), (succeeds, is_shown), "{messages}");
+        assert_eq!(
+            (succeeded, messages.contains("src/a.hlsl:2:10")),
+            (succeeds, is_shown),
+            "{messages}"
+        );
     }
 }
 
@@ -56,7 +70,8 @@ fn generated(shader: &str) -> String {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(shader);
     let mut options = Options::default();
     options.compiler.enable_16bit_types = true;
-    let compiled = compiler_core::compile(&path, &options.compiler, &DiskFiles).unwrap_or_else(|failure| panic!("{failure}"));
+    let compiled = compiler_core::compile(&path, &options.compiler, &DiskFiles)
+        .unwrap_or_else(|failure| panic!("{failure}"));
     let mut program = Program::new(&[path.file_stem().unwrap().to_str().unwrap()], &options);
     for module in &compiled.modules {
         program.add(&module.interface, Spirv::Words(&module.words));
@@ -66,7 +81,8 @@ fn generated(shader: &str) -> String {
 
 #[test]
 fn generated_code_passes_every_lint_and_comments_stay_text() {
-    let shaders = ["layouts", "draw", "blur", "packed"].map(|name| format!("../include-hlsl/tests/shaders/{name}.hlsl"));
+    let shaders = ["layouts", "draw", "blur", "packed"]
+        .map(|name| format!("../include-hlsl/tests/shaders/{name}.hlsl"));
     let shaders = shaders.iter().map(String::as_str).chain(["tests/shaders/awkward.hlsl"]);
     let header = "//! Bindings.\n#![no_std]\n#![forbid(unsafe_code)]\n\
         #![deny(warnings, missing_docs, missing_debug_implementations, clippy::pedantic)]\n";

@@ -175,8 +175,7 @@ fn module(
     stopwatch.lap("lower");
     passes::run(&mut module, cx.options, cx.sources, diagnostics)?;
     stopwatch.lap("passes");
-    let mut interface =
-        interface::describe(cx, layout, &externals, &mut module, diagnostics)?;
+    let mut interface = interface::describe(cx, layout, &externals, &mut module, diagnostics)?;
     stopwatch.lap("interface");
     let words = emit::emit(cx, entries, &module, &mut interface, diagnostics)?;
     stopwatch.lap("emit");

@@ -73,7 +73,11 @@ const fn conversion(standard: Standard, range: Range) -> [[f32; 4]; 3] {
         Standard::Bt2020 => (0.2627, 0.0593),
     };
     let (cr, cb, green) = (2.0 * (1.0 - red), 2.0 * (1.0 - blue), 1.0 - red - blue);
-    [channel(range, 0.0, cr), channel(range, -cb * blue / green, -cr * red / green), channel(range, cb, 0.0)]
+    [
+        channel(range, 0.0, cr),
+        channel(range, -cb * blue / green, -cr * red / green),
+        channel(range, cb, 0.0),
+    ]
 }
 
 /// The weights of stored values that give luma plus so much Cb and Cr.

@@ -12,7 +12,12 @@ use compiler_core::{Stage, Target};
 type Entry<'a> = (&'a Unit, &'a EntryPoint);
 
 /// Reports the messages of a program's units, and stages that do not fit if all compiled.
-pub(crate) fn report(units: &[(&Unit, &Outcome)], is_explicit: bool, errors: &mut Messages, warnings: &mut Messages) {
+pub(crate) fn report(
+    units: &[(&Unit, &Outcome)],
+    is_explicit: bool,
+    errors: &mut Messages,
+    warnings: &mut Messages,
+) {
     for (unit, outcome) in units {
         outcome.errors.iter().for_each(|error| errors.add(error, &unit.note));
         outcome.warnings.iter().for_each(|warning| warnings.add(warning, &unit.note));
@@ -40,7 +45,8 @@ fn check(units: &[(&Unit, &Outcome)], is_explicit: bool, errors: &mut Messages) 
             let stage = consumer.1.stage;
             let earlier = predecessors(stage).iter().find(|&&stage| of(stage).next().is_some());
             let meshes = of(Stage::Mesh).filter(|_| stage == Stage::Pixel);
-            let producers: Vec<_> = earlier.into_iter().flat_map(|&it| of(it)).chain(meshes).collect();
+            let producers: Vec<_> =
+                earlier.into_iter().flat_map(|&it| of(it)).chain(meshes).collect();
             if is_explicit || (producers.len() == 1 && of(stage).count() == 1) {
                 let faults = producers.iter().map(|&producer| faults(producer, consumer));
                 let fewest = faults.min_by_key(Vec::len).unwrap_or_default();
@@ -74,14 +80,20 @@ fn faults(producer: Entry, consumer: Entry) -> Vec<String> {
 }
 
 /// How `input` is read and how it is written, if those differ.
-fn mismatch(input: &StageVariable, outputs: &[StageVariable], may_shorten: bool) -> Option<(String, String)> {
+fn mismatch(
+    input: &StageVariable,
+    outputs: &[StageVariable],
+    may_shorten: bool,
+) -> Option<(String, String)> {
     let location = input.location;
-    let name = format!("`{}`", if input.semantic.is_empty() { &input.name } else { &input.semantic });
+    let name =
+        format!("`{}`", if input.semantic.is_empty() { &input.name } else { &input.semantic });
     // A module from another compiler may have no semantics.
-    let is_same = |output: &StageVariable| match input.semantic.is_empty() || output.semantic.is_empty() {
-        true => output.location == location,
-        false => output.semantic == input.semantic,
-    };
+    let is_same =
+        |output: &StageVariable| match input.semantic.is_empty() || output.semantic.is_empty() {
+            true => output.location == location,
+            false => output.semantic == input.semantic,
+        };
     let Some(output) = outputs.iter().find(|output| is_same(output)) else {
         return Some((name, "does not write it".into()));
     };
@@ -92,7 +104,9 @@ fn mismatch(input: &StageVariable, outputs: &[StageVariable], may_shorten: bool)
     }
     let (read, written) = (hlsl_name(&input.ty), hlsl_name(&output.ty));
     let fits = match (lanes(&input.ty), lanes(&output.ty)) {
-        (Some(read), Some(written)) => read == written || may_shorten && read.0 == written.0 && read.1 < written.1,
+        (Some(read), Some(written)) => {
+            read == written || may_shorten && read.0 == written.0 && read.1 < written.1
+        }
         _ => read == written,
     };
     (!fits).then(|| (format!("{name} as `{read}`"), format!("writes it as `{written}`")))

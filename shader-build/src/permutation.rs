@@ -37,7 +37,8 @@ impl Axis {
             Kind::Values => vec![own(self.values[position].clone())],
             Kind::Choice => {
                 let named = self.values.iter().enumerate();
-                let named = named.map(|(at, value)| (format!("{}_{value}", self.name), at.to_string()));
+                let named =
+                    named.map(|(at, value)| (format!("{}_{value}", self.name), at.to_string()));
                 named.chain([own(position.to_string())]).collect()
             }
         }
@@ -52,7 +53,8 @@ impl Axis {
 /// `VeryHigh` for `VERY_HIGH`, `V4` for `4`, and `Minus1_5` for `-1.5`.
 pub(crate) fn camel_name(text: &str) -> String {
     let mut name = String::from(if text.starts_with('-') { "Minus" } else { "" });
-    for word in snake_name(text).trim_start_matches("r#").split('_').filter(|word| !word.is_empty()) {
+    for word in snake_name(text).trim_start_matches("r#").split('_').filter(|word| !word.is_empty())
+    {
         if word.starts_with(char::is_numeric) && name.is_empty() {
             name.push('V');
         } else if word.starts_with(char::is_numeric) && name.ends_with(char::is_numeric) {
@@ -66,7 +68,9 @@ pub(crate) fn camel_name(text: &str) -> String {
 
 /// How many permutations there are, or what is wrong with the axes.
 pub(crate) fn count(axes: &[Axis]) -> Result<usize> {
-    let is_name = |text: &str| !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let is_name = |text: &str| {
+        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
     distinct(axes.iter().map(|axis| (snake_name(&axis.name), &*axis.name)))?;
     let enums = axes.iter().filter_map(|axis| Some((axis.rust_type()?, &*axis.name)));
     distinct(enums.chain([(KEY.into(), "the key")]))?;
@@ -80,13 +84,17 @@ pub(crate) fn count(axes: &[Axis]) -> Result<usize> {
         }
         if let Some(value) = values.iter().find(|it| *kind == Kind::Choice && !is_name(it)) {
             let help = "`values` defines a macro as any text";
-            return Err(Error::new(format_args!("{value:?} of `{name}` is no name\n  = help: {help}")));
+            return Err(Error::new(format_args!(
+                "{value:?} of `{name}` is no name\n  = help: {help}"
+            )));
         }
         distinct(values.iter().map(|value| (camel_name(value), &**value)))?;
         count = count.saturating_mul(values.len());
     }
     if count > MOST_PERMUTATIONS {
-        return Err(Error::new(format_args!("a program may have {MOST_PERMUTATIONS} permutations, not {count}")));
+        return Err(Error::new(format_args!(
+            "a program may have {MOST_PERMUTATIONS} permutations, not {count}"
+        )));
     }
     Ok(count)
 }
@@ -95,7 +103,9 @@ fn distinct<'a>(names: impl Iterator<Item = (String, &'a str)>) -> Result<()> {
     let mut taken = BTreeMap::new();
     for (rust, given) in names {
         if let Some(first) = taken.insert(rust.clone(), given) {
-            return Err(Error::new(format_args!("`{first}` and `{given}` would both be `{rust}` in Rust")));
+            return Err(Error::new(format_args!(
+                "`{first}` and `{given}` would both be `{rust}` in Rust"
+            )));
         }
     }
     Ok(())
@@ -103,7 +113,8 @@ fn distinct<'a>(names: impl Iterator<Item = (String, &'a str)>) -> Result<()> {
 
 /// Each axis with the distance between the numbers of its neighbouring positions.
 pub(crate) fn with_steps(axes: &[Axis]) -> impl Iterator<Item = (&Axis, usize)> {
-    axes.iter().scan(1, |step, axis| Some((axis, std::mem::replace(step, *step * axis.values.len()))))
+    axes.iter()
+        .scan(1, |step, axis| Some((axis, std::mem::replace(step, *step * axis.values.len()))))
 }
 
 fn positions(axes: &[Axis], number: usize) -> impl Iterator<Item = (&Axis, usize)> {
@@ -124,21 +135,29 @@ pub(crate) fn note(axes: &[Axis], number: usize) -> String {
 
 /// The Rust source of the key and its enums.
 pub(crate) fn rust_items(axes: &[Axis], count: usize) -> String {
-    const DERIVE: &str = "#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]";
+    const DERIVE: &str =
+        "#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]";
     let (mut enums, mut fields, mut terms) = (String::new(), String::new(), Vec::new());
     for (axis, step) in with_steps(axes) {
         let (name, field) = (&axis.name, snake_name(&axis.name));
         let ty = axis.rust_type();
-        fields += &format!("/// Sets `{name}`.\npub {field}: {},\n", ty.as_deref().unwrap_or("bool"));
+        fields +=
+            &format!("/// Sets `{name}`.\npub {field}: {},\n", ty.as_deref().unwrap_or("bool"));
         terms.push(match step {
             1 => format!("self.{field} as usize"),
             _ => format!("self.{field} as usize * {step}"),
         });
         if let Some(ty) = ty {
-            enums += &format!("/// The values of `{name}`.\n{DERIVE}\n#[allow(clippy::enum_variant_names)]\n");
+            enums += &format!(
+                "/// The values of `{name}`.\n{DERIVE}\n#[allow(clippy::enum_variant_names)]\n"
+            );
             enums += &format!("pub enum {ty} {{\n#[default]\n");
             for value in &axis.values {
-                enums += &format!("{}{},\n", doc_comment(&format!("{name} is {value}.")), camel_name(value));
+                enums += &format!(
+                    "{}{},\n",
+                    doc_comment(&format!("{name} is {value}.")),
+                    camel_name(value)
+                );
             }
             enums += "}\n\n";
         }

@@ -52,7 +52,8 @@ pub(crate) fn generate<'a>(
     sources: &Sources,
     place: &Place,
 ) -> Result<Generated<'a>> {
-    let (mut bindings, mut modules, mut errors) = (Bindings::new(), BTreeMap::new(), Messages::default());
+    let (mut bindings, mut modules, mut errors) =
+        (Bindings::new(), BTreeMap::new(), Messages::default());
     let mut headers = BTreeSet::new();
     for planned in plan {
         let mut program = Program::new(&borrowed(&planned.module), &planned.options);
@@ -67,7 +68,9 @@ pub(crate) fn generate<'a>(
         }
         if !planned.axes.is_empty() {
             check_key_names(planned, &mut errors);
-            program.keyed_by(KEY).items(&permutation::rust_items(&planned.axes, planned.permutations()));
+            program
+                .keyed_by(KEY)
+                .items(&permutation::rust_items(&planned.axes, planned.permutations()));
         }
         bindings.program(program);
     }
@@ -83,7 +86,8 @@ pub(crate) fn generate<'a>(
 
 /// The generator does not look into the key's source, so a clash with it is found here.
 fn check_key_names(planned: &Planned, errors: &mut Messages) {
-    let ours: Vec<_> = planned.axes.iter().filter_map(|axis| axis.rust_type()).chain([KEY.into()]).collect();
+    let ours: Vec<_> =
+        planned.axes.iter().filter_map(|axis| axis.rust_type()).chain([KEY.into()]).collect();
     let is_renamed = |name: &str| planned.options.renames.iter().any(|rename| rename.0 == name);
     for shader in planned.outcomes.iter().flat_map(|outcome| &outcome.shaders) {
         let structs = types::structs(&shader.interface).into_iter().map(|ty| &ty.name);

@@ -55,7 +55,11 @@ impl Sources {
         Self { root: root.into(), contents: Mutex::default(), canonical: Mutex::default() }
     }
 
-    fn with_contents<T>(&self, path: &Path, take: impl FnOnce(&io::Result<(Vec<u8>, u64)>) -> T) -> T {
+    fn with_contents<T>(
+        &self,
+        path: &Path,
+        take: impl FnOnce(&io::Result<(Vec<u8>, u64)>) -> T,
+    ) -> T {
         let contents = lock(&self.contents).entry(path.into()).or_default().clone();
         take(contents.get_or_init(|| {
             let bytes = DiskFiles.read(&self.root.join(path))?;
@@ -74,7 +78,10 @@ impl Sources {
     /// A path that is the same for every way to one file.
     pub(crate) fn canonical(&self, path: &Path) -> PathBuf {
         let mut known = lock(&self.canonical);
-        known.entry(path.into()).or_insert_with(|| DiskFiles.canonical(&self.root.join(path))).clone()
+        known
+            .entry(path.into())
+            .or_insert_with(|| DiskFiles.canonical(&self.root.join(path)))
+            .clone()
     }
 
     fn answer(&self, question: Question, path: &Path) -> Option<u64> {

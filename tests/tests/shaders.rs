@@ -90,7 +90,8 @@ fn run_all(arguments: &[String]) -> Result<ExitCode> {
 
 fn run_in_child(case: &Case) -> Result<()> {
     let mut command = Command::new(env::current_exe()?);
-    let mut child = command.arg(CHILD).arg(&case.path).arg(&case.name).stderr(Stdio::piped()).spawn()?;
+    let mut child =
+        command.arg(CHILD).arg(&case.path).arg(&case.name).stderr(Stdio::piped()).spawn()?;
     let mut pipe = child.stderr.take().ok_or("no pipe to the case")?;
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {

@@ -33,7 +33,10 @@ macro_rules! scene {
 
         /// The buffer's contents; the right ones are at [`crate::FRAME_OFFSET`].
         fn frames() -> Vec<tinted::Frame> {
-            let mut frames = vec![tinted::Frame::default(); crate::FRAME_OFFSET as usize / size_of::<tinted::Frame>()];
+            let mut frames = vec![
+                tinted::Frame::default();
+                crate::FRAME_OFFSET as usize / size_of::<tinted::Frame>()
+            ];
             frames.push(tinted::Frame::new([0.0, 2.0]));
             frames
         }

@@ -49,7 +49,8 @@ impl Lowerer<'_> {
             |ty| types.as_object(ty).is_some_and(|object| object.kind == ObjectKind::BufferPointer);
         let is_one_number = |ty| types.arithmetic(ty).is_some_and(|(_, shape)| shape.count() == 1);
         if is_address(to) && (is_address(from) || is_one_number(from)) {
-            let bits = if is_address(from) { value } else { self.b.convert(value, ScalarType::U64) };
+            let bits =
+                if is_address(from) { value } else { self.b.convert(value, ScalarType::U64) };
             Ok(self.b.bitcast(bits, lowered))
         } else if is_address(from) && is_one_number(to) {
             let bits = self.b.bitcast(value, ir::TypeId::scalar(ScalarType::U64));

@@ -137,7 +137,9 @@ impl Lowerer<'_> {
         {
             let (then, otherwise) = (self.value(then)?, self.value(otherwise)?);
             return Ok(match (self.b.as_scalar(then), self.b.as_scalar(otherwise)) {
-                (_, Some(0)) if ty == ir::TypeId::BOOL => self.b.binary(Binary::And, condition, then),
+                (_, Some(0)) if ty == ir::TypeId::BOOL => {
+                    self.b.binary(Binary::And, condition, then)
+                }
                 (Some(1), _) if ty == ir::TypeId::BOOL => {
                     self.b.binary(Binary::Or, condition, otherwise)
                 }
@@ -189,7 +191,11 @@ impl Lowerer<'_> {
     }
 
     /// Gives the target and the expression's value.
-    pub(super) fn update(&mut self, update: Update, [target, operand]: &[Expr; 2]) -> Result<(Place, Value)> {
+    pub(super) fn update(
+        &mut self,
+        update: Update,
+        [target, operand]: &[Expr; 2],
+    ) -> Result<(Place, Value)> {
         let right = self.value(operand)?;
         let target = self.place(target)?;
         self.b.flags.relaxed = self.is_relaxed(target.ty);

@@ -228,11 +228,11 @@ impl<'a> Lowerer<'a> {
         pointer
     }
 
-fn needs_variable(&self, local: &Local) -> bool {
-    local.mutated
-        || local.by_reference
-        || self.holds_ray_query(local.variable.ty)
-        || local.variable.modifiers.has(Modifiers::PRECISE)
-        || local.variable.attribute(AttributeKind::ExtStorageClass).is_some()
-}
+    fn needs_variable(&self, local: &Local) -> bool {
+        local.mutated
+            || local.by_reference
+            || self.holds_ray_query(local.variable.ty)
+            || local.variable.modifiers.has(Modifiers::PRECISE)
+            || local.variable.attribute(AttributeKind::ExtStorageClass).is_some()
+    }
 }

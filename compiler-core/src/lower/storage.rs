@@ -50,10 +50,12 @@ impl Lowerer<'_> {
             PlaceKind::Texel { object, image, coordinate } => {
                 self.write_texel(*object, *image, *coordinate, value)?;
             }
-            PlaceKind::Part(whole, index) => self.write_through_copy(whole, &mut |this, copy| {
-                let part = this.part(copy, *index, place.ty);
-                this.write(&part, value)
-            })?,
+            PlaceKind::Part(whole, index) => {
+                self.write_through_copy(whole, &mut |this, copy| {
+                    let part = this.part(copy, *index, place.ty);
+                    this.write(&part, value)
+                })?
+            }
             PlaceKind::Swizzle(whole, swizzle) => self.write_swizzle(whole, *swizzle, value)?,
             PlaceKind::Bits(word, bits) => {
                 let old = self.read(word)?;
@@ -65,7 +67,12 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    pub(super) fn write_converted(&mut self, place: &Place, value: Value, from: TypeId) -> Result<()> {
+    pub(super) fn write_converted(
+        &mut self,
+        place: &Place,
+        value: Value,
+        from: TypeId,
+    ) -> Result<()> {
         let value = self.convert(value, from, place.ty)?;
         self.write(place, value)
     }
@@ -120,7 +127,8 @@ impl Lowerer<'_> {
 
     fn write_swizzle(&mut self, whole: &Place, swizzle: Swizzle, value: Value) -> Result<()> {
         let components = swizzle.as_slice();
-        if matches!(whole.ty.as_numeric(), Some((_, Shape::Vector(count))) if count == swizzle.count) {
+        if matches!(whole.ty.as_numeric(), Some((_, Shape::Vector(count))) if count == swizzle.count)
+        {
             let mut inverse = [0; 4];
             for (position, &component) in components.iter().enumerate() {
                 inverse[usize::from(component)] = position as u8;

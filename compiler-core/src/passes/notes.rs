@@ -19,7 +19,9 @@ pub(super) fn run(module: &mut Module, options: &Options) {
     for function in 0..module.functions.len() {
         if module.functions[function].body.insts.iter().any(|inst| matches!(inst.op, Op::Note(_))) {
             let mut locals = HashMap::default();
-            rebuild(module, FunctionId::new(function), &mut |b, visit| rewrite(b, visit, &mut locals));
+            rebuild(module, FunctionId::new(function), &mut |b, visit| {
+                rewrite(b, visit, &mut locals)
+            });
         }
     }
 }
@@ -59,7 +61,8 @@ fn note_write(b: &mut Builder, mut pointer: Value, locals: &HashMap<Value, u32>)
     let (mut part, mut path) = (pointer, Vec::new());
     while !locals.contains_key(&pointer) {
         let Some((Op::Access, &[whole, index])) = b.definition(pointer) else { return };
-        let is_aggregate = matches!(b.module.types.get(b.pointee(whole)), Type::Array(..) | Type::Struct(_));
+        let is_aggregate =
+            matches!(b.module.types.get(b.pointee(whole)), Type::Array(..) | Type::Struct(_));
         match b.as_scalar(index) {
             Some(index) if is_aggregate => path.push(index as u32),
             _ => (part, path) = (whole, Vec::new()),
@@ -91,7 +94,8 @@ impl Noter {
                 for index in 0..b.module.types.part_count(ty).unwrap_or(0) {
                     let Some(budget) = self.budget.checked_sub(1) else { return };
                     self.budget = budget;
-                    let inner = if in_memory { b.member(part, index) } else { b.extract(part, index) };
+                    let inner =
+                        if in_memory { b.member(part, index) } else { b.extract(part, index) };
                     self.path.push(index);
                     self.note(b, inner);
                     self.path.pop();

@@ -12,7 +12,8 @@ pub(super) fn run(module: &mut Module, diagnostics: &mut Diagnostics) -> Result<
     let objections = std::mem::take(&mut module.objections).into_iter();
     let mut open: HashMap<_, _> = objections.map(|(stage, it)| ((stage, it.span), it)).collect();
     for entry in &module.entry_points {
-        let (body, mut blocks) = (&module.functions[entry.function.index()].body, vec![BlockId::ENTRY]);
+        let (body, mut blocks) =
+            (&module.functions[entry.function.index()].body, vec![BlockId::ENTRY]);
         while let Some(block) = blocks.pop().filter(|_| !open.is_empty()) {
             for inst in body.block(block).insts.iter().map(|&inst| body.inst(inst)) {
                 blocks.extend(body.blocks_of(inst.op));

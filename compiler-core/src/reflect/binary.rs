@@ -95,7 +95,8 @@ impl<'a> Binary<'a> {
         if count(Op::MemoryModel) != 1 || count(Op::Function) != count(Op::FunctionEnd) {
             return Err(damaged("it is incomplete"));
         }
-        let links = |it: &Instruction| it.op == Op::Capability && it.word(0) == Capability::Linkage as u32;
+        let links =
+            |it: &Instruction| it.op == Op::Capability && it.word(0) == Capability::Linkage as u32;
         if count(Op::EntryPoint) == 0 && !self.instructions.iter().any(links) {
             return Err(damaged("it has no entry point"));
         }

@@ -137,7 +137,16 @@ fn add_variable(
         next = Some(location.saturating_add(location_count(&ty)));
         let (name, semantic) = name_and_semantic(module, subject, location);
         let doc = String::new();
-        list.push(StageVariable { name, parent: None, file: None, semantic, location, ty, used, doc });
+        list.push(StageVariable {
+            name,
+            parent: None,
+            file: None,
+            semantic,
+            location,
+            ty,
+            used,
+            doc,
+        });
     }
     Ok(parts.len())
 }

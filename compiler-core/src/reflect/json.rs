@@ -18,7 +18,11 @@ const VERSION: u32 = 1;
 pub fn reflection_json(modules: &[Module]) -> String {
     let mut types = Types::default();
     let modules = list(modules, |module| types.interface(&module.interface));
-    let all = [("version", number(VERSION)), ("modules", modules), ("structs", Json::List(types.structs))];
+    let all = [
+        ("version", number(VERSION)),
+        ("modules", modules),
+        ("structs", Json::List(types.structs)),
+    ];
     let mut out = String::new();
     object(all).write(0, &mut out);
     out + "\n"
@@ -40,7 +44,8 @@ impl Json {
             Self::Object(all) => (['{', '}'], all.iter().map(|it| (Some(it.0), &it.1)).collect()),
         };
         let is_flat = items.iter().all(|item| matches!(item.1, Self::Atom(_)));
-        let line = |depth| if is_flat { String::new() } else { format!("\n{}", "  ".repeat(depth)) };
+        let line =
+            |depth| if is_flat { String::new() } else { format!("\n{}", "  ".repeat(depth)) };
         out.push(brackets[0]);
         for (at, (key, value)) in items.into_iter().enumerate() {
             if at > 0 {
@@ -128,7 +133,11 @@ fn spec_constant(constant: &SpecConstant) -> Json {
 
 fn enumeration(ty: &EnumType) -> Json {
     let variants = list(&ty.variants, |it| {
-        object([("name", text(&it.name)), ("value", value(ty.scalar, it.bits)), ("doc", text(&it.doc))])
+        object([
+            ("name", text(&it.name)),
+            ("value", value(ty.scalar, it.bits)),
+            ("doc", text(&it.doc)),
+        ])
     });
     let (name, doc) = (text(&ty.name), text(&ty.doc));
     object([("name", name), ("scalar", scalar(ty.scalar)), ("variants", variants), ("doc", doc)])
@@ -224,7 +233,9 @@ impl Types {
 
     fn kind(&mut self, kind: &BindingKind) -> (&'static str, Vec<(&'static str, Json)>) {
         match kind {
-            BindingKind::UniformBuffer(ty) => ("uniform_buffer", vec![("type", self.structure(ty))]),
+            BindingKind::UniformBuffer(ty) => {
+                ("uniform_buffer", vec![("type", self.structure(ty))])
+            }
             BindingKind::StorageBuffer(it) => {
                 let ty = ("type", self.data_type(&it.content));
                 ("storage_buffer", vec![ty, ("writable", flag(it.writable)), ("raw", flag(it.raw))])

@@ -94,7 +94,10 @@ impl Checker<'_> {
                 let entity = self.struct_member(id, member)?;
                 self.member_value(base, entity, member, span)
             }
-            other => match self.length_member(other).filter(|_| self.symbols.text(ident.name) == "Length") {
+            other => match self
+                .length_member(other)
+                .filter(|_| self.symbols.text(ident.name) == "Length")
+            {
                 Some(length) => Ok(Expr::constant(TypeId::UINT, &[length.into()], span)),
                 None => Err(self.diagnostics.report(self.no_member(base.ty, ident))),
             },
@@ -105,7 +108,11 @@ impl Checker<'_> {
     fn length_member(&self, ty: Type) -> Option<u32> {
         match ty {
             Type::Array(_, length) if self.options.language == Language::Hlsl2016 => length,
-            Type::Object(patch) if matches!(patch.kind, ObjectKind::InputPatch | ObjectKind::OutputPatch) => Some(patch.count),
+            Type::Object(patch)
+                if matches!(patch.kind, ObjectKind::InputPatch | ObjectKind::OutputPatch) =>
+            {
+                Some(patch.count)
+            }
             _ => None,
         }
     }

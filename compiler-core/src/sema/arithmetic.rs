@@ -11,7 +11,9 @@ const fn precision(scalar: Scalar) -> u8 {
         Bool | LiteralInt | LiteralFloat => 0,
         Min10Float | NativeMin10Float => 10,
         Min12Int | NativeMin12Int => 12,
-        Min16Int | Min16Uint | Min16Float | NativeMin16Int | NativeMin16Uint | NativeMin16Float => 15,
+        Min16Int | Min16Uint | Min16Float | NativeMin16Int | NativeMin16Uint | NativeMin16Float => {
+            15
+        }
         Int16 | Uint16 | Float16 => 16,
         Half => 31,
         Int | Uint | PackedInt8 | PackedUint8 | Float => 32,

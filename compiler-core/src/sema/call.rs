@@ -116,7 +116,10 @@ impl Checker<'_> {
     fn with_exact_types(&self, mut arguments: Vec<Expr>) -> Vec<Expr> {
         if self.options.enable_16bit_types {
             for argument in &mut arguments {
-                argument.ty = argument.ty.as_numeric().map_or(argument.ty, |(scalar, shape)| TypeId::numeric(scalar.exact(), shape));
+                argument.ty = argument
+                    .ty
+                    .as_numeric()
+                    .map_or(argument.ty, |(scalar, shape)| TypeId::numeric(scalar.exact(), shape));
             }
         }
         arguments
@@ -132,7 +135,9 @@ impl Checker<'_> {
         let (object, name) = (self.open_buffer(object), member.last.ident);
         let given = self.template_arguments(&member.last)?;
         match self.program.types.get(object.ty) {
-            Type::Object(_) => self.call_method(object, name, &given, self.with_exact_types(arguments), span),
+            Type::Object(_) => {
+                self.call_method(object, name, &given, self.with_exact_types(arguments), span)
+            }
             Type::Struct(id) => match self.struct_member(id, member)? {
                 Entity::Functions(methods) => {
                     let candidates = self.overload_list(methods, name.span)?;
@@ -251,7 +256,12 @@ impl Checker<'_> {
     }
 
     /// Any method may be called on a read-only object. One that writes to it gets a copy.
-    fn method_object(&mut self, method: FunctionId, object: Expr, copies: &mut Vec<Expr>) -> Result<Expr> {
+    fn method_object(
+        &mut self,
+        method: FunctionId,
+        object: Expr,
+        copies: &mut Vec<Expr>,
+    ) -> Result<Expr> {
         let owner = self.program.functions[method.index()].owner.unwrap_or(object.ty);
         let object = self.base_part(object, owner);
         if !self.signatures[method.index()].may_write_object {

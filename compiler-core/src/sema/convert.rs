@@ -112,7 +112,8 @@ impl Checker<'_> {
         {
             return true;
         }
-        let are_named_structs = types.as_struct(from).is_some() && types.as_struct(to).is_some_and(|target| !target.name.is_empty());
+        let are_named_structs = types.as_struct(from).is_some()
+            && types.as_struct(to).is_some_and(|target| !target.name.is_empty());
         let is_lax = self.options.language < Language::Hlsl2021 || !are_named_structs;
         let both_aggregates = self.is_aggregate(from) && self.is_aggregate(to);
         is_lax
@@ -164,7 +165,9 @@ impl Checker<'_> {
     /// Whether a cast can fill `to` with the scalars of `from`, or with copies of its only one.
     fn can_cast_flat(&self, from: TypeId, to: TypeId) -> bool {
         let types = &self.program.types;
-        let is_flat = |ty| self.is_aggregate(ty) || types.arithmetic(ty).is_some() || types.as_object(ty).is_some();
+        let is_flat = |ty| {
+            self.is_aggregate(ty) || types.arithmetic(ty).is_some() || types.as_object(ty).is_some()
+        };
         if !is_flat(from) || !is_flat(to) {
             return false;
         }

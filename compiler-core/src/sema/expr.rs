@@ -60,9 +60,9 @@ impl Checker<'_> {
                 let ty = self.type_id(name)?.ty;
                 self.size_of(ty, span)
             }
-            Syntax::SizeOfExpr(operand) if self.expr_is_bare_literal(operand) => {
-                Err(self.diagnostics.error(span, "before HLSL 202x a literal without a suffix has no size"))
-            }
+            Syntax::SizeOfExpr(operand) if self.expr_is_bare_literal(operand) => Err(self
+                .diagnostics
+                .error(span, "before HLSL 202x a literal without a suffix has no size")),
             Syntax::SizeOfExpr(operand) => {
                 let ty = self.type_of(operand)?;
                 self.size_of(ty, span)

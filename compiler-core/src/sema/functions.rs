@@ -80,7 +80,10 @@ impl<'a> Checker<'a> {
 
     fn require_trailing_defaults(&mut self, id: FunctionId, syntax: &FunctionDecl) -> Result<()> {
         let defaults = self.signatures[id.index()].defaults.iter().zip(&syntax.parameters);
-        let Some((_, parameter)) = defaults.skip_while(|(default, _)| default.is_none()).find(|(default, _)| default.is_none()) else {
+        let Some((_, parameter)) = defaults
+            .skip_while(|(default, _)| default.is_none())
+            .find(|(default, _)| default.is_none())
+        else {
             return Ok(());
         };
         let text = "a parameter after one with a default needs a default too";
@@ -174,9 +177,14 @@ impl<'a> Checker<'a> {
             return Err(self.diagnostics.error(specifiers.span, text));
         }
         self.check_modifiers(specifiers.modifiers, on::PARAMETER, specifiers.span)?;
-        let is_stream = matches!(self.program.types.get(ty.ty), Type::Object(Object { kind: PointStream | LineStream | TriangleStream, .. }));
+        let is_stream = matches!(
+            self.program.types.get(ty.ty),
+            Type::Object(Object { kind: PointStream | LineStream | TriangleStream, .. })
+        );
         if is_stream && !(ty.modifiers.has(Modifiers::IN) && ty.modifiers.has(Modifiers::OUT)) {
-            return Err(self.diagnostics.error(specifiers.span, "a stream must be an `inout` parameter"));
+            return Err(self
+                .diagnostics
+                .error(specifiers.span, "a stream must be an `inout` parameter"));
         }
         let by_reference = ty.modifiers.has(Modifiers::GROUPSHARED);
         if by_reference {

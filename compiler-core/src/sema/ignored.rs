@@ -9,15 +9,36 @@ use crate::syntax::ast::{BaseType, Specifiers};
 
 /// The types of Direct3D's effects framework.
 const EFFECT_TYPES: [&str; 17] = [
-    "BlendState", "ComputeShader", "DepthStencilState", "DepthStencilView", "DomainShader", "GeometryShader", "HullShader",
-    "PixelShader", "RasterizerState", "RenderTargetView", "Texture", "VertexShader", "pixelfragment", "pixelshader", "texture",
-    "vertexfragment", "vertexshader",
+    "BlendState",
+    "ComputeShader",
+    "DepthStencilState",
+    "DepthStencilView",
+    "DomainShader",
+    "GeometryShader",
+    "HullShader",
+    "PixelShader",
+    "RasterizerState",
+    "RenderTargetView",
+    "Texture",
+    "VertexShader",
+    "pixelfragment",
+    "pixelshader",
+    "texture",
+    "vertexfragment",
+    "vertexshader",
 ];
 
 /// The parts of a Direct3D ray-tracing pipeline that a library can hold.
 const SUBOBJECT_TYPES: [&str; 9] = [
-    "GlobalRootSignature", "LocalRootSignature", "ProceduralPrimitiveHitGroup", "RaytracingPipelineConfig",
-    "RaytracingPipelineConfig1", "RaytracingShaderConfig", "StateObjectConfig", "SubobjectToExportsAssociation", "TriangleHitGroup",
+    "GlobalRootSignature",
+    "LocalRootSignature",
+    "ProceduralPrimitiveHitGroup",
+    "RaytracingPipelineConfig",
+    "RaytracingPipelineConfig1",
+    "RaytracingShaderConfig",
+    "StateObjectConfig",
+    "SubobjectToExportsAssociation",
+    "TriangleHitGroup",
 ];
 
 impl Checker<'_> {

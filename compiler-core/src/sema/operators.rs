@@ -156,7 +156,9 @@ impl Checker<'_> {
                 } else if !is_scoped && class != Class::Logical {
                     // Unlike in C++, two values of one enum give a third.
                     (left, right) = (self.as_underlying(left)?, self.as_underlying(right)?);
-                    return self.numeric_binary(op, left, right, span).and_then(|value| self.cast(value, ty));
+                    return self
+                        .numeric_binary(op, left, right, span)
+                        .and_then(|value| self.cast(value, ty));
                 }
             }
             (left, right) = (self.decay(left)?, self.decay(right)?);
@@ -188,10 +190,13 @@ impl Checker<'_> {
             let scalar = working_scalar(class, a.0, b.0);
             let remedy = match (op, scalar) {
                 (BinaryOp::Rem, Scalar::Double) => "cast the operands to `float`",
-                (BinaryOp::Div | BinaryOp::Rem, Scalar::Min12Int | Scalar::Min16Int) => "cast the operands to `int`",
+                (BinaryOp::Div | BinaryOp::Rem, Scalar::Min12Int | Scalar::Min16Int) => {
+                    "cast the operands to `int`"
+                }
                 _ => return Ok((scalar, shape)),
             };
-            let error = Diagnostic::error(span, format!("HLSL has no `{spelling}` on `{}`", scalar.name()));
+            let error =
+                Diagnostic::error(span, format!("HLSL has no `{spelling}` on `{}`", scalar.name()));
             return Err(self.diagnostics.report(error.help(remedy)));
         }
         Err(self.cannot_apply(spelling, &[left, right], span))

@@ -41,7 +41,8 @@ impl Checker<'_> {
         }
         for (write, (name, writers, readers), span) in named {
             let partners = if write { readers } else { writers };
-            let is_paired = sets[usize::from(!write)].is_some_and(|set: u8| partners == EVERY_STAGE || set & partners != 0);
+            let is_paired = sets[usize::from(!write)]
+                .is_some_and(|set: u8| partners == EVERY_STAGE || set & partners != 0);
             if !is_paired {
                 let text = match write {
                     true => format!("no stage reads what `{name}` writes to this field"),

@@ -29,7 +29,8 @@ impl Checker<'_> {
                 Some(object) if object.kind.is_resource() => None,
                 _ => Some(&operands[0]),
             },
-            ExprKind::Assign(operands) | ExprKind::Update(Update { yields_old: false, .. }, operands) => Some(&operands[0]),
+            ExprKind::Assign(operands)
+            | ExprKind::Update(Update { yields_old: false, .. }, operands) => Some(&operands[0]),
             ExprKind::Comma(operands) => Some(&operands[1]),
             ExprKind::Convert(operand) if self.is_view(operand.ty, place.ty) => Some(operand),
             _ => None,
@@ -42,7 +43,11 @@ impl Checker<'_> {
         let (from_summary, to_summary) = (types.summary(from), types.summary(to));
         match (types.arithmetic(from), types.arithmetic(to)) {
             (Some(_), Some(_)) => to_summary.leaves <= from_summary.leaves,
-            _ => to_summary.leaves == from_summary.leaves && !from_summary.has_objects && !to_summary.has_objects,
+            _ => {
+                to_summary.leaves == from_summary.leaves
+                    && !from_summary.has_objects
+                    && !to_summary.has_objects
+            }
         }
     }
 

@@ -235,7 +235,8 @@ impl<'a> Checker<'a> {
             return Err(self
                 .diagnostics
                 .error(initializer.span, "a field cannot have a default value"));
-        } else if matches!(&decl.kind, ast::DeclKind::Variables(written, _) if written.modifiers.has(Modifiers::CONST)) {
+        } else if matches!(&decl.kind, ast::DeclKind::Variables(written, _) if written.modifiers.has(Modifiers::CONST))
+        {
             return Err(self.diagnostics.error(ident.span, "only a `static` field can be `const`"));
         } else if self.records[owner.index()].is_interface {
             return Err(self.diagnostics.error(ident.span, "an interface cannot have fields"));

@@ -4,7 +4,9 @@
 
 use super::attributes::on;
 use super::scope::{Entity, ScopeId, ScopeKind, Wanted};
-use super::tree::{Expr, ExprKind, Global, GlobalId, GlobalKind, Ident, Modifiers, Stmt, StmtKind, Variable};
+use super::tree::{
+    Expr, ExprKind, Global, GlobalId, GlobalKind, Ident, Modifiers, Stmt, StmtKind, Variable,
+};
 use super::types::{Type, TypeId};
 use super::{Checker, Qualified};
 use crate::ShaderModel;
@@ -188,9 +190,15 @@ impl<'a> Checker<'a> {
             let unused = Variable { modifiers: Modifiers::NONE, ..variable.clone() };
             self.add_global(unused, GlobalKind::Member(block));
         }
-        let is_heap = self.symbols.text(declarator.ident.name).ends_with("DescriptorHeap") && self.predeclared(declarator.ident.name).is_some();
-        if is_heap && self.scope == ScopeId::GLOBAL && self.options.shader_model >= ShaderModel(6, 6) {
-            return Err(self.diagnostics.error(declarator.ident.span, "since shader model 6.6 this name is built in"));
+        let is_heap = self.symbols.text(declarator.ident.name).ends_with("DescriptorHeap")
+            && self.predeclared(declarator.ident.name).is_some();
+        if is_heap
+            && self.scope == ScopeId::GLOBAL
+            && self.options.shader_model >= ShaderModel(6, 6)
+        {
+            return Err(self
+                .diagnostics
+                .error(declarator.ident.span, "since shader model 6.6 this name is built in"));
         }
         self.declare(declarator.ident, Entity::Global(id))?;
         self.initialize_global(id, declarator).map(|()| id)

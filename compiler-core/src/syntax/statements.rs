@@ -161,7 +161,10 @@ impl Parser<'_> {
     }
 
     fn condition(&mut self) -> Condition {
-        if self.peek(1).is(kw::OPEN_PAREN) && !self.is(kw::DECLTYPE) || !self.is_declaration() || self.is_constructed(self.at) {
+        if self.peek(1).is(kw::OPEN_PAREN) && !self.is(kw::DECLTYPE)
+            || !self.is_declaration()
+            || self.is_constructed(self.at)
+        {
             return Condition::Expr(self.expression());
         }
         let (start, mut attributes) = (self.at, Vec::new());

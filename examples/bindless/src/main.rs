@@ -20,7 +20,9 @@ fn texel(index: u32, x: u32, y: u32) -> [u8; 3] {
 fn run() -> Result {
     let gpu = Gpu::new(&[mosaic::REQUIREMENTS])?;
     let device = &gpu.device;
-    let load = |index| Ok(gpu.image(&Picture::from_fn(TILE_SIZE, TILE_SIZE, |x, y| texel(index, x, y)))?.sampled());
+    let load = |index| {
+        Ok(gpu.image(&Picture::from_fn(TILE_SIZE, TILE_SIZE, |x, y| texel(index, x, y)))?.sampled())
+    };
     let early = (0..3).map(load).collect::<Result<Vec<_>>>()?;
     let late = (700..702).map(load).collect::<Result<Vec<_>>>()?;
 
@@ -34,7 +36,8 @@ fn run() -> Result {
         let layout = mosaic::PipelineLayout::new(device)?;
         let pool = mosaic::PipelineLayout::create_pool(device, 1)?;
         let pipeline = mosaic::main::create_pipeline(device, layout.handle)?;
-        let resources = mosaic::set0::Resources { tiles: tiles.whole, textures: &early, target: target.view };
+        let resources =
+            mosaic::set0::Resources { tiles: tiles.whole, textures: &early, target: target.view };
         let set = resources.create_set(device, pool, layout.set0)?;
 
         gpu.run(|commands| {

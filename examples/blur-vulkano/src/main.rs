@@ -17,16 +17,25 @@ fn run() -> Result {
     let mut gpu = Gpu::new(blur::device_features(), blur::device_extensions())?;
     let picture = Picture::test_card();
     let images = [gpu.image(&picture)?, gpu.image(&picture)?];
-    let linear = SamplerCreateInfo { mag_filter: Filter::Linear, min_filter: Filter::Linear, ..Default::default() };
+    let linear = SamplerCreateInfo {
+        mag_filter: Filter::Linear,
+        min_filter: Filter::Linear,
+        ..Default::default()
+    };
     let sampler = Sampler::new(gpu.device.clone(), linear)?;
 
     let layout = blur::create_pipeline_layout(&gpu.device)?;
-    let pipeline = blur::main::create_pipeline(&gpu.device, &layout, blur::Spec { radius: RADIUS })?;
+    let pipeline =
+        blur::main::create_pipeline(&gpu.device, &layout, blur::Spec { radius: RADIUS })?;
 
     let commands = gpu.commands.bind_pipeline_compute(pipeline)?;
     // Across into the second image, then down into the first.
     for (from, to, direction) in [(0, 1, [1.0, 0.0]), (1, 0, [0.0, 1.0])] {
-        let resources = blur::set0::Resources { source: images[from].clone(), linear_clamp: sampler.clone(), target: images[to].clone() };
+        let resources = blur::set0::Resources {
+            source: images[from].clone(),
+            linear_clamp: sampler.clone(),
+            target: images[to].clone(),
+        };
         let set = resources.create_set(gpu.sets.clone(), &layout)?;
         commands.bind_descriptor_sets(PipelineBindPoint::Compute, layout.clone(), 0, set)?;
         blur::push_constants(commands, &layout, &blur::Params::new(direction, SIGMA, true))?;

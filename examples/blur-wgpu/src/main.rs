@@ -23,12 +23,14 @@ fn run() -> Result {
     });
 
     let layout = blur::PipelineLayout::new(&device);
-    let pipeline = blur::main::create_pipeline(&device, &layout.handle, blur::Spec { radius: RADIUS });
+    let pipeline =
+        blur::main::create_pipeline(&device, &layout.handle, blur::Spec { radius: RADIUS });
 
     let mut commands = device.create_command_encoder(&Default::default());
     // Across into the second texture, then down into the first.
     for (from, to, direction) in [(0, 1, [1.0, 0.0]), (1, 0, [0.0, 1.0])] {
-        let resources = blur::set0::Resources { source: &textures[from], linear_clamp, target: &textures[to] };
+        let resources =
+            blur::set0::Resources { source: &textures[from], linear_clamp, target: &textures[to] };
         let [x, y, z] = blur::main::workgroups_for([picture.width, picture.height, 1]);
         let mut pass = commands.begin_compute_pass(&Default::default());
         pass.set_pipeline(&pipeline);

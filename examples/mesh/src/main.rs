@@ -24,7 +24,8 @@ fn run() -> Result {
         Some("--watch") => true,
         Some(_) => return Err("the only option is `--watch`".into()),
     };
-    let projection = rh::proj::directx::perspective(0.6, SIZE[0] as f32 / SIZE[1] as f32, 1.0, 50.0);
+    let projection =
+        rh::proj::directx::perspective(0.6, SIZE[0] as f32 / SIZE[1] as f32, 1.0, 50.0);
     let scene = scene::SceneInit {
         view_projection: projection * rh::view::look_at_mat4(EYE, Vec3::NEG_Y * 0.3, Vec3::Y),
         eye: EYE,
@@ -65,7 +66,8 @@ fn run() -> Result {
 fn check(picture: &Picture, view_projection: Mat4, objects: [lit::Object; 2]) -> Result {
     let [plain, textured] = objects.map(|object| {
         let model = Mat4::from_cols_array_2d(&object.model);
-        let points = model::knot().into_iter().map(|vertex| model.transform_point3(vertex.position.into()));
+        let points =
+            model::knot().into_iter().map(|vertex| model.transform_point3(vertex.position.into()));
         let nearest = points.min_by(|a, b| a.distance(EYE).total_cmp(&b.distance(EYE)));
         let unit = view_projection.project_point3(nearest.unwrap_or_default()) * 0.5 + 0.5;
         picture.at((unit.x * SIZE[0] as f32) as u32, ((1.0 - unit.y) * SIZE[1] as f32) as u32)

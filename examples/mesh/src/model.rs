@@ -17,7 +17,9 @@ pub fn knot() -> Vec<Vertex> {
 
 fn vertex(ring: u32, side: u32) -> Vertex {
     let (along, around) = (ring as f32 / RINGS as f32, side as f32 / SIDES as f32);
-    let curve = |t: f32| vec3(t.sin() + 2.0 * (2.0 * t).sin(), t.cos() - 2.0 * (2.0 * t).cos(), -(3.0 * t).sin());
+    let curve = |t: f32| {
+        vec3(t.sin() + 2.0 * (2.0 * t).sin(), t.cos() - 2.0 * (2.0 * t).cos(), -(3.0 * t).sin())
+    };
     let centre = curve(along * TAU);
     let tangent = (curve(along * TAU + 0.01) - centre).normalize();
     let across = tangent.cross(Vec3::Z).normalize();
@@ -27,5 +29,9 @@ fn vertex(ring: u32, side: u32) -> Vertex {
 
 /// One tile of a green chequerboard.
 pub fn texture() -> Picture {
-    Picture::from_fn(32, 32, |x, y| if (x < 16) == (y < 16) { [30, 150, 110] } else { [190, 250, 200] })
+    Picture::from_fn(
+        32,
+        32,
+        |x, y| if (x < 16) == (y < 16) { [30, 150, 110] } else { [190, 250, 200] },
+    )
 }

@@ -29,7 +29,9 @@ impl Renderer {
         let (device, queue) = support::wgpu::open(lit::device_features(), limits)?;
         let layout = lit::PipelineLayout::new(&device);
         let sky = sky_pipeline(&device, [sky::corner::SPIRV, sky::gradient::SPIRV]);
-        let lit = lit::Key::ALL.map(|key| lit_pipeline(&device, &layout, [lit::vertex::spirv(key), lit::pixel::spirv(key)]));
+        let lit = lit::Key::ALL.map(|key| {
+            lit_pipeline(&device, &layout, [lit::vertex::spirv(key), lit::pixel::spirv(key)])
+        });
         Ok(Self { device, queue, layout, sky, lit })
     }
 
@@ -41,9 +43,15 @@ impl Renderer {
         }
     }
 
-    pub fn draw(&self, scene: &scene::Scene, objects: &[(lit::Key, lit::Object)]) -> Result<Picture> {
+    pub fn draw(
+        &self,
+        scene: &scene::Scene,
+        objects: &[(lit::Key, lit::Object)],
+    ) -> Result<Picture> {
         let Self { device, queue, layout, .. } = self;
-        let buffer = |usage, contents| device.create_buffer_init(&BufferInitDescriptor { label: None, usage, contents });
+        let buffer = |usage, contents| {
+            device.create_buffer_init(&BufferInitDescriptor { label: None, usage, contents })
+        };
         let vertices = model::knot();
         let vertex_buffer = buffer(wgpu::BufferUsages::VERTEX, cast_slice(&vertices));
         let uniforms = buffer(wgpu::BufferUsages::UNIFORM, bytes_of(scene));
@@ -58,7 +66,11 @@ impl Renderer {
             }),
         };
 
-        let target = support::wgpu::texture(device, queue, &Picture::from_fn(SIZE[0], SIZE[1], |_, _| [0; 3]));
+        let target = support::wgpu::texture(
+            device,
+            queue,
+            &Picture::from_fn(SIZE[0], SIZE[1], |_, _| [0; 3]),
+        );
         let mut commands = device.create_command_encoder(&Default::default());
         let mut pass = begin_pass(device, &mut commands, &target);
         pass.set_bind_group(scene::set0::SET, &frame.create_bind_group(device, &layout.set0), &[]);
@@ -76,23 +88,44 @@ impl Renderer {
     }
 }
 
-fn lit_pipeline(device: &wgpu::Device, layout: &lit::PipelineLayout, stages: Stages) -> wgpu::RenderPipeline {
+fn lit_pipeline(
+    device: &wgpu::Device,
+    layout: &lit::PipelineLayout,
+    stages: Stages,
+) -> wgpu::RenderPipeline {
     let ([vertex, pixel], targets) = (modules(device, stages), [Some(COLOR.into())]);
-    pipeline(device, &layout.handle, lit::vertex::vertex_state(&vertex), lit::pixel::fragment_state(&pixel, &targets))
+    pipeline(
+        device,
+        &layout.handle,
+        lit::vertex::vertex_state(&vertex),
+        lit::pixel::fragment_state(&pixel, &targets),
+    )
 }
 
 fn sky_pipeline(device: &wgpu::Device, stages: Stages) -> wgpu::RenderPipeline {
     let ([vertex, pixel], targets) = (modules(device, stages), [Some(COLOR.into())]);
     let layout = sky::PipelineLayout::new(device);
-    pipeline(device, &layout.handle, sky::corner::vertex_state(&vertex), sky::gradient::fragment_state(&pixel, &targets))
+    pipeline(
+        device,
+        &layout.handle,
+        sky::corner::vertex_state(&vertex),
+        sky::gradient::fragment_state(&pixel, &targets),
+    )
 }
 
 fn modules(device: &wgpu::Device, stages: Stages) -> [wgpu::ShaderModule; 2] {
     let sources = stages.map(|words| wgpu::ShaderSource::SpirV(words.into()));
-    sources.map(|source| device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source }))
+    sources.map(|source| {
+        device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+    })
 }
 
-fn pipeline(device: &wgpu::Device, layout: &wgpu::PipelineLayout, vertex: wgpu::VertexState, fragment: wgpu::FragmentState) -> wgpu::RenderPipeline {
+fn pipeline(
+    device: &wgpu::Device,
+    layout: &wgpu::PipelineLayout,
+    vertex: wgpu::VertexState,
+    fragment: wgpu::FragmentState,
+) -> wgpu::RenderPipeline {
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: None,
         layout: Some(layout),
@@ -112,10 +145,15 @@ fn pipeline(device: &wgpu::Device, layout: &wgpu::PipelineLayout, vertex: wgpu::
     })
 }
 
-fn begin_pass<'a>(device: &wgpu::Device, commands: &'a mut wgpu::CommandEncoder, target: &wgpu::TextureView) -> wgpu::RenderPass<'a> {
+fn begin_pass<'a>(
+    device: &wgpu::Device,
+    commands: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+) -> wgpu::RenderPass<'a> {
     let [color, depth] = [COLOR, DEPTH].map(|format| {
         let single = support::wgpu::describe(SIZE, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-        let texture = device.create_texture(&wgpu::TextureDescriptor { sample_count: SAMPLES, ..single });
+        let texture =
+            device.create_texture(&wgpu::TextureDescriptor { sample_count: SAMPLES, ..single });
         texture.create_view(&Default::default())
     });
     commands.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -127,7 +165,10 @@ fn begin_pass<'a>(device: &wgpu::Device, commands: &'a mut wgpu::CommandEncoder,
         })],
         depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
             view: &depth,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Discard }),
+            depth_ops: Some(wgpu::Operations {
+                load: wgpu::LoadOp::Clear(1.0),
+                store: wgpu::StoreOp::Discard,
+            }),
             stencil_ops: None,
         }),
         ..Default::default()

@@ -17,13 +17,16 @@ pub fn build(gpu: &Gpu, triangles: &[[[f32; 3]; 3]]) -> Result<vk::AccelerationS
     let geometry = vk::AccelerationStructureGeometryKHR::default()
         .geometry_type(vk::GeometryTypeKHR::TRIANGLES)
         .geometry(vk::AccelerationStructureGeometryDataKHR { triangles });
-    let bottom = structure(gpu, &api, vk::AccelerationStructureTypeKHR::BOTTOM_LEVEL, geometry, count)?;
+    let bottom =
+        structure(gpu, &api, vk::AccelerationStructureTypeKHR::BOTTOM_LEVEL, geometry, count)?;
 
-    let info = vk::AccelerationStructureDeviceAddressInfoKHR::default().acceleration_structure(bottom);
+    let info =
+        vk::AccelerationStructureDeviceAddressInfoKHR::default().acceleration_structure(bottom);
     let address = unsafe { api.get_acceleration_structure_device_address(&info) };
     // A `VkAccelerationStructureInstanceKHR`: the identity, a full mask, no flags, the address.
     let identity = [1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0].map(f32::to_bits);
-    let instance = [&identity[..], &[0xff << 24, 0, address as u32, (address >> 32) as u32]].concat();
+    let instance =
+        [&identity[..], &[0xff << 24, 0, address as u32, (address >> 32) as u32]].concat();
     let instances = vk::AccelerationStructureGeometryInstancesDataKHR::default()
         .data(vk::DeviceOrHostAddressConstKHR { device_address: upload(gpu, &instance)? });
     let geometry = vk::AccelerationStructureGeometryKHR::default()
@@ -37,7 +40,8 @@ fn upload<T: Pod>(gpu: &Gpu, values: &[T]) -> Result<vk::DeviceAddress> {
     let usage = vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS
         | vk::BufferUsageFlags::STORAGE_BUFFER
         | vk::BufferUsageFlags::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR;
-    let info = vk::BufferDeviceAddressInfo::default().buffer(gpu.buffer(usage, values)?.whole.buffer);
+    let info =
+        vk::BufferDeviceAddressInfo::default().buffer(gpu.buffer(usage, values)?.whole.buffer);
     Ok(unsafe { gpu.device.get_buffer_device_address(&info) })
 }
 
@@ -49,14 +53,19 @@ fn structure(
     count: u32,
 ) -> Result<vk::AccelerationStructureKHR> {
     let geometries = [geometry];
-    let build = vk::AccelerationStructureBuildGeometryInfoKHR::default().ty(ty).geometries(&geometries);
+    let build =
+        vk::AccelerationStructureBuildGeometryInfoKHR::default().ty(ty).geometries(&geometries);
     let mut sizes = vk::AccelerationStructureBuildSizesInfoKHR::default();
     let on_device = vk::AccelerationStructureBuildTypeKHR::DEVICE;
     unsafe { api.get_acceleration_structure_build_sizes(on_device, &build, &[count], &mut sizes) };
 
-    let usage = vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
+    let usage = vk::BufferUsageFlags::ACCELERATION_STRUCTURE_STORAGE_KHR
+        | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
     let storage = gpu.buffer(usage, &vec![0_u8; sizes.acceleration_structure_size as usize])?.whole;
-    let info = vk::AccelerationStructureCreateInfoKHR::default().ty(ty).buffer(storage.buffer).size(storage.range);
+    let info = vk::AccelerationStructureCreateInfoKHR::default()
+        .ty(ty)
+        .buffer(storage.buffer)
+        .size(storage.range);
     let structure = unsafe { api.create_acceleration_structure(&info, None) }?;
     let owner = api.clone();
     gpu.defer(move |_| unsafe { owner.destroy_acceleration_structure(structure, None) });
@@ -66,6 +75,8 @@ fn structure(
     let scratch = vk::DeviceOrHostAddressKHR { device_address: scratch.next_multiple_of(256) };
     let build = build.dst_acceleration_structure(structure).scratch_data(scratch);
     let range = vk::AccelerationStructureBuildRangeInfoKHR::default().primitive_count(count);
-    gpu.run(|commands| unsafe { api.cmd_build_acceleration_structures(commands, &[build], &[&[range]]) })?;
+    gpu.run(|commands| unsafe {
+        api.cmd_build_acceleration_structures(commands, &[build], &[&[range]])
+    })?;
     Ok(structure)
 }

@@ -4,15 +4,25 @@ use crate::{Picture, Result, no_driver};
 use wgpu::util::DeviceExt;
 
 /// A device with these features and limits, and its queue.
-pub fn open(required_features: wgpu::Features, required_limits: wgpu::Limits) -> Result<(wgpu::Device, wgpu::Queue)> {
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).map_err(no_driver)?;
-    let descriptor = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
+pub fn open(
+    required_features: wgpu::Features,
+    required_limits: wgpu::Limits,
+) -> Result<(wgpu::Device, wgpu::Queue)> {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter =
+        pollster::block_on(instance.request_adapter(&Default::default())).map_err(no_driver)?;
+    let descriptor =
+        wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
     pollster::block_on(adapter.request_device(&descriptor)).map_err(no_driver)
 }
 
 /// Describes a 2D texture without mips.
-pub fn describe([width, height]: [u32; 2], format: wgpu::TextureFormat, usage: wgpu::TextureUsages) -> wgpu::TextureDescriptor<'static> {
+pub fn describe(
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::TextureDescriptor<'static> {
     wgpu::TextureDescriptor {
         label: None,
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
@@ -29,14 +39,24 @@ pub fn describe([width, height]: [u32; 2], format: wgpu::TextureFormat, usage: w
 /// An `Rgba8Unorm` texture for any use that holds `picture`.
 pub fn texture(device: &wgpu::Device, queue: &wgpu::Queue, picture: &Picture) -> wgpu::TextureView {
     use wgpu::TextureUsages as Usage;
-    let usage = Usage::TEXTURE_BINDING | Usage::STORAGE_BINDING | Usage::RENDER_ATTACHMENT | Usage::COPY_SRC;
-    let descriptor = describe([picture.width, picture.height], wgpu::TextureFormat::Rgba8Unorm, usage);
-    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), picture.bytes());
+    let usage = Usage::TEXTURE_BINDING
+        | Usage::STORAGE_BINDING
+        | Usage::RENDER_ATTACHMENT
+        | Usage::COPY_SRC;
+    let descriptor =
+        describe([picture.width, picture.height], wgpu::TextureFormat::Rgba8Unorm, usage);
+    let texture =
+        device.create_texture_with_data(queue, &descriptor, Default::default(), picture.bytes());
     texture.create_view(&Default::default())
 }
 
 /// Submits the commands, and reads the texture afterwards. Its width is a multiple of 64.
-pub fn finish(device: &wgpu::Device, queue: &wgpu::Queue, mut commands: wgpu::CommandEncoder, view: &wgpu::TextureView) -> Result<Picture> {
+pub fn finish(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    mut commands: wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+) -> Result<Picture> {
     let texture = view.texture();
     let (width, height) = (texture.width(), texture.height());
     let buffer = device.create_buffer(&wgpu::BufferDescriptor {
@@ -45,7 +65,8 @@ pub fn finish(device: &wgpu::Device, queue: &wgpu::Queue, mut commands: wgpu::Co
         usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
         mapped_at_creation: false,
     });
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width * 4), ..Default::default() };
+    let layout =
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(width * 4), ..Default::default() };
     let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
     commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
     queue.submit([commands.finish()]);

@@ -202,12 +202,25 @@ macro_rules! __wgpu_checks {
             pub fn new(device: &::wgpu::Device, records: u32) -> Self {
                 use ::wgpu::BufferUsages as Usages;
                 let size = $crate::checks::buffer_size(records) as u64;
-                Self(Self::buffer(device, size, Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST))
+                Self(Self::buffer(
+                    device,
+                    size,
+                    Usages::STORAGE | Usages::COPY_SRC | Usages::COPY_DST,
+                ))
             }
 
-            fn buffer(device: &::wgpu::Device, size: u64, usage: ::wgpu::BufferUsages) -> ::wgpu::Buffer {
+            fn buffer(
+                device: &::wgpu::Device,
+                size: u64,
+                usage: ::wgpu::BufferUsages,
+            ) -> ::wgpu::Buffer {
                 let label = $crate::__wgpu_label!();
-                device.create_buffer(&::wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false })
+                device.create_buffer(&::wgpu::BufferDescriptor {
+                    label,
+                    size,
+                    usage,
+                    mapped_at_creation: false,
+                })
             }
 
             /// What to bind as `reports`.
@@ -224,18 +237,22 @@ macro_rules! __wgpu_checks {
                 device: &::wgpu::Device,
                 queue: &::wgpu::Queue,
                 shaders: &'static [&'static [$crate::checks::Sites]],
-                receive: impl ::core::ops::FnOnce($crate::checks::Reports) + ::wgpu::WasmNotSend + 'static,
+                receive: impl ::core::ops::FnOnce($crate::checks::Reports)
+                + ::wgpu::WasmNotSend
+                + 'static,
             ) {
                 use ::core::option::Option::Some;
                 use ::wgpu::BufferUsages as Usages;
                 let copy = Self::buffer(device, self.0.size(), Usages::MAP_READ | Usages::COPY_DST);
-                let mut encoder = device.create_command_encoder(&::wgpu::CommandEncoderDescriptor::default());
+                let mut encoder =
+                    device.create_command_encoder(&::wgpu::CommandEncoderDescriptor::default());
                 encoder.copy_buffer_to_buffer(&self.0, 0, &copy, 0, self.0.size());
                 encoder.clear_buffer(&self.0, 0, Some($crate::checks::HEADER_BYTES as u64));
                 queue.submit([encoder.finish()]);
                 let mapped = ::core::clone::Clone::clone(&copy);
                 copy.map_async(::wgpu::MapMode::Read, .., move |result| {
-                    if let Some(bytes) = result.ok().and_then(|()| mapped.get_mapped_range(..).ok()) {
+                    if let Some(bytes) = result.ok().and_then(|()| mapped.get_mapped_range(..).ok())
+                    {
                         receive($crate::checks::read(&bytes, shaders));
                     }
                 });

@@ -87,16 +87,24 @@ fn write_fault(f: &mut Formatter<'_>, fault: Fault, detail: &Detail) -> Result {
         Bound::Buffer => holds(f, "buffer holds", "element"),
         Bound::Descriptors => holds(f, "array holds", "descriptor"),
         Bound::Written => write!(f, "[{at}], but that descriptor is not written"),
-        Bound::Texels => write!(f, "[{at}], but the image's size is {}", joined(&limit[..axes], "x")),
+        Bound::Texels => {
+            write!(f, "[{at}], but the image's size is {}", joined(&limit[..axes], "x"))
+        }
         Bound::Levels => write!(f, " at level {at}, but the image has {}", counted(count, "level")),
-        Bound::Samples => write!(f, " at sample {at}, but the image has {}", counted(count, "sample")),
+        Bound::Samples => {
+            write!(f, " at sample {at}, but the image has {}", counted(count, "sample"))
+        }
         Bound::Words => {
             let [byte, size] = [index[0], count].map(|words| 4 * u64::from(words));
             write!(f, " at byte {byte}, but the buffer holds {size} bytes")
         }
         Bound::Bytes => {
             let (first, last) = (offset.unwrap_or(index[0]), index[0]);
-            write!(f, " at bytes {first} to {last}, but the buffer holds {}", counted(count, "byte"))
+            write!(
+                f,
+                " at bytes {first} to {last}, but the buffer holds {}",
+                counted(count, "byte")
+            )
         }
     }?;
     f.write_str(" (")?;

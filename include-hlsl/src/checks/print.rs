@@ -35,7 +35,8 @@ pub(super) fn render(
     while let Some((before, after)) = format.split_once('%') {
         text += before;
         let parsed = Directive::parse(after);
-        let Some(((directive, rest), &(kind, count))) = parsed.and_then(|it| Some((it, arguments.next()?)))
+        let Some(((directive, rest), &(kind, count))) =
+            parsed.and_then(|it| Some((it, arguments.next()?)))
         else {
             text.push('%');
             format = after.strip_prefix('%').unwrap_or(after);
@@ -139,7 +140,8 @@ fn scientific(value: f64, precision: usize) -> (String, isize) {
 /// `%g`: so many significant digits, without zeros at the end.
 fn shortest(value: f64, significant: usize) -> String {
     let trimmed = |text: &str| -> String {
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }.into()
+        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.') } else { text }
+            .into()
     };
     let (digits, exponent) = scientific(value, significant - 1);
     match (significant - 1).checked_add_signed(-exponent) {

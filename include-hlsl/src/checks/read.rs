@@ -118,7 +118,9 @@ fn decode(site: &'static Site, record: &[u32]) -> Option<Report> {
     let detail = match site.event {
         Event::Fault(fault) => decode_fault(fault, &mut numbers)?,
         Event::Assertion(_) => Detail::Assertion,
-        Event::Print(format, arguments) => Detail::Print(print::render(format, arguments, &mut numbers)?),
+        Event::Print(format, arguments) => {
+            Detail::Print(print::render(format, arguments, &mut numbers)?)
+        }
     };
     Some(Report { site, thread: [record[2], record[3], record[4]], count: 1, detail })
 }

@@ -45,7 +45,11 @@ impl Helpers for Ash {
         if !table.is_empty() {
             emit!(code, "::include_hlsl::__ash_checks!(table);");
         }
-        emit!(code, "::include_hlsl::__ash_set!({resources}, {}, [{table}], [", set.descriptors.len());
+        emit!(
+            code,
+            "::include_hlsl::__ash_set!({resources}, {}, [{table}], [",
+            set.descriptors.len()
+        );
         let mut writers = String::new();
         for descriptor @ Descriptor { field, constant, .. } in &set.descriptors {
             let (how, ty) = element(descriptor);
@@ -57,7 +61,10 @@ impl Helpers for Ash {
             );
             if let Some(name) = range_writer(descriptor) {
                 let table = if table.is_empty() { "" } else { ", table" };
-                emit!(writers, "::include_hlsl::__ash_set!(fn {name}({constant}, {how}, {ty}{table}));");
+                emit!(
+                    writers,
+                    "::include_hlsl::__ash_set!(fn {name}({constant}, {how}, {ty}{table}));"
+                );
             }
         }
         Ok(format!("{code}]);\n{writers}"))

@@ -12,8 +12,8 @@ use crate::plan::{Planned, Roots};
 use crate::rust::Place;
 use crate::sources::Sources;
 use crate::types;
-use compiler_core::interface::{BindingKind, Count, DataType, EntryPoint, Interface, ScalarType};
 use compiler_core::Stage;
+use compiler_core::interface::{BindingKind, Count, DataType, EntryPoint, Interface, ScalarType};
 use shader_bindgen::{constant_name, snake_name};
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
@@ -33,7 +33,12 @@ extern \"C\" {
 
 const EPILOGUE: &str = "\n#ifdef __cplusplus\n}\n#endif\n";
 
-pub(crate) fn build(plan: &[Planned], roots: &Roots, sources: &Sources, place: &Place) -> Result<()> {
+pub(crate) fn build(
+    plan: &[Planned],
+    roots: &Roots,
+    sources: &Sources,
+    place: &Place,
+) -> Result<()> {
     let mut library = Library::new(&place.name);
     for program in plan {
         let is_own = |file: &Path| program.units.iter().any(|unit| unit.path == file);
@@ -48,7 +53,11 @@ pub(crate) fn build(plan: &[Planned], roots: &Roots, sources: &Sources, place: &
     output::write(&place.file("h"), format!("{PROLOGUE}{header}{EPILOGUE}").as_bytes())?;
     output::write(&place.file("c"), source.as_bytes())?;
     let mut compiler = cc::Build::new();
-    compiler.file(place.file("c")).out_dir(&place.out_dir).flag_if_supported("-std=c11").flag_if_supported("/std:c11");
+    compiler
+        .file(place.file("c"))
+        .out_dir(&place.out_dir)
+        .flag_if_supported("-std=c11")
+        .flag_if_supported("/std:c11");
     let built = compiler.try_compile(&place.name);
     built.map_err(|cause| Error::io("compile", &place.file("c"), cause))
 }
@@ -90,7 +99,10 @@ fn literal(scalar: ScalarType, bits: u64) -> Option<String> {
 }
 
 fn has_same_inputs(a: &EntryPoint, b: &EntryPoint) -> bool {
-    a.inputs.iter().map(|it| (&it.name, it.location)).eq(b.inputs.iter().map(|it| (&it.name, it.location)))
+    a.inputs
+        .iter()
+        .map(|it| (&it.name, it.location))
+        .eq(b.inputs.iter().map(|it| (&it.name, it.location)))
 }
 
 struct Library<'a> {
@@ -119,11 +131,14 @@ impl<'a> Library<'a> {
 
     /// Defines `PREFIX_NAME`, unless another stage or permutation has done so.
     fn define(&mut self, prefix: &str, name: &str, value: impl Display) {
-        let name = format!("{}_{}", prefix.to_ascii_uppercase(), constant_name(name).trim_matches('_'));
+        let name =
+            format!("{}_{}", prefix.to_ascii_uppercase(), constant_name(name).trim_matches('_'));
         let value = value.to_string();
         match self.macros.get(&name) {
             Some(first) if *first == value => {}
-            Some(first) => self.errors.error(format_args!("`{name}` would be both {first} and {value} in C")),
+            Some(first) => {
+                self.errors.error(format_args!("`{name}` would be both {first} and {value} in C"))
+            }
             None => {
                 let _ = writeln!(self.header, "#define {name} {value}");
                 self.macros.insert(name, value);
@@ -134,12 +149,16 @@ impl<'a> Library<'a> {
     fn add(&mut self, program: &'a Planned, module_of: ModuleOf) {
         let own = module_of(None);
         let _ = writeln!(self.header, "\n/* {own} */\n");
-        let shaders: Vec<_> = program.outcomes.iter().flat_map(|outcome| &outcome.shaders).collect();
+        let shaders: Vec<_> =
+            program.outcomes.iter().flat_map(|outcome| &outcome.shaders).collect();
         let mut entries: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for shader in &shaders {
             self.add_numbers(&shader.interface, &own);
             for entry in &shader.interface.entry_points {
-                entries.entry((&entry.name, entry.stage)).or_default().push((entry, &*shader.spirv.0));
+                entries
+                    .entry((&entry.name, entry.stage))
+                    .or_default()
+                    .push((entry, &*shader.spirv.0));
             }
         }
         self.add_constants(shaders.iter().map(|shader| &shader.interface), module_of);
@@ -149,7 +168,11 @@ impl<'a> Library<'a> {
                     Kind::Flag if position == 0 => {}
                     Kind::Flag => self.define(&own, &format!("KEY {}", axis.name), step),
                     _ => {
-                        let value = if value.starts_with('-') { format!("MINUS {value}") } else { value.clone() };
+                        let value = if value.starts_with('-') {
+                            format!("MINUS {value}")
+                        } else {
+                            value.clone()
+                        };
                         self.define(&own, &format!("KEY {} {value}", axis.name), position * step);
                     }
                 }
@@ -157,7 +180,8 @@ impl<'a> Library<'a> {
         }
         for (&(name, stage), permutations) in &entries {
             let is_shared = entries.keys().filter(|key| key.0 == name).count() > 1;
-            let entry = format!("{own}_{}", lower_name(if is_shared { stage.name() } else { name }));
+            let entry =
+                format!("{own}_{}", lower_name(if is_shared { stage.name() } else { name }));
             self.add_entry_point(&entry, permutations, !program.axes.is_empty());
         }
         for ty in shaders.iter().flat_map(|shader| types::structs(&shader.interface)) {
@@ -180,7 +204,11 @@ impl<'a> Library<'a> {
         }
     }
 
-    fn add_constants<'i>(&mut self, interfaces: impl Iterator<Item = &'i Interface>, module_of: ModuleOf) {
+    fn add_constants<'i>(
+        &mut self,
+        interfaces: impl Iterator<Item = &'i Interface>,
+        module_of: ModuleOf,
+    ) {
         let mut values = BTreeMap::new();
         let mut add = |file: Option<&Path>, name: String, value: Option<String>| {
             let known = values.entry((module_of(file), name)).or_insert(value.clone());
@@ -195,7 +223,11 @@ impl<'a> Library<'a> {
             }
             for ty in &interface.enums {
                 for it in &ty.variants {
-                    add(ty.file.as_deref(), format!("{} {}", ty.name, it.name), literal(ty.scalar, it.bits));
+                    add(
+                        ty.file.as_deref(),
+                        format!("{} {}", ty.name, it.name),
+                        literal(ty.scalar, it.bits),
+                    );
                 }
             }
         }
@@ -204,26 +236,46 @@ impl<'a> Library<'a> {
         }
     }
 
-    fn add_entry_point(&mut self, name: &str, permutations: &[(&EntryPoint, &'a [u8])], is_keyed: bool) {
+    fn add_entry_point(
+        &mut self,
+        name: &str,
+        permutations: &[(&EntryPoint, &'a [u8])],
+        is_keyed: bool,
+    ) {
         let (entry, bytes) = permutations[0];
         self.define(name, "NAME", string_literal(&entry.name));
         if permutations.iter().all(|other| other.0.workgroup_size == entry.workgroup_size) {
-            for (axis, length) in ["X", "Y", "Z"].into_iter().zip(entry.workgroup_size.into_iter().flatten()) {
+            for (axis, length) in
+                ["X", "Y", "Z"].into_iter().zip(entry.workgroup_size.into_iter().flatten())
+            {
                 self.define(name, &format!("WORKGROUP_SIZE_{axis}"), length);
             }
         }
-        if entry.stage == Stage::Vertex && permutations.iter().all(|other| has_same_inputs(other.0, entry)) {
+        if entry.stage == Stage::Vertex
+            && permutations.iter().all(|other| has_same_inputs(other.0, entry))
+        {
             for input in &entry.inputs {
-                self.define(name, &format!("{} {} LOCATION", input.parent.as_deref().unwrap_or(""), input.name), input.location);
+                self.define(
+                    name,
+                    &format!("{} {} LOCATION", input.parent.as_deref().unwrap_or(""), input.name),
+                    input.location,
+                );
             }
         }
         let arrays: Vec<_> = permutations.iter().map(|it| self.array(it.1)).collect();
         let sizes: Vec<_> = permutations.iter().map(|it| it.1.len().to_string()).collect();
         let (count, arrays, sizes) = match is_keyed {
-            true => (format!("[{}]", arrays.len()), format!("{{{}}}", arrays.join(", ")), format!("{{{}}}", sizes.join(", "))),
+            true => (
+                format!("[{}]", arrays.len()),
+                format!("{{{}}}", arrays.join(", ")),
+                format!("{{{}}}", sizes.join(", ")),
+            ),
             false => (String::new(), arrays.concat(), bytes.len().to_string()),
         };
-        for (declaration, value) in [(format!("const uint32_t *const {name}_spirv{count}"), arrays), (format!("const size_t {name}_spirv_size{count}"), sizes)] {
+        for (declaration, value) in [
+            (format!("const uint32_t *const {name}_spirv{count}"), arrays),
+            (format!("const size_t {name}_spirv_size{count}"), sizes),
+        ] {
             let _ = writeln!(self.header, "extern {declaration};");
             let _ = writeln!(self.source, "{declaration} = {value};");
         }

@@ -43,8 +43,13 @@ const TEST: &str = "c_library::c_and_cpp_see_the_shaders_layout_and_words";
 fn run_as_build_script() {
     let host = Command::new("rustc").args(["--print", "host-tuple"]).output().unwrap().stdout;
     let host = String::from_utf8(host).unwrap();
-    let variables = [("TARGET", host.trim()), ("HOST", host.trim()), ("OPT_LEVEL", "0"), ("DEBUG", "false")];
-    let output = Command::new(env::current_exe().unwrap()).args(["--exact", TEST]).envs(variables).output().unwrap();
+    let variables =
+        [("TARGET", host.trim()), ("HOST", host.trim()), ("OPT_LEVEL", "0"), ("DEBUG", "false")];
+    let output = Command::new(env::current_exe().unwrap())
+        .args(["--exact", TEST])
+        .envs(variables)
+        .output()
+        .unwrap();
     assert_has(&String::from_utf8_lossy(&output.stdout), &["ok. 1 passed"]);
 }
 
@@ -64,8 +69,14 @@ fn c_and_cpp_see_the_shaders_layout_and_words() {
     project.build().program(program).c_library().try_compile().unwrap();
     for (compiler, language) in [("cc", ["-xc", "-std=c11"]), ("c++", ["-xc++", "-std=c++11"])] {
         let mut command = Command::new(compiler);
-        command.current_dir(project.path("")).args(language).args(["-Wall", "-Wextra", "-pedantic", "-Werror"]);
-        let output = command.args(["-Iout", "user.c", "-Lout", "-lshaders", "-o", "user"]).output().unwrap();
+        command.current_dir(project.path("")).args(language).args([
+            "-Wall",
+            "-Wextra",
+            "-pedantic",
+            "-Werror",
+        ]);
+        let output =
+            command.args(["-Iout", "user.c", "-Lout", "-lshaders", "-o", "user"]).output().unwrap();
         assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
         assert!(Command::new(project.path("user")).status().unwrap().success());
     }

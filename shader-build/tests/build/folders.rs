@@ -41,7 +41,10 @@ fn a_header_declares_its_struct_once() {
 #[test]
 fn an_included_hlsl_file_need_not_be_a_shader() {
     let shader = format!("#define BASE 1\n#include \"part.hlsl\"\n{}", writer("part()"));
-    let project = Project::new(&[("shaders/a.hlsl", &shader), ("shaders/part.hlsl", "uint part() { return BASE; }")]);
+    let project = Project::new(&[
+        ("shaders/a.hlsl", &shader),
+        ("shaders/part.hlsl", "uint part() { return BASE; }"),
+    ]);
     assert_eq!(compiled(&project.build()), ["a.hlsl", "part.hlsl"]);
     assert!(project.has_module("a::main") && !project.has_module("part::main"));
     assert_eq!(compiled(&project.build()), [""; 0]);
@@ -72,13 +75,18 @@ fn every_failing_shader_is_reported_and_the_old_bindings_stay() {
 fn an_error_in_a_shared_header_is_told_once() {
     let shader = format!("#include \"common.hlsli\"\n{}", writer("1"));
     let header = "int broken() { return missing; }";
-    let files = [("shaders/a.hlsl", &*shader), ("shaders/b.hlsl", &shader), ("shaders/common.hlsli", header)];
+    let files = [
+        ("shaders/a.hlsl", &*shader),
+        ("shaders/b.hlsl", &shader),
+        ("shaders/common.hlsli", header),
+    ];
     assert_one_error(&Project::new(&files).build(), &["missing", "common.hlsli:1:"]);
 }
 
 #[test]
 fn warnings_are_shown_again_from_the_cache() {
-    let project = Project::new(&[("shaders/a.hlsl", &format!("#warning look here\n{}", writer("1")))]);
+    let project =
+        Project::new(&[("shaders/a.hlsl", &format!("#warning look here\n{}", writer("1")))]);
     let first = project.build().try_compile().unwrap();
     let second = project.build().try_compile().unwrap();
     assert_has(&first.warnings.concat(), &["look here", "a.hlsl:1:"]);
@@ -117,7 +125,8 @@ fn a_loop_of_links_is_an_error_and_an_editors_lock_is_not() {
 fn outputs_do_not_depend_on_threads_or_the_checkouts_path() {
     let outputs = [1, 4].map(|threads| {
         let project = Project::new(&[]);
-        (0..12).for_each(|at| project.write(&format!("shaders/s{at}.hlsl"), writer(&at.to_string())));
+        (0..12)
+            .for_each(|at| project.write(&format!("shaders/s{at}.hlsl"), writer(&at.to_string())));
         let with_debug_info = |options: &mut shader_build::Options| {
             (options.compiler.debug.file, options.compiler.debug.lines) = (true, true);
         };

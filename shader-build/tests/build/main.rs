@@ -68,7 +68,8 @@ impl Project {
     }
 
     fn files_in(&self, folder: &str) -> Vec<PathBuf> {
-        let mut files: Vec<_> = self.path(folder).read_dir().unwrap().map(|it| it.unwrap().path()).collect();
+        let mut files: Vec<_> =
+            self.path(folder).read_dir().unwrap().map(|it| it.unwrap().path()).collect();
         files.sort();
         files
     }

@@ -53,7 +53,11 @@ fn an_error_is_reported_and_mending_it_reloads() {
 fn a_changed_interface_is_refused_with_what_changed() {
     let (project, mut watcher) = start();
     for (from, to, said) in [
-        ("float bias", "int bias", "`Params.bias` was `float` at offset 4, and is now `int` at offset 4"),
+        (
+            "float bias",
+            "int bias",
+            "`Params.bias` was `float` at offset 4, and is now `int` at offset 4",
+        ),
         ("float bias;", "", "`Params.bias` is gone"),
         ("(8, 1, 1)", "(4, 1, 1)", "was in groups of 8x1x1, and is now in groups of 4x1x1"),
         ("result;", "result : register(u7);", "binding 307"),
@@ -70,6 +74,9 @@ fn a_changed_interface_is_refused_with_what_changed() {
 #[test]
 fn a_changed_constant_reloads_with_a_warning() {
     let (project, mut watcher) = start();
-    project.write("shaders/a.hlsl", SHADER.replace("STEP = 1;", "STEP = 2; // A comment is no change."));
+    project.write(
+        "shaders/a.hlsl",
+        SHADER.replace("STEP = 1;", "STEP = 2; // A comment is no change."),
+    );
     assert_has(&only_change(&mut watcher).unwrap().warnings().concat(), &["`STEP` has changed"]);
 }

@@ -43,7 +43,8 @@ impl Run<'_> {
         let size = size.max(1);
         let info = vk::BufferCreateInfo::default().size(size as u64).usage(usage);
         let handle = create!(self, create_buffer, destroy_buffer, info);
-        let memory = self.allocate(unsafe { self.device.get_buffer_memory_requirements(handle) })?;
+        let memory =
+            self.allocate(unsafe { self.device.get_buffer_memory_requirements(handle) })?;
         unsafe {
             self.device.bind_buffer_memory(handle, memory, 0)?;
             let start = self.device.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default())?;

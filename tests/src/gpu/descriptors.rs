@@ -134,7 +134,8 @@ impl Run<'_> {
         slots: &BTreeMap<u32, Slot>,
         layout: vk::DescriptorSetLayout,
     ) -> Result<vk::DescriptorSet> {
-        let size = |it: &Slot| vk::DescriptorPoolSize { ty: it.layout_type(), descriptor_count: it.count };
+        let size =
+            |it: &Slot| vk::DescriptorPoolSize { ty: it.layout_type(), descriptor_count: it.count };
         let sizes: Vec<_> = slots.values().map(size).collect();
         let info = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         let pool = create!(self, create_descriptor_pool, destroy_descriptor_pool, info);
@@ -159,8 +160,12 @@ impl Run<'_> {
         let mut image = [vk::DescriptorImageInfo::default().image_layout(LAYOUT)];
         let (mut texels, mut scene) = ([Default::default()], [Default::default()]);
         match &binding.kind {
-            Kind::SampledImage(it) => image[0].image_view = self.texture(name, it, Usage::SAMPLED)?,
-            Kind::StorageImage(it) => image[0].image_view = self.texture(name, it, Usage::STORAGE)?,
+            Kind::SampledImage(it) => {
+                image[0].image_view = self.texture(name, it, Usage::SAMPLED)?
+            }
+            Kind::StorageImage(it) => {
+                image[0].image_view = self.texture(name, it, Usage::STORAGE)?
+            }
             Kind::CombinedImageSampler(it) => {
                 image[0].image_view = self.texture(name, it, Usage::SAMPLED)?;
                 image[0].sampler = self.sampler(name, it.compared)?;
@@ -168,11 +173,13 @@ impl Run<'_> {
             Kind::Sampler => image[0].sampler = self.sampler(name, false)?,
             Kind::ComparisonSampler => image[0].sampler = self.sampler(name, true)?,
             Kind::UniformTexelBuffer(it) | Kind::StorageTexelBuffer(it) => {
-                texels[0] = self.texel_buffer(name, Format::of(it, self.job.textures.get(name))?)?;
+                texels[0] =
+                    self.texel_buffer(name, Format::of(it, self.job.textures.get(name))?)?;
             }
             Kind::AccelerationStructure => scene[0] = self.scene(name)?,
             Kind::UniformBuffer(ty) => {
-                buffer[0].buffer = self.named_buffer(name, ty.size.next_multiple_of(16) as usize)?.handle;
+                buffer[0].buffer =
+                    self.named_buffer(name, ty.size.next_multiple_of(16) as usize)?.handle;
             }
             _ => buffer[0].buffer = self.named_buffer(name, 0)?.handle,
         }

@@ -67,7 +67,8 @@ impl Run<'_> {
             .color_attachments(&targets.colours)
             .depth_attachment(&targets.depth);
         let (device, commands, draw) = (self.device, self.commands, self.job.draw);
-        let (vertex, instance, [x, y, z]) = (draw.first_vertex, draw.first_instance, self.job.groups);
+        let (vertex, instance, [x, y, z]) =
+            (draw.first_vertex, draw.first_instance, self.job.groups);
         unsafe {
             device.cmd_begin_rendering(commands, &info);
             match entry(Stage::Mesh) {
@@ -121,7 +122,11 @@ impl Run<'_> {
     }
 
     /// An attachment whose texels, resolved if it has several samples, are among the results.
-    fn target(&mut self, name: &str, format: Format) -> Result<vk::RenderingAttachmentInfo<'static>> {
+    fn target(
+        &mut self,
+        name: &str,
+        format: Format,
+    ) -> Result<vk::RenderingAttachmentInfo<'static>> {
         let mut clear = vk::ClearValue::default();
         let mut usage = vk::ImageUsageFlags::COLOR_ATTACHMENT;
         if format.is_depth() {
@@ -170,7 +175,8 @@ impl Run<'_> {
         let viewport = viewport.viewports(&viewports).scissors(&scissors);
         let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
         let samples = vk::SampleCountFlags::from_raw(self.job.target.samples.unwrap_or(1));
-        let samples = vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
+        let samples =
+            vk::PipelineMultisampleStateCreateInfo::default().rasterization_samples(samples);
         let depth = vk::PipelineDepthStencilStateCreateInfo::default()
             .depth_test_enable(true)
             .depth_write_enable(true)
@@ -193,7 +199,8 @@ impl Run<'_> {
             .color_blend_state(&blend)
             .layout(self.layout)
             .push_next(&mut rendering);
-        let made = unsafe { self.device.create_graphics_pipelines(Default::default(), &[info], None) };
+        let made =
+            unsafe { self.device.create_graphics_pipelines(Default::default(), &[info], None) };
         self.bind_pipeline(vk::PipelineBindPoint::GRAPHICS, made).map(drop)
     }
 }

@@ -106,12 +106,16 @@ impl Run<'_> {
             let first = texels.as_chunks().0;
             let uint32 = std::array::from_fn(|at| u32::from_le_bytes(first[at]));
             let colour = vk::ClearColorValue { uint32 };
-            unsafe { device.cmd_clear_color_image(commands, handle, LAYOUT, &colour, &[shape.whole()]) };
+            unsafe {
+                device.cmd_clear_color_image(commands, handle, LAYOUT, &colour, &[shape.whole()])
+            };
             return Ok(view);
         }
         let buffer = self.buffer_of(&texels[..size], Default::default())?;
         self.buffers.insert(name.into(), buffer);
-        unsafe { device.cmd_copy_buffer_to_image(commands, buffer.handle, handle, LAYOUT, &regions) };
+        unsafe {
+            device.cmd_copy_buffer_to_image(commands, buffer.handle, handle, LAYOUT, &regions)
+        };
         self.images.push(Image { handle, buffer: buffer.handle, regions });
         Ok(view)
     }
@@ -157,7 +161,9 @@ impl Run<'_> {
 
     pub(super) fn download(&self, image: &Image) {
         let Image { handle, buffer, regions } = image;
-        unsafe { self.device.cmd_copy_image_to_buffer(self.commands, *handle, LAYOUT, *buffer, regions) };
+        unsafe {
+            self.device.cmd_copy_image_to_buffer(self.commands, *handle, LAYOUT, *buffer, regions)
+        };
     }
 
     pub(super) fn sampler(&mut self, name: &str, compares: bool) -> Result<vk::Sampler> {

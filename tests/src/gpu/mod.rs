@@ -158,7 +158,12 @@ impl<'a> Run<'a> {
         let info = vk::ShaderModuleCreateInfo::default().code(&shader.words);
         let module = create!(self, create_shader_module, destroy_shader_module, info);
         for entry in &shader.interface.entry_points {
-            stages.push(PipelineStage { entry, name: CString::new(&*entry.name)?, module, constants });
+            stages.push(PipelineStage {
+                entry,
+                name: CString::new(&*entry.name)?,
+                module,
+                constants,
+            });
         }
         Ok(())
     }
@@ -183,7 +188,8 @@ impl<'a> Run<'a> {
 
     fn dispatch(&mut self, stage: &PipelineStage) -> Result<()> {
         let info = vk::ComputePipelineCreateInfo::default().stage(stage.info()).layout(self.layout);
-        let made = unsafe { self.device.create_compute_pipelines(Default::default(), &[info], None) };
+        let made =
+            unsafe { self.device.create_compute_pipelines(Default::default(), &[info], None) };
         self.bind_pipeline(vk::PipelineBindPoint::COMPUTE, made)?;
         let [x, y, z] = self.job.groups;
         unsafe { self.device.cmd_dispatch(self.commands, x, y, z) };

@@ -26,19 +26,23 @@ impl Run<'_> {
             geometry.geometry.aabbs =
                 vk::AccelerationStructureGeometryAabbsDataKHR::default().data(data).stride(24);
         } else {
-            geometry.geometry.triangles = vk::AccelerationStructureGeometryTrianglesDataKHR::default()
-                .vertex_format(vk::Format::R32G32B32_SFLOAT)
-                .vertex_data(data)
-                .vertex_stride(12)
-                .max_vertex((bytes.len() as u32 / 12).saturating_sub(1))
-                .index_type(vk::IndexType::NONE_KHR);
+            geometry.geometry.triangles =
+                vk::AccelerationStructureGeometryTrianglesDataKHR::default()
+                    .vertex_format(vk::Format::R32G32B32_SFLOAT)
+                    .vertex_data(data)
+                    .vertex_stride(12)
+                    .max_vertex((bytes.len() as u32 / 12).saturating_sub(1))
+                    .index_type(vk::IndexType::NONE_KHR);
         }
         let count = bytes.len() / if scene.boxes { 24 } else { 36 };
         let bottom = self.build(Level::BOTTOM_LEVEL, geometry, count as u32)?;
         self.instance_of(bottom)
     }
 
-    fn instance_of(&mut self, bottom: vk::AccelerationStructureKHR) -> Result<vk::AccelerationStructureKHR> {
+    fn instance_of(
+        &mut self,
+        bottom: vk::AccelerationStructureKHR,
+    ) -> Result<vk::AccelerationStructureKHR> {
         let info = vk::AccelerationStructureDeviceAddressInfoKHR::default();
         let info = info.acceleration_structure(bottom);
         let address = unsafe { self.gpu.scenes.get_acceleration_structure_device_address(&info) };
@@ -55,7 +59,8 @@ impl Run<'_> {
     }
 
     fn build_input(&mut self, bytes: &[u8]) -> Result<vk::DeviceOrHostAddressConstKHR> {
-        let buffer = self.buffer_of(bytes, Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR)?;
+        let buffer =
+            self.buffer_of(bytes, Usage::ACCELERATION_STRUCTURE_BUILD_INPUT_READ_ONLY_KHR)?;
         Ok(vk::DeviceOrHostAddressConstKHR { device_address: buffer.address })
     }
 
@@ -68,8 +73,11 @@ impl Run<'_> {
         let (scenes, geometries) = (&self.gpu.scenes, [geometry]);
         let build = vk::AccelerationStructureBuildGeometryInfoKHR::default();
         let mut build = build.ty(level).geometries(&geometries);
-        let (place, mut sizes) = (vk::AccelerationStructureBuildTypeKHR::DEVICE, Default::default());
-        unsafe { scenes.get_acceleration_structure_build_sizes(place, &build, &[count], &mut sizes) };
+        let (place, mut sizes) =
+            (vk::AccelerationStructureBuildTypeKHR::DEVICE, Default::default());
+        unsafe {
+            scenes.get_acceleration_structure_build_sizes(place, &build, &[count], &mut sizes)
+        };
         let size = sizes.acceleration_structure_size;
         let storage = self.new_buffer(size as usize, Usage::ACCELERATION_STRUCTURE_STORAGE_KHR)?;
         let info = vk::AccelerationStructureCreateInfoKHR::default().ty(level);
@@ -102,8 +110,9 @@ impl Run<'_> {
         let made = unsafe { rays.create_ray_tracing_pipelines(now, no_cache, &[info], None) };
         let pipeline = self.bind_pipeline(vk::PipelineBindPoint::RAY_TRACING_KHR, made)?;
         let (count, size) = (groups.len(), self.gpu.group_handle_size as usize);
-        let handles =
-            unsafe { rays.get_ray_tracing_shader_group_handles(pipeline, 0, count as u32, count * size) }?;
+        let handles = unsafe {
+            rays.get_ray_tracing_shader_group_handles(pipeline, 0, count as u32, count * size)
+        }?;
         let records = self.new_buffer(count * RECORD_STRIDE, Usage::SHADER_BINDING_TABLE_KHR)?;
         for (at, handle) in handles.chunks(size).enumerate() {
             records.write(at * RECORD_STRIDE, handle);

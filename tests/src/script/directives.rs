@@ -77,7 +77,8 @@ impl Script {
 
     fn add_directive(&mut self, directive: &str) -> Result<()> {
         // A name may hold `::`, so only a colon before a space ends the head.
-        let (head, text) = directive.split_once(": ").unwrap_or((directive.trim_end_matches(':'), ""));
+        let (head, text) =
+            directive.split_once(": ").unwrap_or((directive.trim_end_matches(':'), ""));
         let (verb, name) = head.trim().split_once(' ').unwrap_or((head.trim(), ""));
         let (text, words) = (text.trim(), text.split_whitespace());
         let pattern = |count| Pattern { text: text.into(), count };
@@ -94,7 +95,9 @@ impl Script {
             ("lacks", "") => self.patterns.push(pattern(Some(0))),
             ("count", _) => self.patterns.push(pattern(Some(name.parse()?))),
             ("message", "") => self.texts.push(text.into()),
-            ("warnings", "") if text == "none" => (self.no_other_warnings, self.validate) = (true, true),
+            ("warnings", "") if text == "none" => {
+                (self.no_other_warnings, self.validate) = (true, true)
+            }
             ("set", _) => append(&mut self.inputs),
             ("expect", _) if !text.is_empty() => append(&mut self.outputs),
             ("texture", _) => _ = self.job.textures.insert(name.into(), texture(words)?),

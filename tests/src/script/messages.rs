@@ -24,7 +24,8 @@ pub(super) fn check(script: &Script, path: &Path, messages: &[Message]) -> Resul
             faults.push(format!("no message has `{text}`"));
         }
         // A message in a header, or without a place, has no line for a mark.
-        unclaimed.retain(|message| line_in(message, path).is_some() || !message.rendered.contains(text));
+        unclaimed
+            .retain(|message| line_in(message, path).is_some() || !message.rendered.contains(text));
     }
     unclaimed.retain(|message| message.severity == Severity::Error || script.no_other_warnings);
     faults.extend(unclaimed.iter().map(|message| format!("unexpected: {}", message.text)));

@@ -76,7 +76,9 @@ impl Values {
             let bits = part.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
             let shown = scalar.show(bits);
             if let Some(wanted) = mismatch(scalar, content, bits) {
-                faults.push(format!("value {index} of `{name}` is {shown} ({bits:#x}), not {wanted}"));
+                faults.push(format!(
+                    "value {index} of `{name}` is {shown} ({bits:#x}), not {wanted}"
+                ));
             }
             found.push(shown);
         }

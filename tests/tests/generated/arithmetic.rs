@@ -96,7 +96,8 @@ pub fn intrinsic(name: &str, first: &Type, arguments: &[Vec<Number>]) -> Option<
         "transpose" => Some((0..a.len()).map(|at| a[at % rows * inner + at / rows]).collect()),
         "dot" | "mul" => {
             let (b, columns) = (&arguments[1], arguments[1].len() / inner);
-            let term = |at: usize, k: usize| (a[at / columns * inner + k], b[k * columns + at % columns]);
+            let term =
+                |at: usize, k: usize| (a[at / columns * inner + k], b[k * columns + at % columns]);
             (0..rows * columns).map(|at| dot(scalar, (0..inner).map(|k| term(at, k)))).collect()
         }
         _ => {

@@ -117,9 +117,7 @@ impl Lowerer<'_> {
                 self.by_rows(ty, &values, &mut |b, ty, row| b.core(op, ty, row))
             }
             Operation::Wave(op) => self.wave(op, &values, ty),
-            Operation::FixedBarrier(memory, semantics) => {
-                self.barrier(row.name, memory, semantics)
-            }
+            Operation::FixedBarrier(memory, semantics) => self.barrier(row.name, memory, semantics),
             Operation::Barrier => {
                 let flags =
                     |value| self.b.as_scalar(value).unwrap_or(0) as u8 & barrier::ALL_MEMORY;
@@ -135,7 +133,8 @@ impl Lowerer<'_> {
 
     /// Fails unless the entry point has one of `stages`.
     pub(super) fn require_stage(&mut self, name: &str, stages: &[Stage], span: Span) -> Result<()> {
-        self.stage_error(name, stages, span).map_or(Ok(()), |error| Err(self.diagnostics.report(error)))
+        self.stage_error(name, stages, span)
+            .map_or(Ok(()), |error| Err(self.diagnostics.report(error)))
     }
 
     /// Likewise, but only if the optimizer keeps the call that is being lowered.

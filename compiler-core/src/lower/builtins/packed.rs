@@ -53,7 +53,8 @@ pub(super) fn masked_differences(b: &mut Builder, x: &[Value]) -> Value {
             window = b.binary(Binary::Or, window, rest);
         }
         let pair = [reference, unpack(b, UINT4, window)];
-        let (larger, smaller) = (b.glsl(Glsl::UMax, UINT4, &pair), b.glsl(Glsl::UMin, UINT4, &pair));
+        let (larger, smaller) =
+            (b.glsl(Glsl::UMax, UINT4, &pair), b.glsl(Glsl::UMin, UINT4, &pair));
         let differences = b.binary(Binary::Sub, larger, smaller);
         let counted = b.select(masked, zero, differences);
         reduce(b, Binary::Add, counted)

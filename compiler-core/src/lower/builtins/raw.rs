@@ -36,7 +36,9 @@ fn part_layout(b: &Builder, ty: TypeId, spacing: Spacing, part: u32) -> (u32, Sp
         }
         Memory::Matrix { stride, .. } => (part * size, Spacing::Strided(stride)),
         Memory::Array { stride, element } => (part * stride, Spacing::Laid(element)),
-        Memory::Struct(ref slots) => (slots[part as usize].0, Spacing::Laid(slots[part as usize].1)),
+        Memory::Struct(ref slots) => {
+            (slots[part as usize].0, Spacing::Laid(slots[part as usize].1))
+        }
     }
 }
 

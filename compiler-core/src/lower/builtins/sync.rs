@@ -37,7 +37,8 @@ impl Lowerer<'_> {
     /// `memory` and `semantics` are `Barrier`'s flags.
     pub(super) fn barrier(&mut self, name: &str, memory: u8, semantics: u8) -> Value {
         let waits = semantics & barrier::GROUP_SYNC != 0;
-        let device_wide = semantics & barrier::DEVICE_SCOPE != 0 && memory & barrier::UAV_MEMORY != 0;
+        let device_wide =
+            semantics & barrier::DEVICE_SCOPE != 0 && memory & barrier::UAV_MEMORY != 0;
         let needs_group = waits || (!device_wide && memory != 0 && semantics != 0);
         if needs_group && self.stage != Stage::Hull {
             self.expect_stage(name, GROUP_STAGES);
@@ -47,7 +48,8 @@ impl Lowerer<'_> {
             storage |= MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY;
         }
         // A hull shader's threads can wait for each other, but share no memory.
-        let shares = GROUP_STAGES.contains(&self.stage) || (needs_group && self.stage != Stage::Hull);
+        let shares =
+            GROUP_STAGES.contains(&self.stage) || (needs_group && self.stage != Stage::Hull);
         if memory & barrier::GROUP_SHARED_MEMORY != 0 && shares {
             storage |= MemorySemantics::WORKGROUP_MEMORY;
         }

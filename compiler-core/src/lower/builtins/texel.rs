@@ -71,7 +71,8 @@ impl Lowerer<'_> {
     ) -> Result<Value> {
         let mut operands = vec![image, coordinate];
         let parts = self.subscripted(object, &mut operands);
-        let (wide, ty) = (TypeId::vector(self.accessed_scalar(object)?, 4), self.ty(object.element));
+        let (wide, ty) =
+            (TypeId::vector(self.accessed_scalar(object)?, 4), self.ty(object.element));
         let texel = self.b.op(Op::Image(ImageOp::Load, parts), wide, &operands);
         Ok(self.narrow_texel(texel, ty))
     }
@@ -87,7 +88,11 @@ impl Lowerer<'_> {
         let (scalar, count) = (self.accessed_scalar(object)?, lanes(self.b.ty(texel)).1);
         let texel = self.b.convert(texel, scalar);
         let texel = by_lanes(&mut self.b, TypeId::vector(scalar, 4), &mut |b, lane| {
-            if lane < count.into() { b.extract(texel, lane) } else { b.zero(TypeId::scalar(scalar)) }
+            if lane < count.into() {
+                b.extract(texel, lane)
+            } else {
+                b.zero(TypeId::scalar(scalar))
+            }
         });
         let mut operands = vec![image, coordinate, texel];
         let parts = self.subscripted(object, &mut operands).with(ImageParts::TEXEL);

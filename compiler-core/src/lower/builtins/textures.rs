@@ -202,7 +202,8 @@ impl Lowerer<'_> {
         if let Some(known) = self.builtins.sparse_results.iter().find(|known| known.0 == texel) {
             return known.1;
         }
-        let member = |name: &str, ty| ir::Member { name: name.to_owned(), ty, decorations: Vec::new() };
+        let member =
+            |name: &str, ty| ir::Member { name: name.to_owned(), ty, decorations: Vec::new() };
         let members = vec![member("code", TypeId::U32), member("texel", texel)];
         let ty = self.b.module.types.add_struct(ir::Struct { name: "Sparse".to_owned(), members });
         self.builtins.sparse_results.push((texel, ty));
@@ -221,7 +222,8 @@ impl Lowerer<'_> {
             let value = if position < texture.extents().into() {
                 self.b.extract(size, position as u32)
             } else {
-                let op = if texture.multisampled { ImageOp::QuerySamples } else { ImageOp::QueryLevels };
+                let op =
+                    if texture.multisampled { ImageOp::QuerySamples } else { ImageOp::QueryLevels };
                 self.b.op(Op::Image(op, none), TypeId::U32, &[image])
             };
             self.write_converted(output, value, types::TypeId::UINT)?;

@@ -44,7 +44,9 @@ fn on_vectors(b: &mut Builder, op: Wave, ty: TypeId, x: &[Value]) -> Value {
             across(b, Op::GroupNonUniformBallotBitCount, ty, Some(how), &[ballot])
         }
         Wave::Combine(combiner, how) => across(b, opcode(combiner, lanes(ty).0), ty, Some(how), x),
-        Wave::QuadSwap(direction) => in_quad(b, Op::GroupNonUniformQuadSwap, x[0], direction.into()),
+        Wave::QuadSwap(direction) => {
+            in_quad(b, Op::GroupNonUniformQuadSwap, x[0], direction.into())
+        }
         Wave::QuadRead => quad_read(b, x[0], x[1]),
         Wave::QuadVote(op) => (0..2).fold(x[0], |so_far, direction| {
             let other = in_quad(b, Op::GroupNonUniformQuadSwap, so_far, direction);

@@ -11,7 +11,13 @@ use crate::sema::types::Shape;
 use spirv::GlslStd450Op as Glsl;
 
 impl Lowerer<'_> {
-    pub(super) fn whole(&mut self, op: Whole, arguments: &[Expr], x: &[Value], ty: TypeId) -> Value {
+    pub(super) fn whole(
+        &mut self,
+        op: Whole,
+        arguments: &[Expr],
+        x: &[Value],
+        ty: TypeId,
+    ) -> Value {
         let shape = |n: usize| arguments[n].ty.as_numeric().map_or(Shape::Scalar, |it| it.1);
         let b = &mut self.b;
         match op {

@@ -59,7 +59,8 @@ fn saturate(b: &mut Builder, ty: TypeId, to: ScalarType, mut value: Value) -> Va
     let beyond = (highest / 2 + 1) as f64 * 2.0;
     let lowest = b.float(source, if to.is_signed() { -beyond } else { 0.0 });
     let (beyond, zero) = (b.float(source, beyond), b.zero(source));
-    let (fits, too_high) = (b.binary(Binary::Lt, value, beyond), b.binary(Binary::Ge, value, beyond));
+    let (fits, too_high) =
+        (b.binary(Binary::Lt, value, beyond), b.binary(Binary::Ge, value, beyond));
     let raised = b.glsl(Glsl::NMax, source, &[value, lowest]);
     // NaN neither fits nor is too high.
     let in_range = b.select(fits, raised, zero);

@@ -2,8 +2,8 @@
 //!
 //! Invariant: indices compare as unsigned, so a negative one is out of range.
 
-use crate::ir::sites::{Bound, Verb};
 use super::{Check, Pending};
+use crate::ir::sites::{Bound, Verb};
 use crate::ir::{Builder, Op, Type, TypeId, Value};
 use crate::ops::{Binary, ScalarType};
 use crate::source::Span;
@@ -42,7 +42,14 @@ pub(super) fn verb_of(op: Op) -> Option<Verb> {
 
 impl Pending {
     pub(super) const fn new(verb: Verb, bound: Bound) -> Self {
-        Self { verb, bound, subscript: Span::NONE, resource: None, in_array: false, has_offset: false }
+        Self {
+            verb,
+            bound,
+            subscript: Span::NONE,
+            resource: None,
+            in_array: false,
+            has_offset: false,
+        }
     }
 }
 
@@ -69,7 +76,8 @@ pub(super) fn fixed_check(b: &mut Builder, verb: Verb, step: Step) -> Option<Che
     if b.as_scalar(step.index).is_some_and(|index| index < count.into()) {
         return None;
     }
-    let (site, limit) = (Pending { subscript: step.span, ..Pending::new(verb, bound) }, b.u32(count));
+    let (site, limit) =
+        (Pending { subscript: step.span, ..Pending::new(verb, bound) }, b.u32(count));
     let mut check = Check::below(b, site, step.index, limit);
     if b.ty(step.index).lanes().is_some_and(|(scalar, _)| scalar.size() == 8) {
         let wide = b.convert(step.index, ScalarType::U64);
@@ -77,4 +85,3 @@ pub(super) fn fixed_check(b: &mut Builder, verb: Verb, step: Step) -> Option<Che
     }
     Some(check)
 }
-

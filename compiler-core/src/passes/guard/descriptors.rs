@@ -7,8 +7,8 @@
 //! is written, and for each its size in bytes, which is 0 if it is not written.
 
 use super::bounds::{fixed_check, path, verb_of};
-use crate::ir::sites::{Bound, Verb};
 use super::{Check, Guard, Pending, offsets, open_words, table_slot, with_number, word_buffer};
+use crate::ir::sites::{Bound, Verb};
 use crate::ir::{
     self, Builder, GlobalId, Handle, ImageClass, ImageOp, ImageParts, Op, Type, TypeId, Value,
 };
@@ -79,7 +79,8 @@ impl Guard<'_> {
             (_, Op::Image(ImageOp::Pointer, _)) => return None,
             (_, Op::Image(ImageOp::Store, _)) => (Verb::Write, vec![arguments[0]]),
             (_, Op::Image(..) | Op::Length | Op::Core(_) | Op::Inline(_)) => {
-                let is_handle = |&it: &Value| matches!(b.module.types.get(b.ty(it)), Type::Handle(_));
+                let is_handle =
+                    |&it: &Value| matches!(b.module.types.get(b.ty(it)), Type::Handle(_));
                 (Verb::Read, arguments.iter().copied().filter(is_handle).collect())
             }
             _ => return None,
@@ -113,9 +114,11 @@ impl Guard<'_> {
     ) -> Option<Descriptor> {
         let (Op::Resource(global), indices) = b.definition(handle)? else { return None };
         let (indices, mut ty) = (indices.to_vec(), b.module.globals[global.index()].ty);
-        let mut it = Descriptor { handle, global, position: None, lengths: Vec::new(), entry: None };
+        let mut it =
+            Descriptor { handle, global, position: None, lengths: Vec::new(), entry: None };
         for index in indices {
-            let (mut index, length) = (b.convert(index, ScalarType::U32), b.module.types.part_count(ty));
+            let (mut index, length) =
+                (b.convert(index, ScalarType::U32), b.module.types.part_count(ty));
             if let Some(length) = length {
                 let limit = b.u32(length);
                 checks.push(Check::below(b, it.site(verb, Bound::Descriptors), index, limit));
@@ -130,7 +133,12 @@ impl Guard<'_> {
         it.entry = self.table_entry(b, global, it.position);
         if let (Some(entry), Some(position)) = (it.entry, it.position) {
             if it.lengths[0].is_none() {
-                checks.push(Check::below(b, it.site(verb, Bound::Descriptors), position, entry.count));
+                checks.push(Check::below(
+                    b,
+                    it.site(verb, Bound::Descriptors),
+                    position,
+                    entry.count,
+                ));
             }
             let holds = with_number(b, Binary::Ne, entry.size, 0);
             let numbers = vec![position, entry.count];
@@ -167,7 +175,8 @@ impl Guard<'_> {
         let is_known = b.binary(Binary::And, is_listed, has_entry);
         let position = position.unwrap_or(zero);
         let (count, written) = (word(b, entry, 0), word(b, entry, 1));
-        let (own, is_counted) = (b.binary(Binary::Add, entry, position), b.binary(Binary::Lt, position, count));
+        let (own, is_counted) =
+            (b.binary(Binary::Add, entry, position), b.binary(Binary::Lt, position, count));
         let size = word(b, own, 2);
         let size = b.select(is_counted, size, zero);
         Some(TableEntry {
@@ -286,7 +295,8 @@ fn texel_checks(
         for axis in 0..b.ty(offset).lanes().map_or(0, |lanes| lanes.1.into()) {
             let (start, distance) = (b.extract(position, axis), b.extract(offset, axis));
             let moved = b.binary(Binary::Add, start, distance);
-            position = if b.ty(position) == TypeId::U32 { moved } else { b.insert(position, axis, moved) };
+            position =
+                if b.ty(position) == TypeId::U32 { moved } else { b.insert(position, axis, moved) };
         }
     }
     let size = b.op(Op::Image(ImageOp::QuerySize, size_parts), b.ty(position), &size_operands);

@@ -15,12 +15,12 @@ mod zeroing;
 
 use super::rebuild::{rebuild, rebuild_where};
 use crate::diagnostic::{Diagnostics, Result};
+use crate::ir::sites::{Bound, Verb};
 use crate::ir::{self, Builder, GlobalId, Module, Op, TypeId, Value};
 use crate::source::{Sources, Span};
 use crate::{Checks, Options, Slot};
-use variables::References;
-use crate::ir::sites::{Bound, Verb};
 use spirv::StorageClass;
+use variables::References;
 
 /// What a check is about, until it is known to have survived the optimizer.
 #[derive(Clone, Copy)]
@@ -155,7 +155,8 @@ fn word_buffer(module: &mut Module, name: &str, slot: Slot) -> GlobalId {
     let words = module.types.intern(ir::Type::Array(TypeId::U32, None));
     let ty = module.types.intern(ir::Type::Handle(ir::Handle::Buffer(words)));
     let mut global = ir::Global::new(name.to_owned(), ty, StorageClass::StorageBuffer, Span::NONE);
-    global.memory = Some(module.memories.intern(Memory::Array { stride: 4, element: MemoryId::PLAIN }));
+    global.memory =
+        Some(module.memories.intern(Memory::Array { stride: 4, element: MemoryId::PLAIN }));
     global.slot = Some(slot);
     module.add_global(global)
 }

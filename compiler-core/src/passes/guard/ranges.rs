@@ -5,7 +5,8 @@
 
 use crate::hash::HashMap;
 use crate::ir::{
-    BlockId, Body, Constant, Decoration, EntryPoint, Inst, Label, Module, Op, Operands, TypeId, Value,
+    BlockId, Body, Constant, Decoration, EntryPoint, Inst, Label, Module, Op, Operands, TypeId,
+    Value,
 };
 use crate::ops::{Binary, ScalarType, Unary};
 use crate::passes::rebuild::rebuild;
@@ -64,7 +65,8 @@ fn prove(module: &Module, entry: &EntryPoint) -> Proofs {
             return walk.proofs;
         }
         walks += 1;
-        may_be_negative = if walks < HOPEFUL_WALKS { walk.may_be_negative } else { vec![true; values] };
+        may_be_negative =
+            if walks < HOPEFUL_WALKS { walk.may_be_negative } else { vec![true; values] };
     }
 }
 
@@ -104,7 +106,11 @@ impl Walk<'_> {
     /// The value without a change of sign.
     fn plain(&self, value: Value) -> Value {
         match self.body.definition(value) {
-            Some((Op::Bitcast | Op::Convert, &[source])) if self.is_word(source) && self.is_word(value) => source,
+            Some((Op::Bitcast | Op::Convert, &[source]))
+                if self.is_word(source) && self.is_word(value) =>
+            {
+                source
+            }
             _ => value,
         }
     }
@@ -144,7 +150,9 @@ impl Walk<'_> {
     fn visit(&mut self, inst: &Inst) {
         let arguments = self.body.arguments(inst);
         match inst.op {
-            Op::If(label, then, otherwise, _) => self.branch(label, arguments[0], [then, otherwise]),
+            Op::If(label, then, otherwise, _) => {
+                self.branch(label, arguments[0], [then, otherwise])
+            }
             Op::Loop(label, body, continuing, _) => self.cycle(label, body, continuing, arguments),
             Op::Exit(label) => self.join(label, 0, arguments),
             Op::Continue(label) => self.join(label, 1, arguments),
@@ -154,12 +162,14 @@ impl Walk<'_> {
             }
             _ if inst.results.count == 1 => {
                 let result = Value(inst.results.start);
-                self.bounds[result.index()] = self.compute(inst.op, arguments, result).unwrap_or(ANY);
+                self.bounds[result.index()] =
+                    self.compute(inst.op, arguments, result).unwrap_or(ANY);
                 self.proofs.comparisons[result.index()] = self.holds(result);
             }
             _ => {}
         }
-        if let Some(bounds) = inst.op.label().and_then(|label| self.joins[label.index()][0].take()) {
+        if let Some(bounds) = inst.op.label().and_then(|label| self.joins[label.index()][0].take())
+        {
             self.bounds[inst.results.range()].copy_from_slice(&bounds);
         }
     }
@@ -167,7 +177,10 @@ impl Walk<'_> {
     fn join(&mut self, label: Label, which: usize, values: &[Value]) {
         let mut bounds: Vec<u32> = values.iter().map(|&value| self.bound(value)).collect();
         let joined = &mut self.joins[label.index()][which];
-        bounds.iter_mut().zip(joined.iter().flatten()).for_each(|(new, old)| *new = (*new).max(*old));
+        bounds
+            .iter_mut()
+            .zip(joined.iter().flatten())
+            .for_each(|(new, old)| *new = (*new).max(*old));
         *joined = Some(bounds);
     }
 
@@ -177,7 +190,9 @@ impl Walk<'_> {
         self.block(then, Some((condition, true)));
         let from_then = self.joins[label.index()][0].take();
         self.block(otherwise, Some((condition, false)));
-        let Some(from_then) = from_then else { return self.learn(condition, false, CONDITION_DEPTH) };
+        let Some(from_then) = from_then else {
+            return self.learn(condition, false, CONDITION_DEPTH);
+        };
         match &mut self.joins[label.index()][0] {
             Some(bounds) => bounds.iter_mut().zip(from_then).for_each(|(a, b)| *a = b.max(*a)),
             empty => {
@@ -222,7 +237,9 @@ impl Walk<'_> {
 
     /// Takes every component of `condition` to be `truth`.
     fn learn(&mut self, condition: Value, truth: bool, depth: u32) {
-        let Some((op, arguments)) = self.body.definition(condition).filter(|_| depth > 0) else { return };
+        let Some((op, arguments)) = self.body.definition(condition).filter(|_| depth > 0) else {
+            return;
+        };
         match (op, truth, arguments) {
             (Op::Unary(Unary::Not), ..) => self.learn(arguments[0], !truth, depth - 1),
             (Op::Binary(Binary::And) | Op::Core(spirv::Op::All), true, _)
@@ -269,16 +286,22 @@ impl Walk<'_> {
             Op::Select => Some(self.largest(&arguments[1..])),
             Op::Construct | Op::Shuffle(_) | Op::NonUniform => Some(self.largest(arguments)),
             Op::Extract(lane) => match self.body.definition(arguments[0]) {
-                Some((Op::Load, &[pointer])) if self.is_input(pointer, BuiltIn::LocalInvocationId) => {
+                Some((Op::Load, &[pointer]))
+                    if self.is_input(pointer, BuiltIn::LocalInvocationId) =>
+                {
                     self.group_size()?.get(lane as usize)?.checked_sub(1)
                 }
                 _ => Some(bound(0)),
             },
-            Op::Load if self.is_input(arguments[0], BuiltIn::LocalInvocationIndex) => {
-                self.group_size()?.iter().try_fold(1, |all: u32, &side| all.checked_mul(side))?.checked_sub(1)
-            }
+            Op::Load if self.is_input(arguments[0], BuiltIn::LocalInvocationIndex) => self
+                .group_size()?
+                .iter()
+                .try_fold(1, |all: u32, &side| all.checked_mul(side))?
+                .checked_sub(1),
             Op::Glsl(Glsl::UMin) => Some(bound(0).min(bound(1))),
-            Op::Glsl(Glsl::SMin) if is_positive(0) && is_positive(1) => Some(bound(0).min(bound(1))),
+            Op::Glsl(Glsl::SMin) if is_positive(0) && is_positive(1) => {
+                Some(bound(0).min(bound(1)))
+            }
             Op::Glsl(Glsl::SMax) if is_positive(0) || is_positive(1) => {
                 Some(self.largest(arguments).min(NOT_NEGATIVE))
             }
@@ -314,7 +337,9 @@ impl Walk<'_> {
 
     fn group_size(&self) -> Option<&[u32]> {
         self.entry.modes.iter().find_map(|mode| match &mode.operands {
-            Operands::Literals(sides) if mode.kind == ExecutionMode::LocalSize as u32 => Some(&sides[..]),
+            Operands::Literals(sides) if mode.kind == ExecutionMode::LocalSize as u32 => {
+                Some(&sides[..])
+            }
             _ => None,
         })
     }

@@ -6,11 +6,13 @@
 //! that did not fit. A record holds its site's number above 8 bits of length, its module's id,
 //! three words that name the thread, and its numbers. A zero ends the records early.
 
-use crate::ir::sites::{Event, Fault, Site, Sites};
 use super::{Pending, inputs, open_words, report_slot, with_number, word_buffer};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::hash::{HashMap, mix};
-use crate::ir::{Atomic, Builder, CallId, Constant, FunctionId, GlobalId, Module, Op, TypeId, Value};
+use crate::ir::sites::{Event, Fault, Site, Sites};
+use crate::ir::{
+    Atomic, Builder, CallId, Constant, FunctionId, GlobalId, Module, Op, TypeId, Value,
+};
 use crate::ops::{Binary, ScalarType};
 use crate::passes::rebuild::{Visit, rebuild};
 use crate::source::{Sources, Span};
@@ -47,8 +49,10 @@ pub(super) fn write(
     let buffer = word_buffer(module, Sites::REPORTS, report_slot(options));
     let id = module.constant(TypeId::U32, Constant::String("id".to_owned()));
     let (sites, numbers, hash) = (Vec::new(), HashMap::default(), 0);
-    let folder = sources.paths().first().and_then(|main| main.parent()).unwrap_or(Path::new("")).into();
-    let mut writer = Writer { pending, sources, folder, buffer, id, sites, numbers, hash, too_long: None };
+    let folder =
+        sources.paths().first().and_then(|main| main.parent()).unwrap_or(Path::new("")).into();
+    let mut writer =
+        Writer { pending, sources, folder, buffer, id, sites, numbers, hash, too_long: None };
     for function in (0..module.functions.len()).map(FunctionId::new) {
         let entry = module.entry_points.iter().position(|entry| entry.function == function);
         if !module.functions[function.index()].body.blocks.is_empty() {
@@ -56,7 +60,9 @@ pub(super) fn write(
         }
     }
     if let Some(span) = writer.too_long {
-        return Err(diagnostics.error(span, "the arguments of a checked `printf` exceed 1000 bytes"));
+        return Err(
+            diagnostics.error(span, "the arguments of a checked `printf` exceed 1000 bytes")
+        );
     }
     let sites = Sites { id: (writer.hash >> 32) as u32, sites: writer.sites };
     let known = module.constant(TypeId::U32, Constant::Scalar(sites.id.into()));
@@ -102,9 +108,10 @@ impl Writer<'_> {
     fn event<'v>(&self, b: &Builder, op: Op, values: &'v [Value]) -> Option<(Event, &'v [Value])> {
         match op {
             Op::Report(0) => Some((Event::Assertion(self.text(b.span)), values)),
-            Op::Report(number) => {
-                Some((Event::Fault(self.fault(b, self.pending[number as usize - 1], values)), values))
-            }
+            Op::Report(number) => Some((
+                Event::Fault(self.fault(b, self.pending[number as usize - 1], values)),
+                values,
+            )),
             Op::Inline(id) if b.module.inline[id.index()].set.as_deref() == Some(PRINTF_SET) => {
                 let (&format, values) = values.split_first()?;
                 let Constant::String(format) = b.module.as_constant(format)? else { return None };
@@ -141,17 +148,20 @@ impl Writer<'_> {
 
     /// The place of the instruction that is being rewritten, and of the calls that lead there.
     fn locations(&self, b: &Builder) -> Vec<Location> {
-        let calls = std::iter::successors(b.module.call(b.flags.call), |it| b.module.call(it.caller));
+        let calls =
+            std::iter::successors(b.module.call(b.flags.call), |it| b.module.call(it.caller));
         // The outermost call is the entry point's own.
         let calls = calls.filter(|call| call.caller != CallId::NONE).map(|call| call.site);
         let places = [b.span].into_iter().chain(calls).filter_map(|span| self.sources.locate(span));
-        places.map(|(file, line, column)| Location { file: self.short_name(file), line, column }).collect()
+        places
+            .map(|(file, line, column)| Location { file: self.short_name(file), line, column })
+            .collect()
     }
 
     fn number(&mut self, b: &Builder, entry: Option<usize>, event: Event) -> u32 {
         let entry = entry.map(|entry| &b.module.entry_points[entry]);
-        let (entry_point, stage) =
-            entry.map_or((String::new(), Stage::Compute), |entry| (entry.name.clone(), entry.stage));
+        let (entry_point, stage) = entry
+            .map_or((String::new(), Stage::Compute), |entry| (entry.name.clone(), entry.stage));
         let site = Site { entry_point, stage, locations: self.locations(b), event };
         *self.numbers.entry(format!("{site:?}")).or_insert_with_key(|text| {
             self.hash = text.bytes().fold(self.hash, |hash, byte| mix(hash, byte.into()));

@@ -4,8 +4,8 @@
 //! tells the callee whether to use it.
 
 use super::bounds::{Step, fixed_check, path, verb_of};
-use crate::ir::sites::{Bound, Verb};
 use super::{Check, Guard, Pending};
+use crate::ir::sites::{Bound, Verb};
 use crate::ir::{BlockId, Builder, FunctionId, Global, GlobalId, Module, Op, Type, TypeId, Value};
 use crate::ops::Binary;
 use crate::passes::rebuild::Visit;

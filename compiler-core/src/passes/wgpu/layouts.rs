@@ -26,7 +26,14 @@ pub(super) fn in_wgsl(
     };
     let has_arrays = storage != StorageClass::PushConstant;
     match (module.types.get(ty), module.memories.get(memory)) {
-        _ if matches!(module.types.get(ty), Type::Scalar(ScalarType::I16 | ScalarType::U16) | Type::Vector(ScalarType::I16 | ScalarType::U16, _)) => None,
+        _ if matches!(
+            module.types.get(ty),
+            Type::Scalar(ScalarType::I16 | ScalarType::U16)
+                | Type::Vector(ScalarType::I16 | ScalarType::U16, _)
+        ) =>
+        {
+            None
+        }
         (Type::Scalar(scalar), _) => Some((scalar.size(), scalar.size())),
         (Type::Vector(scalar, count), Memory::Plain) => Some((
             scalar.size() * u32::from(count),

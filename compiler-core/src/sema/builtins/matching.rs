@@ -183,9 +183,10 @@ impl Checker<'_> {
             {
                 None
             }
-            Pattern::Object(wanted) if kind != Some(wanted) => {
-                Some(format!("a `{}`", super::object_name(types, Object::new(wanted, TypeId::VOID))))
-            }
+            Pattern::Object(wanted) if kind != Some(wanted) => Some(format!(
+                "a `{}`",
+                super::object_name(types, Object::new(wanted, TypeId::VOID))
+            )),
             Pattern::AnySampler if !is_sampler => Some("a sampler".to_owned()),
             Pattern::Struct if types.as_struct(ty).is_none() => Some("a struct".to_owned()),
             Pattern::Any if ty == TypeId::VOID => Some("a value".to_owned()),
@@ -206,7 +207,9 @@ impl Checker<'_> {
             passed.push(match (parameter.mode, parameter.pattern) {
                 (Mode::In, Pattern::Any) => self.settle(argument),
                 (Mode::In, Pattern::Object(kind)) => self.pass_object(argument, kind)?,
-                (Mode::In, Pattern::AnySampler) => self.pass_object(argument, ObjectKind::Sampler)?,
+                (Mode::In, Pattern::AnySampler) => {
+                    self.pass_object(argument, ObjectKind::Sampler)?
+                }
                 (Mode::In, _) if argument.ty == ty => argument,
                 (Mode::In, _) => self.convert(argument, ty)?,
                 (Mode::Out, _) => self.output_argument(argument, ty, false)?,
@@ -242,7 +245,13 @@ impl Checker<'_> {
         let mut allowed = String::new();
         for (position, count) in counts.iter().enumerate() {
             let last = position + 1 == counts.len();
-            let joint = if position == 0 { "" } else if last { " or " } else { ", " };
+            let joint = if position == 0 {
+                ""
+            } else if last {
+                " or "
+            } else {
+                ", "
+            };
             allowed += &format!("{joint}{count}");
         }
         let plural = if counts == [1] { "" } else { "s" };

@@ -321,7 +321,11 @@ impl Checker<'_> {
             Action::Sample | Action::SampleLevelZero => match scalar.stored() {
                 stored if stored.is_float() && stored.size() < 8 => return Ok(()),
                 stored if scalar.is_integer() && stored.size() < 8 && !method.compares() => {
-                    return self.require_model(&format!("{name}` of a texture of `{}", scalar.name()), 7, span);
+                    return self.require_model(
+                        &format!("{name}` of a texture of `{}", scalar.name()),
+                        7,
+                        span,
+                    );
                 }
                 _ => {
                     let text = format!("`{name}` cannot read a texture of `{}`", scalar.name());

@@ -9,7 +9,8 @@ use tests::{Results, Shader};
 /// Decodes the report buffer of a run.
 pub fn read(shaders: &[Shader], results: &Results) -> checks::Reports {
     let tables = shaders.iter().filter_map(|shader| shader.interface.checks.as_ref());
-    let tables = tables.map(|it| Sites::new(it.id, Vec::from_iter(it.sites.iter().map(site)).leak()));
+    let tables =
+        tables.map(|it| Sites::new(it.id, Vec::from_iter(it.sites.iter().map(site)).leak()));
     let bytes = results.get(compiled::Sites::REPORTS).map_or(&[][..], Vec::as_slice);
     checks::read(bytes, &[&tables.collect::<Vec<_>>()])
 }
@@ -46,8 +47,19 @@ fn site(site: &compiled::Site) -> Site {
 
 fn fault(fault: &compiled::Fault) -> Fault {
     use Bound::*;
-    let bounds =
-        [Array, Vector, Matrix, Buffer, Words, Bytes, Texels, Levels, Samples, Descriptors, Written];
+    let bounds = [
+        Array,
+        Vector,
+        Matrix,
+        Buffer,
+        Words,
+        Bytes,
+        Texels,
+        Levels,
+        Samples,
+        Descriptors,
+        Written,
+    ];
     let verb = named(&[Verb::Read, Verb::Write, Verb::Atomic, Verb::Use], fault.verb);
     let slot = fault.slot.map(|slot| (slot.set, slot.binding));
     let extras = (fault.in_array, fault.has_offset);

@@ -28,7 +28,13 @@ fn code(x: i32, y: i32, channel: i32) -> u8 {
     (x * 53 + y * 101 + channel * 77 + x * y * 13).to_le_bytes()[0]
 }
 
-fn set_plane(job: &mut Job, name: &str, (width, height): (i32, i32), format: &str, channels: &[i32]) {
+fn set_plane(
+    job: &mut Job,
+    name: &str,
+    (width, height): (i32, i32),
+    format: &str,
+    channels: &[i32],
+) {
     let mut bytes = Vec::new();
     for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
         bytes.extend(channels.iter().map(|&channel| code(x, y, channel)));
@@ -38,7 +44,11 @@ fn set_plane(job: &mut Job, name: &str, (width, height): (i32, i32), format: &st
     job.set(name, &bytes).textures.insert(name.into(), texture);
 }
 
-fn compare(mut job: Job, params: VideoParams, expected: &dyn Fn(i32, i32) -> [f64; 4]) -> Result<()> {
+fn compare(
+    mut job: Job,
+    params: VideoParams,
+    expected: &dyn Fn(i32, i32) -> [f64; 4],
+) -> Result<()> {
     let shaders = tests::compile(SOURCE, &Options::default())?;
     let repeat = Sampler { address: Default::default(), ..Sampler::default() };
     job.samplers.insert("nearest".into(), repeat);
@@ -47,7 +57,8 @@ fn compare(mut job: Job, params: VideoParams, expected: &dyn Fn(i32, i32) -> [f6
     for (n, found) in (0..2 * (WIDTH + 2) * (HEIGHT + 2)).zip(colours) {
         let (x, y) = (n / 2 % (WIDTH + 2) - 1, n / 2 / (WIDTH + 2) - 1);
         let wanted = expected(x.clamp(0, WIDTH - 1), y.clamp(0, HEIGHT - 1));
-        let is_near = |channel: usize| (f64::from(found[channel]) - wanted[channel]).abs() < 0.1 / 255.0;
+        let is_near =
+            |channel: usize| (f64::from(found[channel]) - wanted[channel]).abs() < 0.1 / 255.0;
         assert!((0..4).all(is_near), "{params:?} at {x},{y}: {found:?}, not {wanted:?}");
     }
     Ok(())
@@ -83,7 +94,11 @@ fn nv12_and_i420_in_every_standard_and_range() -> Result<()> {
     for (standard, weights) in standards {
         for range in [Range::Limited, Range::Full] {
             let expected = |x, y| {
-                to_rgb(weights, range, [code(x, y, 0), code(x / 2, y / 2, 1), code(x / 2, y / 2, 2)])
+                to_rgb(
+                    weights,
+                    range,
+                    [code(x, y, 0), code(x / 2, y / 2, 1), code(x / 2, y / 2, 2)],
+                )
             };
             compare(nv12.clone(), VideoParams::nv12(standard, range), &expected)?;
             compare(i420.clone(), VideoParams::i420(standard, range), &expected)?;
