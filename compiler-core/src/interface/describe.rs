@@ -38,7 +38,7 @@ pub(crate) fn describe(
     interface.bindings.sort_by_key(|binding| (binding.set, binding.binding));
 
     for (entry, record) in module.entry_points.iter().zip(&externals.entries) {
-        interface.entry_points.push(entry_point(&mut data, &usage, entry, record));
+        interface.entry_points.push(entry_point(&mut data, &usage, module, entry, record));
     }
     interface.spec_constants = spec_constants(cx, layout);
     interface.constants =
@@ -54,6 +54,7 @@ pub(crate) fn describe(
 fn entry_point(
     data: &mut Describer,
     usage: &Usage,
+    module: &ir::Module,
     entry: &ir::EntryPoint,
     record: &EntryRecord,
 ) -> EntryPoint {
@@ -79,7 +80,7 @@ fn entry_point(
     EntryPoint {
         name: entry.name.clone(),
         stage: entry.stage,
-        workgroup_size: record.workgroup_size,
+        workgroup_size: module.workgroup_size(entry),
         inputs,
         outputs,
         doc,

@@ -37,6 +37,27 @@ impl Module {
         self.entry_points.iter().map(|entry| entry.function).collect()
     }
 
+    /// The value of a scalar constant, or the default of a specialization constant.
+    pub(crate) fn default_of(&self, value: Value) -> Option<u64> {
+        match *self.as_constant(value)? {
+            Constant::Scalar(bits) => Some(bits),
+            Constant::Spec(index) => Some(self.spec_constants[index as usize].default),
+            _ => None,
+        }
+    }
+
+    /// The threads in a group, with specialization constants at their defaults.
+    pub(crate) fn workgroup_size(&self, entry: &EntryPoint) -> Option<[u32; 3]> {
+        let sides: Vec<u32> = match entry.size_mode()? {
+            Operands::Literals(sides) => sides.clone(),
+            Operands::Ids(sides) => {
+                sides.iter().filter_map(|&side| Some(self.default_of(side)? as u32)).collect()
+            }
+            Operands::Strings(_) => return None,
+        };
+        sides.try_into().ok()
+    }
+
     pub(crate) fn call(&self, id: CallId) -> Option<Call> {
         Some(self.calls[id.index().checked_sub(1)?])
     }
@@ -222,4 +243,14 @@ pub(crate) struct MeshOutput {
     pub array: GlobalId,
     /// One for each member that is not a struct, in order.
     pub wires: Vec<Wire>,
+}
+
+impl EntryPoint {
+    /// What sets the size of its groups. Inline SPIR-V may override `numthreads`.
+    pub(crate) fn size_mode(&self) -> Option<&Operands> {
+        let last = |kind| self.modes.iter().rfind(|mode| mode.kind == kind as u32);
+        let mode = last(spirv::ExecutionMode::LocalSizeId)
+            .or_else(|| last(spirv::ExecutionMode::LocalSize))?;
+        Some(&mode.operands)
+    }
 }

@@ -62,11 +62,7 @@ impl Lowerer<'_> {
             modes,
             interface: Vec::new(),
         });
-        self.externals.entries.push(EntryRecord {
-            function: entry.function,
-            workgroup_size: None,
-            located: Vec::new(),
-        });
+        self.externals.entries.push(EntryRecord { function: entry.function, located: Vec::new() });
         self.entry = State::default();
 
         self.b.start(&[]);

@@ -4,7 +4,7 @@
 
 use super::Lowerer;
 use crate::diagnostic::Result;
-use crate::ir::{Constant, Decoration, Operands, Value};
+use crate::ir::{Decoration, Operands};
 use crate::sema::tree::{Attribute, AttributeArgument, AttributeKind, Variable};
 use crate::{Denormals, Stage};
 use spirv::ExecutionMode as Mode;
@@ -52,7 +52,7 @@ impl Lowerer<'_> {
                 AttributeArgument::Int(number) => self.b.u32(*number),
                 _ => self.b.u32(0),
             };
-            *length = self.default_of(value).filter(|&it| (1..=i32::MAX as u64).contains(&it)).ok_or_else(|| {
+            *length = self.b.module.default_of(value).filter(|&it| (1..=i32::MAX as u64).contains(&it)).ok_or_else(|| {
                 let text = "each number of threads must be a positive constant or specialization constant";
                 self.diagnostics.error(attribute.span, text)
             })? as u32;
@@ -63,18 +63,6 @@ impl Lowerer<'_> {
         } else {
             Decoration { kind: Mode::LocalSizeId as u32, operands: Operands::Ids(values) }
         });
-        if let Some(record) = self.externals.entries.last_mut() {
-            record.workgroup_size = Some(size);
-        }
         Ok(())
-    }
-
-    /// The value of a constant, or the default of a specialization constant.
-    fn default_of(&self, value: Value) -> Option<u64> {
-        match *self.b.module.as_constant(value)? {
-            Constant::Scalar(bits) => Some(bits),
-            Constant::Spec(index) => Some(self.b.module.spec_constants[index as usize].default),
-            _ => None,
-        }
     }
 }

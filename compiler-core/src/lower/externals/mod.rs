@@ -37,7 +37,6 @@ pub(crate) struct Externals {
 
 pub(crate) struct EntryRecord {
     pub function: FunctionId,
-    pub workgroup_size: Option<[u32; 3]>,
     pub located: Vec<Located>,
 }
 

@@ -10,7 +10,7 @@ use crate::ir::{
 };
 use crate::ops::{Binary, ScalarType, Unary};
 use crate::passes::rebuild::rebuild;
-use spirv::{BuiltIn, ExecutionMode, GlslStd450Op as Glsl};
+use spirv::{BuiltIn, GlslStd450Op as Glsl};
 
 const ANY: u32 = u32::MAX;
 const NOT_NEGATIVE: u32 = i32::MAX as u32;
@@ -336,11 +336,9 @@ impl Walk<'_> {
     }
 
     fn group_size(&self) -> Option<&[u32]> {
-        self.entry.modes.iter().find_map(|mode| match &mode.operands {
-            Operands::Literals(sides) if mode.kind == ExecutionMode::LocalSize as u32 => {
-                Some(&sides[..])
-            }
+        match self.entry.size_mode()? {
+            Operands::Literals(sides) => Some(sides),
             _ => None,
-        })
+        }
     }
 }
