@@ -29,9 +29,9 @@ pub(crate) fn combine_scalars(a: Scalar, b: Scalar) -> Scalar {
         _ if a as u8 == b as u8 => a,
         (Bool, LiteralInt) => Int,
         (LiteralInt, LiteralFloat) => LiteralFloat,
-        (Min12Int | Min16Int | Min16Uint, LiteralFloat) => Min16Float,
         (_, LiteralFloat) => Float,
-        (Bool | LiteralInt, _) => high,
+        (Bool | LiteralInt | LiteralFloat, _) => high,
+        (_, Half) => Float,
         _ if high.is_float() => high,
         (_, PackedInt8 | PackedUint8) => Uint,
         (_, Int16) if low.stored().is_unsigned() => Uint16,
@@ -103,7 +103,7 @@ pub(super) fn scalar_cost(from: Scalar, to: Scalar) -> u64 {
     if from as u8 == to as u8 {
         return 0;
     }
-    if from.is_literal() && from.is_float() == to.is_float() && to != Scalar::Bool {
+    if from.is_literal() && is_same_family(from, to) && !to.is_minimum_precision() {
         return Cost::Tie.weight() * if from.concrete() == to { 1 } else { 2 };
     }
     let middle = combine_scalars(to, from);
@@ -111,11 +111,19 @@ pub(super) fn scalar_cost(from: Scalar, to: Scalar) -> u64 {
         + step_cost(middle, to, Cost::SignOfTarget, Cost::CastOfTarget)
 }
 
+fn is_same_family(a: Scalar, b: Scalar) -> bool {
+    a.is_float() == b.is_float() && a.is_integer() == b.is_integer()
+}
+
 fn step_cost(from: Scalar, to: Scalar, sign: Cost, cast: Cost) -> u64 {
-    let same_family = from.is_float() == to.is_float() && from.is_integer() == to.is_integer();
-    if from == to || same_family && from.is_literal() {
+    let changes_sign = from.stored().is_signed() != to.stored().is_signed();
+    if from == to {
         0
-    } else if !same_family || precision(to) < precision(from) {
+    } else if !is_same_family(from, to) || precision(to) < precision(from) {
+        cast.weight()
+    } else if from.is_literal() {
+        if to.is_minimum_precision() { cast.weight() } else { 0 }
+    } else if from.is_minimum_precision() && changes_sign {
         cast.weight()
     } else if precision(to) > precision(from) {
         Cost::Promotion.weight()

@@ -46,3 +46,19 @@ int pick(min10float value) { return 3; }
     output[3] = (1 << 33) >> 33;
     output[4] = 0xFFFFFFFF / 2;
 }
+
+//! case half_and_minimum_precision_in_mixed_operations
+//! expect output: 2 1 2 2 4 4
+int pick(half value) { return 1; }
+int pick(float value) { return 2; }
+int whole(min16int value) { return 3; }
+int whole(uint value) { return 4; }
+
+[numthreads(1, 1, 1)] void main() {
+    output[0] = pick((half)input[0] + input[1]);
+    output[1] = pick((half)input[0] + 1.5);
+    output[2] = pick(input[0]);
+    output[3] = pick((min16int)input[0] * 0.5);
+    output[4] = whole(1);
+    output[5] = whole((min16uint)input[0]);
+}
