@@ -57,9 +57,6 @@ pub(crate) fn shape_converts(from: Shape, to: Shape) -> bool {
 
 /// The shape in which an operation on `a` and `b` is done.
 pub(crate) fn combine_shapes(a: Shape, b: Shape) -> Option<Shape> {
-    if a.count() == 1 && b.count() == 1 {
-        return Some(if matches!(a, Shape::Scalar) { b } else { a });
-    }
     let (larger, smaller) = if a.count() >= b.count() { (a, b) } else { (b, a) };
     if shape_converts(smaller, larger) {
         Some(larger)
@@ -109,6 +106,12 @@ pub(super) fn scalar_cost(from: Scalar, to: Scalar) -> u64 {
     let middle = combine_scalars(to, from);
     step_cost(from, middle, Cost::SignOfSource, Cost::CastOfSource)
         + step_cost(middle, to, Cost::SignOfTarget, Cost::CastOfTarget)
+}
+
+/// An enum is always cast, even to its underlying type, which only wins a tie.
+pub(super) fn enum_cost(underlying: Scalar, to: Scalar) -> u64 {
+    let tie = if underlying == to { 0 } else { Cost::Tie.weight() };
+    Cost::CastOfSource.weight() + scalar_cost(combine_scalars(to, underlying), to) + tie
 }
 
 fn is_same_family(a: Scalar, b: Scalar) -> bool {

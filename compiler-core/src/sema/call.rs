@@ -64,7 +64,7 @@ impl Checker<'_> {
                 if !is_found_by_arguments =>
             {
                 let given = self.template_arguments(name)?;
-                self.call_intrinsic(intrinsic, &given, self.with_exact_types(arguments), span)
+                self.intrinsic_call(intrinsic, &given, arguments, span)
             }
             None | Some(Entity::Functions(_) | Entity::Builtin(builtins::Name::Function(_))) => {
                 self.call_function(scope, name, arguments, span)
@@ -97,7 +97,7 @@ impl Checker<'_> {
             && (candidates.is_empty()
                 || given.is_empty() && self.intrinsic_cost(intrinsic, &arguments).is_some())
         {
-            return self.call_intrinsic(intrinsic, &given, self.with_exact_types(arguments), span);
+            return self.intrinsic_call(intrinsic, &given, arguments, span);
         }
         let object_is_const = self.body.this_is_const;
         let call = Call { name: name.ident, given: &given, arguments: &arguments, object_is_const };
@@ -112,17 +112,16 @@ impl Checker<'_> {
         self.make_call(function, object, arguments, span)
     }
 
-    /// Built-ins take a minimum-precision type that is 16 bits wide as the plain 16-bit type.
-    fn with_exact_types(&self, mut arguments: Vec<Expr>) -> Vec<Expr> {
-        if self.options.enable_16bit_types {
-            for argument in &mut arguments {
-                argument.ty = argument
-                    .ty
-                    .as_numeric()
-                    .map_or(argument.ty, |(scalar, shape)| TypeId::numeric(scalar.exact(), shape));
-            }
-        }
-        arguments
+    fn intrinsic_call(
+        &mut self,
+        name: builtins::FunctionName,
+        given: &[TemplateValue],
+        arguments: Vec<Expr>,
+        span: Span,
+    ) -> Result<Expr> {
+        let mut call = self.call_intrinsic(name, given, with_exact_types(arguments), span)?;
+        call.ty = call.ty.as_computed();
+        Ok(call)
     }
 
     fn call_member(
@@ -136,7 +135,7 @@ impl Checker<'_> {
         let given = self.template_arguments(&member.last)?;
         match self.program.types.get(object.ty) {
             Type::Object(_) => {
-                self.call_method(object, name, &given, self.with_exact_types(arguments), span)
+                self.call_method(object, name, &given, with_exact_types(arguments), span)
             }
             Type::Struct(id) => match self.struct_member(id, member)? {
                 Entity::Functions(methods) => {
@@ -365,4 +364,17 @@ impl Checker<'_> {
         }
         self.within(scope, |c| c.initializer(ty, default))
     }
+}
+
+/// Built-ins take a minimum-precision type that is 16 bits wide as the plain 16-bit type.
+fn with_exact_types(mut arguments: Vec<Expr>) -> Vec<Expr> {
+    let mut at = 0;
+    while at < arguments.len() {
+        let ty = &mut arguments[at].ty;
+        if let Some((scalar, _)) = ty.as_numeric() {
+            *ty = ty.with_scalar(scalar.exact());
+        }
+        at += 1;
+    }
+    arguments
 }

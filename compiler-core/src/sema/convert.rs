@@ -4,7 +4,7 @@
 //! part of its operand gives a place again.
 
 use super::Checker;
-use super::arithmetic::{Cost, scalar_cost, shape_converts, shape_cost};
+use super::arithmetic::{Cost, enum_cost, scalar_cost, shape_converts, shape_cost};
 use super::constant::source_component;
 use super::tree::{Expr, ExprKind, Swizzle};
 use super::types::{Object, ObjectKind, Scalar, Shape, Type, TypeId};
@@ -57,9 +57,11 @@ impl Checker<'_> {
             (Type::Numeric(a, from), Type::Numeric(b, to)) => {
                 shape_converts(from, to).then(|| scalar_cost(a, b) + shape_cost(from, to))
             }
-            (Type::Enum(id), Type::Numeric(..)) if !types.enums[id.index()].scoped => {
-                let underlying = TypeId::scalar(types.enums[id.index()].scalar);
-                Some(self.conversion_cost(underlying, to)? + Cost::Promotion.weight())
+            (Type::Enum(id), Type::Numeric(scalar, shape)) if !types.enums[id.index()].scoped => {
+                Some(
+                    enum_cost(types.enums[id.index()].scalar, scalar)
+                        + shape_cost(Shape::Scalar, shape),
+                )
             }
             (Type::Object(object), _) => self.object_conversion_cost(object, to),
             (Type::Struct(_), Type::Struct(_)) if self.base_depth(from, to).is_some() => {

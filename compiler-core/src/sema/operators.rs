@@ -97,11 +97,20 @@ impl Checker<'_> {
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: &ast::Expr, span: Span) -> Result<Expr> {
         let operand = self.expr(operand)?;
-        let spelling = UNARY[op as usize];
         if !matches!(op, UnaryOp::Plus | UnaryOp::Negate | UnaryOp::Not | UnaryOp::BitNot) {
             return self.increment(op, operand, span);
         }
+        let written = operand.ty;
         let operand = self.decay(operand)?;
+        let is_enum = op != UnaryOp::Not
+            && operand.ty.0 != written.0
+            && matches!(self.program.types.get(written), Type::Enum(_));
+        let result = self.pure_unary(op, operand, span)?;
+        if is_enum { self.cast(result, written) } else { Ok(result) }
+    }
+
+    fn pure_unary(&mut self, op: UnaryOp, operand: Expr, span: Span) -> Result<Expr> {
+        let spelling = UNARY[op as usize];
         let Some((scalar, shape)) = operand.ty.as_numeric() else {
             return self.overloaded_operator(spelling, vec![operand], span);
         };
@@ -305,8 +314,9 @@ impl Checker<'_> {
 
     fn common_type(&mut self, yes: &Expr, no: &Expr, span: Span) -> Result<TypeId> {
         let common = match (yes.ty.as_numeric(), no.ty.as_numeric()) {
-            (Some(a), Some(b)) => combine_shapes(a.1, b.1)
-                .map(|shape| TypeId::numeric(combine_scalars(a.0, b.0), shape)),
+            (Some(a), Some(b)) => combine_shapes(a.1, b.1).map(|shape| {
+                TypeId::numeric(combine_scalars(a.0, b.0), simplest(shape)).as_computed()
+            }),
             _ if self.conversion_cost(no.ty, yes.ty).is_some() => Some(yes.ty),
             _ => self.conversion_cost(yes.ty, no.ty).map(|_| no.ty),
         };
@@ -361,5 +371,14 @@ fn choose(condition: Expr, [yes, no]: [Expr; 2], span: Span) -> Expr {
         ExprKind::Scalar(0) => Expr { span, ..no },
         ExprKind::Scalar(_) => Expr { span, ..yes },
         _ => Expr::new(ExprKind::Conditional(Box::new([condition, yes, no])), ty, span),
+    }
+}
+
+/// The shape that `?:` gives: one element is a scalar, and one row a vector.
+fn simplest(shape: Shape) -> Shape {
+    match shape {
+        _ if shape.count() == 1 => Shape::Scalar,
+        Shape::Matrix(1, columns) => Shape::Vector(columns),
+        _ => shape,
     }
 }

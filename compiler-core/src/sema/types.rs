@@ -223,6 +223,16 @@ impl TypeId {
         Some((SCALARS[(self.0 / SHAPES) as usize].0, shape))
     }
 
+    /// Without 16-bit types, DXC has `float` in the vectors of `half` that intrinsics and `?:` give.
+    pub(crate) const fn as_computed(self) -> Self {
+        match self.as_numeric() {
+            Some((Scalar::Half, Shape::Vector(_) | Shape::Matrix(..))) => {
+                self.with_scalar(Scalar::Float)
+            }
+            _ => self,
+        }
+    }
+
     /// The same shape of another scalar; what is not numeric stays as it is.
     pub(crate) const fn with_scalar(self, scalar: Scalar) -> Self {
         if self.0 >= Self::NUMERIC_END {

@@ -62,3 +62,23 @@ int whole(uint value) { return 4; }
     output[4] = whole(1);
     output[5] = whole((min16uint)input[0]);
 }
+
+//! case enums_and_results_of_intrinsics
+//! expect output: 2 4 2 4 1
+enum Bit { Low = 2, High = 4 };
+int pick(bool value) { return 1; }
+int pick(float value) { return 2; }
+int narrow(half value) { return 3; }
+int narrow(float value) { return 4; }
+template <typename T> int is_scalar(T value) { return 1; }
+template <typename T, int N> int is_scalar(vector<T, N> value) { return 0; }
+
+[numthreads(1, 1, 1)] void main() {
+    Bit both = Low | High;
+    Bit low = both & ~High;
+    output[0] = pick(Low);
+    output[1] = narrow(abs((half2)input[0]).x);
+    output[2] = low;
+    output[3] = both & ~Low;
+    output[4] = is_scalar(input[0] * (float1)2);
+}
