@@ -13,7 +13,12 @@ impl Writer<'_> {
             self.require(Capability::InterpolationFunction);
         }
         let id = self.extended("GLSL.std.450", op as u32, inst, arguments);
-        self.keep_precise(inst, id);
+        if op == Fma {
+            // `mad` and `fma` promise the same result wherever they stand.
+            self.decorate(id, spirv::Decoration::NoContraction, &[]);
+        } else {
+            self.keep_precise(inst, id);
+        }
         id
     }
 
