@@ -4,13 +4,17 @@
 
 #![no_main]
 
+mod mutate;
+
 use compiler_core::{EntryPoints, Files, Options};
+use mutate::{Random, mutate};
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::{LazyLock, Mutex};
 
 const MAIN_FILE: &str = "main.hlsl";
+const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
 
 /// The length of an input picks one, so that every mode meets every shader.
 const MODES: [&str; 8] = ["", "", "", "-O0", "--safe", "--checked", "--wgpu", "-fspv-debug=vulkan"];
@@ -25,6 +29,26 @@ static TARGET: LazyLock<fn(&[u8])> =
     });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
+
+libfuzzer_sys::fuzz_mutator!(|bytes: &mut [u8], size: usize, most: usize, seed: u32| {
+    let mut random = Random(seed.into());
+    if bytes.starts_with(&SPIRV_MAGIC) || random.below(5) == 0 {
+        return libfuzzer_sys::fuzzer_mutate(bytes, size, most);
+    }
+    let text = mutate(&bytes[..size], &bytes[..size], &mut random);
+    copy_start(&text, &mut bytes[..most])
+});
+
+libfuzzer_sys::fuzz_crossover!(|text: &[u8], donor: &[u8], out: &mut [u8], seed: u32| {
+    copy_start(&mutate(text, donor, &mut Random(seed.into())), out)
+});
+
+/// Copies as much as fits, and tells how much that is.
+fn copy_start(text: &[u8], out: &mut [u8]) -> usize {
+    let size = text.len().min(out.len());
+    out[..size].copy_from_slice(&text[..size]);
+    size
+}
 
 /// The main file, and after a form feed the text of every header. It never touches the disk.
 struct Input<'a>(&'a [u8]);

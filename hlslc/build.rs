@@ -8,6 +8,8 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs, io};
 
+/// The targets for `src/start.rs`, which needs `makecontext`.
+const HAVE_CONTEXTS: [&str; 2] = ["x86_64-unknown-linux-gnu", "aarch64-unknown-linux-gnu"];
 const LIBRARIES: [&str; 7] = ["c", "dl", "gcc_s", "m", "pthread", "rt", "util"];
 const STAND_IN: &str = "GROUP(-l:libm.a -l:libc.a -l:libgcc_eh.a -l:libgcc.a)";
 /// Starts a thread and unwinds, which is what static linking can break.
@@ -19,6 +21,10 @@ fn setting(name: &str) -> String {
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-env-changed=HLSLC_DYNAMIC");
+    println!("cargo::rustc-check-cfg=cfg(quick_start)");
+    if HAVE_CONTEXTS.contains(&setting("TARGET").as_str()) {
+        println!("cargo::rustc-cfg=quick_start");
+    }
     let is_wanted = setting("PROFILE") == "release"
         && setting("TARGET") == setting("HOST")
         && setting("TARGET").ends_with("linux-gnu")

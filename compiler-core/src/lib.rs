@@ -56,3 +56,4 @@ pub use preprocessed::{Preprocessed, preprocess};
 #[cfg(feature = "reflect")]
 pub use reflect::{InvalidModule, disassemble, reflect, reflection_json, spirv_words};
 pub use source::{DiskFiles, Files};
+pub use thread::{LARGE_STACK_BYTES, declare_large_stack};

@@ -4,7 +4,7 @@
 //!
 //! Invariant: the exit status is 0 with every output written whole, or 1 with an error.
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 
 mod arguments;
 mod command;
@@ -19,7 +19,6 @@ use output::Outputs;
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 /// Changes what the flags in `arguments` name, and nothing else.
 #[doc(hidden)]
@@ -28,9 +27,9 @@ pub fn apply_flags(options: &mut Options, arguments: &[String]) -> Result<(), St
     Ok(())
 }
 
-/// Runs the program.
+/// Runs the program, and gives its exit status.
 #[doc(hidden)]
-pub fn run(arguments: Vec<OsString>) -> ExitCode {
+pub fn run(arguments: Vec<OsString>) -> u8 {
     let parsed = arguments::read(arguments).and_then(|list| Command::parse(Options::dxc(), &list));
     let mut log = String::new();
     let mut result = match &parsed {
@@ -54,7 +53,7 @@ pub fn run(arguments: Vec<OsString>) -> ExitCode {
     }
     // With standard error closed there is nobody to tell.
     _ = std::io::stderr().write_all(log.as_bytes());
-    if result.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    result.is_err().into()
 }
 
 enum Error {

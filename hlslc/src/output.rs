@@ -16,23 +16,46 @@ pub(crate) struct Outputs(Vec<(PathBuf, Vec<u8>)>);
 struct Staged {
     temporary: Option<PathBuf>,
     destination: PathBuf,
+    /// Whether there is a file at the destination.
+    replaces: bool,
 }
 
 impl Staged {
-    fn new(destination: PathBuf, index: usize, bytes: &[u8]) -> io::Result<Self> {
+    fn new(destination: PathBuf, replaces: bool, index: usize, bytes: &[u8]) -> io::Result<Self> {
         let temporary =
             destination.with_file_name(format!(".hlslc-{}-{index}", std::process::id()));
-        let staged = Self { temporary: Some(temporary.clone()), destination };
+        let staged = Self { temporary: Some(temporary.clone()), destination, replaces };
         fs::write(temporary, bytes).map(|()| staged)
     }
 
     fn commit(mut self) -> io::Result<()> {
-        if let Some(temporary) = &self.temporary {
+        if let Some(temporary) = &self.temporary
+            && !(self.replaces && exchange(temporary, &self.destination))
+        {
             fs::rename(temporary, &self.destination)?;
+            self.temporary = None;
         }
-        self.temporary = None;
         Ok(())
     }
+}
+
+/// Swaps two files at once. Renaming one over the other makes ext4 start writing to the disk,
+/// which takes a tenth of the time of an average shader.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn exchange(one: &Path, other: &Path) -> bool {
+    let in_c = |path: &Path| std::ffi::CString::new(path.as_os_str().as_encoded_bytes());
+    let (Ok(one), Ok(other)) = (in_c(one), in_c(other)) else { return false };
+    let (here, flags) = (libc::AT_FDCWD, libc::RENAME_EXCHANGE);
+    // SAFETY: both paths end in a NUL and outlive the call.
+    unsafe {
+        libc::syscall(libc::SYS_renameat2, here, one.as_ptr(), here, other.as_ptr(), flags) == 0
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn exchange(_: &Path, _: &Path) -> bool {
+    false
 }
 
 impl Drop for Staged {
@@ -84,23 +107,23 @@ fn stage(
     if path == Path::new(STANDARD_OUTPUT) {
         return Ok(None);
     }
-    let destination = match fs::metadata(path) {
-        Err(_) => path.to_owned(),
-        Ok(existing) if existing.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
-        Ok(existing) if !existing.is_file() => return Ok(None),
-        Ok(existing) => {
-            let real = fs::canonicalize(path)?;
-            let is_same = |source: &PathBuf| {
-                fs::metadata(source).is_ok_and(|source| source.len() == existing.len())
-                    && fs::canonicalize(source).is_ok_and(|source| source == real)
-            };
-            if sources.iter().any(is_same) {
-                return Err(io::Error::other("it is a source file"));
-            }
-            real
-        }
+    let Ok(existing) = fs::metadata(path) else {
+        return Staged::new(path.to_owned(), false, index, bytes).map(Some);
     };
-    Staged::new(destination, index, bytes).map(Some)
+    if existing.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    } else if !existing.is_file() {
+        return Ok(None);
+    }
+    let is_same = |source: &PathBuf| {
+        fs::metadata(source).is_ok_and(|source| source.len() == existing.len())
+            && fs::canonicalize(source).ok() == fs::canonicalize(path).ok()
+    };
+    if sources.iter().any(is_same) {
+        return Err(io::Error::other("it is a source file"));
+    }
+    let real = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
+    Staged::new(real, true, index, bytes).map(Some)
 }
 
 fn print(bytes: &[u8]) -> io::Result<()> {
