@@ -63,10 +63,37 @@ pub fn compile(
     options: &Options,
     files: &dyn Files,
 ) -> std::result::Result<Compiled, Failure> {
-    let mut run = thread::with_large_stack(&|| Run::new(path, options, files));
+    compile_all(path, options, files, Trees::Freed)
+}
+
+/// As [`compile`], for a process that ends soon after: it does not take the time to free all memory.
+#[doc(hidden)]
+pub fn compile_once(
+    path: &Path,
+    options: &Options,
+    files: &dyn Files,
+) -> std::result::Result<Compiled, Failure> {
+    compile_all(path, options, files, Trees::Leaked)
+}
+
+/// What becomes of the syntax tree and the typed tree.
+#[derive(Clone, Copy, Default)]
+enum Trees {
+    #[default]
+    Freed,
+    Leaked,
+}
+
+fn compile_all(
+    path: &Path,
+    options: &Options,
+    files: &dyn Files,
+    trees: Trees,
+) -> std::result::Result<Compiled, Failure> {
+    let mut run = thread::with_large_stack(&|| Run::new(path, options, files, trees));
     for entry in std::mem::take(&mut run.postponed) {
         let options = Options { entry_points: EntryPoints::Named(vec![entry]), ..options.clone() };
-        run.merge(thread::with_large_stack(&|| Run::new(path, &options, files)));
+        run.merge(thread::with_large_stack(&|| Run::new(path, &options, files, Trees::Freed)));
     }
     if run.messages.iter().any(|message| message.severity == Severity::Error) {
         return Err(Failure { messages: run.messages, files: run.files });
@@ -88,12 +115,13 @@ struct Run {
     /// The entry points of a source that asks for its stage, which is read again for each.
     postponed: Vec<(String, Option<Stage>)>,
     stopwatch: Stopwatch,
+    trees: Trees,
 }
 
 impl Run {
-    fn new(path: &Path, options: &Options, files: &dyn Files) -> Self {
-        let (mut run, mut sources, mut diagnostics) =
-            (Self::default(), Sources::new(), Diagnostics::default());
+    fn new(path: &Path, options: &Options, files: &dyn Files, trees: Trees) -> Self {
+        let mut run = Self { trees, ..Self::default() };
+        let (mut sources, mut diagnostics) = (Sources::new(), Diagnostics::default());
         run.translate(path, options, files, &mut sources, &mut diagnostics).ok();
         run.stopwatch.lap("free");
         Self { messages: diagnostics.render(&sources, options), files: sources.paths(), ..run }
@@ -116,14 +144,29 @@ impl Run {
         }
         let decls = syntax::parse(&tokens, options, symbols, diagnostics);
         self.stopwatch.lap("parse");
-        let program = &sema::check(&decls, options, symbols, diagnostics);
+        let program = sema::check(&decls, options, symbols, diagnostics);
         self.stopwatch.lap("check");
         diagnostics.check()?;
 
-        let cx = Checked { program, symbols, sources, options };
+        let cx = Checked { program: &program, symbols, sources, options };
+        let outcome =
+            self.make_modules(cx, tokens.depends_on_stage && stage.is_none(), diagnostics);
+        if let Trees::Leaked = self.trees {
+            std::mem::forget((decls, program));
+        }
+        outcome
+    }
+
+    /// Or postpones them, if the source has asked for a stage that was not known.
+    fn make_modules(
+        &mut self,
+        cx: Checked,
+        lacks_stage: bool,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<()> {
         let entries = layout::entry_points(cx, diagnostics)?;
-        let is_library = options.entry_points == EntryPoints::Library;
-        if tokens.depends_on_stage && stage.is_none() && !is_library {
+        let is_library = cx.options.entry_points == EntryPoints::Library;
+        if lacks_stage && !is_library {
             self.postponed = entries
                 .iter()
                 .map(|entry| (cx.function_name(entry.function), Some(entry.stage)))
@@ -131,11 +174,8 @@ impl Run {
             diagnostics.take_since(0);
             return Ok(());
         }
-        sema::forbid_recursion(
-            cx,
-            entries.iter().map(|entry| entry.function).collect(),
-            diagnostics,
-        )?;
+        let roots = entries.iter().map(|entry| entry.function).collect();
+        sema::forbid_recursion(cx, roots, diagnostics)?;
         let layout = layout::declare(cx, diagnostics)?;
         self.stopwatch.lap("layout");
         let groups: Vec<&[Entry]> =

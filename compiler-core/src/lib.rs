@@ -48,7 +48,7 @@ pub mod stored;
 #[cfg(feature = "reflect")]
 mod reflect;
 
-pub use compile::{Compiled, Failure, Module, compile};
+pub use compile::{Compiled, Failure, Module, compile, compile_once};
 pub use diagnostic::{Location, Message, Severity};
 pub use interface::Interface;
 pub use options::*;

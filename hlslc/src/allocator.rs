@@ -12,7 +12,7 @@ const GRAIN: usize = 16;
 /// Up to this size there is a class for each multiple of the grain, and then one for each doubling.
 const SMALL: usize = 512;
 /// Larger blocks are the system's.
-const LARGEST: usize = 2 << 20;
+const LARGEST: usize = 32 << 20;
 const CLASSES: usize = class(LARGEST) + 1;
 /// Small blocks are cut from one at least this large.
 const SLAB: usize = 4096;

@@ -84,7 +84,8 @@ fn execute(command: &Command, log: &mut String) -> Result<(), Error> {
             read = done.files;
         }
         Action::Compile => {
-            let result = compiler_core::compile(command.input()?, &command.options, &DiskFiles);
+            let result =
+                compiler_core::compile_once(command.input()?, &command.options, &DiskFiles);
             let compiled = result.map_err(|failure| record(&failure.messages, log))?;
             record(&compiled.warnings, log);
             for (phase, time) in compiled.phases.iter().filter(|_| command.reports_time) {

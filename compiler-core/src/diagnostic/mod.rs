@@ -1,6 +1,7 @@
 //! Errors and warnings.
 //!
 //! Invariant: whoever returns [`Reported`] has pushed an error, so each fault is told once.
+//! What makes a diagnostic is marked cold, which moves it out of the code that runs.
 
 mod levels;
 mod render;
@@ -28,25 +29,35 @@ pub(crate) struct Diagnostic {
 }
 
 impl Diagnostic {
+    #[cold]
+    #[inline(never)]
     pub(crate) fn error(span: Span, text: impl Into<String>) -> Self {
         Self { warning: None, span, text: text.into(), labels: Vec::new(), helps: Vec::new() }
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn warning(name: &'static str, span: Span, text: impl Into<String>) -> Self {
         Self { warning: Some(name), ..Self::error(span, text) }
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn label(mut self, span: Span, text: impl Into<String>) -> Self {
         self.labels.push((span, text.into()));
         self
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn help(mut self, text: impl Into<String>) -> Self {
         self.helps.push(text.into());
         self
     }
 
     /// Adds "did you mean" if one of `candidates` is near `name`.
+    #[cold]
+    #[inline(never)]
     pub(crate) fn suggest(self, name: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
         match suggest::nearest(name, candidates) {
             Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
@@ -65,16 +76,22 @@ pub(crate) struct Diagnostics {
 }
 
 impl Diagnostics {
+    #[cold]
+    #[inline(never)]
     pub(crate) fn report(&mut self, error: Diagnostic) -> Reported {
         self.errors += 1;
         self.list.push(error);
         Reported(())
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn error(&mut self, span: Span, text: impl Into<String>) -> Reported {
         self.report(Diagnostic::error(span, text))
     }
 
+    #[cold]
+    #[inline(never)]
     pub(crate) fn warn(&mut self, warning: Diagnostic) {
         self.list.push(warning);
     }

@@ -178,16 +178,19 @@ impl Preprocessor<'_> {
         }
     }
 
+    #[cold]
     fn error(&mut self, at: &Token, text: impl Into<String>) {
         let span = self.span(at);
         self.report(Diagnostic::error(span, text));
     }
 
+    #[cold]
     fn fatal(&mut self, at: &Token, text: String) {
         self.error(at, text);
         self.result.failed = true;
     }
 
+    #[cold]
     fn warn(&mut self, name: &'static str, at: &Token, text: String) {
         let span = self.span(at);
         self.diagnostics.warn(Diagnostic::warning(name, span, text));

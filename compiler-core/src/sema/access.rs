@@ -99,7 +99,7 @@ impl Checker<'_> {
                 .filter(|_| self.symbols.text(ident.name) == "Length")
             {
                 Some(length) => Ok(Expr::constant(TypeId::UINT, &[length.into()], span)),
-                None => Err(self.diagnostics.report(self.no_member(base.ty, ident))),
+                None => Err(self.report(self.no_member(base.ty, ident))),
             },
         }
     }
@@ -137,9 +137,7 @@ impl Checker<'_> {
         };
         match parsed {
             Ok(swizzle) => Ok(swizzled(base, scalar, swizzle, span)),
-            Err(reason) => {
-                Err(self.diagnostics.report(self.no_member(base.ty, ident).help(reason)))
-            }
+            Err(reason) => Err(self.report(self.no_member(base.ty, ident).help(reason))),
         }
     }
 
@@ -157,8 +155,7 @@ impl Checker<'_> {
             scope = named
                 .filter(|named| self.scopes.with_included(own).contains(named))
                 .ok_or_else(|| {
-                    self.diagnostics
-                        .error(member.qualifiers[0].ident.span, "this is not a base of the object")
+                    self.error(member.qualifiers[0].ident.span, "this is not a base of the object")
                 })?;
         }
         match self.scopes.member(scope, ident, Wanted::Any) {
@@ -170,7 +167,7 @@ impl Checker<'_> {
                 let mut names = self.names_like(Some(scope), Wanted::Any).into_iter();
                 let error =
                     self.no_member(ty, ident).suggest(self.symbols.text(ident.name), &mut names);
-                Err(self.diagnostics.report(error))
+                Err(self.report(error))
             }
         }
     }
@@ -220,9 +217,9 @@ impl Checker<'_> {
 
     pub(super) fn index(&mut self, operands: &[ast::Expr; 2], span: Span) -> Result<Expr> {
         if let ast::ExprKind::Index(inner) = &operands[0].kind
-            && let ast::ExprKind::Member(object, member) = &inner[0].kind
+            && let ast::ExprKind::Member(parts) = &inner[0].kind
         {
-            return self.index_member_twice(object, member, [&inner[1], &operands[1]], span);
+            return self.index_member_twice(&parts.0, &parts.1, [&inner[1], &operands[1]], span);
         }
         let (base, index) = self.pair(operands)?;
         self.element(base, index, span)
@@ -262,9 +259,9 @@ impl Checker<'_> {
                 (TypeId::vector(scalar, columns), Some(rows.into()))
             }
             _ => {
-                return Err(self
-                    .diagnostics
-                    .error(span, format!("cannot index a `{}`", self.type_name(base.ty))));
+                return Err(
+                    self.error(span, format!("cannot index a `{}`", self.type_name(base.ty)))
+                );
             }
         };
         let index = self.index_value(index)?;
@@ -304,7 +301,7 @@ impl Checker<'_> {
             Some(at) if self.body.dead == 0 && self.body.unevaluated == 0 => {
                 let text =
                     format!("the index {at} is out of range for a `{}`", self.type_name(base));
-                Err(self.diagnostics.error(index.span, text))
+                Err(self.error(index.span, text))
             }
             _ => Ok(None),
         }

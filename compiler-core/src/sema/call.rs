@@ -29,7 +29,8 @@ impl Checker<'_> {
                 let scope = self.qualifying_scope(path.global, &path.qualifiers)?;
                 self.call_name(scope, &path.last, arguments, span)
             }
-            ast::ExprKind::Member(object, member) => {
+            ast::ExprKind::Member(parts) => {
+                let (object, member) = &**parts;
                 let (object, arguments) = (self.expr(object), self.exprs(arguments));
                 self.call_member(object?, member, arguments?, span)
             }
@@ -147,7 +148,7 @@ impl Checker<'_> {
                     self.call_value(callee, arguments, span)
                 }
             },
-            _ => Err(self.diagnostics.report(self.no_member(object.ty, name))),
+            _ => Err(self.report(self.no_member(object.ty, name))),
         }
     }
 
@@ -174,7 +175,7 @@ impl Checker<'_> {
     fn call_value(&mut self, callee: Expr, mut arguments: Vec<Expr>, span: Span) -> Result<Expr> {
         if self.program.types.as_struct(callee.ty).is_none() {
             let text = format!("expected a function, found a `{}`", self.type_name(callee.ty));
-            return Err(self.diagnostics.error(callee.span, text));
+            return Err(self.error(callee.span, text));
         }
         arguments.insert(0, callee);
         self.overloaded_operator("()", arguments, span)
@@ -334,7 +335,7 @@ impl Checker<'_> {
                 "a `vk::ext_reference` parameter needs a variable of the type `{}`",
                 self.type_name(ty)
             );
-            return Err(self.diagnostics.error(argument.span, text));
+            return Err(self.error(argument.span, text));
         }
         if self.is_writable(&argument) {
             self.require_reference(&argument)?;

@@ -122,6 +122,10 @@ impl Checker<'_> {
         else {
             return self.fold_flat_conversion(expr, scalars, to);
         };
+        if shape.count() == 1 {
+            let bits = fold::convert(from.stored(), scalar.stored(), scalars[0]);
+            return Some(Expr::new(ExprKind::Scalar(bits), to, expr.span));
+        }
         let (mut converted, mut at) = ([0; 16], 0);
         while at < shape.count() {
             let bits = scalars[source_component(from_shape, shape, at) as usize];
@@ -197,6 +201,6 @@ impl Checker<'_> {
             error = error.label(declared, "this variable gets its value when the shader runs");
             error = error.help("a constant is declared `static const`");
         }
-        Err(self.diagnostics.report(error))
+        Err(self.report(error))
     }
 }

@@ -40,9 +40,7 @@ impl Checker<'_> {
         }
         if !self.can_cast(expr.ty, to) {
             let (from, to) = (self.type_name(expr.ty), self.type_name(to));
-            return Err(self
-                .diagnostics
-                .error(expr.span, format!("cannot cast `{from}` to `{to}`")));
+            return Err(self.error(expr.span, format!("cannot cast `{from}` to `{to}`")));
         }
         self.apply_conversion(expr, to)
     }
@@ -291,6 +289,6 @@ impl Checker<'_> {
         if self.can_cast(expr.ty, to) {
             error = error.help(format!("this conversion needs a cast: `({expected})`"));
         }
-        self.diagnostics.report(error)
+        self.report(error)
     }
 }

@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
     fn using_namespace(&mut self, path: &Path) -> Result<()> {
         let Entity::Namespace(namespace) = self.resolve_path(path, Wanted::Type)? else {
             let text = format!("`{}` is not a namespace", self.symbols.text(path.last.ident.name));
-            return Err(self.diagnostics.error(path.last.ident.span, text));
+            return Err(self.error(path.last.ident.span, text));
         };
         self.scopes.include(self.scope, namespace);
         Ok(())
@@ -110,7 +110,7 @@ impl<'a> Checker<'a> {
             return Ok(());
         }
         let message = message.map_or(String::new(), |message| format!(": {message}"));
-        Err(self.diagnostics.error(condition.span, format!("static assertion failed{message}")))
+        Err(self.error(condition.span, format!("static assertion failed{message}")))
     }
 
     pub(super) fn enum_declaration(&mut self, decl: &EnumDecl) -> Result<TypeId> {
@@ -157,9 +157,10 @@ impl<'a> Checker<'a> {
         let Some(name) = &decl.underlying else { return Ok(Scalar::Int) };
         match self.type_id(name)?.ty.as_numeric() {
             Some((scalar, Shape::Scalar)) if !scalar.is_float() => Ok(scalar),
-            _ => Err(self
-                .diagnostics
-                .error(name.specifiers.span, "an enum's underlying type must be an integer")),
+            _ => {
+                Err(self
+                    .error(name.specifiers.span, "an enum's underlying type must be an integer"))
+            }
         }
     }
 

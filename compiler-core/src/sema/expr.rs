@@ -17,7 +17,7 @@ impl Checker<'_> {
         if self.depth >= 2 * limits::EXPRESSION_DEPTH {
             let limit = limits::EXPRESSION_DEPTH;
             let text = format!("expressions nest deeper than the limit of {limit} levels");
-            return Err(self.diagnostics.error(expr.span, text));
+            return Err(self.error(expr.span, text));
         }
         self.depth += 1;
         let checked = self.dispatch(expr);
@@ -30,9 +30,9 @@ impl Checker<'_> {
         let span = expr.span;
         match &expr.kind {
             Syntax::Name(name) => self.name(Ident { name: *name, span }),
-            Syntax::Member(base, member) => self.member(base, member, span),
+            Syntax::Member(parts) => self.member(&parts.0, &parts.1, span),
             Syntax::Binary(op, operands) => self.binary(*op, operands, span),
-            Syntax::Call(callee, arguments) => self.call(callee, arguments, span),
+            Syntax::Call(parts) => self.call(&parts[0], &parts[1..], span),
             Syntax::Int(literal) => Ok(self.int_literal(*literal, span)),
             Syntax::Float(value, suffix) => Ok(self.float_literal(*value, *suffix, span)),
             Syntax::Assign(op, operands) => self.assignment(*op, operands, span),
@@ -60,15 +60,15 @@ impl Checker<'_> {
                 let ty = self.type_id(name)?.ty;
                 self.size_of(ty, span)
             }
-            Syntax::SizeOfExpr(operand) if self.expr_is_bare_literal(operand) => Err(self
-                .diagnostics
-                .error(span, "before HLSL 202x a literal without a suffix has no size")),
+            Syntax::SizeOfExpr(operand) if self.expr_is_bare_literal(operand) => {
+                Err(self.error(span, "before HLSL 202x a literal without a suffix has no size"))
+            }
             Syntax::SizeOfExpr(operand) => {
                 let ty = self.type_of(operand)?;
                 self.size_of(ty, span)
             }
             Syntax::List(_) => {
-                Err(self.diagnostics.error(span, "a list in braces can only initialize a variable"))
+                Err(self.error(span, "a list in braces can only initialize a variable"))
             }
             _ => Err(self.depends_on_error(span)),
         }
@@ -164,9 +164,7 @@ impl Checker<'_> {
             Ok(size) if summary.alignment > 0 || !summary.has_objects => {
                 Ok(Expr::constant(TypeId::UINT, &[size.into()], span))
             }
-            _ => Err(self
-                .diagnostics
-                .error(span, format!("`{}` has no size in bytes", self.type_name(ty)))),
+            _ => Err(self.error(span, format!("`{}` has no size in bytes", self.type_name(ty)))),
         }
     }
 
@@ -195,7 +193,7 @@ impl Checker<'_> {
             && !matches!(entity, Entity::Functions(_))
         {
             let text = format!("`{}` is not a template", self.symbols.text(segment.ident.name));
-            return Err(self.diagnostics.error(span, text));
+            return Err(self.error(span, text));
         }
         self.entity_value(entity, Ident { span, ..segment.ident })
     }
@@ -219,14 +217,14 @@ impl Checker<'_> {
         };
         let text =
             format!("expected a value, found the {sort} `{}`", self.symbols.text(ident.name));
-        Err(self.diagnostics.error(span, text))
+        Err(self.error(span, text))
     }
 
     fn local_value(&mut self, function: FunctionId, id: LocalId, ident: Ident) -> Result<Expr> {
         if !matches!(self.body.function, Some(current) if current.0 == function.0) {
             let name = self.symbols.text(ident.name);
             let text = format!("cannot use `{name}`, a variable of the function around this one");
-            return Err(self.diagnostics.error(ident.span, text));
+            return Err(self.error(ident.span, text));
         }
         if let Some((initialized, is_used)) = &mut self.body.initializing {
             *is_used |= initialized.0 == id.0;
@@ -261,9 +259,7 @@ impl Checker<'_> {
     pub(super) fn this(&mut self, span: Span) -> Result<Expr> {
         match self.body.owner {
             Some(ty) => Ok(Expr::new(ExprKind::This, ty, span)),
-            None => Err(self
-                .diagnostics
-                .error(span, "`this` exists only in a method that is not static")),
+            None => Err(self.error(span, "`this` exists only in a method that is not static")),
         }
     }
 
@@ -283,7 +279,7 @@ impl Checker<'_> {
                     member.span,
                     format!("`{name}` needs an object of the type `{owner}`"),
                 );
-                Err(self.diagnostics.report(error))
+                Err(self.report(error))
             }
         }
     }

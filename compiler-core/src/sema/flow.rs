@@ -5,7 +5,7 @@
 use super::Checker;
 use super::tree::{ExprKind, Loop, Stmt, StmtKind, Switch};
 use super::types::{Type, Types};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::source::Span;
 
 /// The ways out of a list of statements, other than `return`.
@@ -96,9 +96,9 @@ impl Checker<'_> {
         );
         let setting = self.options.warnings.levels.iter().rfind(|(name, _)| name == "return-type");
         if setting.is_some_and(|(_, level)| *level != crate::WarningLevel::Deny) {
-            self.diagnostics.warn(Diagnostic::warning("return-type", end, text));
+            self.warn("return-type", end, text);
             return Ok(());
         }
-        Err(self.diagnostics.error(end, text))
+        Err(self.error(end, text))
     }
 }

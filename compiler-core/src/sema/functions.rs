@@ -62,7 +62,7 @@ impl<'a> Checker<'a> {
                     "no declaration of `{}` has these parameters",
                     self.symbols.text(name.name)
                 );
-                return Err(self.diagnostics.error(name.span, text));
+                return Err(self.error(name.span, text));
             }
             None => {
                 let id = self.add_function(header);
@@ -87,7 +87,7 @@ impl<'a> Checker<'a> {
             return Ok(());
         };
         let text = "a parameter after one with a default needs a default too";
-        Err(self.diagnostics.error(parameter.declarator.ident.span, text))
+        Err(self.error(parameter.declarator.ident.span, text))
     }
 
     /// Checks a declaration in the current scope. `home` is the scope that it is a member of.
@@ -150,7 +150,7 @@ impl<'a> Checker<'a> {
             }
             _ => return Ok(()),
         };
-        Err(self.diagnostics.error(name.span, text))
+        Err(self.error(name.span, text))
     }
 
     fn function_result(&mut self, decl: &Decl, syntax: &FunctionDecl) -> Result<Variable> {
@@ -174,7 +174,7 @@ impl<'a> Checker<'a> {
         let mut ty = self.with_dimensions(base, &declarator.dimensions, specifiers.span)?;
         if matches!(ty.ty, TypeId::VOID | TypeId::STRING) {
             let text = format!("a parameter cannot have the type `{}`", self.type_name(ty.ty));
-            return Err(self.diagnostics.error(specifiers.span, text));
+            return Err(self.error(specifiers.span, text));
         }
         self.check_modifiers(specifiers.modifiers, on::PARAMETER, specifiers.span)?;
         let is_stream = matches!(
@@ -182,9 +182,7 @@ impl<'a> Checker<'a> {
             Type::Object(Object { kind: PointStream | LineStream | TriangleStream, .. })
         );
         if is_stream && !(ty.modifiers.has(Modifiers::IN) && ty.modifiers.has(Modifiers::OUT)) {
-            return Err(self
-                .diagnostics
-                .error(specifiers.span, "a stream must be an `inout` parameter"));
+            return Err(self.error(specifiers.span, "a stream must be an `inout` parameter"));
         }
         let by_reference = ty.modifiers.has(Modifiers::GROUPSHARED);
         if by_reference {
@@ -206,9 +204,7 @@ impl<'a> Checker<'a> {
             let Some(default) = &parameter.declarator.initializer else { continue };
             let variable = &function.locals[position].variable;
             if variable.modifiers.has(Modifiers::OUT) {
-                return Err(self
-                    .diagnostics
-                    .error(default.span, "an `out` parameter cannot have a default"));
+                return Err(self.error(default.span, "an `out` parameter cannot have a default"));
             }
             // A member's default may name a later member, and a template's need not fit every instance.
             if !function.is_nested {
@@ -299,9 +295,7 @@ impl<'a> Checker<'a> {
                 name.span,
                 "functions cannot differ only in the type of their result",
             );
-            return Err(self
-                .diagnostics
-                .report(error.label(earlier, "the other is declared here")));
+            return Err(self.report(error.label(earlier, "the other is declared here")));
         }
         for (position, &default) in header.signature.defaults.iter().enumerate() {
             signature.defaults.resize(known.parameter_count, None);
@@ -359,9 +353,9 @@ impl<'a> Checker<'a> {
             self.check_body(callee);
         }
         match self.program.functions[callee.index()].result.ty {
-            TypeId::ERROR => Err(self
-                .diagnostics
-                .error(span, "the `auto` result of this function is not known here")),
+            TypeId::ERROR => {
+                Err(self.error(span, "the `auto` result of this function is not known here"))
+            }
             ty => self.instantiate_type(ty, span),
         }
     }

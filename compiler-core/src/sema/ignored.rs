@@ -4,7 +4,6 @@
 
 use super::Checker;
 use super::scope::Wanted;
-use crate::diagnostic::Diagnostic;
 use crate::syntax::ast::{BaseType, Specifiers};
 
 /// The types of Direct3D's effects framework.
@@ -51,10 +50,11 @@ impl Checker<'_> {
         }
         let name = self.symbols.text(ident.name);
         let is_effect = EFFECT_TYPES.contains(&name);
+        let is_subobject = SUBOBJECT_TYPES.contains(&name);
         if is_effect {
             let text = "this object is ignored: effect syntax has no meaning in a shader";
-            self.diagnostics.warn(Diagnostic::warning("effects-syntax", specifiers.span, text));
+            self.warn("effects-syntax", specifiers.span, text);
         }
-        is_effect || SUBOBJECT_TYPES.contains(&name)
+        is_effect || is_subobject
     }
 }

@@ -36,7 +36,7 @@ impl Checker<'_> {
             (Type::Array(want, None), Type::Array(have, Some(_))) if want == have => Ok(value),
             (Type::Array(_, None), _) => {
                 let text = "an array without a length needs an initializer that has one";
-                Err(self.diagnostics.error(initializer.span, text))
+                Err(self.error(initializer.span, text))
             }
             _ => self.convert(value, ty),
         }
@@ -81,7 +81,7 @@ impl Checker<'_> {
             _ => {
                 let error =
                     Diagnostic::error(span, format!("`{}` has no constructor", self.type_name(ty)));
-                return Err(self.diagnostics.report(error.help("use a list in braces, or a cast")));
+                return Err(self.report(error.help("use a list in braces, or a cast")));
             }
         };
         if is_cast && arguments.len() == 1 {
@@ -144,7 +144,7 @@ impl Checker<'_> {
         if given == 1 && multiple.is_empty() {
             error = error.help(format!("a cast repeats one value: `({name})value`"));
         }
-        self.diagnostics.report(error)
+        self.report(error)
     }
 
     /// The type with the array length that this many values give it, if they fit it.
@@ -169,9 +169,7 @@ impl Checker<'_> {
         if self.program.types.summary(ty).weight <= limit {
             return Ok(());
         }
-        Err(self
-            .diagnostics
-            .error(span, format!("this list has more than the limit of {limit} values")))
+        Err(self.error(span, format!("this list has more than the limit of {limit} values")))
     }
 
     fn build_aggregate(&mut self, ty: TypeId, mut operands: Vec<Expr>, span: Span) -> Result<Expr> {

@@ -16,9 +16,9 @@ use crate::syntax::ast::{Decl, Declarator};
 impl Checker<'_> {
     pub(super) fn add_local(&mut self, variable: Variable) -> Result<LocalId> {
         if self.body.function.is_none() {
-            return Err(self
-                .diagnostics
-                .error(variable.span, "this needs a variable, so it must be inside a function"));
+            return Err(
+                self.error(variable.span, "this needs a variable, so it must be inside a function")
+            );
         }
         self.body.locals.push(Local { variable, mutated: false, by_reference: false });
         self.body.constants.push(None);

@@ -118,7 +118,7 @@ impl Checker<'_> {
             Type::Enum(id) => Ok(self.enum_scopes[id.index()]),
             _ => {
                 let text = format!("`{}` has no members to name with `::`", self.type_name(ty));
-                Err(self.diagnostics.error(segment.ident.span, text))
+                Err(self.error(segment.ident.span, text))
             }
         }
     }
@@ -143,7 +143,7 @@ impl Checker<'_> {
         } else if self.attempts == 0 {
             error = error.suggest(name, &mut self.names_like(scope, wanted).into_iter());
         }
-        self.diagnostics.report(error)
+        self.report(error)
     }
 
     /// The names that a misspelt one may have been meant as.
@@ -186,8 +186,7 @@ impl Checker<'_> {
 
     pub(super) fn redefinition(&mut self, ident: Ident, earlier: Ident) -> Reported {
         let text = format!("`{}` is defined twice", self.symbols.text(ident.name));
-        self.diagnostics
-            .report(Diagnostic::error(ident.span, text).label(earlier.span, "first defined here"))
+        self.report(Diagnostic::error(ident.span, text).label(earlier.span, "first defined here"))
     }
 
     /// Keeps a declaration that had an error from causing more wherever its name is used.

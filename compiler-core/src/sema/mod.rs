@@ -187,6 +187,22 @@ pub(crate) fn check(
 }
 
 impl Checker<'_> {
+    #[cold]
+    fn error(&mut self, span: Span, text: impl Into<String>) -> Reported {
+        self.diagnostics.error(span, text)
+    }
+
+    #[cold]
+    fn report(&mut self, error: Diagnostic) -> Reported {
+        self.diagnostics.report(error)
+    }
+
+    #[cold]
+    fn warn(&mut self, name: &'static str, span: Span, text: impl Into<String>) {
+        self.diagnostics.warn(Diagnostic::warning(name, span, text));
+    }
+
+    #[cold]
     pub(crate) fn type_name(&self, ty: TypeId) -> String {
         self.program.types.name(ty)
     }
@@ -221,18 +237,17 @@ impl Checker<'_> {
     fn take_back(&mut self, mark: usize, had_given_up: bool) {
         self.diagnostics.take_since(mark);
         if let Some(fatal) = self.fatal.clone().filter(|_| !had_given_up) {
-            self.diagnostics.report(fatal);
+            self.report(fatal);
         }
     }
 
     /// The outcome for what cannot be checked because of an error that was already told.
+    #[cold]
     fn depends_on_error(&mut self, span: Span) -> Reported {
         match self.diagnostics.check() {
             Err(reported) => reported,
             // That error was taken back with a failed attempt.
-            Ok(()) => {
-                self.diagnostics.error(span, "this depends on a declaration that has an error")
-            }
+            Ok(()) => self.error(span, "this depends on a declaration that has an error"),
         }
     }
 
@@ -242,7 +257,7 @@ impl Checker<'_> {
             return self.depends_on_error(error.span);
         }
         self.fatal = Some(error.clone());
-        self.diagnostics.report(error)
+        self.report(error)
     }
 
     /// Fails once there is no use in checking more.

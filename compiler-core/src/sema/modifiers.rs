@@ -70,12 +70,12 @@ impl Checker<'_> {
         if let Some((_, name, _)) =
             PLACES.iter().find(|row| written.has(row.0) && row.2 & target == 0)
         {
-            return Err(self
-                .diagnostics
-                .error(span, format!("{name} cannot stand on {}", on::describe(target))));
+            return Err(
+                self.error(span, format!("{name} cannot stand on {}", on::describe(target)))
+            );
         }
         match CONFLICTS.iter().find(|row| written.has(row.0) && written.has(row.1)) {
-            Some(&(.., text)) => Err(self.diagnostics.error(span, text)),
+            Some(&(.., text)) => Err(self.error(span, text)),
             None => Ok(()),
         }
     }

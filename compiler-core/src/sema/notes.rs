@@ -5,7 +5,7 @@
 use super::Checker;
 use super::attributes::{self, Row, on};
 use super::tree::{Attribute, AttributeArgument, AttributeKind, ExprKind, Notes, RegisterNote};
-use super::types::TypeId;
+use super::types::{ObjectKind, TypeId};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::syntax::ast::{self, Annotation};
 
@@ -33,13 +33,11 @@ impl Checker<'_> {
     fn annotate(&mut self, notes: &mut Notes, annotation: &Annotation, target: u8) -> Result<()> {
         match *annotation {
             Annotation::Semantic(semantic) if target == on::LOCAL => {
-                return Err(self
-                    .diagnostics
-                    .error(semantic.span, "a local variable has no semantic"));
+                return Err(self.error(semantic.span, "a local variable has no semantic"));
             }
             Annotation::Semantic(semantic) => notes.semantic = Some(semantic),
             Annotation::Register { span, .. } if target == on::LOCAL || target == on::FUNCTION => {
-                return Err(self.diagnostics.error(span, "only a global has a register"));
+                return Err(self.error(span, "only a global has a register"));
             }
             Annotation::Register { profile, slot, space, .. } => {
                 if profile.is_none() || notes.register.is_none() {
@@ -47,9 +45,7 @@ impl Checker<'_> {
                 }
             }
             Annotation::PackOffset(_, span) if target != on::GLOBAL || self.block.is_none() => {
-                return Err(self
-                    .diagnostics
-                    .error(span, "only a member of a `cbuffer` has a `packoffset`"));
+                return Err(self.error(span, "only a member of a `cbuffer` has a `packoffset`"));
             }
             Annotation::PackOffset(offset, span) => {
                 if notes
@@ -58,13 +54,13 @@ impl Checker<'_> {
                     .is_some_and(|earlier| earlier.0 != offset)
                 {
                     let text = "this `packoffset` overrides the one before it";
-                    self.diagnostics.warn(Diagnostic::warning("packoffset-override", span, text));
+                    self.warn("packoffset-override", span, text);
                 }
             }
             Annotation::PayloadAccess { span, .. } if target != on::FIELD => {
-                return Err(self
-                    .diagnostics
-                    .error(span, "only a field of a ray payload has `read` and `write`"));
+                return Err(
+                    self.error(span, "only a field of a ray payload has `read` and `write`")
+                );
             }
             Annotation::PayloadAccess { .. } => {}
         }
@@ -73,8 +69,18 @@ impl Checker<'_> {
 
     /// Keeps the attributes of a typedef or alias for the variables that have its type.
     pub(super) fn name_attributes(&mut self, decl: &ast::Decl, ty: TypeId) -> Result<()> {
-        let attributes = self.attributes(&decl.attributes, on::TYPE)?;
-        self.type_attributes.extend(attributes.into_iter().map(|attribute| (ty, attribute)));
+        use AttributeKind::{ExtCapability, ExtExtension};
+        let object = self.program.types.as_object(ty);
+        let is_inline = object.is_some_and(|object| matches!(object.kind, ObjectKind::Spirv(_)));
+        for attribute in self.attributes(&decl.attributes, on::TYPE)? {
+            // The new name is no new type, so a decoration would reach the old one's variables too.
+            if is_inline || matches!(attribute.kind, ExtCapability | ExtExtension) {
+                self.type_attributes.push((ty, attribute));
+            } else {
+                let text = "this attribute has no effect on a typedef; put it on the variable";
+                self.warn("ignored-attributes", attribute.span, text);
+            }
+        }
         Ok(())
     }
 
@@ -114,13 +120,9 @@ impl Checker<'_> {
                 let arguments = self.attribute_arguments(row, attribute)?;
                 checked.push(Attribute { kind: row.kind, arguments, span: attribute.span });
             } else if attribute.scope.is_some() {
-                return Err(self.diagnostics.error(attribute.span, misplaced()));
+                return Err(self.error(attribute.span, misplaced()));
             } else {
-                self.diagnostics.warn(Diagnostic::warning(
-                    "attribute-statement",
-                    attribute.span,
-                    misplaced(),
-                ));
+                self.warn("attribute-statement", attribute.span, misplaced());
             }
         }
         Ok(checked)
@@ -141,7 +143,7 @@ impl Checker<'_> {
             };
             let (name, plural) =
                 (self.symbols.text(attribute.name), if expected == 1 { "" } else { "s" });
-            return Err(self.diagnostics.error(
+            return Err(self.error(
                 attribute.span,
                 format!("`{name}` takes {bound}{expected} argument{plural}"),
             ));
@@ -163,7 +165,7 @@ impl Checker<'_> {
             (b's', ExprKind::String(text)) => {
                 Ok(AttributeArgument::Text(self.symbols.text(*text).to_owned()))
             }
-            (b's', _) => Err(self.diagnostics.error(value.span, "this argument must be a string")),
+            (b's', _) => Err(self.error(value.span, "this argument must be a string")),
             (b'v', _) if value.scalars().is_none() || row.kind == AttributeKind::ExtDecorateId => {
                 Ok(AttributeArgument::Value(self.settle(value)))
             }

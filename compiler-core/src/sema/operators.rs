@@ -91,8 +91,7 @@ impl Checker<'_> {
     ) -> Reported {
         let names: Vec<_> =
             operands.iter().map(|&ty| format!("`{}`", self.type_name(ty))).collect();
-        self.diagnostics
-            .error(span, format!("cannot apply `{spelling}` to {}", names.join(" and ")))
+        self.error(span, format!("cannot apply `{spelling}` to {}", names.join(" and ")))
     }
 
     pub(super) fn unary(&mut self, op: UnaryOp, operand: &ast::Expr, span: Span) -> Result<Expr> {
@@ -206,7 +205,7 @@ impl Checker<'_> {
             };
             let error =
                 Diagnostic::error(span, format!("HLSL has no `{spelling}` on `{}`", scalar.name()));
-            return Err(self.diagnostics.report(error.help(remedy)));
+            return Err(self.report(error.help(remedy)));
         }
         Err(self.cannot_apply(spelling, &[left, right], span))
     }
@@ -256,9 +255,7 @@ impl Checker<'_> {
             let text =
                 format!("`{spelling}` needs a scalar, not a `{}`", self.type_name(condition.ty));
             let help = format!("since HLSL 2021, `{instead}(...)` does this for each component");
-            return Err(self
-                .diagnostics
-                .report(Diagnostic::error(condition.span, text).help(help)));
+            return Err(self.report(Diagnostic::error(condition.span, text).help(help)));
         }
         self.convert(condition, TypeId::BOOL)
     }
@@ -324,7 +321,7 @@ impl Checker<'_> {
             let error = Diagnostic::error(span, "the arms of `?:` have no common type");
             let typed = |arm: &Expr| format!("this is a `{}`", self.type_name(arm.ty));
             let error = error.label(yes.span, typed(yes)).label(no.span, typed(no));
-            self.diagnostics.report(error)
+            self.report(error)
         })
     }
 

@@ -193,7 +193,7 @@ impl Checker<'_> {
                 let label = |error: Diagnostic, &(_, span): &(_, Span)| {
                     error.label(span, "it could mean this")
                 };
-                Err(self.diagnostics.report(best.iter().take(LISTED).fold(error, label)))
+                Err(self.report(best.iter().take(LISTED).fold(error, label)))
             }
         }
     }
@@ -280,7 +280,7 @@ impl Checker<'_> {
             };
             error = error.label(candidate.span, reason);
         }
-        self.diagnostics.report(error)
+        self.report(error)
     }
 
     fn why_template_fails(&mut self, id: TemplateId, call: &Call) -> String {

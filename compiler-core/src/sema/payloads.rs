@@ -30,13 +30,13 @@ impl Checker<'_> {
                 let name = self.symbols.text(stage.name);
                 let Some(bit) = STAGES.iter().position(|row| row.0 == name) else {
                     let text = "this must be `caller`, `anyhit`, `closesthit` or `miss`";
-                    return Err(self.diagnostics.error(stage.span, text));
+                    return Err(self.error(stage.span, text));
                 };
                 set |= 1 << bit;
                 named.push((*write, STAGES[bit], stage.span));
             }
             if sets[usize::from(*write)].replace(set).is_some() {
-                return Err(self.diagnostics.error(*span, "this qualifier appears twice"));
+                return Err(self.error(*span, "this qualifier appears twice"));
             }
         }
         for (write, (name, writers, readers), span) in named {
@@ -48,7 +48,7 @@ impl Checker<'_> {
                     true => format!("no stage reads what `{name}` writes to this field"),
                     false => format!("no stage writes this field before `{name}` reads it"),
                 };
-                return Err(self.diagnostics.error(span, text));
+                return Err(self.error(span, text));
             }
         }
         Ok(())

@@ -110,7 +110,7 @@ impl Checker<'_> {
     pub(crate) fn require_writable(&mut self, place: &Expr) -> Result<()> {
         if let Some(reason) = self.why_read_only(place) {
             let error = self.read_only_error(place, reason);
-            return Err(self.diagnostics.report(error));
+            return Err(self.report(error));
         }
         match self.root_place(place).kind {
             ExprKind::Local(id) => self.body.locals[id.index()].mutated = true,
@@ -168,7 +168,7 @@ impl Checker<'_> {
             let (found, expected) = (self.type_name(argument.ty), self.type_name(parameter));
             let direction = if is_also_input { "inout" } else { "out" };
             let text = format!("cannot pass a `{found}` as an `{direction} {expected}`");
-            return Err(self.diagnostics.error(argument.span, text));
+            return Err(self.error(argument.span, text));
         }
         Ok(argument)
     }

@@ -109,9 +109,7 @@ impl<'a> Checker<'a> {
             Syntax::Discard => StmtKind::Discard,
             Syntax::Empty => return Ok(()),
             Syntax::Case(_) => {
-                return Err(self
-                    .diagnostics
-                    .error(span, "a case label must stand directly in its `switch`"));
+                return Err(self.error(span, "a case label must stand directly in its `switch`"));
             }
             Syntax::Error => return Err(self.depends_on_error(span)),
         };
@@ -179,9 +177,7 @@ impl<'a> Checker<'a> {
             before.push(declaration);
             return Ok(assignment);
         }
-        Err(self
-            .diagnostics
-            .error(decl.span, "a condition can only declare one local, with a value"))
+        Err(self.error(decl.span, "a condition can only declare one local, with a value"))
     }
 
     fn as_condition(&mut self, value: Expr) -> Result<Expr> {
@@ -189,7 +185,6 @@ impl<'a> Checker<'a> {
             let text =
                 format!("a condition must be a scalar, not a `{}`", self.type_name(value.ty));
             return Err(self
-                .diagnostics
                 .report(Diagnostic::error(value.span, text).help("use `any(...)` or `all(...)`")));
         }
         self.convert(value, TypeId::BOOL)
@@ -331,7 +326,7 @@ impl<'a> Checker<'a> {
         } else {
             "`continue` outside a loop"
         };
-        Err(self.diagnostics.error(span, text))
+        Err(self.error(span, text))
     }
 
     fn return_statement(&mut self, value: Option<&ast::Expr>, span: Span) -> Result<StmtKind> {
@@ -349,12 +344,13 @@ impl<'a> Checker<'a> {
                 Ok(StmtKind::Block(steps.map(|kind| Stmt { kind, span }).into()))
             }
             (TypeId::VOID, Some(value)) => {
-                Err(self.diagnostics.error(value.span, "a `void` function cannot return a value"))
+                Err(self.error(value.span, "a `void` function cannot return a value"))
             }
             (ty, Some(value)) => Ok(StmtKind::Return(Some(self.convert(value, ty)?))),
-            (ty, None) => Err(self
-                .diagnostics
-                .error(span, format!("this function must return a `{}`", self.type_name(ty)))),
+            (ty, None) => {
+                Err(self
+                    .error(span, format!("this function must return a `{}`", self.type_name(ty))))
+            }
         }
     }
 }

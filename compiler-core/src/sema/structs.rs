@@ -139,9 +139,7 @@ impl<'a> Checker<'a> {
         if definition.name.is_empty()
             && matches!(self.scopes.get(self.scope).kind, ScopeKind::Struct(_))
         {
-            return Err(self
-                .diagnostics
-                .error(decl.span, "a struct inside another needs a name or a field"));
+            return Err(self.error(decl.span, "a struct inside another needs a name or a field"));
         }
         Ok(())
     }
@@ -200,11 +198,10 @@ impl<'a> Checker<'a> {
         self.require_storable(ty, "a base", span)?;
         let Type::Struct(base) = self.program.types.get(ty) else {
             return Err(self
-                .diagnostics
                 .error(span, format!("a base must be a struct, not a `{}`", self.type_name(ty))));
         };
         if self.records[id.index()].is_interface {
-            return Err(self.diagnostics.error(span, "an interface cannot have a base"));
+            return Err(self.error(span, "an interface cannot have a base"));
         }
         self.scopes.include(self.scope, self.records[base.index()].scope);
         if self.records[base.index()].is_interface {
@@ -213,9 +210,9 @@ impl<'a> Checker<'a> {
         let summary = self.program.types.summary(ty);
         let definition = &mut self.program.types.structs[id.index()];
         if definition.base.replace(ty).is_some() {
-            return Err(self
-                .diagnostics
-                .error(span, "only one base may be a struct; the others must be interfaces"));
+            return Err(
+                self.error(span, "only one base may be a struct; the others must be interfaces")
+            );
         }
         definition.slots.push(ty);
         definition.summary.append(summary, true);
@@ -232,19 +229,17 @@ impl<'a> Checker<'a> {
         let ident = declarator.ident;
         self.require_storable(ty.ty, "a field", ident.span)?;
         if let Some(initializer) = &declarator.initializer {
-            return Err(self
-                .diagnostics
-                .error(initializer.span, "a field cannot have a default value"));
+            return Err(self.error(initializer.span, "a field cannot have a default value"));
         } else if matches!(&decl.kind, ast::DeclKind::Variables(written, _) if written.modifiers.has(Modifiers::CONST))
         {
-            return Err(self.diagnostics.error(ident.span, "only a `static` field can be `const`"));
+            return Err(self.error(ident.span, "only a `static` field can be `const`"));
         } else if self.records[owner.index()].is_interface {
-            return Err(self.diagnostics.error(ident.span, "an interface cannot have fields"));
+            return Err(self.error(ident.span, "an interface cannot have fields"));
         }
         self.check_payload_access(&declarator.annotations)?;
         let variable = self.variable(&decl.attributes, ty, declarator, on::FIELD)?;
         if let (Some(width), Some(_)) = (&declarator.bit_width, variable.semantic()) {
-            return Err(self.diagnostics.error(width.span, "a bit-field cannot have a semantic"));
+            return Err(self.error(width.span, "a bit-field cannot have a semantic"));
         }
         let width = declarator
             .bit_width
@@ -263,20 +258,20 @@ impl<'a> Checker<'a> {
     fn bit_width(&mut self, ty: TypeId, width: &ast::Expr, ident: Ident) -> Result<u8> {
         let most = match self.program.types.arithmetic(ty) {
             _ if self.options.language < Language::Hlsl2021 => {
-                return Err(self.diagnostics.error(width.span, "bit-fields need HLSL 2021"));
+                return Err(self.error(width.span, "bit-fields need HLSL 2021"));
             }
             Some((scalar, Shape::Scalar)) if !scalar.is_float() => scalar.stored().size() * 8,
             _ => {
                 let text =
                     format!("a bit-field must be an integer, not a `{}`", self.type_name(ty));
-                return Err(self.diagnostics.error(ident.span, text));
+                return Err(self.error(ident.span, text));
             }
         };
         let bits = self.constant_integer(width, "a bit-field's width")?;
         if bits < i128::from(ident.name != kw::EMPTY) || bits > most.into() {
             let error =
                 Diagnostic::error(width.span, format!("this width must be from 1 to {most} bits"));
-            return Err(self.diagnostics.report(error));
+            return Err(self.report(error));
         }
         Ok(bits as u8)
     }

@@ -72,7 +72,7 @@ impl<'a> Checker<'a> {
             _ => {
                 let text =
                     format!("a `switch` needs an integer, not a `{}`", self.type_name(value.ty));
-                Err(self.diagnostics.error(value.span, text))
+                Err(self.error(value.span, text))
             }
         }
     }
@@ -103,7 +103,7 @@ impl<'a> Checker<'a> {
         if let Some(earlier) = found.labels.insert(bits, span) {
             let error =
                 Diagnostic::error(span, "this case appears twice").label(earlier, "first here");
-            return Err(self.diagnostics.report(error));
+            return Err(self.report(error));
         }
         if found.cases.len() == 1 || found.cases.last().is_some_and(|case| !case.body.is_empty()) {
             found.cases.push(Case { values: Vec::new(), is_default: false, body: Vec::new() });

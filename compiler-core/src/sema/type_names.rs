@@ -141,10 +141,10 @@ impl<'a> Checker<'a> {
             BaseType::Decltype(expr) => self.declared_type_of(expr)?,
             BaseType::Struct(_) | BaseType::Enum(_) => {
                 let error = Diagnostic::error(specifiers.span, "a type cannot be defined here");
-                return Err(self.diagnostics.report(error.help("define it beforehand")));
+                return Err(self.report(error.help("define it beforehand")));
             }
             BaseType::Auto => {
-                return Err(self.diagnostics.error(specifiers.span, "`auto` is not allowed here"));
+                return Err(self.error(specifiers.span, "`auto` is not allowed here"));
             }
         };
         self.qualify(base, specifiers)
@@ -153,7 +153,7 @@ impl<'a> Checker<'a> {
     fn warn_of_promotion(&mut self, scalar: Scalar, written: ast::Ident) {
         if self.symbols.text(written.name).starts_with(scalar.name()) {
             let text = format!("`{}` has the precision of 16 bits", scalar.name());
-            self.diagnostics.warn(Diagnostic::warning("conversion", written.span, text));
+            self.warn("conversion", written.span, text);
         }
     }
 
@@ -222,7 +222,7 @@ impl<'a> Checker<'a> {
             ""
         };
         if !problem.is_empty() {
-            return Err(self.diagnostics.error(span, problem));
+            return Err(self.error(span, problem));
         }
         if let Some(scalar) = scalar.filter(|_| written.has(Modifiers::UNSIGNED)) {
             base.ty = base.ty.with_scalar(scalar.unsigned());
@@ -254,7 +254,7 @@ impl<'a> Checker<'a> {
             other => {
                 let sort = if other.is_type() { "template" } else { "type" };
                 let text = format!("`{}` is not a {sort}", self.symbols.text(segment.ident.name));
-                Err(self.diagnostics.error(span, text))
+                Err(self.error(span, text))
             }
         }
     }
@@ -295,7 +295,7 @@ impl<'a> Checker<'a> {
                     ["a size", "two sizes"][rank - 1]
                 ),
             };
-            return Err(self.diagnostics.error(span, problem));
+            return Err(self.error(span, problem));
         }
         let scalar = element.ty.as_numeric().map_or(Scalar::Float, |numeric| numeric.0);
         let shape =
@@ -315,7 +315,7 @@ impl<'a> Checker<'a> {
             return Ok(element);
         }
         if element.modifiers.has(Modifiers::REFERENCE) {
-            return Err(self.diagnostics.error(span, "an array cannot hold references"));
+            return Err(self.error(span, "an array cannot hold references"));
         }
         Ok(Qualified { ty: self.array_type(element.ty, dimensions, span)?, ..element })
     }
@@ -339,7 +339,7 @@ impl<'a> Checker<'a> {
         match self.constant_integer(length, "an array's length")? {
             value @ ..=0 => {
                 let text = format!("an array's length must be at least 1, not {value}");
-                Err(self.diagnostics.error(length.span, text))
+                Err(self.error(length.span, text))
             }
             value => Ok(u32::try_from(value).unwrap_or(u32::MAX)),
         }
@@ -354,7 +354,7 @@ impl<'a> Checker<'a> {
         } else {
             return Ok(());
         };
-        Err(self.diagnostics.error(span, text))
+        Err(self.error(span, text))
     }
 
     /// Checks that a value of the type has a known size. `what` names the thing that has the type.
@@ -374,6 +374,6 @@ impl<'a> Checker<'a> {
             _ => return Ok(()),
         };
         let text = format!("{what} cannot have the type `{}`{problem}", self.type_name(ty));
-        Err(self.diagnostics.error(span, text))
+        Err(self.error(span, text))
     }
 }

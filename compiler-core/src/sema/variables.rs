@@ -10,7 +10,7 @@ use super::tree::{
 use super::types::{Type, TypeId};
 use super::{Checker, Qualified};
 use crate::ShaderModel;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::Result;
 use crate::source::Span;
 use crate::syntax::ast::{self, BaseType, BufferDecl, Decl, Declarator, Specifiers};
 
@@ -54,9 +54,7 @@ impl<'a> Checker<'a> {
         declarator: &Declarator,
     ) -> Result<Qualified> {
         let Some(initializer) = &declarator.initializer else {
-            return Err(self
-                .diagnostics
-                .error(declarator.ident.span, "`auto` needs an initializer"));
+            return Err(self.error(declarator.ident.span, "`auto` needs an initializer"));
         };
         let mark = self.diagnostics.mark();
         let ty = self.type_of(initializer)?;
@@ -90,7 +88,7 @@ impl<'a> Checker<'a> {
                 return self.add_field(owner, decl, ty, declarator);
             }
             _ if declarator.bit_width.is_some() => {
-                return Err(self.diagnostics.error(span, "only a field can have a width in bits"));
+                return Err(self.error(span, "only a field can have a width in bits"));
             }
             _ if !declarator.qualifiers.is_empty() => return self.define_outside(ty, declarator),
             ScopeKind::Block if !is_static => {
@@ -110,7 +108,7 @@ impl<'a> Checker<'a> {
 
     fn typedef(&mut self, declarator: &Declarator, ty: Qualified) -> Result<()> {
         if let Some(initializer) = &declarator.initializer {
-            return Err(self.diagnostics.error(initializer.span, "a typedef has no value"));
+            return Err(self.error(initializer.span, "a typedef has no value"));
         }
         let name = self.qualified_name(Some(declarator.ident));
         let unnamed = match self.program.types.get(ty.ty) {
@@ -196,9 +194,9 @@ impl<'a> Checker<'a> {
             && self.scope == ScopeId::GLOBAL
             && self.options.shader_model >= ShaderModel(6, 6)
         {
-            return Err(self
-                .diagnostics
-                .error(declarator.ident.span, "since shader model 6.6 this name is built in"));
+            return Err(
+                self.error(declarator.ident.span, "since shader model 6.6 this name is built in")
+            );
         }
         self.declare(declarator.ident, Entity::Global(id))?;
         self.initialize_global(id, declarator).map(|()| id)
@@ -255,7 +253,7 @@ impl<'a> Checker<'a> {
         global.variable.ty = value.ty;
         if global.kind == GlobalKind::Groupshared {
             let text = "the initializer of a `groupshared` variable has no effect";
-            self.diagnostics.warn(Diagnostic::warning("groupshared-initializer", value.span, text));
+            self.warn("groupshared-initializer", value.span, text);
         } else {
             let value = self.as_known(value);
             self.program.globals[id.index()].initializer = Some(value);
@@ -279,7 +277,7 @@ impl<'a> Checker<'a> {
         let ident = declarator.ident;
         let Entity::Global(id) = self.resolve(Some(home), ident, Wanted::Any)? else {
             let text = format!("`{}` is not a static variable", self.symbols.text(ident.name));
-            return Err(self.diagnostics.error(ident.span, text));
+            return Err(self.error(ident.span, text));
         };
         let (types, global) = (&self.program.types, &mut self.program.globals[id.index()]);
         let earlier = Ident { span: global.variable.span, ..ident };

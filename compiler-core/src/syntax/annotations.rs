@@ -31,7 +31,7 @@ impl Parser<'_> {
         if self.eat(kw::SCOPE) {
             (scope, name) = (Some(name), self.word("the name of an attribute").name);
         }
-        let arguments = if self.is(kw::OPEN_PAREN) { self.arguments() } else { Vec::new() };
+        let arguments = self.arguments();
         Attribute { scope, name, arguments, span: self.since(start) }
     }
 

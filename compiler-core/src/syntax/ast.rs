@@ -20,14 +20,14 @@ pub(crate) struct Ident {
 pub(crate) struct Path {
     /// Whether it starts with `::`.
     pub global: bool,
-    pub qualifiers: Vec<Segment>,
+    pub qualifiers: Box<[Segment]>,
     pub last: Segment,
 }
 
 #[derive(Debug)]
 pub(crate) struct Segment {
     pub ident: Ident,
-    pub arguments: Option<Vec<TemplateArgument>>,
+    pub arguments: Option<Box<[TemplateArgument]>>,
 }
 
 /// A bare path is a `Type` if its last name is known as a type; `sema` takes either for the other.
@@ -122,7 +122,7 @@ pub(crate) enum BaseType {
 pub(crate) struct TypeName {
     pub specifiers: Specifiers,
     /// Outermost first; `None` for `[]`.
-    pub dimensions: Vec<Option<Expr>>,
+    pub dimensions: Box<[Option<Expr>]>,
 }
 
 /// `[name(arguments)]` or `[[scope::name(arguments)]]`.
@@ -130,7 +130,7 @@ pub(crate) struct TypeName {
 pub(crate) struct Attribute {
     pub scope: Option<Symbol>,
     pub name: Symbol,
-    pub arguments: Vec<Expr>,
+    pub arguments: Box<[Expr]>,
     pub span: Span,
 }
 
@@ -159,13 +159,13 @@ pub(crate) enum Annotation {
 #[derive(Debug)]
 pub(crate) struct Declarator {
     /// The scope of an out-of-line definition, as in `int S::count = 0;`.
-    pub qualifiers: Vec<Segment>,
+    pub qualifiers: Box<[Segment]>,
     /// `kw::EMPTY` for a parameter or bit-field without a name.
     pub ident: Ident,
     /// Those of a variable template's specialization, as in `is_same<T, T> = true`.
-    pub arguments: Option<Vec<TemplateArgument>>,
+    pub arguments: Option<Box<[TemplateArgument]>>,
     /// Outermost first; `None` for `[]`.
-    pub dimensions: Vec<Option<Expr>>,
+    pub dimensions: Box<[Option<Expr>]>,
     pub annotations: Vec<Annotation>,
     pub bit_width: Option<Box<Expr>>,
     /// Also a parameter's default. Effect syntax (state blocks, `<...>` annotations) is dropped.
@@ -213,10 +213,10 @@ pub(crate) struct FunctionDecl {
     /// For a conversion function, the type converted to.
     pub result: Specifiers,
     /// The array dimensions of the result, as in `float f()[2]`.
-    pub result_dimensions: Vec<Option<Expr>>,
+    pub result_dimensions: Box<[Option<Expr>]>,
     /// A conversion function, `operator T()`, is named `operator`.
     pub name: Path,
-    pub parameters: Vec<Parameter>,
+    pub parameters: Box<[Parameter]>,
     pub is_const: bool,
     pub annotations: Vec<Annotation>,
     /// A `Block`.
@@ -271,9 +271,9 @@ pub(crate) enum StmtKind {
     Empty,
     Expr(Expr),
     Decl(Box<Decl>),
-    Block(Vec<Stmt>),
+    Block(Box<[Stmt]>),
     /// Attributes before anything but a declaration.
-    Attributed(Vec<Attribute>, Box<Stmt>),
+    Attributed(Box<[Attribute]>, Box<Stmt>),
     If(Condition, Box<Stmt>, Option<Box<Stmt>>),
     While(Condition, Box<Stmt>),
     DoWhile(Box<Stmt>, Expr),
@@ -330,17 +330,17 @@ pub(crate) enum ExprKind {
     Assign(Option<BinaryOp>, Box<[Expr; 2]>),
     Comma(Box<[Expr; 2]>),
     Conditional(Box<[Expr; 3]>),
-    /// Also `float4(...)` and `T(x)`: `sema` finds that the callee is a type.
-    Call(Box<Expr>, Vec<Expr>),
+    /// Also `float4(...)` and `T(x)`: `sema` finds that the callee, which is first, is a type.
+    Call(Box<[Expr]>),
     Index(Box<[Expr; 2]>),
     /// `base.name`, `base.name<T>` or `base.Base::name`; also swizzles.
-    Member(Box<Expr>, Box<Path>),
+    Member(Box<(Expr, Path)>),
     /// `(T)x`, `static_cast<T>(x)`; `unsigned int(x)` and `typename T::U(x)` as well.
     Cast(Box<TypeName>, Box<Expr>),
     SizeOfType(Box<TypeName>),
     SizeOfExpr(Box<Expr>),
     /// `{ a, b }`
-    List(Vec<Expr>),
+    List(Box<[Expr]>),
     Error,
 }
 

@@ -175,7 +175,7 @@ impl Parser<'_> {
         attributes: &mut Vec<Attribute>,
         context: Context,
     ) -> Declarator {
-        let (mut dimensions, mut annotations) = (Vec::new(), Vec::new());
+        let (mut dimensions, mut annotations) = (Box::default(), Vec::new());
         let (mut bit_width, mut initializer) = (None, None);
         if self.is(kw::OPEN_BRACKET) {
             dimensions = self.dimensions();
@@ -255,7 +255,7 @@ impl Parser<'_> {
         DeclKind::Function(Box::new(function))
     }
 
-    fn parameters(&mut self) -> Vec<Parameter> {
+    fn parameters(&mut self) -> Box<[Parameter]> {
         let mut parameters = Vec::new();
         self.expect(kw::OPEN_PAREN);
         if self.peek(1).is(kw::CLOSE_PAREN) && self.symbols.text(self.symbol) == "void" {
@@ -278,6 +278,6 @@ impl Parser<'_> {
         if !self.eat(kw::CLOSE_PAREN) {
             self.expected("`,` or `)`");
         }
-        parameters
+        parameters.into()
     }
 }

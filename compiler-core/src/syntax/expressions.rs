@@ -198,10 +198,10 @@ impl Parser<'_> {
         let mut base = self.primary();
         loop {
             let kind = match self.symbol {
-                kw::OPEN_PAREN => ExprKind::Call(Box::new(base), self.arguments()),
+                kw::OPEN_PAREN => ExprKind::Call(self.arguments_after(Some(base))),
                 kw::DOT => {
                     self.advance();
-                    ExprKind::Member(Box::new(base), Box::new(self.path(PathKind::Member)))
+                    ExprKind::Member(Box::new((base, self.path(PathKind::Member))))
                 }
                 kw::OPEN_BRACKET if !self.peek(1).is(kw::OPEN_BRACKET) => {
                     self.advance();
@@ -225,19 +225,28 @@ impl Parser<'_> {
         }
     }
 
+    /// The arguments, if there is a `(`.
+    pub(super) fn arguments(&mut self) -> Box<[Expr]> {
+        if self.is(kw::OPEN_PAREN) { self.arguments_after(None) } else { Box::default() }
+    }
+
     /// At a `(`.
-    pub(super) fn arguments(&mut self) -> Vec<Expr> {
+    fn arguments_after(&mut self, callee: Option<Expr>) -> Box<[Expr]> {
         self.advance();
-        let mut arguments = Vec::new();
+        let first = self.open_arguments.len();
+        if let Some(callee) = callee {
+            self.open_arguments.push(callee);
+        }
         let mut more = !self.is(kw::CLOSE_PAREN);
         while more {
-            arguments.push(self.assignment());
+            let argument = self.assignment();
+            self.open_arguments.push(argument);
             more = self.eat(kw::COMMA);
         }
         if !self.eat(kw::CLOSE_PAREN) {
             self.expected("`,` or `)`");
         }
-        arguments
+        self.open_arguments.split_off(first).into()
     }
 
     pub(super) fn initializer(&mut self) -> Expr {
@@ -257,7 +266,7 @@ impl Parser<'_> {
         if !self.eat(kw::CLOSE_BRACE) {
             self.expected("`,` or `}`");
         }
-        let list = self.node(start, ExprKind::List(elements));
+        let list = self.node(start, ExprKind::List(elements.into()));
         self.end_operand(outer);
         list
     }
@@ -311,37 +320,23 @@ impl Parser<'_> {
         if is_static_cast {
             self.expect(kw::LT);
         }
-        let target = Box::new(self.type_name());
+        let target = self.type_name();
         if is_static_cast {
             self.close_angle();
         }
-        let mut operands = if self.is(kw::OPEN_PAREN) { self.arguments() } else { Vec::new() };
-        let kind = match (operands.pop(), *target) {
-            (Some(only), target) if operands.is_empty() => {
-                ExprKind::Cast(Box::new(target), Box::new(only))
-            }
+        let mut operands = self.arguments().into_vec();
+        let Specifiers { modifiers, span, .. } = target.specifiers;
+        let may_construct = !is_static_cast && modifiers == Modifiers::NONE;
+        let kind = match target.specifiers.base {
+            _ if operands.len() == 1 => ExprKind::Cast(target.into(), operands.remove(0).into()),
             // `typename T::Vector(x, y)`
-            (
-                Some(last),
-                TypeName {
-                    specifiers:
-                        Specifiers {
-                            base: BaseType::Named(path), modifiers: Modifiers::NONE, span, ..
-                        },
-                    ..
-                },
-            ) if !is_static_cast => {
-                operands.push(last);
-                ExprKind::Call(
-                    Box::new(Expr { kind: ExprKind::Path(Box::new(path)), span }),
-                    operands,
-                )
+            BaseType::Named(path) if may_construct && !operands.is_empty() => {
+                operands.insert(0, Expr { kind: ExprKind::Path(path.into()), span });
+                ExprKind::Call(operands.into())
             }
             _ => {
-                self.fail(Diagnostic::error(
-                    self.since(start),
-                    "this cast takes one value in parentheses",
-                ));
+                let text = "this cast takes one value in parentheses";
+                self.fail(Diagnostic::error(self.since(start), text));
                 ExprKind::Error
             }
         };

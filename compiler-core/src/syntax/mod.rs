@@ -37,6 +37,8 @@ struct Parser<'a> {
     depth: u32,
     /// The greatest height of the expressions that the one being parsed holds so far.
     height: u32,
+    /// The arguments so far of the calls that are open. A finished list gets just the room it needs.
+    open_arguments: Vec<ast::Expr>,
 }
 
 pub(crate) fn parse(
@@ -58,6 +60,7 @@ pub(crate) fn parse(
         recovery: recovery::State::default(),
         depth: 0,
         height: 0,
+        open_arguments: Vec::new(),
     };
     parser.declarations(declarations::Context::File)
 }

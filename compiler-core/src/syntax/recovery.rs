@@ -25,6 +25,7 @@ impl Parser<'_> {
     }
 
     /// Reports an error after which parsing simply goes on.
+    #[cold]
     pub(super) fn complain(&mut self, span: Span, text: impl Into<String>) {
         self.report(Diagnostic::error(span, text));
     }
@@ -40,12 +41,14 @@ impl Parser<'_> {
         }
     }
 
+    #[cold]
     pub(super) fn fail(&mut self, error: Diagnostic) {
         self.report(error);
         self.recovery.failed_at.get_or_insert(self.at);
         self.jump(usize::MAX);
     }
 
+    #[cold]
     pub(super) fn give_up(&mut self, text: String) {
         self.complain(self.here(), text);
         self.stop();
@@ -57,6 +60,7 @@ impl Parser<'_> {
         self.jump(usize::MAX);
     }
 
+    #[cold]
     pub(super) fn expected(&mut self, what: &str) {
         if self.has_failed() {
             return;
@@ -86,6 +90,7 @@ impl Parser<'_> {
     }
 
     /// Reports that `symbol` is not the next token. A `;` that ends a line is taken as read.
+    #[cold]
     pub(super) fn missing(&mut self, symbol: Symbol) {
         if self.has_failed() {
             return;

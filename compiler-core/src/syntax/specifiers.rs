@@ -61,11 +61,14 @@ fn modifier(symbol: Symbol) -> Modifiers {
 }
 
 pub(super) fn plain_path(ident: Ident) -> Path {
-    Path { global: false, qualifiers: Vec::new(), last: Segment { ident, arguments: None } }
+    Path { global: false, qualifiers: Box::default(), last: Segment { ident, arguments: None } }
 }
 
 impl Parser<'_> {
     pub(super) fn path(&mut self, kind: PathKind) -> Path {
+        if is_name(self.peek(0)) && !matches!(self.peek(1).symbol, kw::SCOPE | kw::LT) {
+            return plain_path(self.take());
+        }
         let global = self.eat(kw::SCOPE);
         let mut before = match kind {
             PathKind::Member => Before::Object,
@@ -85,7 +88,7 @@ impl Parser<'_> {
             let arguments = if has_arguments { Some(self.template_arguments()) } else { None };
             let last = Segment { ident, arguments };
             if !self.eat(kw::SCOPE) {
-                return Path { global, qualifiers, last };
+                return Path { global, qualifiers: qualifiers.into(), last };
             }
             before = Before::Qualifier(ident.name);
             qualifiers.push(last);
@@ -112,7 +115,7 @@ impl Parser<'_> {
         Ident { name: self.symbols.intern(&text), span: self.since(start) }
     }
 
-    fn template_arguments(&mut self) -> Vec<TemplateArgument> {
+    fn template_arguments(&mut self) -> Box<[TemplateArgument]> {
         let mut arguments = Vec::new();
         self.advance();
         self.descend();
@@ -124,7 +127,7 @@ impl Parser<'_> {
         }
         self.depth -= 1;
         self.close_angle();
-        arguments
+        arguments.into()
     }
 
     pub(super) fn template_argument(&mut self) -> TemplateArgument {
@@ -163,7 +166,7 @@ impl Parser<'_> {
         }
     }
 
-    pub(super) fn dimensions(&mut self) -> Vec<Option<Expr>> {
+    pub(super) fn dimensions(&mut self) -> Box<[Option<Expr>]> {
         let mut dimensions = Vec::new();
         while self.is(kw::OPEN_BRACKET) && !self.peek(1).is(kw::OPEN_BRACKET) {
             self.advance();
@@ -174,7 +177,7 @@ impl Parser<'_> {
             });
             self.expect(kw::CLOSE_BRACKET);
         }
-        dimensions
+        dimensions.into()
     }
 
     /// Attributes among the modifiers join `attributes`. `template` is the meaning that a struct
@@ -249,11 +252,8 @@ impl Parser<'_> {
                 if modifiers.has(modifier(word.name)) && matches!(word.name, kw::CONST | kw::STATIC)
                 {
                     let text = format!("`{}` is repeated", self.symbols.text(word.name));
-                    self.diagnostics.warn(Diagnostic::warning(
-                        "duplicate-decl-specifier",
-                        word.span,
-                        text,
-                    ));
+                    let warning = Diagnostic::warning("duplicate-decl-specifier", word.span, text);
+                    self.diagnostics.warn(warning);
                 }
                 modifiers = modifiers.with(modifier(word.name));
             } else {

@@ -35,7 +35,7 @@ impl Parser<'_> {
         }
         self.close_brace(open);
         self.names.close_scope(scope);
-        Stmt { kind: StmtKind::Block(statements), span: self.since(open) }
+        Stmt { kind: StmtKind::Block(statements.into()), span: self.since(open) }
     }
 
     fn statement(&mut self) -> Stmt {
@@ -63,30 +63,24 @@ impl Parser<'_> {
             return StmtKind::Empty;
         }
         if self.is_declaration() {
-            return StmtKind::Decl(Box::new(self.declaration(
-                Vec::new(),
-                self.at,
-                Context::Block,
-                0,
-            )));
+            return self.local_declaration(Vec::new(), self.at);
         }
         let expression = self.expression();
         self.expect(kw::SEMICOLON);
         StmtKind::Expr(expression)
     }
 
+    fn local_declaration(&mut self, attributes: Vec<Attribute>, start: usize) -> StmtKind {
+        StmtKind::Decl(Box::new(self.declaration(attributes, start, Context::Block, 0)))
+    }
+
     fn attributed(&mut self) -> StmtKind {
         let (start, mut attributes) = (self.at, Vec::new());
         self.attributes(&mut attributes);
         if self.is_declaration() {
-            return StmtKind::Decl(Box::new(self.declaration(
-                attributes,
-                start,
-                Context::Block,
-                0,
-            )));
+            return self.local_declaration(attributes, start);
         }
-        StmtKind::Attributed(attributes, Box::new(self.inner_statement()))
+        StmtKind::Attributed(attributes.into(), Box::new(self.inner_statement()))
     }
 
     /// One that is not directly in a block, so that labels and what they label become one.
@@ -99,7 +93,7 @@ impl Parser<'_> {
             statements.push(self.statement());
         }
         statements.push(self.statement());
-        Stmt { kind: StmtKind::Block(statements), span: self.since(start) }
+        Stmt { kind: StmtKind::Block(statements.into()), span: self.since(start) }
     }
 
     fn jump_statement(&mut self) -> StmtKind {

@@ -73,7 +73,7 @@ impl<'a> Checker<'a> {
             Some(&id) if function.body.is_some() => self.define_template(id, generic, function),
             Some(_) => Ok(()),
             None if is_outside => {
-                Err(self.diagnostics.error(name.span, "no declaration matches this template"))
+                Err(self.error(name.span, "no declaration matches this template"))
             }
             None => {
                 let id = self.add_template(name, generic, home);
@@ -115,9 +115,9 @@ impl<'a> Checker<'a> {
         let scope = self.bind_all(generic.parameters, values, generic.scope, span)?;
         let header = self.within(scope, |c| c.function_header(generic.decl, function, home))?;
         if !self.has_parameters_of(instance, &header) {
-            return Err(self
-                .diagnostics
-                .error(function.name.last.ident.span, "no declaration matches this template"));
+            return Err(
+                self.error(function.name.last.ident.span, "no declaration matches this template")
+            );
         }
         self.redeclare(instance, header, function)?;
         self.define_function(instance, function, scope);
@@ -175,7 +175,7 @@ impl<'a> Checker<'a> {
                 "`{}` would have to be both `{first}` and `{second}`",
                 self.symbols.text(name)
             );
-            return Err(self.diagnostics.error(span, text));
+            return Err(self.error(span, text));
         }
         let make = |c: &mut Self, values: &[TemplateValue]| {
             let header = c.function_header(generic.decl, function, home)?;
@@ -225,7 +225,7 @@ impl<'a> Checker<'a> {
         }
         let text =
             format!("no template `{}` has this specialization", self.symbols.text(name.name));
-        Err(self.diagnostics.error(name.span, text))
+        Err(self.error(name.span, text))
     }
 
     /// Specializes a method of one instance of a struct template.

@@ -88,9 +88,7 @@ impl<'a> Checker<'a> {
                 .help("compile with `-HV 2021`");
             return Err(self.give_up(error));
         } else if self.scopes.get(self.scope).kind == ScopeKind::Block {
-            return Err(self
-                .diagnostics
-                .error(decl.span, "a template cannot be declared inside a function"));
+            return Err(self.error(decl.span, "a template cannot be declared inside a function"));
         }
         let generic = Generic { parameters, decl, scope: self.scope };
         if self.member_outside(generic)? {
@@ -116,7 +114,6 @@ impl<'a> Checker<'a> {
                 self.declaration(decl, &mut Vec::new())
             }
             _ => Err(self
-                .diagnostics
                 .error(decl.span, "only a function, struct, alias or variable can be a template")),
         }
     }
@@ -227,9 +224,9 @@ impl<'a> Checker<'a> {
         let Template { ident, generic, .. } = self.templates.all[id.index()];
         if given.len() > generic.parameters.len() {
             let (name, count) = (self.symbols.text(ident.name), generic.parameters.len());
-            return Err(self
-                .diagnostics
-                .error(span, format!("too many template arguments: `{name}` has {count}")));
+            return Err(
+                self.error(span, format!("too many template arguments: `{name}` has {count}"))
+            );
         }
         let (scope, mut values) =
             (self.scopes.add(ScopeKind::Arguments, generic.scope), Vec::new());
@@ -248,7 +245,7 @@ impl<'a> Checker<'a> {
                     let text = format!(
                         "the template argument `{missing}` of `{name}` is not given and cannot be deduced"
                     );
-                    return Err(self.diagnostics.error(span, text));
+                    return Err(self.error(span, text));
                 }
             };
             values.push(self.bind_parameter(scope, parameter, value, span)?);
@@ -306,7 +303,7 @@ impl<'a> Checker<'a> {
                         (Entity::Constant(ty, bits), TemplateValue::Value(scalar, bits))
                     }
                     _ => {
-                        return Err(self.diagnostics.error(
+                        return Err(self.error(
                             declared.specifiers.span,
                             "a template's value must be a scalar or an enum",
                         ));
@@ -318,9 +315,9 @@ impl<'a> Checker<'a> {
                     self.symbols.text(parameter.ident.name),
                     if declared.is_some() { "value" } else { "type" },
                 );
-                return Err(self
-                    .diagnostics
-                    .error(span, format!("the template argument `{name}` must be a {sort}")));
+                return Err(
+                    self.error(span, format!("the template argument `{name}` must be a {sort}"))
+                );
             }
         };
         self.within(scope, |c| c.declare(parameter.ident, entity)).map(|()| value)

@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
         definition: &'a StructDecl,
     ) -> Result<()> {
         let Some(path) = &definition.name else {
-            return Err(self.diagnostics.error(definition.span, "a struct template needs a name"));
+            return Err(self.error(definition.span, "a struct template needs a name"));
         };
         let ident = path.last.ident;
         let known = match path.qualifiers.is_empty() && path.last.arguments.is_none() {
@@ -72,7 +72,7 @@ impl<'a> Checker<'a> {
                 Ok(())
             }
             (_, Some(_)) => {
-                Err(self.diagnostics.error(ident.span, "only a struct template can be specialized"))
+                Err(self.error(ident.span, "only a struct template can be specialized"))
             }
             (Some(Entity::TypeTemplate(id)), None) => {
                 self.redeclare_struct_template(id, generic, definition)
@@ -123,9 +123,7 @@ impl<'a> Checker<'a> {
         let (Entity::TypeTemplate(id), Some(pattern)) =
             (self.resolve(scope, qualifiers[at].ident, Wanted::Type)?, &qualifiers[at].arguments)
         else {
-            return Err(self
-                .diagnostics
-                .error(qualifiers[at].ident.span, "this is not a struct template"));
+            return Err(self.error(qualifiers[at].ident.span, "this is not a struct template"));
         };
         let member = Matching { generic, pattern };
         self.templates.all[id.index()].outside.push(member);
@@ -152,9 +150,7 @@ impl<'a> Checker<'a> {
                     Generic { parameters, decl: inner, scope: self.scope },
                     function,
                 ),
-                _ => Err(self
-                    .diagnostics
-                    .error(decl.span, "this kind of specialization is not supported")),
+                _ => Err(self.error(decl.span, "this kind of specialization is not supported")),
             },
             DeclKind::Variables(_, declarators) => {
                 if let Some(Entity::Global(id)) = declarators
@@ -298,7 +294,7 @@ impl<'a> Checker<'a> {
             let error = error
                 .label(second.generic.decl.span, "this one")
                 .label(best.generic.decl.span, "and this one");
-            return Err(self.diagnostics.report(error));
+            return Err(self.report(error));
         }
         Ok(fitting.pop())
     }

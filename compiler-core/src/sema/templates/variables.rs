@@ -23,7 +23,7 @@ impl<'a> Checker<'a> {
         };
         let scope = self.qualifying_scope(false, &declarator.qualifiers)?;
         let Entity::VariableTemplate(id) = self.resolve(scope, ident, Wanted::Any)? else {
-            return Err(self.diagnostics.error(ident.span, "this is not a variable template"));
+            return Err(self.error(ident.span, "this is not a variable template"));
         };
         self.templates.all[id.index()].specializations.push(Matching { generic, pattern });
         Ok(())
