@@ -4,12 +4,12 @@
 //! converted.
 
 use super::constants::MAX_PARTS;
-use super::forms::{Holds, Shape};
+use super::forms::Shape;
 use super::function::{Cached, Slot};
-use super::pointers::{Pointer, PointerId};
+
 use super::{Id, Writer};
 use crate::ir::{self, Inst, Value};
-use spirv::{Op, StorageClass};
+use spirv::Op;
 
 impl Writer<'_> {
     pub(super) fn construct_or_defer(&mut self, inst: &Inst, parts: &[Value]) -> Slot {
@@ -84,53 +84,5 @@ impl Writer<'_> {
         }
         let operands = [vector, vector, x as u32, y as u32, z as u32, w as u32];
         self.compute_for(inst, Op::VectorShuffle, &operands[..2 + count as usize])
-    }
-
-    pub(super) fn extract_dynamic(&mut self, inst: &Inst, arguments: &[Value]) -> Slot {
-        let (whole, index) = (arguments[0], self.id(arguments[1]));
-        if self.type_of(whole).lanes().is_some() {
-            let vector = self.id(whole);
-            return Slot::Plain(self.compute_for(inst, Op::VectorExtractDynamic, &[vector, index]));
-        }
-        let memory = match self.function.slot(whole) {
-            Some(Slot::Spilled(memory)) => memory,
-            _ => {
-                let (variable, form) = (self.spill(whole), self.logical(self.type_of(whole)));
-                self.add_pointer(Pointer::root(variable, form, StorageClass::Function))
-            }
-        };
-        let part = self.part(memory, index, 0);
-        self.spilled(inst, part)
-    }
-
-    /// The result of `inst`, which is at `part`. What has parts of its own is not loaded yet.
-    fn spilled(&mut self, inst: &Inst, part: PointerId) -> Slot {
-        match self.result_type(inst).lanes() {
-            Some(_) => Slot::Plain(self.load_spilled(part)),
-            None => Slot::Spilled(part),
-        }
-    }
-
-    pub(super) fn load_spilled(&mut self, part: PointerId) -> Id {
-        let pointer = self.pointer_id(part);
-        self.compute(Op::Load, self.forms.get(self.pointer(part).form).id, &[pointer])
-    }
-
-    /// A variable that holds `value`: only memory can be indexed at run time.
-    fn spill(&mut self, value: Value) -> Id {
-        if let Some(&table) = self.function.tables.get(&value) {
-            return table;
-        }
-        let (form, id) = (self.logical(self.type_of(value)), self.id(value));
-        let is_table = !self.forms.get(form).holds.has(Holds::ADDRESS)
-            && self.as_constant(value).is_some_and(|it| *it != ir::Constant::Undefined);
-        if is_table {
-            let table = self.declare_local(form, Some(id));
-            self.function.tables.insert(value, table);
-            return table;
-        }
-        let variable = self.declare_local(form, None);
-        self.code.add(Op::Store, &[variable, id]);
-        variable
     }
 }

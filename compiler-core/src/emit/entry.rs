@@ -4,11 +4,20 @@
 
 use super::words::push_text;
 use super::{Id, Writer};
-use crate::ir::{Constant, Decoration, EntryPoint, Operands, TypeId, Value};
+use crate::ir::{Decoration, EntryPoint, Operands, TypeId, Value};
 use crate::ops::ScalarType;
 use crate::sema::tree::FunctionId;
 use crate::{Stage, Target};
 use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
+
+/// The storage classes in which an entry point may use only one variable.
+const SINGLE_VARIABLES: [(StorageClass, &str); 2] = [
+    (
+        StorageClass::HitAttributeKHR,
+        "all calls of `ReportHit` in one shader must pass attributes of one type",
+    ),
+    (StorageClass::ShaderRecordBufferKHR, "a shader can use only one shader record"),
+];
 
 fn model_of(stage: Stage) -> (ExecutionModel, Capability) {
     use ExecutionModel::*;
@@ -54,10 +63,10 @@ impl Writer<'_> {
         self.span = function.span;
         self.write_modes(id, entry);
 
-        let is_attribute =
-            |it: &super::globals::Variable| it.storage == StorageClass::HitAttributeKHR;
-        if self.globals.used().filter(is_attribute).count() > 1 {
-            self.fail("all calls of `ReportHit` in one shader must pass attributes of one type");
+        for (storage, fault) in SINGLE_VARIABLES {
+            if self.globals.used().filter(|variable| variable.storage == storage).count() > 1 {
+                self.fail(fault);
+            }
         }
         let mut operands = Vec::new();
         push_text(&mut operands, &entry.name);
@@ -76,8 +85,9 @@ impl Writer<'_> {
         let derived = derived.into_iter().flatten().map(|mode| Decoration::mode(mode, &[]));
         let modes: Vec<Decoration> = entry.modes.iter().cloned().chain(derived).collect();
         for (index, mode) in modes.iter().enumerate() {
-            let is_overridden = mode.kind == ExecutionMode::LocalSize as u32
-                && modes.iter().any(|it| it.kind == ExecutionMode::LocalSizeId as u32);
+            let is_size = [ExecutionMode::LocalSize as u32, ExecutionMode::LocalSizeId as u32]
+                .contains(&mode.kind);
+            let is_overridden = is_size && entry.size_mode() != Some(&mode.operands);
             if is_overridden || modes[..index].contains(mode) {
                 continue;
             }
@@ -109,7 +119,7 @@ impl Writer<'_> {
         let (mut defaults, mut ids) = (vec![function, ExecutionMode::LocalSize as u32], Vec::new());
         let word = self.type_id(TypeId::U32);
         for &size in sizes {
-            defaults.push(self.default_of(size).unwrap_or(1));
+            defaults.push(self.module.default_of(size).unwrap_or(1) as u32);
             let mut id = self.constant(size);
             if self.type_of(size) != TypeId::U32 {
                 let operands = [Op::IAdd as u32, id, self.u32(0)];
@@ -123,20 +133,9 @@ impl Writer<'_> {
         self.decorate(size, spirv::Decoration::BuiltIn, &[BuiltIn::WorkgroupSize as u32]);
     }
 
-    /// The value of a constant, or that of a specialization constant which the host leaves alone.
-    fn default_of(&self, value: Value) -> Option<u32> {
-        match *self.as_constant(value)? {
-            Constant::Scalar(bits) => Some(bits as u32),
-            Constant::Spec(index) => {
-                Some(self.module.spec_constants[index as usize].default as u32)
-            }
-            _ => None,
-        }
-    }
-
     /// How the threads of a group are arranged in quads, if the code takes derivatives.
     fn derivative_group(&mut self, entry: &EntryPoint) -> Option<ExecutionMode> {
-        use ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR, LocalSize};
+        use ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR};
         let span = self.function.derivative?;
         let is_chosen =
             find_mode(entry, DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR).is_some();
@@ -144,8 +143,14 @@ impl Writer<'_> {
         {
             return None;
         }
-        let size = find_mode(entry, LocalSize, LocalSize).map(|mode| &mode.operands);
-        let Some(Operands::Literals(size)) = size else { return Some(DerivativeGroupQuadsKHR) };
+        let size = match entry.size_mode() {
+            Some(Operands::Literals(size)) => size,
+            // Whatever the host makes of the other sides, a single row has no quads.
+            Some(Operands::Ids(size)) if self.as_scalar(size[1]) == Some(1) => {
+                return Some(DerivativeGroupLinearKHR);
+            }
+            _ => return Some(DerivativeGroupQuadsKHR),
+        };
         match size[..] {
             [x, 1, 1] if x % 4 == 0 => Some(DerivativeGroupLinearKHR),
             [x, y, _] if x % 2 == 0 && y % 2 == 0 => Some(DerivativeGroupQuadsKHR),

@@ -393,11 +393,8 @@ impl Writer<'_> {
             if let Some(slots) = slots {
                 self.place_member(id, index as u32, member.ty, slots[index]);
             }
-            for decoration in &member.decorations {
-                if slots.is_none() || decoration.kind != Decoration::Offset as u32 {
-                    self.apply(id, Some(index as u32), decoration);
-                }
-            }
+            let left_out = slots.map(|_| Decoration::Offset);
+            self.apply_all(id, Some(index as u32), &member.decorations, left_out);
         }
         form
     }

@@ -8,7 +8,7 @@ use super::forms::FormId;
 use super::interlock::Interlock;
 use super::pointers::{Pointer, PointerId};
 use super::words::Section;
-use super::{Id, Writer, non_uniform};
+use super::{Id, Writer, non_uniform, spill};
 use crate::hash::HashMap;
 use crate::ir::{BlockId, Function, Inst, InstId, Op, TypeId, Value};
 use crate::ops::ScalarType;
@@ -58,7 +58,9 @@ pub(super) struct State {
     pub loops: super::loops::State,
     pub variables: Section,
     pub variable_count: usize,
-    /// The variable that holds each constant that is indexed at run time.
+    /// By value, whether it is indexed at run time; empty if none is.
+    pub indexed: Vec<bool>,
+    /// The variable that holds each such value or constant.
     pub tables: HashMap<Value, Id>,
     /// Where the code first takes a derivative.
     pub derivative: Option<Span>,
@@ -105,6 +107,7 @@ impl<'a> Writer<'a> {
             slots: vec![Slot::Plain(0); body.values.len()],
             targets: (0..body.label_count).map(|_| Target::default()).collect(),
             non_uniform: non_uniform::analyze(body),
+            indexed: spill::analyze(body),
             interlock: Interlock::find(self.module, body),
             regions: vec![true],
             ..State::default()
@@ -134,6 +137,7 @@ impl<'a> Writer<'a> {
         self.function.regions.push(true);
         self.function.region = region as u32;
         let insts = &body.blocks[block.index()].insts[..];
+        self.spill_indexed(body.blocks[block.index()].parameters);
         let mut at = 0;
         while at < insts.len() && self.function.label != 0 {
             let inst = &body.insts[insts[at].index()];
@@ -147,6 +151,7 @@ impl<'a> Writer<'a> {
                 self.locate(inst);
             }
             self.instruction(inst);
+            self.spill_indexed(inst.results);
             at += 1;
         }
         self.function.regions[region] = false;

@@ -167,11 +167,8 @@ impl Writer<'_> {
         // A read-only buffer says so on its members, but wgpu looks only at the variable.
         let on_members =
             global.storage == StorageClass::StorageBuffer && self.options.target != Target::Wgpu;
-        for decoration in &global.decorations {
-            if !(on_members && decoration.kind == Decoration::NonWritable as u32) {
-                self.apply(variable.id, None, decoration);
-            }
-        }
+        let left_out = on_members.then_some(Decoration::NonWritable);
+        self.apply_all(variable.id, None, &global.decorations, left_out);
         if !variable.volatile && built_in(&global.decorations).is_some_and(|it| self.changes(it)) {
             variable.volatile = true;
             self.apply(variable.id, None, &ir::Decoration::new(Decoration::Volatile, &[]));

@@ -6,7 +6,9 @@ use super::function::Slot;
 use super::pointers::{Pointer, PointerId};
 use super::{Id, Writer};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Handle, Image, ImageClass, ImageOp, ImageParts, Inst, Type, TypeId, Value};
+use crate::ir::{
+    Global, Handle, Image, ImageClass, ImageOp, ImageParts, Inst, Type, TypeId, Value,
+};
 use spirv::{Capability, Decoration, ImageFormat, ImageOperands, Op, StorageClass};
 
 /// The arguments of an image instruction.
@@ -248,9 +250,24 @@ impl Writer<'_> {
         mask
     }
 
+    fn require_atomic_format(&mut self, image: &Global) {
+        use ImageFormat::{R32f, R32i, R32ui, R64i, R64ui};
+        if !matches!(image.format, R32f | R32i | R32ui | R64i | R64ui) {
+            let text = format!(
+                "an atomic operation cannot change texels of the format `{:?}`",
+                image.format
+            );
+            let help = "give it a format of one 32-bit or 64-bit component, such as `[[vk::image_format(\"r32ui\")]]`";
+            self.report(
+                Diagnostic::error(self.span, text).label(image.span, "declared here").help(help),
+            );
+        }
+    }
+
     fn texel_pointer(&mut self, access: Access) -> PointerId {
-        if self.pointer(access.descriptor).global.is_none() {
-            self.fail("this texture is used before anything is assigned to it");
+        match self.pointer(access.descriptor).global {
+            Some(global) => self.require_atomic_format(&self.module.globals[global.index()]),
+            None => _ = self.fail("this texture is used before anything is assigned to it"),
         }
         let mut operands = vec![self.pointer_id(access.descriptor)];
         for part in [ImageParts::COORDINATE, ImageParts::SAMPLE] {

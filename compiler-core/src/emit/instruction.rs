@@ -11,6 +11,9 @@ impl Writer<'_> {
         use GlslStd450Op::*;
         if matches!(op, InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset) {
             self.require(Capability::InterpolationFunction);
+            if self.lanes(self.result_type(inst)).0.size() != 4 {
+                self.fail("Vulkan can evaluate only inputs of 32-bit floats at another position");
+            }
         }
         let id = self.extended("GLSL.std.450", op as u32, inst, arguments);
         if op == Fma {
@@ -113,7 +116,7 @@ impl Writer<'_> {
             }
         };
         if id != 0 {
-            inline.decorations.iter().for_each(|decoration| self.apply(id, None, decoration));
+            self.apply_all(id, None, &inline.decorations, None);
         }
         id
     }

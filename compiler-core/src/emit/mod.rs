@@ -23,6 +23,7 @@ mod pointers;
 mod reform;
 mod requirements;
 mod specialize;
+mod spill;
 mod words;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};

@@ -4,6 +4,7 @@
 
 use super::forms::{FormId, Holds, Role, Shape};
 use super::function::{Cached, Slot};
+use super::globals::is_ray_stage;
 use super::words::has_decoration;
 use super::{Id, Writer};
 use crate::Stage;
@@ -96,6 +97,10 @@ impl Writer<'_> {
         let has_groups = matches!(self.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
         if variable.storage == StorageClass::Workgroup && !has_groups {
             self.fail(format!("a {} shader cannot use `groupshared` memory", self.stage.name()));
+        } else if variable.storage == StorageClass::ShaderRecordBufferKHR
+            && !is_ray_stage(self.stage)
+        {
+            self.fail("only a ray-tracing shader has a shader record");
         }
         self.add_pointer(Pointer {
             global: Some(global),

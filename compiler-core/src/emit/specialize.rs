@@ -51,7 +51,13 @@ impl Writer<'_> {
 
     fn declare_expression(&mut self, value: Value) -> Id {
         let found = if value.as_constant().is_some() { None } else { self.spec_operation(value) };
-        let Some((inst, op)) = found else { return self.constant(value) };
+        let Some((inst, op)) = found else {
+            return match self.as_constant(value) {
+                // `OpUndef` does not count as a constant.
+                Some(ir::Constant::Undefined) => self.number(self.type_of(value), 0),
+                _ => self.constant(value),
+            };
+        };
         let mut operands = vec![op as u32];
         for &argument in self.body.arguments(&inst) {
             operands.push(self.declare_expression(argument));

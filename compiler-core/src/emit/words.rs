@@ -115,6 +115,28 @@ impl Writer<'_> {
         self.out.annotations.add_joined(Op::MemberDecorate as u32, &head, with);
     }
 
+    /// Writes all but `left_out`, each once: inline SPIR-V may repeat the compiler's.
+    pub(super) fn apply_all(
+        &mut self,
+        id: Id,
+        member: Option<u32>,
+        decorations: &[ir::Decoration],
+        left_out: Option<Decoration>,
+    ) {
+        for (position, decoration) in decorations.iter().enumerate() {
+            let (earlier, kind) = (&decorations[..position], Decoration::from_u32(decoration.kind));
+            if earlier.contains(decoration) || (kind.is_some() && kind == left_out) {
+                continue;
+            }
+            if let (Some(kind), Operands::Literals(_)) = (kind, &decoration.operands)
+                && has_decoration(earlier, kind)
+            {
+                self.fail(format!("the decoration `{kind:?}` is given two values"));
+            }
+            self.apply(id, member, decoration);
+        }
+    }
+
     /// Writes a decoration of the IR on an id, or on a member of it.
     pub(super) fn apply(&mut self, id: Id, member: Option<u32>, decoration: &ir::Decoration) {
         if self.vulkan_memory_model && is_memory_qualifier(decoration) {

@@ -111,7 +111,9 @@ pub(super) fn declared(
             return Err(diagnostics.error(variable.span, text));
         }
         // DXC takes this for arrays, so working shaders have it.
-        diagnostics.warn(Diagnostic::warning("image-format", variable.span, text));
+        let warning = Diagnostic::warning("image-format", variable.span, text);
+        diagnostics.warn(warning.help("the format is left unknown"));
+        return Ok(Unknown);
     }
     Ok(format)
 }

@@ -8,7 +8,7 @@ mod entry_points;
 pub(crate) mod formats;
 mod locations;
 pub(crate) mod memory;
-mod offsets;
+pub(crate) mod offsets;
 mod registers;
 mod resources;
 pub(crate) mod rules;

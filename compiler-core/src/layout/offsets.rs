@@ -3,21 +3,19 @@
 //! Invariant: in a buffer that passes, no two members overlap and each is aligned to its scalars.
 
 use super::memory::Memory;
-use super::rules::{Extent, Packer, Part, Rule, fixed_offset, slot_variables};
+use super::rules::{Extent, Packer, Part, fixed_offset, slot_variables};
 use crate::MatrixOrder;
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::hash::HashSet;
+
 use crate::sema::Checked;
 use crate::sema::tree::{GlobalId, Variable};
 use crate::sema::types::{ObjectKind, Type, TypeId};
 use crate::source::Span;
 
-pub(super) struct Checker<'a> {
+pub(crate) struct Checker<'a> {
     pub cx: Checked<'a>,
     pub packer: Packer<'a>,
     pub diagnostics: &'a mut Diagnostics,
-    /// The structs whose faults have been reported.
-    pub checked: &'a mut HashSet<(TypeId, Rule)>,
 }
 
 impl Checker<'_> {
@@ -40,7 +38,7 @@ impl Checker<'_> {
     }
 
     /// Reports what keeps `ty`, declared at `span`, out of a buffer.
-    pub(super) fn check(&mut self, ty: TypeId, span: Span) {
+    pub(crate) fn check(&mut self, ty: TypeId, span: Span) {
         let types = &self.cx.program.types;
         match types.get(ty) {
             Type::Array(element, Some(length)) => {
@@ -58,7 +56,7 @@ impl Checker<'_> {
             Type::Array(_, None) => {
                 self.diagnostics.error(span, "an array in a buffer needs a length");
             }
-            Type::Struct(id) if self.checked.insert((ty, self.packer.rule)) => {
+            Type::Struct(id) if self.packer.extents.checked.insert((ty, self.packer.rule)) => {
                 let definition = &types.structs[id.index()];
                 let variables = slot_variables(definition);
                 for (&slot, variable) in definition.slots.iter().zip(&variables) {

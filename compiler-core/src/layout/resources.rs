@@ -8,14 +8,14 @@ use super::offsets::Checker;
 use super::rules::{Extent, Packer, Rule, slot_variables};
 use super::{Content, Layout, Resource, Role, SpecConstant, formats, registers};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::hash::HashSet;
 
 use crate::limits::{BUFFER_MEMBERS, DESCRIPTORS};
+use crate::ops::Dimension;
 use crate::sema::Checked;
 use crate::sema::tree::{
     AttributeKind, ExprKind, Global, GlobalId, GlobalKind, Modifiers, Variable,
 };
-use crate::sema::types::{Object, ObjectKind, Shape, Type, TypeId};
+use crate::sema::types::{Access, Object, ObjectKind, Shape, Type, TypeId};
 use crate::source::Span;
 use crate::{MatrixOrder, RegisterNumbering, Target};
 use spirv::StorageClass;
@@ -27,7 +27,6 @@ struct Collector<'a, 'd> {
     requests: Vec<Request<'a>>,
     /// The index of `$Globals`, and its members.
     globals: Option<(usize, Vec<GlobalId>)>,
-    checked: HashSet<(TypeId, Rule)>,
 }
 
 /// A layout whose slots are not yet assigned, and what the source says about them.
@@ -37,8 +36,8 @@ pub(super) fn collect<'a>(
 ) -> Result<(Layout, Vec<Request<'a>>)> {
     let layout =
         Layout { roles: vec![Role::Internal; cx.program.globals.len()], ..Layout::default() };
-    let (requests, checked) = (Vec::new(), HashSet::default());
-    let mut collector = Collector { cx, diagnostics, layout, requests, globals: None, checked };
+
+    let mut collector = Collector { cx, diagnostics, layout, requests: Vec::new(), globals: None };
     for id in declaration_order(&cx.program.globals) {
         if let Ok(Some(role)) = collector.global(id, &cx.program.globals[id.index()]) {
             collector.layout.roles[id.index()] = role;
@@ -98,7 +97,7 @@ impl<'a> Collector<'a, '_> {
     fn checker(&mut self, rule: Rule) -> Checker<'_> {
         let Layout { memories, extents, .. } = &mut self.layout;
         let packer = Packer { types: &self.cx.program.types, memories, extents, rule };
-        Checker { cx: self.cx, packer, diagnostics: self.diagnostics, checked: &mut self.checked }
+        Checker { cx: self.cx, packer, diagnostics: self.diagnostics }
     }
 
     fn by_attribute(&mut self, id: GlobalId, global: &'a Global) -> Result<Option<Role>> {
@@ -402,14 +401,23 @@ impl<'a> Collector<'a, '_> {
                 .diagnostics
                 .error(span, "`vk::input_attachment_index` is only for subpass inputs"));
         }
+        let is_combined = outer.attribute(AttributeKind::CombinedImageSampler).is_some();
+        if is_combined
+            && object.image().is_some_and(|it| {
+                is_subpass || it.access != Access::Read || it.dimension == Dimension::Buffer
+            })
+        {
+            let text =
+                format!("a `{}` cannot be combined with a sampler", self.cx.program.types.name(ty));
+            return Err(self.diagnostics.error(span, text));
+        }
         let (storage, rule) = super::storage_of(object, self.cx.options.layout);
         let mut resource =
             Resource::new(name, Some(id), span, Content::Object(ty, object), storage);
         resource.format = format;
         resource.attachment = attachment;
         resource.modifiers = variable.modifiers.with(outer.modifiers);
-        resource.combined = outer.attribute(AttributeKind::CombinedImageSampler).is_some()
-            && self.cx.options.target != Target::Wgpu;
+        resource.combined = is_combined && self.cx.options.target != Target::Wgpu;
         let Some(rule) = rule else {
             self.layout.resources.push(resource);
             return Ok(());

@@ -3,7 +3,7 @@
 //! Invariant: every offset and stride is the one that DXC gives, wherever DXC's module is valid.
 
 use super::memory::{Memories, Memory, MemoryId};
-use crate::hash::HashMap;
+use crate::hash::{HashMap, HashSet};
 use crate::sema::tree::{AttributeKind, Variable};
 use crate::sema::types::{ObjectKind, Shape, Struct, Type, TypeId, Types};
 use crate::{LayoutRules, MatrixOrder};
@@ -157,7 +157,11 @@ pub(crate) fn slot_variables(definition: &Struct) -> Vec<Option<&Variable>> {
 
 /// The types that have been measured, whose layouts are in one [`Memories`].
 #[derive(Clone, Default)]
-pub(crate) struct Extents(HashMap<(TypeId, Rule), Extent>);
+pub(crate) struct Extents {
+    measured: HashMap<(TypeId, Rule), Extent>,
+    /// The structs whose faults have been reported.
+    pub(super) checked: HashSet<(TypeId, Rule)>,
+}
 
 pub(crate) struct Packer<'a> {
     pub types: &'a Types,
@@ -247,12 +251,12 @@ impl Packer<'_> {
     }
 
     fn structure(&mut self, ty: TypeId, definition: &Struct) -> Extent {
-        if let Some(&known) = self.extents.0.get(&(ty, self.rule)) {
+        if let Some(&known) = self.extents.measured.get(&(ty, self.rule)) {
             return known;
         }
         let parts = self.slots(definition);
         let extent = self.record(&parts, &mut (0..parts.len()));
-        self.extents.0.insert((ty, self.rule), extent);
+        self.extents.measured.insert((ty, self.rule), extent);
         extent
     }
 

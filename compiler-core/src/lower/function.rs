@@ -157,7 +157,7 @@ impl<'a> Lowerer<'a> {
                 Binding::Value(value)
             });
         }
-        self.decorations(function.result.attributes())?;
+        self.request_all(function.result.attributes())?;
         let body = function.body.as_ref().ok_or_else(|| self.fail("this function has no body"))?;
         self.statements(body)?;
         if self.b.is_terminated() { Ok(()) } else { self.return_statement(None) }
@@ -206,10 +206,12 @@ impl<'a> Lowerer<'a> {
             return Ok(pointer);
         }
         let local = self.frame.declaration(id);
-        let pointer = if local.variable.attribute(AttributeKind::ExtStorageClass).is_some() {
+        let class =
+            local.variable.attribute(AttributeKind::ExtStorageClass).and_then(|it| it.int(0));
+        let pointer = if class.is_some_and(|class| class != spirv::StorageClass::Function as u32) {
             self.module_variable(&local.variable, "", spirv::StorageClass::Private)?
         } else {
-            self.decorations(local.variable.attributes())?;
+            self.request_all(local.variable.attributes())?;
             self.variable_for(local)
         };
         self.note_local(id, pointer);

@@ -29,6 +29,7 @@ use crate::sema::types::Types;
 use externals::Externals;
 use place::Place;
 use std::cell::OnceCell;
+use vulkan::decorations::Site;
 
 /// What is known while one module is lowered.
 struct Lowerer<'a> {

@@ -3,8 +3,8 @@
 //! Invariant: before an entry point's code runs, each static that it reaches has its initial
 //! value, or zero, and the initializers have run in the order of their declarations.
 
-use super::Lowerer;
 use super::place::Place;
+use super::{Lowerer, Site};
 use crate::diagnostic::Result;
 use crate::ir::{self, Decoration, Op, Value};
 use crate::ops::Unary;
@@ -86,14 +86,12 @@ impl Lowerer<'_> {
         mut storage: StorageClass,
     ) -> Result<Value> {
         if let Some(attribute) = variable.attribute(AttributeKind::ExtStorageClass) {
-            storage = attribute.int(0).and_then(StorageClass::from_u32).ok_or_else(|| {
-                self.diagnostics.error(attribute.span, "SPIR-V has no such storage class")
-            })?;
+            storage = self.storage_class(attribute)?;
         }
         let name = format!("{prefix}{}", self.cx.symbols.text(variable.name));
         let mut global = ir::Global::new(name, self.ty(variable.ty), storage, variable.span);
         global.precise = variable.modifiers.has(Modifiers::PRECISE);
-        global.decorations = self.decorations(variable.attributes())?;
+        global.decorations = self.decorations(variable.attributes(), Site::of_storage(storage))?;
         if self.is_relaxed(self.types().innermost(variable.ty)) {
             global.decorations.push(Decoration::new(spirv::Decoration::RelaxedPrecision, &[]));
         }

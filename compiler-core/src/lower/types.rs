@@ -3,7 +3,7 @@
 //! Invariant: a vector or matrix of one element is a scalar, a matrix of one row or column is a
 //! vector, and a struct's members are its slots.
 
-use super::Lowerer;
+use super::{Lowerer, Site};
 use crate::ir::{self, Decoration, Member};
 use crate::sema::tree::Modifiers;
 use crate::sema::types::{Field, Object, ObjectKind, Shape, Struct, Type, TypeId};
@@ -62,13 +62,14 @@ impl Lowerer<'_> {
         }
         self.b.module.types.structs[position].members = members;
         // An error in an attribute is reported, and fails the module in the end.
-        self.decorations(&definition.attributes).ok();
+        self.request_all(&definition.attributes).ok();
         lowered
     }
 
     fn member_decorations(&mut self, field: &Field) -> Vec<Decoration> {
         let variable = &field.variable;
-        let mut decorations = self.decorations(variable.attributes()).unwrap_or_default();
+        let mut decorations =
+            self.field_decorations(variable.attributes(), Site::MEMBER).unwrap_or_default();
         if field.bits.is_none() && self.is_relaxed(self.types().innermost(variable.ty)) {
             decorations.push(Decoration::new(spirv::Decoration::RelaxedPrecision, &[]));
         }

@@ -91,6 +91,8 @@ impl<'a> Analysis<'a, '_> {
             || self.cx.program.types.as_struct(payload.ty).is_none()
         {
             self.error(payload, "the payload must be a struct and an `in` parameter");
+        } else if self.cx.program.types.summary(payload.ty).has_resources {
+            self.error(payload, "the payload cannot hold a resource");
         }
     }
 

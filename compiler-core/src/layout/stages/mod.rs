@@ -171,31 +171,40 @@ impl<'a> Analysis<'a, '_> {
                 }
             }
         }
+        self.attribute_modes();
+        self.depth_modes();
+        call
+    }
+
+    fn attribute_modes(&mut self) {
         let mut last_group = 0;
         for (kind, mode, group) in PIXEL_MODES {
             let Some(attribute) = self.function.result.attribute(kind) else { continue };
             if group != 0 && group == last_group {
-                self.gatherer.error(
-                    attribute.span,
-                    "each face can have only one `vk::stencil_ref_` attribute",
-                );
+                let text = "each face can have only one `vk::stencil_ref_` attribute";
+                self.gatherer.error(attribute.span, text);
             }
             last_group = group;
             self.mode(mode, &[]);
         }
+    }
+
+    fn depth_modes(&mut self) {
         let depth = self.gatherer.varyings.iter().find_map(|varying| match varying.target {
             Target::Builtin(value) if value.builtin == BuiltIn::FragDepth => Some(value.name),
             _ => None,
         });
-        if depth.is_some() {
-            self.mode(Mode::DepthReplacing, &[]);
-        }
+        let Some(depth) = depth else { return };
+        self.mode(Mode::DepthReplacing, &[]);
         match depth {
-            Some("SV_DepthLessEqual") => self.mode(Mode::DepthLess, &[]),
-            Some("SV_DepthGreaterEqual") => self.mode(Mode::DepthGreater, &[]),
-            _ => {}
+            "SV_DepthLessEqual" => self.mode(Mode::DepthLess, &[]),
+            "SV_DepthGreaterEqual" => self.mode(Mode::DepthGreater, &[]),
+            _ => return,
         }
-        call
+        if let Some(attribute) = self.function.result.attribute(AttributeKind::DepthUnchanged) {
+            self.gatherer
+                .error(attribute.span, format!("`vk::depth_unchanged` contradicts `{depth}`"));
+        }
     }
 
     fn group(&mut self, input: Point) -> Call {

@@ -104,6 +104,11 @@ impl Lowerer<'_> {
     fn dispatch_mesh(&mut self, arguments: &[Expr]) -> Result<()> {
         let mut operands = self.values(&arguments[..3])?;
         let place = self.place(&arguments[3])?;
+        if self.types().summary(place.ty).has_resources {
+            return Err(self
+                .diagnostics
+                .error(arguments[3].span, "the payload cannot hold a resource"));
+        }
         let ty = self.ty(place.ty);
         let shared = self.whole_shared_variable(&place);
         let payload = match self.entry.payload.or(shared) {

@@ -8,8 +8,8 @@ mod modes;
 mod variables;
 pub(crate) mod wires;
 
-use super::Lowerer;
 use super::externals::EntryRecord;
+use super::{Lowerer, Site};
 use crate::diagnostic::Result;
 use crate::ir::{self, Decoration, Op, Value, Wire};
 use crate::layout::signature::{Call, Passing, Port};
@@ -49,6 +49,12 @@ impl Lowerer<'_> {
             .as_deref()
             .filter(|_| self.b.module.entry_points.is_empty());
         let name = renamed.unwrap_or(own_name).to_owned();
+        let is_namesake = |other: &ir::EntryPoint| other.name == name && other.stage == entry.stage;
+        if self.b.module.entry_points.iter().any(is_namesake) {
+            return Err(self
+                .diagnostics
+                .error(span, format!("two entry points are called `{name}`")));
+        }
         let function = self.reserve_function(name.clone(), ir::TypeId::VOID, span);
         let modes = signature
             .modes
@@ -153,7 +159,7 @@ impl Lowerer<'_> {
             }
             Passing::Memory(storage) => self.stage_variable(name(), ty, *storage, variable.span),
         };
-        let decorations = self.decorations(variable.attributes())?;
+        let decorations = self.decorations(variable.attributes(), Site::CUSTOM)?;
         let declared = &mut self.b.module.globals[global.index()];
         declared.precise = variable.modifiers.has(Modifiers::PRECISE);
         declared.keep = !matches!(passing, Passing::MeshArray(_));

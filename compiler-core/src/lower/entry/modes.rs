@@ -4,13 +4,55 @@
 
 use super::Lowerer;
 use crate::diagnostic::Result;
-use crate::ir::{Decoration, Operands};
+use crate::ir::{Decoration, Operands, TypeId, Value};
+use crate::ops::ScalarType;
 use crate::sema::tree::{Attribute, AttributeArgument, AttributeKind, Variable};
+use crate::source::Span;
 use crate::{Denormals, Stage};
 use spirv::ExecutionMode as Mode;
 
+/// How many operands a mode has and whether they are ids, for the modes of core SPIR-V.
+fn operands_of(mode: Mode) -> Option<(usize, bool)> {
+    use Mode::*;
+    Some(match mode {
+        LocalSize => (3, false),
+        LocalSizeId => (3, true),
+        Invocations
+        | OutputVertices
+        | DenormPreserve
+        | DenormFlushToZero
+        | SignedZeroInfNanPreserve
+        | RoundingModeRTE
+        | RoundingModeRTZ => (1, false),
+        _ if mode < LocalSize || (InputPoints..=OutputTriangleStrip).contains(&mode) => (0, false),
+        _ => return None,
+    })
+}
+
 impl Lowerer<'_> {
-    pub(in crate::lower) fn add_execution_mode(&mut self, mode: Decoration) {
+    /// Adds a mode that the source gives by its number.
+    pub(in crate::lower) fn add_inline_mode(&mut self, mode: Decoration, span: Span) -> Result<()> {
+        let Some(known) = Mode::from_u32(mode.kind) else {
+            self.warn_of_number("execution mode", mode.kind, span);
+            self.add_execution_mode(mode);
+            return Ok(());
+        };
+        let (count, has_ids) = match &mode.operands {
+            Operands::Literals(words) => (words.len(), false),
+            Operands::Ids(ids) => (ids.len(), true),
+            Operands::Strings(strings) => (strings.len(), false),
+        };
+        if let Some(wanted) = operands_of(known).filter(|&wanted| wanted != (count, has_ids)) {
+            let (sort, plural) =
+                (if wanted.1 { "id" } else { "literal" }, if wanted.0 == 1 { "" } else { "s" });
+            let text = format!("the execution mode `{known:?}` takes {} {sort}{plural}", wanted.0);
+            return Err(self.diagnostics.error(span, text));
+        }
+        self.add_execution_mode(mode);
+        Ok(())
+    }
+
+    fn add_execution_mode(&mut self, mode: Decoration) {
         if let Some(entry) = self.b.module.entry_points.last_mut() {
             entry.modes.push(mode);
         }
@@ -33,10 +75,8 @@ impl Lowerer<'_> {
             match (attribute.kind, attribute.int(0)) {
                 (AttributeKind::NumThreads, _) if has_groups => self.add_group_size(attribute)?,
                 (AttributeKind::ExecutionMode, Some(kind)) => {
-                    self.add_execution_mode(Decoration {
-                        kind,
-                        operands: Operands::Literals(Vec::new()),
-                    });
+                    let operands = Operands::Literals(Vec::new());
+                    self.add_inline_mode(Decoration { kind, operands }, attribute.span)?;
                 }
                 _ => {}
             }
@@ -50,12 +90,15 @@ impl Lowerer<'_> {
             let value = match argument {
                 AttributeArgument::Value(expr) => self.value(expr)?,
                 AttributeArgument::Int(number) => self.b.u32(*number),
-                _ => self.b.u32(0),
+                AttributeArgument::Text(_) => self.b.u32(0),
             };
-            *length = self.b.module.default_of(value).filter(|&it| (1..=i32::MAX as u64).contains(&it)).ok_or_else(|| {
-                let text = "each number of threads must be a positive constant or specialization constant";
-                self.diagnostics.error(attribute.span, text)
-            })? as u32;
+            let value = self.as_thread_count(value, attribute.span)?;
+            let Some(count @ 1..=0x7fff_ffff) = self.b.module.default_of(value) else {
+                let text =
+                    "each number of threads must be a positive constant or specialization constant";
+                return Err(self.diagnostics.error(attribute.span, text));
+            };
+            *length = count as u32;
             values.push(value);
         }
         self.add_execution_mode(if values.iter().all(|&value| self.b.as_scalar(value).is_some()) {
@@ -64,5 +107,16 @@ impl Lowerer<'_> {
             Decoration { kind: Mode::LocalSizeId as u32, operands: Operands::Ids(values) }
         });
         Ok(())
+    }
+
+    /// SPIR-V wants a 32-bit integer, and a specialization constant cannot be converted to one.
+    fn as_thread_count(&mut self, value: Value, span: Span) -> Result<Value> {
+        match self.b.ty(value) {
+            TypeId::I32 | TypeId::U32 => Ok(value),
+            _ if self.b.as_scalar(value).is_some() => Ok(self.b.convert(value, ScalarType::U32)),
+            _ => Err(self
+                .diagnostics
+                .error(span, "a number of threads must be an `int` or a `uint`")),
+        }
     }
 }

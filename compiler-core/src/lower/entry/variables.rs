@@ -3,7 +3,7 @@
 //! Invariant: an entry point has one variable for each built-in in each direction, of the type that
 //! Vulkan gives it. Outputs are emitted even if nothing writes them, as the next stage may read them.
 
-use super::{Lowerer, wires};
+use super::{Lowerer, Site, wires};
 use crate::Stage;
 use crate::diagnostic::Result;
 use crate::ir::{self, Decoration, Operands, Value, Wire};
@@ -16,6 +16,15 @@ use crate::source::Span;
 use crate::symbol::kw;
 use spirv::{BuiltIn, Decoration as Kind, StorageClass};
 use std::ops::Range;
+
+/// Several declarations can share the variable of a built-in.
+fn add_missing(global: &mut ir::Global, decorations: Vec<Decoration>) {
+    for decoration in decorations {
+        if !global.decorations.contains(&decoration) {
+            global.decorations.push(decoration);
+        }
+    }
+}
 
 impl Lowerer<'_> {
     pub(super) fn wire(&mut self, varying: &Varying) -> Result<Wire> {
@@ -149,7 +158,7 @@ impl Lowerer<'_> {
         one: ir::TypeId,
     ) -> Result<()> {
         let (variable, spelling) = (varying.variable, varying.semantic.spelling());
-        let mut decorations = self.decorations(variable.attributes())?;
+        let mut decorations = self.field_decorations(variable.attributes(), Site::STAGE)?;
         decorations.extend(self.qualifiers(varying, one).map(|kind| Decoration::new(kind, &[])));
         let global = &mut self.b.module.globals[id.index()];
         let has_semantic = global.decorations.iter().any(|it| it.kind == Kind::UserSemantic as u32);
@@ -165,11 +174,7 @@ impl Lowerer<'_> {
         }
         global.precise |= varying.modifiers.has(Modifiers::PRECISE);
         global.keep = varying.point.is_output() || self.cx.options.stage_io.preserve_unused;
-        for decoration in decorations {
-            if !global.decorations.contains(&decoration) {
-                global.decorations.push(decoration);
-            }
-        }
+        add_missing(global, decorations);
         Ok(())
     }
 
@@ -285,14 +290,14 @@ impl Lowerer<'_> {
         storage: StorageClass,
         variable: &Variable,
     ) -> Result<Value> {
-        let (ty, decorations) = (self.ty(variable.ty), self.decorations(variable.attributes())?);
+        if BuiltIn::from_u32(builtin).is_none() {
+            self.warn_of_number("built-in", builtin, variable.span);
+        }
+        let (ty, decorations) =
+            (self.ty(variable.ty), self.decorations(variable.attributes(), Site::STAGE)?);
         let id = self.builtin_variable(builtin, storage, ty, variable.span);
         let global = &mut self.b.module.globals[id.index()];
-        for decoration in decorations {
-            if !global.decorations.contains(&decoration) {
-                global.decorations.push(decoration);
-            }
-        }
+        add_missing(global, decorations);
         let (stored, pointer) = (global.ty, self.b.global(id));
         if stored == ty {
             return Ok(pointer);

@@ -22,15 +22,15 @@ impl Lowerer<'_> {
         let Some(object) = self.types().as_object(ty) else {
             return Err(self.diagnostics.error(span, "a descriptor heap holds only resources"));
         };
-        let known = self.externals.heaps.iter().find(|(_, view, _)| view.object() == Some(object));
+        let heap = if samplers { Heap::Samplers } else { Heap::Resources };
+        let known = self
+            .externals
+            .heaps
+            .iter()
+            .find(|(own, view, _)| *own == heap && view.object() == Some(object));
         let global = match known {
             Some(&(_, _, global)) => global,
-            None => self.add_heap(
-                if samplers { Heap::Samplers } else { Heap::Resources },
-                ty,
-                object,
-                span,
-            )?,
+            None => self.add_heap(heap, ty, object, span)?,
         };
         let all = self.b.op(Op::Resource(global), self.b.module.globals[global.index()].ty, &[]);
         Ok(self.b.index(all, index))
@@ -77,6 +77,7 @@ impl Lowerer<'_> {
             if self.types().summary(object.element).has_resources {
                 return Err(self.diagnostics.error(span, "a buffer cannot hold a resource"));
             }
+            self.check_storable(object.element, rule);
             view.buffer = Some((rule, layout::measure_buffer(&mut self.packer(rule), object).1));
         }
         let element = self.ty(ty);

@@ -10,6 +10,7 @@ use crate::diagnostic::Result;
 use crate::hash::HashMap;
 use crate::ir::{self, Constant, Op, Value};
 use crate::layout::memory::MemoryId;
+use crate::layout::offsets::Checker;
 use crate::layout::rules::{Extents, Packer, Rule};
 use crate::layout::{self, Content, Heap, Resource, Role};
 use crate::sema::tree::{FunctionId, GlobalId};
@@ -180,12 +181,24 @@ impl Lowerer<'_> {
         Packer { types: &self.cx.program.types, memories, extents, rule }
     }
 
+    /// Reports what keeps `ty` out of memory that no global declares.
+    fn check_storable(&mut self, ty: TypeId, rule: Rule) {
+        let (memories, extents) = (&mut self.b.module.memories, &mut self.externals.extents);
+        let packer = Packer { types: &self.cx.program.types, memories, extents, rule };
+        Checker { cx: self.cx, packer, diagnostics: self.diagnostics }.check(ty, self.b.span);
+    }
+
     fn storage_packer(&mut self) -> Packer<'_> {
         self.packer(Rule::of_storage_buffers(self.cx.options.layout))
     }
 
     /// The layout of a `ty` that is reached by its address.
     pub(super) fn address_memory(&mut self, ty: TypeId) -> MemoryId {
+        let element = match self.types().get(ty) {
+            Type::Array(element, None) => element,
+            _ => ty,
+        };
+        self.check_storable(element, Rule::of_storage_buffers(self.cx.options.layout));
         let order = self.cx.options.matrix_order;
         self.storage_packer().measure(ty, order).memory
     }

@@ -7,6 +7,7 @@ use crate::diagnostic::Result;
 use crate::ir::{self, Decoration, Handle, Operands};
 use crate::layout::memory::{Memory, MemoryId};
 use crate::layout::{Content, Resource};
+use crate::lower::Site;
 use crate::sema::tree::{GlobalId, Modifiers};
 use crate::sema::types::{Access, Object, ObjectKind, TypeId};
 use spirv::Decoration as Kind;
@@ -31,7 +32,7 @@ impl Lowerer<'_> {
         let mut members = Vec::with_capacity(ids.len());
         for id in ids {
             let variable = &self.cx.program.globals[id.index()].variable;
-            let mut decorations = self.decorations(variable.attributes())?;
+            let mut decorations = self.decorations(variable.attributes(), Site::MEMBER)?;
             if self.is_relaxed(self.types().innermost(variable.ty)) {
                 decorations.push(Decoration::new(Kind::RelaxedPrecision, &[]));
             }
@@ -70,8 +71,8 @@ impl Lowerer<'_> {
 
     fn resource_decorations(&mut self, resource: &Resource) -> Result<Vec<Decoration>> {
         let variable = resource.global.map(|id| &self.cx.program.globals[id.index()].variable);
-        let mut decorations =
-            self.decorations(variable.map_or(&[], |variable| variable.attributes()))?;
+        let attributes = variable.map_or(&[][..], |variable| variable.attributes());
+        let mut decorations = self.decorations(attributes, Site::RESOURCE)?;
         let is_image = resource.storage == StorageClass::UniformConstant;
         let element = resource.object().map_or(TypeId::VOID, |object| object.element);
         let wanted = [

@@ -1,18 +1,17 @@
-//! Inline SPIR-V: instructions, types, decorations, capabilities and extensions that HLSL spells.
+//! Inline SPIR-V: the instructions and types that HLSL spells.
 //!
 //! Invariant: an instruction that the optimizer does not know stays where it is.
 
+use super::decorations::Site;
+use super::numbers::MAX_OPCODE;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{self, Decoration, Op, Operands, Value};
+use crate::ir::{self, Op, Value};
 use crate::lower::Lowerer;
 use crate::lower::place::PlaceKind;
 use crate::ops::Effect;
 use crate::sema::builtins::vulkan::types::{DEFINED, OPERAND};
-use crate::sema::tree::Modifiers;
-use crate::sema::tree::{Attribute, AttributeArgument, AttributeKind, Expr, Function, FunctionId};
+use crate::sema::tree::{AttributeKind, Expr, Function, FunctionId, Modifiers};
 use crate::sema::types::{SpirvOperand, SpirvTypeId};
-
-const MAX_OPCODE: u32 = 0xFFFF;
 
 fn ends_thread(op: spirv::Op) -> bool {
     use spirv::Op::*;
@@ -31,15 +30,13 @@ impl Lowerer<'_> {
         call: &Expr,
     ) -> Result<Value> {
         let function = &self.cx.program.functions[id.index()];
-        let decorations = self.decorations(function.result.attributes())?;
+        let decorations = self.decorations(function.result.attributes(), Site::RESULT)?;
         let Some(attribute) = function.result.attribute(AttributeKind::ExtInstruction) else {
             return self.define_type(function, arguments);
         };
         let (opcode, set) =
             (attribute.int(0).unwrap_or(0), attribute.text(1).filter(|it| !it.is_empty()));
-        if set.is_none() && opcode > MAX_OPCODE {
-            return Err(self.diagnostics.error(attribute.span, "an opcode has at most 16 bits"));
-        }
+        self.check_instruction(opcode, set, attribute.span)?;
         let operands = self.inline_operands(function, arguments)?;
         let core = if set.is_none() { spirv::Op::from_u32(opcode) } else { None };
         if let Some(op) = core.filter(|&op| ends_thread(op)) {
@@ -76,7 +73,7 @@ impl Lowerer<'_> {
         }
         for (parameter, argument) in function.parameters().iter().zip(arguments) {
             let variable = &parameter.variable;
-            self.decorations(variable.attributes())?;
+            self.request_all(variable.attributes())?;
             if variable.attribute(AttributeKind::ExtLiteral).is_some() {
                 self.push_literal(argument, &mut operands)?;
             } else if variable.attribute(AttributeKind::ExtReference).is_some()
@@ -229,101 +226,6 @@ impl Lowerer<'_> {
             }
         }
         values.into_iter().map(ir::SpirvOperand::Value).collect()
-    }
-
-    /// The decorations among `attributes`. Their capabilities and extensions go into the module.
-    pub(in crate::lower) fn decorations(
-        &mut self,
-        attributes: &[Attribute],
-    ) -> Result<Vec<Decoration>> {
-        let mut decorations = Vec::new();
-        for attribute in attributes {
-            let rest = 1..attribute.arguments.len();
-            let operands = match attribute.kind {
-                AttributeKind::ExtDecorate => {
-                    Operands::Literals(rest.filter_map(|at| attribute.int(at)).collect())
-                }
-                AttributeKind::ExtDecorateString => Operands::Strings(
-                    rest.filter_map(|at| attribute.text(at)).map(str::to_owned).collect(),
-                ),
-                AttributeKind::ExtDecorateId => {
-                    let ids = rest.map(|at| self.id_argument(attribute, at));
-                    Operands::Ids(ids.collect::<Result<_>>()?)
-                }
-                _ => {
-                    self.request(attribute);
-                    continue;
-                }
-            };
-            decorations.push(Decoration { kind: attribute.int(0).unwrap_or(0), operands });
-        }
-        Ok(decorations)
-    }
-
-    /// The result of a function or the value of a local, with those of its decorations that SPIR-V
-    /// allows on a value. The others are about a function or variable that optimization removes.
-    pub(in crate::lower) fn decorated(
-        &mut self,
-        mut value: Value,
-        attributes: &[Attribute],
-    ) -> Result<Value> {
-        use spirv::Decoration::{NonUniform, RelaxedPrecision, Uniform};
-        if attributes.is_empty() {
-            return Ok(value);
-        }
-        let ty = self.b.ty(value);
-        for attribute in attributes {
-            let Some(decoration) = self.decorations(std::slice::from_ref(attribute))?.pop() else {
-                continue;
-            };
-            match spirv::Decoration::from_u32(decoration.kind).filter(|_| ty.lanes().is_some()) {
-                Some(NonUniform) => value = self.b.op(Op::NonUniform, ty, &[value]),
-                Some(RelaxedPrecision | Uniform) => {
-                    let (opcode, decorations) = (spirv::Op::CopyObject as u32, vec![decoration]);
-                    let copy = self.inline_id(ir::Inline {
-                        opcode,
-                        set: None,
-                        effect: Effect::Pure,
-                        decorations,
-                    });
-                    value = self.b.op(Op::Inline(copy), ty, &[value]);
-                }
-                _ => {
-                    let text =
-                        "this decoration has no effect, as the module does not keep what it is on";
-                    self.diagnostics.warn(Diagnostic::warning(
-                        "ignored-attributes",
-                        attribute.span,
-                        text,
-                    ));
-                }
-            }
-        }
-        Ok(value)
-    }
-
-    fn request(&mut self, attribute: &Attribute) {
-        let module = &mut *self.b.module;
-        match (attribute.kind, attribute.arguments.first()) {
-            (AttributeKind::ExtCapability, Some(AttributeArgument::Int(capability)))
-                if !module.capabilities.contains(capability) =>
-            {
-                module.capabilities.push(*capability);
-            }
-            (AttributeKind::ExtExtension, Some(AttributeArgument::Text(name)))
-                if !module.extensions.contains(name) =>
-            {
-                module.extensions.push(name.clone());
-            }
-            _ => {}
-        }
-    }
-
-    fn id_argument(&mut self, attribute: &Attribute, position: usize) -> Result<Value> {
-        match &attribute.arguments[position] {
-            AttributeArgument::Value(expr) => self.constant_id(expr),
-            _ => Ok(self.b.u32(attribute.int(position).unwrap_or(0))),
-        }
     }
 
     /// An operand that is an id outside every function.

@@ -3,7 +3,9 @@
 //! Invariant: a stage that does not allow a call is reported here, where the stage is known.
 
 mod debug;
+pub(super) mod decorations;
 mod inline;
+mod numbers;
 mod rays;
 
 use super::Lowerer;
@@ -20,6 +22,8 @@ pub(super) struct State {
     ray_data: Vec<(spirv::StorageClass, ir::TypeId, ir::GlobalId)>,
     /// The type that each number of a `vk::ext_type` stands for.
     defined_types: Vec<(u32, ir::SpirvTypeId)>,
+    /// Where an unknown number has been warned of.
+    warned: crate::hash::HashSet<crate::source::Span>,
 }
 
 impl Lowerer<'_> {
@@ -82,9 +86,7 @@ impl Lowerer<'_> {
             Operands::Literals(words.collect::<Result<_>>()?)
         };
         // A function is lowered after the entry point that reaches it.
-        if let Some(entry) = self.b.module.entry_points.last_mut() {
-            entry.modes.push(Decoration { kind, operands });
-        }
+        self.add_inline_mode(Decoration { kind, operands }, arguments[0].span)?;
         Ok(self.nothing())
     }
 

@@ -2,7 +2,7 @@
 //!
 //! Invariant: what SPIR-V wants as a literal is a constant here.
 
-use super::rays::{QUERY_METHODS, RAY_VALUES};
+use super::rays::{QUERY_METHODS, RAY_VALUES, find_query_method, query_method_names};
 use super::{Call, FunctionName};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sema::builtins::Builtin;
@@ -187,7 +187,6 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let text = self.symbols.text(name.name).to_owned();
         self.no_template_arguments(&text, templates, span)?;
-        let mut methods = vec![("TraceRayInline".to_owned(), Call::TraceRayInline)];
         if object.kind == ObjectKind::BufferPointer {
             if text == "Get" && arguments.is_empty() {
                 let kind = ExprKind::Contents(Box::new(receiver));
@@ -196,15 +195,9 @@ impl Checker<'_> {
             let text = "the only method of a `vk::BufferPointer` is `Get()`, without arguments";
             return Err(self.diagnostics.error(name.span, text));
         }
-        for (row, method) in QUERY_METHODS.iter().enumerate() {
-            let spellings = method.spellings().into_iter();
-            methods.extend(
-                spellings.map(|(name, committed)| (name, Call::Query(row as u8, committed))),
-            );
-        }
-        let Some(&(_, call)) = methods.iter().find(|method| method.0 == text) else {
+        let Some(call) = find_query_method(&text) else {
             let error = Diagnostic::error(name.span, format!("`RayQuery` has no method `{text}`"));
-            let error = error.suggest(&text, &mut methods.iter().map(|method| method.0.as_str()));
+            let error = error.suggest(&text, &mut query_method_names().iter().map(String::as_str));
             return Err(self.diagnostics.report(error));
         };
         self.query_method(receiver, call, &text, arguments, span)

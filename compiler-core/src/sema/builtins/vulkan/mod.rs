@@ -176,8 +176,12 @@ impl Call {
         match self {
             Self::RayValue(row) => RAY_VALUES[usize::from(row)].name,
             Self::Query(row, _) => rays::QUERY_METHODS[usize::from(row)].name,
-            _ => (GLOBAL_NAMES.iter().chain(VK_NAMES).find(|row| is_this(row.1)))
-                .map_or("TraceRayInline", |row| row.0),
+            Self::TraceRayInline => "TraceRayInline",
+            _ => GLOBAL_NAMES
+                .iter()
+                .chain(VK_NAMES)
+                .find(|row| is_this(row.1))
+                .map_or("", |row| row.0),
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! Invariant: SPIR-V gives every transform as a `float4x3`.
 
+use super::Call;
 use crate::Stage::{self, AnyHit, Callable, ClosestHit, Intersection, Miss, RayGeneration};
 use crate::sema::types::{Scalar, Shape, TypeId};
 use spirv::{BuiltIn, Op};
@@ -131,15 +132,31 @@ pub(crate) static QUERY_METHODS: &[QueryMethod] = &[
     ),
 ];
 
-impl QueryMethod {
-    /// The names that it has, each with whether it is about the committed hit.
-    pub(super) fn spellings(&self) -> Vec<(String, bool)> {
-        let name = self.name;
-        match self.hit {
-            Hit::Either => {
-                vec![(format!("Candidate{name}"), false), (format!("Committed{name}"), true)]
-            }
-            hit => vec![(name.to_owned(), hit == Hit::Committed)],
+/// How the name of a method for either hit starts, and whether that means the committed one.
+const HITS: [(&str, bool); 2] = [("Candidate", false), ("Committed", true)];
+
+pub(super) fn find_query_method(name: &str) -> Option<Call> {
+    if name == Call::TraceRayInline.name() {
+        return Some(Call::TraceRayInline);
+    }
+    let of_hit =
+        HITS.iter().find_map(|&(start, committed)| Some((name.strip_prefix(start)?, committed)));
+    QUERY_METHODS.iter().zip(0..).find_map(|(method, row)| {
+        let (wanted, committed) = match method.hit {
+            Hit::Either => of_hit?,
+            hit => (name, hit == Hit::Committed),
+        };
+        (method.name == wanted).then_some(Call::Query(row, committed))
+    })
+}
+
+pub(super) fn query_method_names() -> Vec<String> {
+    let mut names = vec![Call::TraceRayInline.name().to_owned()];
+    for method in QUERY_METHODS {
+        match method.hit {
+            Hit::Either => names.extend(HITS.map(|(start, _)| format!("{start}{}", method.name))),
+            _ => names.push(method.name.to_owned()),
         }
     }
+    names
 }

@@ -1,0 +1,101 @@
+// What HLSL can say and Vulkan forbids gives an error, not an invalid module.
+RWStructuredBuffer<float> output;
+
+//! case atomic_on_packed_texels
+[[vk::image_format("rgba8ui")]] RWTexture2D<uint> image;
+[numthreads(1, 1, 1)] void main() { InterlockedAdd(image[int2(0, 0)], 1); } //~ error: format `Rgba8ui`
+
+//! case atomic_on_unknown_texels
+//! flags: -fspv-use-unknown-image-format
+RWBuffer<uint> texels;
+[numthreads(1, 1, 1)] void main() { InterlockedAdd(texels[0], 1); } //~ error: format `Unknown`
+
+//! case unsuitable_format_of_an_array
+//! contains: OpTypeImage %uint 2D * Unknown
+[[vk::image_format("rgba8")]] RWTexture2D<uint4> images[2]; //~ warning: cannot hold
+[numthreads(1, 1, 1)] void main() { images[1][int2(0, 0)] = 1; }
+
+//! case combined_without_sampling
+[[vk::combinedImageSampler]] RWTexture2D<float> image; //~ error: cannot be combined with a sampler
+[[vk::combinedImageSampler]] Buffer<float> texels; //~ error: cannot be combined with a sampler
+[numthreads(1, 1, 1)] void main() {}
+
+//! case group_size_of_another_type
+[[vk::constant_id(0)]] const float real = 2;
+[numthreads(real, 1, 1)] void main() {} //~ error: must be an `int` or a `uint`
+
+//! case group_size_of_another_width
+[[vk::constant_id(0)]] const uint64_t wide = 2;
+[numthreads(wide, 1, 1)] void main() {} //~ error: must be an `int` or a `uint`
+
+//! case derivatives_in_a_specialized_row
+//! contains: DerivativeGroupLinear
+[[vk::constant_id(0)]] const uint width = 8;
+[numthreads(width, 1, 1)] void main(uint i : SV_GroupIndex) { output[i] = ddx(output[i]); }
+
+//! case undefined_offset
+//! validate
+Texture2D<float> image;
+[numthreads(1, 1, 1)] void main() {
+    int2 offset;
+    output[0] = image.Load(0, offset);
+}
+
+//! case offsets_behind_an_address
+struct Odd { float a; [[vk::offset(5)]] float b; }; //~ error: `b` is not aligned at byte 5
+struct Twice { float a; [[vk::offset(0)]] float b; }; //~ error: `b` overlaps `a`
+[numthreads(1, 1, 1)] void main() {
+    output[0] = vk::BufferPointer<Odd>(16).Get().b + vk::RawBufferLoad<Twice>(16).b;
+}
+
+//! case offsets_in_the_heap
+struct Odd { float a; [[vk::offset(5)]] float b; }; //~ error: `b` is not aligned at byte 5
+[numthreads(1, 1, 1)] void main() {
+    StructuredBuffer<Odd> odd = ResourceDescriptorHeap[0];
+    output[0] = odd[0].b;
+}
+
+//! case one_type_from_both_heaps
+//! contains: %ResourceDescriptorHeap = OpVariable
+//! contains: %SamplerDescriptorHeap = OpVariable
+Texture2D<float> image;
+[numthreads(1, 1, 1)] void main() {
+    SamplerState first = ResourceDescriptorHeap[0], second = SamplerDescriptorHeap[0];
+    output[0] = image.SampleLevel(first, 0, 0) + image.SampleLevel(second, 0, 0);
+}
+
+//! case depth_that_changes
+[[vk::depth_unchanged]] float main() : SV_DepthLessEqual { return 0; } //~ error: contradicts
+
+//! case evaluated_half
+//! flags: -enable-16bit-types
+float main(half x : X) : SV_Target { return EvaluateAttributeCentroid(x); } //~ error: 32-bit floats
+
+//! case resource_in_a_payload
+//! flags: -fspv-target-env=vulkan1.3
+struct Payload { Texture2D image; uint count; };
+struct Vertex { float4 position : SV_Position; };
+[numthreads(1, 1, 1)] void task() {
+    Payload sent;
+    DispatchMesh(1, 1, 1, sent); //~ error: cannot hold a resource
+}
+[outputtopology("point"), numthreads(1, 1, 1)]
+void mesh(in payload Payload given, out vertices Vertex v[1], out indices uint i[1]) {} //~ error: cannot hold a resource
+
+//! case shader_records
+//! flags: -fspv-target-env=vulkan1.2
+struct Record { float x; };
+[[vk::shader_record_ext]] ConstantBuffer<Record> first;
+[[vk::shader_record_ext]] ConstantBuffer<Record> second;
+[shader("raygeneration")] void rays() { output[0] = first.x + second.x; } //~ error: only one shader record
+
+//! case shader_record_without_rays
+//! flags: -fspv-target-env=vulkan1.2
+struct Record { float x; };
+[[vk::shader_record_ext]] ConstantBuffer<Record> record;
+[numthreads(1, 1, 1)] void main() { output[0] = record.x; } //~ error: only a ray-tracing shader
+
+//! case renamed_to_another_entry_point
+//! flags: -T lib_6_3 -fspv-entrypoint-name=second
+[shader("pixel")] void first() {}
+[shader("pixel")] void second() {} //~ error: two entry points are called `second`
