@@ -40,6 +40,7 @@ pub mod interface;
 mod emit;
 
 mod compile;
+mod declarations;
 mod preprocessed;
 
 #[doc(hidden)]
@@ -49,6 +50,8 @@ pub mod stored;
 mod reflect;
 
 pub use compile::{Compiled, Failure, Module, compile, compile_once};
+#[doc(hidden)]
+pub use declarations::InterfaceError;
 pub use diagnostic::{Location, Message, Severity};
 pub use interface::Interface;
 pub use options::*;

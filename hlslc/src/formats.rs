@@ -46,6 +46,10 @@ pub(crate) fn rust(command: &Command, modules: &[Module]) -> Result<String, Stri
 /// A rule that Make, Ninja and CMake read.
 pub(crate) fn depfile(target: &Path, files: &[PathBuf]) -> Result<String, String> {
     let mut text = make_word(target)? + ":";
+    // Make would take the rule for a pattern.
+    if text.contains('%') {
+        return Err(format!("a dependency file cannot have the target `{}`", target.display()));
+    }
     for file in files {
         _ = write!(text, " \\\n  {}", make_word(file)?);
     }
@@ -55,7 +59,7 @@ pub(crate) fn depfile(target: &Path, files: &[PathBuf]) -> Result<String, String
 fn make_word(path: &Path) -> Result<String, String> {
     let text = path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     // Make would run what follows a `;`, and no escape for these is understood by every reader.
-    if text.contains(|c: char| c.is_control() || ";|=\\".contains(c)) {
+    if path.to_str().is_none() || text.contains(|c: char| c.is_control() || ";|=\\".contains(c)) {
         return Err(format!("a dependency file cannot name `{}`", text.escape_debug()));
     }
     let mut word = String::new();
