@@ -2,7 +2,7 @@
 //!
 //! Invariant: no two instructions share operands, so each run of them can be changed on its own.
 
-use super::{Body, Inst, InstId, Label, Op, Run, TypeId, Value, ValueInfo};
+use super::{Block, BlockId, Body, Inst, InstId, Label, Op, Run, TypeId, Value, ValueInfo};
 
 impl Inst {
     /// Leaves nothing of a removed instruction for a scan of the arena to find.
@@ -21,6 +21,12 @@ impl Body {
     pub(crate) fn add_inst(&mut self, inst: Inst) -> InstId {
         self.insts.push(inst);
         InstId::new(self.insts.len() - 1)
+    }
+
+    /// Adds a block without parameters.
+    pub(crate) fn add_block(&mut self, insts: Vec<InstId>) -> BlockId {
+        self.blocks.push(Block { parameters: Run::default(), insts });
+        BlockId::new(self.blocks.len() - 1)
     }
 
     /// Adds an instruction without results, with the span and flags of `model`.

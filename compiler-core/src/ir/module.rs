@@ -164,6 +164,19 @@ impl Global {
             span,
         }
     }
+
+    pub(crate) fn has(&self, kind: spirv::Decoration) -> bool {
+        self.decorations.iter().any(|it| it.kind == kind as u32)
+    }
+
+    /// The number of the built-in that it is, which may come from inline SPIR-V.
+    pub(crate) fn built_in(&self) -> Option<u32> {
+        let is_built_in = |it: &&Decoration| it.kind == spirv::Decoration::BuiltIn as u32;
+        match &self.decorations.iter().find(is_built_in)?.operands {
+            Operands::Literals(words) => words.first().copied(),
+            _ => None,
+        }
+    }
 }
 
 /// A decoration or an execution mode. Its number may come from inline SPIR-V.

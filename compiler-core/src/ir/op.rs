@@ -2,9 +2,10 @@
 //!
 //! Invariant: a block ends with exactly one terminator. Each variant's comment gives its arguments.
 
-use super::{BlockId, FunctionId, GlobalId, InlineId, Label, SwitchId};
+use super::{BlockId, FunctionId, GlobalId, InlineId, Label, SwitchId, Value};
 use crate::layout::memory::MemoryId;
 use crate::ops::{Binary, Unary};
+use spirv::GlslStd450Op;
 
 pub(crate) use crate::sema::tree::Hint;
 
@@ -19,7 +20,7 @@ pub(crate) enum Op {
     /// The same bits in another scalar, vector or address type.
     Bitcast,
     /// An instruction of `GLSL.std.450`, with SPIR-V's operands.
-    Glsl(spirv::GlslStd450Op),
+    Glsl(GlslStd450Op),
     /// Any other instruction, with SPIR-V's operands; literal ones are `Constant::Literal`s.
     /// Handles are loaded for it, and pointers are passed as they are.
     Core(spirv::Op),
@@ -99,6 +100,18 @@ pub(crate) enum Op {
     Unreachable,
 }
 
+impl Op {
+    /// Whether it is a core instruction whose opcode is from `first` to `last`.
+    pub(crate) const fn is_core_in(self, first: spirv::Op, last: spirv::Op) -> bool {
+        matches!(self, Self::Core(op) if first as u32 <= op as u32 && op as u32 <= last as u32)
+    }
+
+    /// Likewise for `GLSL.std.450`.
+    pub(crate) const fn is_glsl_in(self, first: GlslStd450Op, last: GlslStd450Op) -> bool {
+        matches!(self, Self::Glsl(op) if first as u32 <= op as u32 && op as u32 <= last as u32)
+    }
+}
+
 /// Where a pixel shader's input is evaluated.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Attribute {
@@ -163,6 +176,17 @@ impl ImageParts {
 
     pub(crate) const fn has(self, any_of: Self) -> bool {
         self.0 & any_of.0 != 0
+    }
+
+    /// The position of `part` among the arguments of an image instruction.
+    pub(crate) const fn position(self, part: Self) -> usize {
+        let before = Self(self.0 & (part.0 - 1));
+        1 + before.0.count_ones() as usize + before.has(Self::GRAD) as usize
+    }
+
+    /// The argument that is `part`, if it is present.
+    pub(crate) fn argument(self, part: Self, arguments: &[Value]) -> Option<Value> {
+        self.has(part).then(|| arguments[self.position(part)])
     }
 
     pub(crate) const fn with(self, more: Self) -> Self {

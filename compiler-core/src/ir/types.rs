@@ -230,6 +230,14 @@ impl Types {
         }
     }
 
+    /// What is inside all the dimensions of an array. Any other type is itself.
+    pub(crate) fn without_arrays(&self, mut id: TypeId) -> TypeId {
+        while let Type::Array(element, _) = self.get(id) {
+            id = element;
+        }
+        id
+    }
+
     /// The number of parts of a composite of known size.
     pub(crate) fn part_count(&self, id: TypeId) -> Option<u32> {
         match self.get(id) {

@@ -12,11 +12,12 @@ const ALL: u8 = 0b1111;
 pub(super) fn run(module: &mut Module) {
     super::change_bodies(module, &mut |module, body| {
         let read = vec![0; body.values.len()];
-        let mut components = Components { module, body, read, renamed: Vec::new() };
+        let mut components =
+            Components { module, body, read, renamed: Vec::new(), has_dropped: false };
         components.block(BlockId::ENTRY);
-        let renamed = components.renamed;
+        let Components { renamed, has_dropped, .. } = components;
+        body.is_swept &= renamed.is_empty() && !has_dropped;
         body.replace(&renamed);
-        body.is_swept = false;
     });
 }
 
@@ -29,12 +30,10 @@ fn is_componentwise(op: Op, ty: TypeId) -> bool {
         }
         Op::Unary(_) | Op::Binary(_) | Op::Select | Op::Convert => true,
         Op::Core(op) => op == spirv::Op::VectorTimesScalar,
-        Op::Glsl(op) => {
-            let is_between =
-                |first: Glsl, last: Glsl| (first as u32..=last as u32).contains(&(op as u32));
-            is_between(Glsl::Round, Glsl::InverseSqrt)
-                || is_between(Glsl::FMin, Glsl::Fma)
-                || is_between(Glsl::NMin, Glsl::NClamp)
+        Op::Glsl(_) => {
+            op.is_glsl_in(Glsl::Round, Glsl::InverseSqrt)
+                || op.is_glsl_in(Glsl::FMin, Glsl::Fma)
+                || op.is_glsl_in(Glsl::NMin, Glsl::NClamp)
         }
         _ => false,
     }
@@ -46,6 +45,8 @@ struct Components<'a> {
     /// By value, the set of components that later instructions read. A scalar is read if any is.
     read: Vec<u8>,
     renamed: Vec<(Value, Value)>,
+    /// Whether a part of a construction has become undefined.
+    has_dropped: bool,
 }
 
 impl Components<'_> {
@@ -117,6 +118,7 @@ impl Components<'_> {
             } else if !part.is_constant() && !is_splat {
                 let ty = self.body.ty(self.module, part);
                 self.body.operands[at] = self.module.constant(ty, Constant::Undefined);
+                self.has_dropped = true;
             }
         }
     }

@@ -25,11 +25,10 @@ pub(super) fn run(module: &mut Module) {
         };
         live.mark_all(module);
         let (insts, values) = (live.insts, live.values);
-        let renamed = (0..body.values.len()).map(Value::new).collect();
         let count = if live.has_notes { body.values.len() as u32 } else { 0 };
         let types = body.types(Run { start: 0, count });
         let mut sweep =
-            Sweep { module, types, body, flow: &flow, insts, values, renamed, has_renamed: false };
+            Sweep { module, types, body, flow: &flow, insts, values, renamed: Vec::new() };
         sweep.block(BlockId::ENTRY);
         sweep.finish();
     });
@@ -147,9 +146,8 @@ struct Sweep<'a> {
     flow: &'a Flow,
     insts: &'a mut [bool],
     values: &'a [bool],
-    /// Where each value has moved to, as results and parameters closed up.
+    /// Where each value has moved to, as results and parameters closed up. Empty until one has.
     renamed: Vec<Value>,
-    has_renamed: bool,
 }
 
 impl Sweep<'_> {
@@ -223,16 +221,18 @@ impl Sweep<'_> {
         }
         let mut end = values.start as usize;
         for old in values.range().filter(|&old| self.values[old]) {
-            self.body.values[end] = self.body.values[old];
-            self.renamed[old] = Value::new(end);
-            self.has_renamed |= old != end;
+            if old != end {
+                self.renamed.extend((self.renamed.len()..self.values.len()).map(Value::new));
+                self.renamed[old] = Value::new(end);
+                self.body.values[end] = self.body.values[old];
+            }
             end += 1;
         }
         Run { start: values.start, count: end as u32 - values.start }
     }
 
     fn finish(self) {
-        if self.has_renamed {
+        if !self.renamed.is_empty() {
             self.body.rename(&self.renamed);
         }
         let insts = self.body.insts.as_mut_slice();

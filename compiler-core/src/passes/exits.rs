@@ -6,7 +6,7 @@
 
 use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{
-    Block, BlockId, Body, Constant, Hint, Inst, InstId, Label, Module, Op, Run, TypeId, Value,
+    BlockId, Body, Constant, Hint, Inst, InstId, Label, Module, Op, Run, TypeId, Value,
 };
 use crate::source::Span;
 
@@ -138,13 +138,8 @@ impl Exits<'_> {
         let op = Op::If(self.body.add_label(), then, otherwise, hint);
         let inner = self.body.add_inst(Inst { op, results: Run::default(), ..inst });
         let end = self.body.add_like(id, Op::Unreachable, &[]);
-        let op = Op::Scope(label, self.add_block(vec![inner, end]));
+        let op = Op::Scope(label, self.body.add_block(vec![inner, end]));
         self.body.insts[id.index()] = Inst { op, arguments: Run::default(), ..inst };
-    }
-
-    fn add_block(&mut self, insts: Vec<InstId>) -> BlockId {
-        self.body.blocks.push(Block { parameters: Run::default(), insts });
-        BlockId::new(self.body.blocks.len() - 1)
     }
 
     /// Makes the crossing terminators leave the construct itself, with more results.
@@ -237,7 +232,7 @@ impl Exits<'_> {
     fn test(&mut self, flag: Value, exit: InstId) -> InstId {
         let label = self.body.add_label();
         let go_on = self.body.add_like(exit, Op::Exit(label), &[]);
-        let (then, otherwise) = (self.add_block(vec![exit]), self.add_block(vec![go_on]));
+        let (then, otherwise) = (self.body.add_block(vec![exit]), self.body.add_block(vec![go_on]));
         self.open.push(Open { terminator: exit, block: then });
         self.body.add_like(exit, Op::If(label, then, otherwise, Hint::None), &[flag])
     }

@@ -23,10 +23,10 @@ mod stage_io;
 mod tests;
 mod wgpu;
 
-use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{Body, CallId, Form, Module};
 use crate::source::Sources;
+use crate::{Options, Target};
 use simplify::Unrolling;
 
 /// The most times that the forward walk is repeated while it makes progress.
@@ -54,7 +54,7 @@ pub(crate) fn run(
         optimize(module, options, diagnostics)?;
         guard.finish(module, sources, diagnostics)?;
     }
-    expand::run(module, options, diagnostics)?;
+    expand::run(module, options);
     wgpu::run(module, options, diagnostics)?;
     verify(module, options, "expansion", Form::Any, diagnostics)?;
     dead_code::run(module);
@@ -85,7 +85,9 @@ fn verify(
 
 /// Inlines, promotes, unrolls and folds until little is left to gain.
 fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
-    optimize_unrolling(module, options, Unrolling::Regular, diagnostics)
+    let unrolling =
+        if options.target == Target::Wgpu { Unrolling::Counted } else { Unrolling::Plain };
+    optimize_unrolling(module, options, unrolling, diagnostics)
 }
 
 fn optimize_unrolling(
@@ -101,16 +103,25 @@ fn optimize_unrolling(
             components::run(module);
         }
         dead_code::run(module);
-        if options.optimize && (round == 0 || may_improve) {
-            narrow::run(module);
-        }
+        let has_narrowed = options.optimize && (round == 0 || may_improve) && narrow::run(module);
         let has_nested = scopes::run(module);
         verify(module, options, "clean-up", Form::Any, diagnostics)?;
-        if !(may_improve || options.optimize && (round == 0 || has_nested)) {
-            break;
+        // Only with variables promoted does it show which conditions can become selections.
+        let is_unsettled = has_narrowed || has_nested || round == 0 && has_constructs(module);
+        if may_improve || options.optimize && is_unsettled {
+            continue;
         }
+        if options.optimize && round == 0 {
+            components::run(module);
+            dead_code::run(module);
+        }
+        break;
     }
     Ok(())
+}
+
+fn has_constructs(module: &Module) -> bool {
+    module.functions.iter().any(|function| function.body.blocks.len() > 1)
 }
 
 fn resolve_resources(

@@ -5,7 +5,9 @@
 
 use crate::ir::{Block, Body, Constant, Inst, InstId, Module, Op, Type, TypeId, Value};
 
-pub(super) fn run(module: &mut Module) {
+/// Gives whether any load was narrowed.
+pub(super) fn run(module: &mut Module) -> bool {
+    let mut has_changed = false;
     super::change_bodies(module, &mut |module, body| {
         let is_wide = |inst: &Inst| {
             matches!(inst.op, Op::Load) && is_aggregate(module, body.result_type(inst))
@@ -13,6 +15,7 @@ pub(super) fn run(module: &mut Module) {
         if !body.insts.iter().any(is_wide) {
             return;
         }
+        let count = body.insts.len();
         let mut narrow = Narrow::new(module, body);
         for block in 0..narrow.body.blocks.len() {
             let old = std::mem::take(&mut narrow.body.blocks[block].insts);
@@ -20,6 +23,7 @@ pub(super) fn run(module: &mut Module) {
             narrow.body.blocks[block].insts = std::mem::replace(&mut narrow.insts, old);
             narrow.insts.clear();
         }
+        has_changed |= body.insts.len() != count;
         // An extraction may be in a block that was visited before that of its load.
         for Block { insts, .. } in &mut body.blocks {
             let last = insts.last().copied();
@@ -28,6 +32,7 @@ pub(super) fn run(module: &mut Module) {
             });
         }
     });
+    has_changed
 }
 
 fn is_aggregate(module: &Module, ty: TypeId) -> bool {

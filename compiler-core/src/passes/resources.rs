@@ -91,9 +91,7 @@ fn is_joining(op: Op) -> bool {
 /// The offset of a sample or load, which Vulkan wants constant, if it is not.
 fn varying_offset(body: &Body, inst: &Inst) -> Option<Value> {
     let Op::Image(ImageOp::Sample | ImageOp::Load, parts) = inst.op else { return None };
-    let later = parts.has(ImageParts::SAMPLE) as usize + parts.has(ImageParts::MIN_LOD) as usize;
-    let offset = *body.arguments(inst).iter().rev().nth(later)?;
-    (parts.has(ImageParts::OFFSET) && !offset.is_constant()).then_some(offset)
+    parts.argument(ImageParts::OFFSET, body.arguments(inst)).filter(|offset| !offset.is_constant())
 }
 
 /// The values from which a value of a resource type comes, if they can be known.

@@ -1,44 +1,87 @@
-//! Measures what `--safe` and `--checked` cost on lavapipe.
+//! Measures on lavapipe what `--safe` and `--checked` cost, or how our modules compare with a peer's.
 //!
 //! Takes compute tests in the format of LLVM's offload test suite that use only `x` of their thread
-//! ids. Each is repeated along `y`, and what counts is the least CPU time of the driver's worker
-//! thread, which Linux tells.
+//! ids, and before them `--peer PROGRAM` for a compiler with DXC's flags. Each test is repeated along
+//! `y`, and what counts is the least CPU time of the driver's worker thread, which Linux tells. The
+//! column `again` is the first module once more, and so shows the noise.
 
 use compiler_core::{Checks, Options};
 use std::collections::BTreeMap;
 use tests::{Job, Result, Shader};
 
 const ROUNDS: usize = 25;
-/// The CPU time that the unguarded shader is scaled up to, in milliseconds.
+/// The CPU time that the first variant is scaled up to, in milliseconds.
 const LENGTH: f64 = 15.0;
 
+/// The name of a column, and how its modules are made from a source.
+type Variant<'a> = (&'a str, &'a dyn Fn(&str) -> Result<Vec<Shader>>);
+
 fn main() -> Result<()> {
-    println!("{:24} {:>9} {:>7} {:>7}", "kernel", "plain", "safe", "checked");
-    for path in std::env::args().skip(1) {
-        let [plain, safe, checked] = measure(&std::fs::read_to_string(&path)?)?;
-        let name = std::path::Path::new(&path).file_stem().unwrap_or_default().to_string_lossy();
-        println!("{name:24} {:>6.1} ms {:>6.2}x {:>6.2}x", plain, safe / plain, checked / plain);
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let plain = |source: &str| ours(source, false, Checks::Off);
+    match &arguments[..] {
+        [flag, peer, paths @ ..] if flag == "--peer" => {
+            let theirs = |source: &str| by_peer(peer, source);
+            report(paths, &[("peer", &theirs), ("again", &theirs), ("ours", &plain)])
+        }
+        paths => {
+            let safe = |source: &str| ours(source, true, Checks::Off);
+            let checked = |source: &str| ours(source, true, Checks::On);
+            report(
+                paths,
+                &[("plain", &plain), ("again", &plain), ("safe", &safe), ("checked", &checked)],
+            )
+        }
+    }
+}
+
+fn report(paths: &[String], variants: &[Variant]) -> Result<()> {
+    let titles: String = variants.iter().map(|variant| format!(" {:>9}", variant.0)).collect();
+    println!("{:24}{titles}", "kernel");
+    for path in paths {
+        let times = measure(&std::fs::read_to_string(path)?, variants)?;
+        let name = std::path::Path::new(path).file_stem().unwrap_or_default().to_string_lossy();
+        let ratios: String =
+            times[1..].iter().map(|it| format!(" {:8.3}x", it / times[0])).collect();
+        println!("{name:24} {:6.1} ms{ratios}", times[0]);
     }
     Ok(())
 }
 
-fn measure(test: &str) -> Result<[f64; 3]> {
+fn ours(source: &str, safe: bool, checks: Checks) -> Result<Vec<Shader>> {
+    let mut options = Options::default();
+    (options.safe, options.checks) = (safe, checks);
+    tests::compile(source, &options)
+}
+
+fn by_peer(peer: &str, source: &str) -> Result<Vec<Shader>> {
+    let input = std::env::temp_dir().join(format!("cost-{}.hlsl", std::process::id()));
+    let output = input.with_extension("spv");
+    std::fs::write(&input, source)?;
+    let flags = ["-spirv", "-T", "cs_6_5", "-Fo"];
+    let status = std::process::Command::new(peer).args(flags).args([&output, &input]).status();
+    std::fs::remove_file(&input)?;
+    if !status?.success() {
+        return Err(format!("`{peer}` failed").into());
+    }
+    let words = compiler_core::spirv_words(&std::fs::read(&output)?)?;
+    std::fs::remove_file(&output)?;
+    Ok(vec![Shader { interface: compiler_core::reflect(&words)?, words }])
+}
+
+/// The least time of each variant, in milliseconds.
+fn measure(test: &str, variants: &[Variant]) -> Result<Vec<f64>> {
     let section = |name| test.split("--- ").find_map(|it| it.strip_prefix(name)).ok_or(name);
-    let mut source = section("source.hlsl")?.to_owned();
+    let mut source = section("source.hlsl")?.trim_end_matches(['/', '#']).to_owned();
     if !source.contains("groupshared") {
         source = source.replace(", 1, 1)]", ", 32, 1)]");
     }
-    let mut variants = Vec::new();
-    for (safe, checks) in [(false, Checks::Off), (true, Checks::Off), (true, Checks::On)] {
-        let mut options = Options::default();
-        (options.safe, options.checks) = (safe, checks);
-        variants.push(tests::compile(&source, &options)?);
-    }
+    let variants = variants.iter().map(|variant| variant.1(&source)).collect::<Result<Vec<_>>>()?;
     let mut job = job(section("pipeline.yaml")?)?;
     while milliseconds(&job, &variants[0])?.min(milliseconds(&job, &variants[0])?) < LENGTH {
         job.groups[1] *= 2;
     }
-    let mut best = [f64::INFINITY; 3];
+    let mut best = vec![f64::INFINITY; variants.len()];
     for _ in 0..ROUNDS {
         for (shaders, best) in variants.iter().zip(&mut best) {
             *best = best.min(milliseconds(&job, shaders)?);

@@ -18,6 +18,12 @@ impl Builder<'_> {
         self.op(Op::Binary(op), ty, &[a, b])
     }
 
+    /// `a` and a number of its own type, joined by `op`.
+    pub(crate) fn with_number(&mut self, op: Binary, a: Value, bits: u64) -> Value {
+        let number = self.number(self.ty(a), bits);
+        self.binary(op, a, number)
+    }
+
     pub(crate) fn select(&mut self, condition: Value, a: Value, b: Value) -> Value {
         self.op(Op::Select, self.ty(a), &[condition, a, b])
     }

@@ -87,8 +87,7 @@ impl Builder<'_> {
 
     /// Whether `index` is `element`.
     pub(crate) fn index_is(&mut self, index: Value, element: u32) -> Value {
-        let element = self.number(self.ty(index), element as u64);
-        self.binary(Binary::Eq, index, element)
+        self.with_number(Binary::Eq, index, element as u64)
     }
 
     pub(super) fn simplify_construct(&mut self, ty: TypeId, parts: &[Value]) -> Option<Value> {
@@ -263,7 +262,7 @@ impl Builder<'_> {
                 None => self.index_members(ty, &elements, index),
             };
         }
-        let pointer = self.constant_source(whole)?;
+        let pointer = self.current_source(whole)?;
         let element = self.access(pointer, index);
         Some(self.load(element))
     }

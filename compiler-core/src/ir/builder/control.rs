@@ -2,7 +2,7 @@
 //!
 //! Invariant: blocks are closed in the reverse of the order in which they were opened.
 
-use super::{Builder, Frame};
+use super::{Builder, Frame, Spaces};
 use crate::ir::{Block, BlockId, Case, Hint, InstId, Label, Op, SwitchId, TypeId, Value};
 
 /// Builds one arm of a condition, and gives its results.
@@ -27,9 +27,13 @@ impl<'m> Builder<'m> {
 
     /// Opens a block inside the open one, and gives its parameters.
     pub(crate) fn open(&mut self, parameters: &[TypeId]) -> Vec<Value> {
+        self.open_after(parameters, Spaces::ALL)
+    }
+
+    /// As [`Self::open`]. A loop's body follows writes that are yet to be seen, to `written` at most.
+    pub(crate) fn open_after(&mut self, parameters: &[TypeId], written: Spaces) -> Vec<Value> {
         self.open_branch();
-        // It may be a loop's, and so follow writes that are yet to be seen.
-        self.forget_memory();
+        self.forget_memory(written);
         let parameters = self.add_values(parameters, None);
         if let Some(frame) = self.frames.last_mut() {
             frame.parameters = parameters;

@@ -3,7 +3,8 @@
 //! Invariant: memory is taken to be constant only if no thread of the dispatch can write it.
 
 use super::Builder;
-use crate::ir::{Global, Op, Operands, Root, TypeId, Value};
+use crate::ir::{Body, Global, Inst, Module, Op, Operands, Root, TypeId, Value};
+use crate::ops::Effect;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
 /// A store to one of these changes nothing in the others.
@@ -17,6 +18,40 @@ pub(super) enum Space {
 }
 
 pub(super) const SPACES: usize = Space::Other as usize + 1;
+
+/// A set of spaces.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Spaces(u8);
+
+impl Spaces {
+    pub(crate) const NONE: Self = Self(0);
+    pub(crate) const ALL: Self = Self(u8::MAX);
+
+    /// Those that an instruction may change, apart from what its blocks do.
+    #[inline(always)]
+    pub(crate) fn written_by(module: &Module, body: &Body, inst: &Inst) -> Self {
+        match inst.op {
+            Op::Store => match volatility(module, body, body.arguments(inst)[0]) {
+                Volatility::Written(space) => Self(1 << space as u8),
+                _ => Self::ALL,
+            },
+            Op::Binary(_) | Op::Load | Op::Access | Op::Note(_) => Self::NONE,
+            op if op.is_terminator() || op.label().is_some() => Self::NONE,
+            op if matches!(op.effect(module), Effect::Write) => Self::ALL,
+            _ => Self::NONE,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn add(&mut self, more: Self) {
+        self.0 |= more.0;
+    }
+
+    #[inline(always)]
+    pub(super) fn has(self, space: usize) -> bool {
+        self.0 >> space & 1 != 0
+    }
+}
 
 /// When a load may give another value than the one before it.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -39,6 +74,7 @@ fn volatility_of(global: &Global) -> Volatility {
     let mut volatility = match global.storage {
         StorageClass::Uniform | StorageClass::PushConstant => return Volatility::Constant,
         StorageClass::Input | StorageClass::ShaderRecordBufferKHR => Volatility::Constant,
+        StorageClass::Private => Volatility::Written(Space::Local),
         StorageClass::Output => Volatility::Written(Space::Output),
         StorageClass::Workgroup => Volatility::Written(Space::Workgroup),
         _ => Volatility::Written(Space::Other),
@@ -57,6 +93,14 @@ fn volatility_of(global: &Global) -> Volatility {
         }
     }
     volatility
+}
+
+fn volatility(module: &Module, body: &Body, pointer: Value) -> Volatility {
+    match body.root(module, pointer) {
+        Root::Global(global) => volatility_of(&module.globals[global.index()]),
+        Root::Variable(_) => Volatility::Written(Space::Local),
+        Root::Unknown => Volatility::Volatile,
+    }
 }
 
 impl Builder<'_> {
@@ -85,12 +129,9 @@ impl Builder<'_> {
         self.op(Op::Store, TypeId::VOID, &[pointer, value]);
     }
 
+    #[inline(always)]
     pub(super) fn volatility(&self, pointer: Value) -> Volatility {
-        match self.body.root(self.module, pointer) {
-            Root::Global(global) => volatility_of(&self.module.globals[global.index()]),
-            Root::Variable(_) => Volatility::Written(Space::Local),
-            Root::Unknown => Volatility::Volatile,
-        }
+        volatility(self.module, &self.body, pointer)
     }
 
     /// A load of the array in constant memory from which all these were loaded, in order.
@@ -105,14 +146,20 @@ impl Builder<'_> {
         (is_whole && self.volatility(array) == Volatility::Constant).then(|| self.load(array))
     }
 
-    /// A pointer to constant memory that holds `value`, if it was loaded from there.
-    pub(super) fn constant_source(&mut self, value: Value) -> Option<Value> {
+    /// A pointer to the memory that `value` was loaded from, if that still holds it. Another thread
+    /// may change it only across a barrier, which counts as a write.
+    pub(super) fn current_source(&mut self, value: Value) -> Option<Value> {
         match self.definition(value)? {
-            (Op::Load, &[pointer]) => {
-                (self.volatility(pointer) == Volatility::Constant).then_some(pointer)
-            }
+            (Op::Load, &[pointer]) => match self.volatility(pointer) {
+                Volatility::Constant => Some(pointer),
+                Volatility::Volatile | Volatility::Written(Space::Output) => None,
+                Volatility::Written(space) => {
+                    let is_current = value.index() >= self.unchanged_since[space as usize];
+                    (self.tracks_memory && is_current).then_some(pointer)
+                }
+            },
             (Op::Extract(index), &[whole]) => {
-                let pointer = self.constant_source(whole)?;
+                let pointer = self.current_source(whole)?;
                 Some(self.member(pointer, index))
             }
             _ => None,

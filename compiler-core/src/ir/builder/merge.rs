@@ -4,80 +4,24 @@
 //! that can change matches a load or store only within one epoch of its space.
 
 use super::Builder;
-use super::memory::{SPACES, Space, Volatility};
+use super::known::Key;
+use super::memory::{SPACES, Space, Spaces, Volatility};
 use crate::hash::mix;
-use crate::ir::{Handle, ImageClass, ImageOp, Op, Type, TypeId, Value};
+use crate::ir::{Handle, ImageClass, ImageOp, InstId, Op, Type, TypeId, Value};
 use crate::ops::Effect;
 
 /// The epoch of what does not depend on memory that changes.
 const TIMELESS: u32 = 0;
 
-#[derive(Clone, Copy)]
-struct Entry {
-    hash: u32,
-    /// The entry before it in its bucket, plus one.
-    next: u32,
-    inst: u32,
-    epoch: u32,
-}
-
-/// A chained hash table that forgets in the reverse of the order in which it learnt.
-pub(super) struct Known {
-    buckets: Vec<u32>,
-    entries: Vec<Entry>,
-}
-
-impl Default for Known {
-    fn default() -> Self {
-        Self { buckets: vec![0; 512], entries: Vec::new() }
-    }
-}
-
-impl Known {
-    #[inline(always)]
-    pub(super) fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    pub(super) fn truncate(&mut self, len: usize) {
-        let (buckets, entries) = (self.buckets.as_mut_slice(), self.entries.as_slice());
-        let mut at = entries.len();
-        while at > len {
-            at -= 1;
-            buckets[entries[at].hash as usize & (buckets.len() - 1)] = entries[at].next;
-        }
-        self.entries.truncate(len);
-    }
-
-    fn push(&mut self, mut entry: Entry) {
-        if self.entries.len() >= self.buckets.len() {
-            self.buckets = vec![0; self.buckets.len() * 4];
-            for entry in std::mem::take(&mut self.entries) {
-                self.push(entry);
-            }
-        }
-        let buckets = self.buckets.as_mut_slice();
-        let bucket = &mut buckets[entry.hash as usize & (buckets.len() - 1)];
-        entry.next = *bucket;
-        self.entries.push(entry);
-        *bucket = self.entries.len() as u32;
-    }
-}
-
-fn hash(op: Op, ty: TypeId, arguments: &[Value], epoch: u32) -> u32 {
+#[inline(always)]
+fn key(op: Op, ty: TypeId, arguments: &[Value], epoch: u32) -> Key {
     let detail = match op {
         Op::Extract(index) | Op::Insert(index) => index,
         Op::Binary(op) => op as u32,
         Op::Resource(global) => global.0,
         _ => epoch,
     };
-    let mut hash = mix(ty.0 as u64, (detail as u64) << 16);
-    let mut at = 0;
-    while at < arguments.len() {
-        hash = mix(hash, arguments[at].0 as u64);
-        at += 1;
-    }
-    (hash >> 32) as u32
+    Key::new(mix(ty.0 as u64, (detail as u64) << 16), arguments, epoch)
 }
 
 impl Builder<'_> {
@@ -96,19 +40,26 @@ impl Builder<'_> {
             return self.nothing;
         }
         if let Some(epoch) = epoch {
-            let hash = hash(op, ty, arguments, epoch);
-            if let Some(value) = self.find(hash, epoch, op, ty, arguments) {
+            let key = key(op, ty, arguments, epoch);
+            if let Some(value) = self.known.find(key, |id| self.given_by(id, op, ty, arguments)) {
                 return value;
             }
-            self.known.push(Entry { hash, next: 0, inst: self.body.insts.len() as u32, epoch });
+            self.known.push(key, InstId::new(self.body.insts.len()));
         }
         Value(self.add(op, arguments, &[ty]).start)
     }
 
-    /// Begins a new epoch for all memory.
-    pub(super) fn forget_memory(&mut self) {
+    /// Begins a new epoch for all memory, of which the code here may have changed only `written`.
+    pub(super) fn forget_memory(&mut self, written: Spaces) {
         self.clock += 1;
         self.epochs = [self.clock; SPACES];
+        let mut space = 0;
+        while space < SPACES {
+            if written.has(space) {
+                self.unchanged_since[space] = self.body.values.len();
+            }
+            space += 1;
+        }
     }
 
     fn note_write(&mut self, op: Op, arguments: &[Value]) {
@@ -118,15 +69,11 @@ impl Builder<'_> {
         {
             self.clock += 1;
             self.epochs[space as usize] = self.clock;
-            let hash = hash(Op::Load, self.ty(arguments[1]), &arguments[..1], self.clock);
-            self.known.push(Entry {
-                hash,
-                next: 0,
-                inst: self.body.insts.len() as u32,
-                epoch: self.clock,
-            });
+            self.unchanged_since[space as usize] = self.body.values.len();
+            let key = key(Op::Load, self.ty(arguments[1]), &arguments[..1], self.clock);
+            self.known.push(key, InstId::new(self.body.insts.len()));
         } else {
-            self.forget_memory();
+            self.forget_memory(Spaces::ALL);
         }
     }
 
@@ -151,37 +98,18 @@ impl Builder<'_> {
         }
     }
 
-    fn find(
-        &self,
-        hash: u32,
-        epoch: u32,
-        op: Op,
-        ty: TypeId,
-        arguments: &[Value],
-    ) -> Option<Value> {
-        let (buckets, entries) = (self.known.buckets.as_slice(), self.known.entries.as_slice());
-        let mut next = buckets[hash as usize & (buckets.len() - 1)];
-        while next != 0 {
-            let entry = &entries[next as usize - 1];
-            if entry.hash == hash && entry.epoch == epoch {
-                let inst = &self.body.insts.as_slice()[entry.inst as usize];
-                if let (Op::Load, Op::Store, &[pointer, stored]) =
-                    (op, inst.op, self.body.arguments(inst))
-                    && pointer.0 == arguments[0].0
-                {
-                    return Some(stored);
-                }
-                let value = Value(inst.results.start);
-                if inst.op == op
-                    && inst.flags.relaxed == self.flags.relaxed
-                    && self.ty(value).0 == ty.0
-                    && self.body.arguments(inst) == arguments
-                {
-                    return Some(value);
-                }
-            }
-            next = entry.next;
+    /// The value of an instruction that is yet to be added, if an earlier one has given or stored it.
+    fn given_by(&self, earlier: InstId, op: Op, ty: TypeId, arguments: &[Value]) -> Option<Value> {
+        let inst = self.body.inst(earlier);
+        if let (Op::Load, Op::Store, &[pointer, stored]) = (op, inst.op, self.body.arguments(inst))
+        {
+            return (pointer.0 == arguments[0].0).then_some(stored);
         }
-        None
+        let value = Value(inst.results.start);
+        let is_same = inst.op == op
+            && inst.flags.relaxed == self.flags.relaxed
+            && self.ty(value).0 == ty.0
+            && self.body.arguments(inst) == arguments;
+        if is_same { Some(value) } else { None }
     }
 }

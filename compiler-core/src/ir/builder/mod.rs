@@ -8,16 +8,21 @@ mod composite;
 mod constants;
 mod control;
 mod functions;
+mod known;
 mod memory;
 mod merge;
 mod resources;
 
 pub(crate) use control::Checkpoint;
+pub(crate) use memory::Spaces;
 
 use super::{
     Block, BlockId, Body, Flags, Inst, InstId, Module, Op, Run, Type, TypeId, Value, ValueInfo,
 };
 use crate::source::Span;
+
+/// The instructions that every function has room for from the start.
+const SMALL_FUNCTION: usize = 16;
 
 /// A block that is being filled.
 #[derive(Clone, Copy)]
@@ -42,12 +47,14 @@ pub(crate) struct Builder<'m> {
     /// The instructions of all open blocks, outermost first.
     pending: Vec<InstId>,
     terminated: bool,
-    known: merge::Known,
+    known: known::Known,
     /// Whether a load of memory that can change takes its value from an earlier load or store.
     pub tracks_memory: bool,
     /// For each space, the `clock` when it may last have changed.
     epochs: [u32; memory::SPACES],
     clock: u32,
+    /// For each space, the number of values that had been made when it was last written.
+    unchanged_since: [usize; memory::SPACES],
     /// What an instruction without a result gives.
     nothing: Value,
 }
@@ -63,10 +70,11 @@ impl<'m> Builder<'m> {
             frames: Vec::new(),
             pending: Vec::new(),
             terminated: false,
-            known: merge::Known::default(),
+            known: known::Known::default(),
             tracks_memory: false,
             epochs: [1; memory::SPACES],
             clock: 1,
+            unchanged_since: [0; memory::SPACES],
             nothing,
         }
     }
@@ -75,6 +83,7 @@ impl<'m> Builder<'m> {
     pub(crate) fn start(&mut self, parameters: &[TypeId]) -> Vec<Value> {
         self.body = Body::default();
         self.body.blocks.push(Block::default());
+        self.reserve(SMALL_FUNCTION);
         self.frames.clear();
         self.pending.clear();
         self.known.truncate(0);

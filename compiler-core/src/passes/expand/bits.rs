@@ -38,11 +38,6 @@ fn of_32_bits(b: &mut Builder, op: BitOp, word: Value) -> Value {
     }
 }
 
-fn with_number(b: &mut Builder, op: Binary, value: Value, number: u64) -> Value {
-    let number = b.number(b.ty(value), number);
-    b.binary(op, value, number)
-}
-
 fn of_16_bits(b: &mut Builder, op: BitOp, operand: Value) -> Value {
     let (narrow, wide) = match op {
         BitOp::HighestSigned => (ScalarType::I16, I32),
@@ -51,18 +46,18 @@ fn of_16_bits(b: &mut Builder, op: BitOp, operand: Value) -> Value {
     let word = b.convert(operand, narrow);
     let word = b.convert(word, wide);
     let result = of_32_bits(b, op, word);
-    if let BitOp::Reverse = op { with_number(b, Binary::Shr, result, 16) } else { result }
+    if let BitOp::Reverse = op { b.with_number(Binary::Shr, result, 16) } else { result }
 }
 
 fn of_64_bits(b: &mut Builder, mut op: BitOp, mut operand: Value) -> Value {
     if let BitOp::HighestSigned = op {
         let signed = b.convert(operand, I64);
-        let is_negative = with_number(b, Binary::Lt, signed, 0);
+        let is_negative = b.with_number(Binary::Lt, signed, 0);
         let flipped = b.unary(Unary::Not, signed);
         (op, operand) = (BitOp::Highest, b.select(is_negative, flipped, signed));
     }
     let whole = b.convert(operand, U64);
-    let [low, high] = [whole, with_number(b, Binary::Shr, whole, 32)].map(|half| {
+    let [low, high] = [whole, b.with_number(Binary::Shr, whole, 32)].map(|half| {
         let word = b.convert(half, U32);
         of_32_bits(b, op, word)
     });
@@ -70,16 +65,16 @@ fn of_64_bits(b: &mut Builder, mut op: BitOp, mut operand: Value) -> Value {
         BitOp::Count => b.binary(Binary::Add, low, high),
         BitOp::Reverse => {
             let (upper, lower) = (b.convert(low, U64), b.convert(high, U64));
-            let upper = with_number(b, Binary::Shl, upper, 32);
+            let upper = b.with_number(Binary::Shl, upper, 32);
             b.binary(Binary::Or, upper, lower)
         }
         // Setting bit 5 adds 32 to a position and leaves "not found" as it is.
         BitOp::Lowest => {
-            let high = with_number(b, Binary::Or, high, 32);
+            let high = b.with_number(Binary::Or, high, 32);
             b.glsl(GlslStd450Op::UMin, b.ty(low), &[low, high])
         }
         BitOp::Highest | BitOp::HighestSigned => {
-            let high = with_number(b, Binary::Or, high, 32);
+            let high = b.with_number(Binary::Or, high, 32);
             let (low, high) = (b.convert(low, I32), b.convert(high, I32));
             b.glsl(GlslStd450Op::SMax, b.ty(low), &[low, high])
         }

@@ -6,7 +6,6 @@
 mod bits;
 
 use super::rebuild::{Visit, rebuild_where};
-use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{Body, Builder, Inst, Module, Op, TypeId, Value};
 use crate::ops::{Binary, ScalarType};
 use crate::{Options, Target};
@@ -21,7 +20,7 @@ enum Expansion {
     },
 }
 
-pub(super) fn run(module: &mut Module, options: &Options, _: &mut Diagnostics) -> Result<()> {
+pub(super) fn run(module: &mut Module, options: &Options) {
     let wanted = |module: &Module, body: &Body, inst: &Inst| {
         matches!(inst.op, Op::Core(_) | Op::Glsl(_))
             && body
@@ -37,7 +36,6 @@ pub(super) fn run(module: &mut Module, options: &Options, _: &mut Diagnostics) -
             Expansion::PackedDot { signed } => packed_dot(b, signed, visit),
         })
     });
-    Ok(())
 }
 
 /// How `op` is rewritten, when its first operand has the type `operand`.
@@ -55,10 +53,10 @@ fn expansion(op: Op, operand: TypeId, options: &Options) -> Option<Expansion> {
         Op::Core(op @ (Core::SDot | Core::UDot)) if options.target < Target::Vulkan1_3 => {
             Some(Expansion::PackedDot { signed: op == Core::SDot })
         }
-        Op::Core(op) if (Core::DPdx as u32..=Core::FwidthCoarse as u32).contains(&(op as u32)) => {
+        _ if op.is_core_in(Core::DPdx, Core::FwidthCoarse) => {
             (scalar != ScalarType::F32).then_some(Expansion::Narrowed)
         }
-        Op::Glsl(op) if (Glsl::Radians as u32..=Glsl::Log2 as u32).contains(&(op as u32)) => {
+        _ if op.is_glsl_in(Glsl::Radians, Glsl::Log2) => {
             (scalar == ScalarType::F64).then_some(Expansion::Narrowed)
         }
         _ => None,

@@ -2,9 +2,8 @@
 //!
 //! Invariant: the instruction that is left never sees an operand for which it is undefined.
 
-use super::with_number;
 use crate::ir::{Builder, Op, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
+use crate::ops::{Binary, ScalarType, fold};
 use crate::passes::rebuild::Visit;
 use spirv::GlslStd450Op as Glsl;
 
@@ -24,21 +23,17 @@ pub(super) fn rewrite(b: &mut Builder, visit: &Visit) -> Option<Value> {
     }
 }
 
-fn all_ones(scalar: ScalarType) -> u64 {
-    u64::MAX >> (64 - 8 * scalar.size())
-}
-
 /// Dividing the lowest number by 1 instead of -1 gives both results that are promised.
 fn divide(b: &mut Builder, op: Binary, scalar: ScalarType, left: Value, right: Value) -> Value {
-    let (ty, ones) = (b.ty(left), all_ones(scalar));
+    let (ty, ones) = (b.ty(left), fold::mask(scalar));
     if b.as_splat(right).is_some_and(|divisor| divisor != 0 && divisor != ones) {
         return b.binary(op, left, right);
     }
-    let by_zero = with_number(b, Binary::Eq, right, 0);
+    let by_zero = b.with_number(Binary::Eq, right, 0);
     let mut undefined = by_zero;
     if scalar.is_signed() {
-        let is_lowest = with_number(b, Binary::Eq, left, ones / 2 + 1);
-        let negates = with_number(b, Binary::Eq, right, ones);
+        let is_lowest = b.with_number(Binary::Eq, left, ones / 2 + 1);
+        let negates = b.with_number(Binary::Eq, right, ones);
         let overflows = b.binary(Binary::And, is_lowest, negates);
         undefined = b.binary(Binary::Or, undefined, overflows);
     }
@@ -55,7 +50,7 @@ fn saturate(b: &mut Builder, ty: TypeId, to: ScalarType, mut value: Value) -> Va
         value = b.convert(value, ScalarType::F32);
     }
     let source = b.ty(value);
-    let highest = all_ones(to) >> u32::from(to.is_signed());
+    let highest = fold::mask(to) >> u32::from(to.is_signed());
     let beyond = (highest / 2 + 1) as f64 * 2.0;
     let lowest = b.float(source, if to.is_signed() { -beyond } else { 0.0 });
     let (beyond, zero) = (b.float(source, beyond), b.zero(source));

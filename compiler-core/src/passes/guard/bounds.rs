@@ -81,7 +81,7 @@ pub(super) fn fixed_check(b: &mut Builder, verb: Verb, step: Step) -> Option<Che
     let mut check = Check::below(b, site, step.index, limit);
     if b.ty(step.index).lanes().is_some_and(|(scalar, _)| scalar.size() == 8) {
         let wide = b.convert(step.index, ScalarType::U64);
-        check.holds = super::with_number(b, Binary::Lt, wide, count.into());
+        check.holds = b.with_number(Binary::Lt, wide, count.into());
     }
     Some(check)
 }

@@ -7,7 +7,7 @@
 //! is written, and for each its size in bytes, which is 0 if it is not written.
 
 use super::bounds::{fixed_check, path, verb_of};
-use super::{Check, Guard, Pending, offsets, open_words, table_slot, with_number, word_buffer};
+use super::{Check, Guard, Pending, offsets, open_words, table_slot, word_buffer};
 use crate::ir::sites::{Bound, Verb};
 use crate::ir::{
     self, Builder, GlobalId, Handle, ImageClass, ImageOp, ImageParts, Op, Type, TypeId, Value,
@@ -60,8 +60,8 @@ impl Descriptor {
         let mut indices = Vec::new();
         for length in self.lengths[1..].iter().rev() {
             let length = length.unwrap_or(1).into();
-            indices.insert(0, with_number(b, Binary::Rem, position, length));
-            position = with_number(b, Binary::Div, position, length);
+            indices.insert(0, b.with_number(Binary::Rem, position, length));
+            position = b.with_number(Binary::Div, position, length);
         }
         indices.insert(0, position);
         b.op(Op::Resource(self.global), b.ty(self.handle), &indices)
@@ -140,7 +140,7 @@ impl Guard<'_> {
                     entry.count,
                 ));
             }
-            let holds = with_number(b, Binary::Ne, entry.size, 0);
+            let holds = b.with_number(Binary::Ne, entry.size, 0);
             let numbers = vec![position, entry.count];
             checks.push(Check { holds, site: it.site(verb, Bound::Written), numbers });
         }
@@ -161,9 +161,9 @@ impl Guard<'_> {
         let slot = global.slot?;
         let table = self.table(b.module, slot.set)?;
         let (words, length) = open_words(b, table);
-        let last = with_number(b, Binary::Sub, length, 1);
+        let last = b.with_number(Binary::Sub, length, 1);
         let word = |b: &mut Builder, at: Value, after: u64| {
-            let at = with_number(b, Binary::Add, at, after);
+            let at = b.with_number(Binary::Add, at, after);
             let at = b.glsl(Glsl::UMin, TypeId::U32, &[at, last]);
             let pointer = b.access(words, at);
             b.load(pointer)
@@ -214,7 +214,7 @@ impl Guard<'_> {
         for descriptor in descriptors {
             let Some(position) = descriptor.position else { continue };
             let good = descriptor.entry.map_or(b.u32(0), |entry| entry.written);
-            let exists = with_number(b, Binary::Ne, good, u32::MAX.into());
+            let exists = b.with_number(Binary::Ne, good, u32::MAX.into());
             possible = b.binary(Binary::And, possible, exists);
             let position = b.select(valid, position, good);
             let handle = descriptor.handle_at(b, position);
@@ -251,7 +251,7 @@ fn memory_checks(b: &mut Builder, it: &Descriptor, verb: Verb, pointer: Value) -
     if let Some(entry) = it.entry.filter(|_| is_uniform) {
         let ty = b.pointee(pointer);
         let extent = offsets::extent(b.module, ty, layout);
-        let last = with_number(b, Binary::Add, offset, extent.saturating_sub(1).into());
+        let last = b.with_number(Binary::Add, offset, extent.saturating_sub(1).into());
         checks.push(Check::below(b, it.site(verb, Bound::Bytes), last, entry.size));
     }
     checks.into_iter().map(|check| it.annotate(check, Some(offset))).collect()
@@ -271,9 +271,7 @@ fn texel_checks(
     if image.class == ImageClass::Subpass {
         return Vec::new();
     }
-    let operand = |part: ImageParts| {
-        parts.has(part).then(|| arguments[1 + (parts.0 & (part.0 - 1)).count_ones() as usize])
-    };
+    let operand = |part| parts.argument(part, arguments);
     let mut checks = Vec::new();
     let (mut size_parts, mut size_operands) = (ImageParts::default(), vec![it.handle]);
     for (part, query, bound) in [

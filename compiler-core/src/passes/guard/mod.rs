@@ -168,9 +168,3 @@ fn open_words(b: &mut Builder, buffer: GlobalId) -> (Value, Value) {
     let pointer = b.pointer_type(words);
     (b.op(Op::Contents, pointer, &[handle]), b.op(Op::Length, TypeId::U32, &[handle]))
 }
-
-/// `value` and a number of its own type, joined by `op`.
-fn with_number(b: &mut Builder, op: crate::ops::Binary, value: Value, bits: u64) -> Value {
-    let number = b.number(b.ty(value), bits);
-    b.binary(op, value, number)
-}

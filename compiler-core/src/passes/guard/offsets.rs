@@ -3,7 +3,6 @@
 //! Invariant: an extent ends at the last byte of data, so padding at the end does not count.
 
 use super::bounds::Step;
-use super::with_number;
 use crate::MatrixOrder;
 use crate::ir::{Builder, Module, Type, TypeId, Value};
 use crate::layout::memory::{Memory, MemoryId};
@@ -41,7 +40,7 @@ pub(super) fn offset(b: &mut Builder, mut memory: MemoryId, steps: &[Step]) -> (
         } else {
             let (stride, inner) = spacing(b.module, step.ty, memory);
             let index = b.convert(step.index, ScalarType::U32);
-            (distance, memory) = (with_number(b, Binary::Mul, index, stride.into()), inner);
+            (distance, memory) = (b.with_number(Binary::Mul, index, stride.into()), inner);
         }
         total = b.binary(Binary::Add, total, distance);
     }

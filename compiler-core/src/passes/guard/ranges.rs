@@ -3,10 +3,9 @@
 //! Invariant: the bound of a value is the largest that any of its components can be, as an unsigned
 //! 32-bit number. A signed value whose bound is at most `i32::MAX` is not negative.
 
-use crate::hash::HashMap;
+use crate::hash::HashSet;
 use crate::ir::{
-    BlockId, Body, Constant, Decoration, EntryPoint, Inst, Label, Module, Op, Operands, TypeId,
-    Value,
+    BlockId, Body, Constant, EntryPoint, Inst, Label, Module, Op, Operands, TypeId, Value,
 };
 use crate::ops::{Binary, ScalarType, Unary};
 use crate::passes::rebuild::rebuild;
@@ -52,7 +51,7 @@ fn prove(module: &Module, entry: &EntryPoint) -> Proofs {
             body,
             entry,
             bounds: vec![ANY; values],
-            less: HashMap::default(),
+            less: HashSet::default(),
             undo: Vec::new(),
             joins: vec![[None, None]; labels],
             repeated: Vec::new(),
@@ -82,7 +81,7 @@ struct Walk<'a> {
     entry: &'a EntryPoint,
     bounds: Vec<u32>,
     /// The pairs of which the first is less than the second, without their signs.
-    less: HashMap<(Value, Value), ()>,
+    less: HashSet<(Value, Value)>,
     undo: Vec<Lesson>,
     /// For each label, the bounds of what its exits and its `Continue`s have carried so far.
     joins: Vec<[Option<Vec<u32>>; 2]>,
@@ -229,7 +228,7 @@ impl Walk<'_> {
             Some((Op::Core(spirv::Op::All), &[each])) => self.holds(each),
             Some((Op::Binary(Binary::Lt), &[a, b])) if self.scalar(a) == Some(ScalarType::U32) => {
                 self.module.as_scalar(b).is_some_and(|limit| u64::from(self.bound(a)) < limit)
-                    || self.less.contains_key(&(self.plain(a), self.plain(b)))
+                    || self.less.contains(&(self.plain(a), self.plain(b)))
             }
             _ => false,
         }
@@ -271,7 +270,7 @@ impl Walk<'_> {
             self.bounds[low.index()] = old.min(most.saturating_sub(is_strict.into()));
             self.undo.push(Lesson::Bound(low, old));
         }
-        if is_strict && self.less.insert((low, high), ()).is_none() {
+        if is_strict && self.less.insert((low, high)) {
             self.undo.push(Lesson::Less(low, high));
         }
     }
@@ -331,8 +330,7 @@ impl Walk<'_> {
 
     fn is_input(&self, pointer: Value, builtin: BuiltIn) -> bool {
         let Some(Constant::Global(id)) = self.module.as_constant(pointer) else { return false };
-        let decoration = Decoration::new(spirv::Decoration::BuiltIn, &[builtin as u32]);
-        self.module.globals[id.index()].decorations.contains(&decoration)
+        self.module.globals[id.index()].built_in() == Some(builtin as u32)
     }
 
     fn group_size(&self) -> Option<&[u32]> {

@@ -6,7 +6,7 @@
 //! that did not fit. A record holds its site's number above 8 bits of length, its module's id,
 //! three words that name the thread, and its numbers. A zero ends the records early.
 
-use super::{Pending, inputs, open_words, report_slot, with_number, word_buffer};
+use super::{Pending, inputs, open_words, report_slot, word_buffer};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::hash::{HashMap, mix};
 use crate::ir::sites::{Event, Fault, Site, Sites};
@@ -197,7 +197,7 @@ fn append(b: &mut Builder, buffer: GlobalId, record: &[Value]) {
     };
     let store = |b: &mut Builder, start: Value, values: &[Value]| {
         for (distance, &value) in (0..).zip(values) {
-            let at = with_number(b, Binary::Add, start, distance);
+            let at = b.with_number(Binary::Add, start, distance);
             let pointer = b.access(words, at);
             b.store(pointer, value);
         }
@@ -208,8 +208,8 @@ fn append(b: &mut Builder, buffer: GlobalId, record: &[Value]) {
     let has_room = b.binary(Binary::Lt, claimed, length);
     let mut claim = |b: &mut Builder| vec![add(b, 0, record.len() as u32)];
     let start = b.if_else(has_room, &[TypeId::U32], &mut claim, &mut |_| vec![length])[0];
-    let start = with_number(b, Binary::Add, start, HEADER_WORDS);
-    let end = with_number(b, Binary::Add, start, record.len() as u64);
+    let start = b.with_number(Binary::Add, start, HEADER_WORDS);
+    let end = b.with_number(Binary::Add, start, record.len() as u64);
     let fits = b.binary(Binary::Le, end, length);
     b.if_else(fits, &[], &mut |b| store(b, start, record), &mut |b| {
         add(b, 1, 1);

@@ -7,7 +7,7 @@ use super::inputs::builtin_input;
 use crate::ir::{self, Builder, Constant, GlobalId, Module, Op, Operands, Type, TypeId, Value};
 use crate::ops::Binary;
 use crate::passes::rebuild::{Visit, rebuild};
-use spirv::{BuiltIn, ExecutionMode, MemorySemantics, Scope, StorageClass};
+use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
 
 pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
     for argument in visit.arguments.iter_mut() {
@@ -66,11 +66,7 @@ pub(super) fn clear_groupshared(module: &mut Module) {
 
 /// The threads in a group, which specialization constants may decide.
 fn group_size(b: &mut Builder, entry: usize) -> Option<Value> {
-    let is_size = |mode: &&ir::Decoration| {
-        mode.kind == ExecutionMode::LocalSize as u32
-            || mode.kind == ExecutionMode::LocalSizeId as u32
-    };
-    let sides = match b.module.entry_points[entry].modes.iter().find(is_size)?.operands.clone() {
+    let sides = match b.module.entry_points[entry].size_mode()?.clone() {
         Operands::Literals(sides) => sides.iter().map(|&side| b.u32(side)).collect(),
         Operands::Ids(sides) => sides,
         Operands::Strings(_) => return None,
@@ -105,7 +101,7 @@ fn clear_in_turns(b: &mut Builder, global: GlobalId, thread: Value, threads: Val
     let mut stride: u64 = lengths.iter().map(|&length| u64::from(length)).product();
     let (label, test) = (b.label(), b.label());
     let position = b.open(&[TypeId::U32])[0];
-    let more = super::with_number(b, Binary::Lt, position, stride);
+    let more = b.with_number(Binary::Lt, position, stride);
     let arms = [test, label].map(|target| {
         b.open_branch();
         b.terminate(Op::Exit(target), &[]);
@@ -115,8 +111,8 @@ fn clear_in_turns(b: &mut Builder, global: GlobalId, thread: Value, threads: Val
     let mut pointer = b.global(global);
     for length in lengths {
         stride /= u64::from(length.max(1));
-        let outer = super::with_number(b, Binary::Div, position, stride);
-        let index = super::with_number(b, Binary::Rem, outer, length.into());
+        let outer = b.with_number(Binary::Div, position, stride);
+        let index = b.with_number(Binary::Rem, outer, length.into());
         pointer = b.access(pointer, index);
     }
     clear(b, pointer);

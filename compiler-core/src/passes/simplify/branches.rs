@@ -5,7 +5,7 @@
 
 use super::Walk;
 use crate::diagnostic::Result;
-use crate::ir::{BlockId, Case, Hint, Inst, Label, Op, Run};
+use crate::ir::{BlockId, Case, Hint, Inst, Label, Op, Run, Spaces};
 
 impl Walk<'_> {
     pub(super) fn scope(&mut self, label: Label, block: BlockId, carried: u32) -> Result<()> {
@@ -94,7 +94,7 @@ impl Walk<'_> {
         let (mut new_cases, mut is_fallen_into) = (Vec::with_capacity(cases.len()), false);
         self.depth += 1;
         for case in cases {
-            let values = self.b.open(&types);
+            let values = self.b.open_after(&types, Spaces::NONE);
             if is_fallen_into {
                 self.set_all(&passed, &values);
             }

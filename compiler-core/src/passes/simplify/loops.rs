@@ -5,7 +5,7 @@
 
 use super::{Unrolling, Walk};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{BlockId, CallId, Checkpoint, Hint, Inst, Label, Op, Value};
+use crate::ir::{BlockId, CallId, Checkpoint, Hint, Inst, Label, Op, Spaces, Value};
 use crate::limits;
 use crate::ops::{Binary, fold};
 
@@ -26,13 +26,16 @@ impl Walk<'_> {
         let parameters = self.declare_all(self.frame.body.block(old.body).parameters);
         self.write_all(self.frame.body.arguments(old.inst), parameters);
         let key = (self.frame.function, old.label);
-        if !self.frame.plan.constructs[old.label.index()].goes_on {
+        let construct = self.frame.plan.constructs[old.label.index()];
+        let is_wanted = old.hint == Hint::Flatten
+            && !(construct.is_cut_short && self.unrolling == Unrolling::Plain);
+        if !construct.goes_on {
             return self.unroll(old, parameters).map(drop);
-        } else if old.hint == Hint::Flatten && self.kept_loops.contains(&key) {
+        } else if is_wanted && self.kept_loops.contains(&key) {
             // Trying again for each call or outer iteration could take exponential time.
             self.may_improve |= self.frame.call != CallId::NONE
                 || self.has_unrolled && self.unrolling == Unrolling::All;
-        } else if old.hint == Hint::Flatten {
+        } else if is_wanted {
             if self.unroll(old, parameters)? {
                 self.has_unrolled = true;
                 return Ok(());
@@ -78,7 +81,7 @@ impl Walk<'_> {
             let is_regular =
                 self.departure > target + 1 && (count != 2 || self.counts_evenly(&history));
             let is_decided = std::mem::take(&mut self.targets[target].is_decided);
-            if !is_decided || !is_regular && self.unrolling == Unrolling::Regular {
+            if !is_decided || !is_regular && self.unrolling != Unrolling::All {
                 break;
             } else if count == limits::UNROLLED_ITERATIONS && self.targets[target].edges.is_empty()
             {
@@ -92,10 +95,13 @@ impl Walk<'_> {
         Ok(false)
     }
 
-    /// Whether a number has changed by equal steps over three iterations.
+    /// Whether a counter has changed by equal steps over three iterations.
     fn counts_evenly(&self, history: &[Vec<Value>]) -> bool {
         let step = |at: usize, from: usize| {
             let (scalar, _) = self.b.ty(history[from][at]).lanes()?;
+            if scalar.is_float() && self.unrolling == Unrolling::Plain {
+                return None;
+            }
             let [before, after] =
                 [from, from + 1].map(|iteration| self.b.as_scalar(history[iteration][at]));
             fold::binary(Binary::Sub, scalar, after?, before?).filter(|&step| step != 0)
@@ -143,11 +149,11 @@ impl Walk<'_> {
         let label = self.b.label();
         self.begin_labelled(old.label, old.results);
         self.depth += 1;
-        let current = self.b.open(&self.types_of(&initial));
+        let construct = self.frame.plan.constructs[old.label.index()];
+        let current = self.b.open_after(&self.types_of(&initial), construct.written);
         self.set_all(&carried, &current);
         let passed = self.iteration(old, parameters)?;
-        let is_inline = self.is_straight()
-            || self.frame.plan.constructs[old.label.index()].continuing_is_complex;
+        let is_inline = self.is_straight() || construct.continuing_is_complex;
         if is_inline {
             // As part of the body, the continuing code sees the body's values.
             self.end_scope();
@@ -157,7 +163,7 @@ impl Walk<'_> {
         }
         let body = self.b.close();
         let meeting = self.meet(Op::Continue(label));
-        let values = self.b.open(&meeting.types);
+        let values = self.b.open_after(&meeting.types, Spaces::NONE);
         self.resume(&meeting, &values);
         if !is_inline {
             self.passing_block(old.continuing, passed, parameters)?;

@@ -33,9 +33,11 @@ use targets::Target;
 /// Which of the loops that ask for it are unrolled. The others keep their hint for the driver.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unrolling {
-    /// Those that count in equal steps, hold no loop, and run each iteration to its end. The others
-    /// would grow without getting simpler.
-    Regular,
+    /// Those of [`Self::Counted`] that count with an integer and have no `continue`.
+    Plain,
+    /// Those that count in equal steps, hold no loop, and are cut short only by constants. The others
+    /// would grow without getting simpler. It suits a target that drops the hint.
+    Counted,
     /// All whose tests are constant.
     All,
 }
@@ -168,7 +170,7 @@ impl<'a> Walk<'a> {
             precise: Vec::new(),
             work: 0,
             departure: 0,
-            unrolling: Unrolling::Regular,
+            unrolling: Unrolling::Plain,
             optimizes: false,
             has_memory: false,
             has_unrolled: false,

@@ -6,7 +6,9 @@
 
 use super::shapes::Shapes;
 use crate::diagnostic::{Diagnostics, Result};
-use crate::ir::{BlockId, Body, Constant, FunctionId, Inst, Module, Op, Run, Type, TypeId, Value};
+use crate::ir::{
+    BlockId, Body, Constant, FunctionId, Inst, Module, Op, Run, Spaces, Type, TypeId, Value,
+};
 
 /// A part of a variable that has slots of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,6 +49,10 @@ pub(super) struct Construct {
     pub depth: u32,
     /// Whether a loop is ever continued, or a case of a switch falls through.
     pub goes_on: bool,
+    /// Whether a loop is continued from inside a condition.
+    pub is_cut_short: bool,
+    /// The memory that may be written inside it.
+    pub written: Spaces,
     /// Whether a loop's continuing block may get a dead end, which SPIR-V does not allow there.
     pub continuing_is_complex: bool,
 }
@@ -60,6 +66,8 @@ pub(super) struct Plan {
     pub returns_early: bool,
     /// Whether it may get a dead end: one of the thread, or one that is never reached.
     is_complex: bool,
+    /// The memory that it may write.
+    written: Spaces,
     /// Its uses of private globals, and its calls of functions that have any.
     pub global_uses: Vec<Use>,
     /// What it does to its parameters.
@@ -143,7 +151,18 @@ pub(super) struct Planner<'a> {
 struct Survey<'a> {
     body: &'a Body,
     plan: Plan,
-    pointers: Vec<Option<Pointer>>,
+    /// By value, the position in `pointers` of what is known of it, plus one.
+    positions: Vec<u32>,
+    pointers: Vec<Pointer>,
+}
+
+impl Survey<'_> {
+    fn define(&mut self, value: Value, pointer: Option<Pointer>) {
+        if let Some(pointer) = pointer {
+            self.pointers.push(pointer);
+            self.positions.as_mut_slice()[value.index()] = self.pointers.len() as u32;
+        }
+    }
 }
 
 impl<'a> Planner<'a> {
@@ -188,10 +207,11 @@ impl<'a> Planner<'a> {
         }
         let constructs = vec![Construct::default(); body.label_count as usize];
         let plan = Plan { constructs, ..Plan::default() };
-        let mut survey = Survey { body, plan, pointers: vec![None; body.values.len()] };
+        let mut survey =
+            Survey { body, plan, positions: vec![0; body.values.len()], pointers: Vec::new() };
         let parameters = body.block(BlockId::ENTRY).parameters;
         for parameter in parameters.values() {
-            survey.pointers[parameter.index()] = self.whole(body, parameter, 0);
+            survey.define(parameter, self.whole(body, parameter, 0));
         }
         self.block(&mut survey, BlockId::ENTRY, 0)?;
         self.plans[function.index()] = Some(summarize(survey.plan, parameters, &mut self.globals));
@@ -208,7 +228,10 @@ impl<'a> Planner<'a> {
     #[inline(always)]
     fn pointer(&self, survey: &Survey, value: Value) -> Option<Pointer> {
         if !value.is_constant() {
-            survey.pointers.as_slice()[value.index()]
+            match survey.positions.as_slice()[value.index()] {
+                0 => None,
+                position => Some(survey.pointers.as_slice()[position as usize - 1]),
+            }
         } else if is_private(self.module, value) {
             self.whole(survey.body, value, 0)
         } else {
@@ -221,35 +244,45 @@ impl<'a> Planner<'a> {
         let insts = body.block(block).insts.as_slice();
         let mut at = 0;
         while at < insts.len() {
-            let inst = body.inst(insts[at]);
-            let (arguments, result) = (body.arguments(inst), inst.results.start as usize);
-            match inst.op {
-                Op::Variable => {
-                    survey.pointers[result] = self.whole(body, Value::new(result), depth)
-                }
-                Op::Access => {
-                    survey.pointers[result] = self.access(survey, arguments[0], arguments[1])
-                }
-                Op::Store => self.note(survey, arguments[0], Action::Write),
-                Op::Call(callee) => self.call(survey, callee, inst)?,
-                Op::If(..) | Op::Loop(..) | Op::Switch(..) | Op::Scope(..) => {
-                    self.construct(survey, inst, depth)?
-                }
-                Op::Continue(label) => survey.plan.constructs[label.index()].goes_on = true,
-                Op::Return if depth != 0 => {
-                    (survey.plan.returns_early, survey.plan.is_complex) = (true, true)
-                }
-                Op::Terminate(_) | Op::Unreachable => survey.plan.is_complex = true,
-                _ => {}
-            }
-            if may_take_pointers(inst.op) {
-                let mut argument = 0;
-                while argument < arguments.len() {
-                    self.note(survey, arguments[argument], Action::Escape);
-                    argument += 1;
-                }
-            }
+            self.visit(survey, body.inst(insts[at]), depth)?;
             at += 1;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn visit(&mut self, survey: &mut Survey, inst: &Inst, depth: u32) -> Result<()> {
+        let body = survey.body;
+        let (arguments, result) = (body.arguments(inst), Value(inst.results.start));
+        match inst.op {
+            Op::Variable => survey.define(result, self.whole(body, result, depth)),
+            Op::Access => {
+                let pointer = self.access(survey, arguments[0], arguments[1]);
+                survey.define(result, pointer);
+            }
+            Op::Store => self.note(survey, arguments[0], Action::Write),
+            Op::Call(callee) => return self.call(survey, callee, inst),
+            Op::If(..) | Op::Loop(..) | Op::Switch(..) | Op::Scope(..) => {
+                self.construct(survey, inst, depth)?
+            }
+            Op::Continue(label) => {
+                let target = &mut survey.plan.constructs[label.index()];
+                target.goes_on = true;
+                target.is_cut_short |= depth > target.depth + 1;
+            }
+            Op::Return if depth != 0 => {
+                (survey.plan.returns_early, survey.plan.is_complex) = (true, true)
+            }
+            Op::Terminate(_) | Op::Unreachable => survey.plan.is_complex = true,
+            _ => {}
+        }
+        survey.plan.written.add(Spaces::written_by(self.module, body, inst));
+        if may_take_pointers(inst.op) {
+            let mut at = 0;
+            while at < arguments.len() {
+                self.note(survey, arguments[at], Action::Escape);
+                at += 1;
+            }
         }
         Ok(())
     }
@@ -257,6 +290,8 @@ impl<'a> Planner<'a> {
     fn construct(&mut self, survey: &mut Survey, inst: &Inst, depth: u32) -> Result<()> {
         let Some(label) = inst.op.label() else { return Ok(()) };
         let start = survey.plan.uses.len() as u32;
+        let written_before = std::mem::take(&mut survey.plan.written);
+        survey.plan.constructs[label.index()].depth = depth;
         for block in survey.body.blocks_of(inst.op) {
             let was_complex = std::mem::take(&mut survey.plan.is_complex);
             self.block(survey, block, depth + 1)?;
@@ -267,7 +302,8 @@ impl<'a> Planner<'a> {
         }
         let construct = &mut survey.plan.constructs[label.index()];
         construct.uses = Run { start, count: survey.plan.uses.len() as u32 - start };
-        construct.depth = depth;
+        construct.written = survey.plan.written;
+        survey.plan.written.add(written_before);
         survey.plan.is_complex |= !matches!(inst.op, Op::If(..));
         Ok(())
     }
@@ -318,6 +354,7 @@ impl<'a> Planner<'a> {
         let Some(plan) = &self.plans[callee.index()] else { return Ok(()) };
         let first_parameter = self.bodies[callee.index()].block(BlockId::ENTRY).parameters.start;
         survey.plan.is_complex |= plan.is_complex;
+        survey.plan.written.add(plan.written);
         if !plan.global_uses.is_empty() {
             let part = Part { root: callee.0, offset: 0, ty: 0 };
             survey.plan.uses.push(Use { part, action: Action::Call, depth: 0 });

@@ -71,8 +71,8 @@ impl Reader<'_, '_> {
     fn input(&mut self, pointer: Value) -> Option<Value> {
         let (id, path) = path_of(self.b, pointer)?;
         let global = &self.b.module.globals[id.index()];
-        let has = |kind: Decoration| global.decorations.iter().any(|it| it.kind == kind as u32);
-        let (is_per_vertex, is_flat) = (has(Decoration::PerVertexKHR), has(Decoration::Flat));
+        let is_per_vertex = global.has(Decoration::PerVertexKHR);
+        let is_flat = global.has(Decoration::Flat);
         if global.storage != StorageClass::Input {
             return None;
         }

@@ -9,11 +9,6 @@ use crate::passes::rebuild::Visit;
 use spirv::GlslStd450Op as Glsl;
 use spirv::Op as Core;
 
-pub(super) fn with_number(b: &mut Builder, op: Binary, value: Value, bits: u64) -> Value {
-    let number = b.number(b.ty(value), bits);
-    b.binary(op, value, number)
-}
-
 pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
     let (x, ty) = (&*visit.arguments, visit.ty);
     let (scalar, count) = b.ty(*x.first()?).lanes()?;
@@ -83,8 +78,8 @@ fn exceeds_infinity(b: &mut Builder, value: Value, comparison: Binary) -> Value 
     };
     let value = b.convert(value, float);
     let bits = b.bitcast(value, b.ty(value).with_scalar(integer));
-    let magnitude = with_number(b, Binary::And, bits, fold::mask(integer) >> 1);
-    with_number(b, comparison, magnitude, fold::from_f64(float, f64::INFINITY))
+    let magnitude = b.with_number(Binary::And, bits, fold::mask(integer) >> 1);
+    b.with_number(comparison, magnitude, fold::from_f64(float, f64::INFINITY))
 }
 
 /// Whichever value wins the comparison; if one is NaN, the other.
@@ -165,7 +160,7 @@ fn regroup(b: &mut Builder, value: Value, ty: TypeId) -> Option<Value> {
         let more = to_words(b, component);
         match words.last_mut().filter(|_| from.size() == 2 && lane % 2 == 1) {
             Some(low) => {
-                let high = with_number(b, Binary::Shl, more[0], 16);
+                let high = b.with_number(Binary::Shl, more[0], 16);
                 *low = b.binary(Binary::Or, *low, high);
             }
             None => words.extend(more),
@@ -173,7 +168,7 @@ fn regroup(b: &mut Builder, value: Value, ty: TypeId) -> Option<Value> {
     }
     if to.size() == 2 {
         words =
-            words.iter().flat_map(|&word| [word, with_number(b, Binary::Shr, word, 16)]).collect();
+            words.iter().flat_map(|&word| [word, b.with_number(Binary::Shr, word, 16)]).collect();
     }
     let lanes: Vec<_> = words
         .chunks(to.size().div_ceil(4) as usize)

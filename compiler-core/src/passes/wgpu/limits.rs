@@ -2,18 +2,20 @@
 //!
 //! Invariant: only what the final code uses is reported, once for each place.
 
-use super::resources::position;
 use super::waves;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::hash::HashSet;
 use crate::ir::{
-    self, Body, Constant, Global, Handle, ImageClass, ImageOp, ImageParts, Inst, Module, Op,
-    Operands, Root, Type,
+    self, Body, Constant, Global, Handle, ImageClass, ImageOp, ImageParts, Inst, Module, Op, Root,
+    Type,
 };
 use crate::ops::{Dimension, ScalarType};
 use crate::source::Span;
 use crate::{Options, Stage};
-use spirv::{BuiltIn, Decoration, ExecutionMode as Mode, ImageFormat, Op as Core, StorageClass};
+use spirv::{
+    BuiltIn, Decoration, ExecutionMode as Mode, GlslStd450Op as Glsl, ImageFormat, Op as Core,
+    StorageClass,
+};
 
 const BUILT_INS: &[BuiltIn] = {
     use BuiltIn::*;
@@ -136,7 +138,7 @@ impl Checker<'_> {
             self.report(function.span, ("the decorations of `-fspv-reflect`", "use `--reflect`"));
         }
         let is_position = |id: &ir::GlobalId| {
-            built_in(&self.module.globals[id.index()]) == Some(BuiltIn::Position as u32)
+            self.module.globals[id.index()].built_in() == Some(BuiltIn::Position as u32)
         };
         if entry.stage == Stage::Vertex && !entry.interface.iter().any(is_position) {
             self.report(function.span, ("a vertex shader without an `SV_Position` output", ""));
@@ -188,35 +190,21 @@ impl Checker<'_> {
 
     fn instruction(&self, body: &Body, inst: &Inst, stage: Stage) -> Option<Lack> {
         let arguments = body.arguments(inst);
-        let between =
-            |op: Core, first: Core, last: Core| (first as u32..=last as u32).contains(&(op as u32));
+        let is_ray_query = |ty| self.module.types.get(ty) == Type::RayQuery;
         Some(match inst.op {
             Op::Image(op, parts) => return self.image(body, op, parts, arguments, stage),
             Op::Dereference(..) => ("buffer addresses", "use a buffer with a binding"),
             Op::Inline(_) => ("inline SPIR-V or `printf`", ""),
-            Op::Glsl(op)
-                if op as u32 >= spirv::GlslStd450Op::InterpolateAtCentroid as u32
-                    && op as u32 <= spirv::GlslStd450Op::InterpolateAtOffset as u32 =>
-            {
+            op if op.is_glsl_in(Glsl::InterpolateAtCentroid, Glsl::InterpolateAtOffset) => {
                 ("`EvaluateAttribute` functions", "declare the input `centroid` or `sample`")
             }
-            Op::Core(op)
-                if between(op, Core::DPdx, Core::FwidthCoarse) && stage != Stage::Pixel =>
-            {
+            op if op.is_core_in(Core::DPdx, Core::FwidthCoarse) && stage != Stage::Pixel => {
                 ("derivatives outside pixel shaders", "")
             }
-            Op::Core(op)
-                if between(
-                    op,
-                    Core::GroupNonUniformQuadBroadcast,
-                    Core::GroupNonUniformQuadSwap,
-                ) =>
-            {
+            Op::Core(Core::GroupNonUniformQuadBroadcast | Core::GroupNonUniformQuadSwap) => {
                 ("quad operations", "")
             }
-            Op::Core(op)
-                if between(op, Core::GroupNonUniformElect, Core::GroupNonUniformLogicalXor) =>
-            {
+            op if op.is_core_in(Core::GroupNonUniformElect, Core::GroupNonUniformLogicalXor) => {
                 let is_partitioned = waves::is_partitioned(
                     arguments.get(1).and_then(|&it| self.module.as_constant(it)),
                 );
@@ -228,9 +216,10 @@ impl Checker<'_> {
             Op::Core(Core::GroupNonUniformPartitionEXT) => ("`WaveMatch`", ""),
             Op::Core(Core::IsHelperInvocationEXT) => ("`IsHelperLane`", ""),
             Op::Core(Core::ReadClockKHR) => ("reading the clock", ""),
-            Op::Variable if matches!(self.module.types.get(body.result_type(inst)), Type::Pointer(it) if self.module.types.get(it) == Type::RayQuery) => {
-                ("ray queries in SPIR-V", "")
-            }
+            Op::Variable => match self.module.types.get(body.result_type(inst)) {
+                Type::Pointer(ty) if is_ray_query(ty) => ("ray queries in SPIR-V", ""),
+                _ => return None,
+            },
             _ => return None,
         })
     }
@@ -243,7 +232,7 @@ impl Checker<'_> {
         arguments: &[ir::Value],
         stage: Stage,
     ) -> Option<Lack> {
-        let part = |part| parts.has(part).then(|| arguments[position(parts, part)]);
+        let part = |part| parts.argument(part, arguments);
         let is_zero = |level| matches!(self.module.as_scalar(level), Some(0 | 0x8000_0000));
         let is_fixed = |offset| {
             matches!(
@@ -299,7 +288,7 @@ impl Checker<'_> {
 
     fn global(&mut self, global: &Global, [plain, compared]: [Option<Span>; 2]) {
         if let Some(number) =
-            built_in(global).filter(|&it| BUILT_INS.iter().all(|&known| known as u32 != it))
+            global.built_in().filter(|&it| BUILT_INS.iter().all(|&known| known as u32 != it))
         {
             let name = BuiltIn::from_u32(number)
                 .map_or_else(|| number.to_string(), |name| format!("{name:?}"));
@@ -318,21 +307,16 @@ impl Checker<'_> {
     }
 
     fn declaration(&self, global: &Global, is_compared: bool) -> Option<Lack> {
-        let mut ty = global.ty;
-        while let Type::Array(element, _) = self.module.types.get(ty) {
-            ty = element;
-        }
+        let ty = self.module.types.without_arrays(global.ty);
         let is_array = ty != global.ty;
         Some(match self.module.types.get(ty) {
             _ if global.storage == StorageClass::Input
-                && built_in(global) == Some(BuiltIn::ClipDistance as u32) =>
+                && global.built_in() == Some(BuiltIn::ClipDistance as u32) =>
             {
                 ("reading `SV_ClipDistance`", "pass the value under a semantic of your own too")
             }
             _ if global.ordered => ("rasterizer-ordered views", ""),
-            _ if global.decorations.iter().any(|it| it.kind == Decoration::PerVertexKHR as u32) => {
-                ("`GetAttributeAtVertex`", "")
-            }
+            _ if global.has(Decoration::PerVertexKHR) => ("`GetAttributeAtVertex`", ""),
             _ if global.storage == StorageClass::ShaderRecordBufferKHR => ("shader records", ""),
             Type::Handle(Handle::AccelerationStructure) => ("ray queries in SPIR-V", ""),
             Type::Handle(Handle::Buffer(_)) if is_array => {
@@ -363,12 +347,5 @@ impl Checker<'_> {
             },
             _ => return None,
         })
-    }
-}
-
-fn built_in(global: &Global) -> Option<u32> {
-    match &global.decorations.iter().find(|it| it.kind == Decoration::BuiltIn as u32)?.operands {
-        Operands::Literals(words) => words.first().copied(),
-        _ => None,
     }
 }

@@ -22,10 +22,7 @@ pub(super) fn declare_access(module: &mut Module) {
         }
     }
     for (global, access) in module.globals.iter_mut().zip(access) {
-        let mut ty = global.ty;
-        while let Type::Array(element, _) = module.types.get(ty) {
-            ty = element;
-        }
+        let ty = module.types.without_arrays(global.ty);
         let is_storage = matches!(module.types.get(ty), Type::Handle(Handle::Image(image)) if image.class == ImageClass::Storage);
         // Writing alone is the one access that every format allows.
         let limit = match access {
@@ -53,15 +50,9 @@ pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
     }
 }
 
-/// The position of `part` among the arguments of an image instruction.
-pub(super) fn position(parts: ImageParts, part: ImageParts) -> usize {
-    let before = ImageParts(parts.0 & (part.0 - 1));
-    1 + before.0.count_ones() as usize + usize::from(before.has(ImageParts::GRAD))
-}
-
 fn fetch_without_offset(b: &mut Builder, visit: &Visit, parts: ImageParts) -> Value {
-    let (mut arguments, at) = (visit.arguments.to_vec(), position(parts, ImageParts::COORDINATE));
-    let offset = arguments.remove(position(parts, ImageParts::OFFSET));
+    let (mut arguments, at) = (visit.arguments.to_vec(), parts.position(ImageParts::COORDINATE));
+    let offset = arguments.remove(parts.position(ImageParts::OFFSET));
     let (scalar, _) = b.ty(arguments[at]).lanes().unwrap_or((ScalarType::I32, 1));
     let (offset, mut moved) = (b.convert(offset, scalar), Vec::new());
     let count = |b: &Builder, value| b.ty(value).lanes().map_or(1, |(_, count)| u32::from(count));

@@ -4,9 +4,7 @@
 //! Invariant: no code is duplicated. A switch first finds the position of its case; each case then
 //! runs if it is at or after that position, and leaves the whole unless it fell through.
 
-use crate::ir::{
-    Block, BlockId, Body, Case, Constant, Hint, InstId, Module, Op, SwitchId, TypeId, Value,
-};
+use crate::ir::{BlockId, Body, Case, Constant, Hint, InstId, Module, Op, SwitchId, TypeId, Value};
 use crate::ops::Binary;
 
 /// Whether anything was changed.
@@ -31,7 +29,7 @@ pub(super) fn simplify(module: &mut Module, body: &mut Body) -> bool {
         }
         editor.add(Op::Unreachable, &[]);
         let insts = std::mem::take(&mut editor.insts);
-        let block = editor.block(insts);
+        let block = editor.body.add_block(insts);
         (body.insts[index].op, body.insts[index].arguments.count) = (Op::Scope(label, block), 0);
     }
     body.insts.len() != count
@@ -56,14 +54,9 @@ impl Editor<'_> {
         self.module.constant(TypeId::U32, Constant::Scalar(number as u64))
     }
 
-    fn block(&mut self, insts: Vec<InstId>) -> BlockId {
-        self.body.blocks.push(Block { insts, ..Block::default() });
-        BlockId::new(self.body.blocks.len() - 1)
-    }
-
     fn block_of(&mut self, terminator: Op, arguments: &[Value]) -> BlockId {
         let inst = self.body.add_like(self.model, terminator, arguments);
-        self.block(vec![inst])
+        self.body.add_block(vec![inst])
     }
 
     fn add(&mut self, op: Op, arguments: &[Value]) -> InstId {

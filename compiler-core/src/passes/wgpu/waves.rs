@@ -2,7 +2,6 @@
 //!
 //! Invariant: no control flow is added, so the same lanes take part.
 
-use super::arithmetic::with_number;
 use crate::ir::{Builder, Constant, Op, TypeId, Value};
 use crate::ops::{Binary, ScalarType};
 use crate::passes::rebuild::Visit;
@@ -14,7 +13,7 @@ pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
         (Core::GroupNonUniformElect, &[scope]) => {
             let (how, all) = (b.literal(GroupOperation::ExclusiveScan as u32), b.bool(true));
             let before = count(b, scope, how, all);
-            with_number(b, Binary::Eq, before, 0)
+            b.with_number(Binary::Eq, before, 0)
         }
         (Core::GroupNonUniformAllEqual, &[scope, value]) => {
             let value = as_number(b, value);

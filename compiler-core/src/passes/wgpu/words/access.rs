@@ -7,7 +7,7 @@ use crate::MatrixOrder;
 use crate::ir::{Atomic, Builder, Handle, Hint, Op, Type, TypeId, Types, Value};
 use crate::layout::memory::{Memory, MemoryId};
 use crate::ops::{Binary, ScalarType};
-use crate::passes::wgpu::arithmetic::{from_words, to_words, with_number};
+use crate::passes::wgpu::arithmetic::{from_words, to_words};
 
 /// An array of more scalars than this is copied in a loop.
 const UNROLLED_SCALARS: u64 = 256;
@@ -75,16 +75,16 @@ impl Spot {
             if self.terms.iter().all(|term| term.1.is_multiple_of(unit)) { unit } else { 1 };
         let mut sum = b.u32(0);
         for &(index, stride) in &self.terms {
-            let step = with_number(b, Binary::Mul, index, (stride / scale).into());
+            let step = b.with_number(Binary::Mul, index, (stride / scale).into());
             sum = b.binary(Binary::Add, sum, step);
         }
-        let sum = with_number(b, Binary::Add, sum, (offset / scale).into());
+        let sum = b.with_number(Binary::Add, sum, (offset / scale).into());
         if scale == unit {
             return (sum, b.u32(offset % unit));
         }
         (
-            with_number(b, Binary::Shr, sum, unit.ilog2().into()),
-            with_number(b, Binary::And, sum, (unit - 1).into()),
+            b.with_number(Binary::Shr, sum, unit.ilog2().into()),
+            b.with_number(Binary::And, sum, (unit - 1).into()),
         )
     }
 
@@ -115,7 +115,7 @@ impl Spot {
             return unit;
         }
         let (_, byte) = self.divide(b, extra, 16);
-        let lane = with_number(b, Binary::Shr, byte, 2);
+        let lane = b.with_number(Binary::Shr, byte, 2);
         b.index(unit, lane)
     }
 
@@ -138,7 +138,7 @@ impl Spot {
     /// How far a 16-bit value lies from the bottom of its word.
     fn shift(&self, b: &mut Builder) -> Value {
         let (_, byte) = self.divide(b, 0, 4);
-        with_number(b, Binary::Mul, byte, 8)
+        b.with_number(Binary::Mul, byte, 8)
     }
 
     pub(super) fn load(&self, b: &mut Builder) -> Value {
@@ -236,7 +236,7 @@ fn repeat(b: &mut Builder, count: u32, body: &mut dyn FnMut(&mut Builder, Value)
         Vec::new()
     };
     b.if_else(is_last, &[], leave, &mut |_| Vec::new());
-    let next = with_number(b, Binary::Add, index, 1);
+    let next = b.with_number(Binary::Add, index, 1);
     b.terminate(Op::Continue(label), &[next]);
     let main = b.close();
     let next = b.open(&[TypeId::U32]);

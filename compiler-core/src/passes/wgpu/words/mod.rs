@@ -131,8 +131,7 @@ fn convert(module: &mut Module, options: &Options, id: GlobalId, noted: Use) -> 
     if !needs_words && extent.is_some_and(|(size, _)| !(is_struct && is_unpadded) || size == end) {
         return None;
     }
-    let is_read_only =
-        global.decorations.iter().any(|it| it.kind == Decoration::NonWritable as u32);
+    let is_read_only = global.has(Decoration::NonWritable);
     let unit = match (storage, module.memories.get(memory)) {
         (StorageClass::PushConstant, _) => Unit::Member,
         (StorageClass::Uniform, _)
