@@ -30,6 +30,14 @@ impl Project {
         project
     }
 
+    /// Gives the crate a `build.rs` that can use `shader-build`.
+    pub fn build_script(&self, source: &str) -> &Self {
+        let manifest = fs::read_to_string(self.root.join("Cargo.toml")).unwrap();
+        let library = workspace().join("shader-build");
+        let dependency = format!("[build-dependencies]\nshader-build = {{ path = {library:?} }}\n");
+        self.write("Cargo.toml", manifest + &dependency).write("build.rs", source)
+    }
+
     /// Writes a file of the crate.
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
         let path = self.root.join(path);

@@ -2,9 +2,23 @@
 //!
 //! Invariant: whatever is `unsafe` in generated code is written by a macro of this crate, where
 //! `forbid(unsafe_code)` lets it pass.
+//!
+//! Much is here to spare rustc work on each shader: a function is cheaper to call than a method,
+//! and a constant cheaper to re-export than to evaluate.
 
 pub use crate::data::Padding;
-use core::ffi::CStr;
+use crate::{PushConstants, Requirements, Stage, StageVariable, Stages};
+use bytemuck::Pod;
+use core::{ffi::CStr, fmt};
+
+/// There are none.
+pub const NO_VARIABLES: &[StageVariable] = &[];
+/// There are none.
+pub const NO_NAMES: &[&str] = &[];
+/// There are none.
+pub const NO_PUSH_CONSTANTS: Option<PushConstants> = None;
+/// It needs nothing.
+pub const NO_REQUIREMENTS: Requirements = Requirements::new(&[], &[]);
 
 /// The bytes of a module, aligned and ordered as the target's words.
 #[repr(C, align(4))]
@@ -13,30 +27,78 @@ pub struct Spirv<Bytes: ?Sized>(Bytes);
 impl<const SIZE: usize> Spirv<[u8; SIZE]> {
     /// Takes little-endian words.
     #[must_use]
-    pub const fn new(mut bytes: [u8; SIZE]) -> Self {
-        let mut at = 0;
-        while cfg!(target_endian = "big") && at + 4 <= SIZE {
-            bytes.swap(at, at + 3);
-            bytes.swap(at + 1, at + 2);
-            at += 4;
-        }
-        Self(bytes)
+    pub const fn new(bytes: [u8; SIZE]) -> Self {
+        Self(if cfg!(target_endian = "big") { swap_words(bytes) } else { bytes })
     }
 }
 
+const fn swap_words<const SIZE: usize>(mut bytes: [u8; SIZE]) -> [u8; SIZE] {
+    let mut at = 0;
+    while at + 4 <= SIZE {
+        bytes.swap(at, at + 3);
+        bytes.swap(at + 1, at + 2);
+        at += 4;
+    }
+    bytes
+}
+
+/// For files that `hlslc --rust` 0.1.0 wrote.
 impl Spirv<[u8]> {
     /// The words.
     #[must_use]
     pub const fn words(&self) -> &[u32] {
-        // SAFETY: the bytes start a struct that is aligned to 4, and any four bytes are a `u32`.
-        unsafe { core::slice::from_raw_parts(self.0.as_ptr().cast(), self.0.len() / 4) }
+        words(self)
     }
 
     /// The bytes of the words.
     #[must_use]
     pub const fn bytes(&self) -> &[u8] {
-        &self.0
+        bytes(self)
     }
+}
+
+/// The words of a module.
+#[must_use]
+pub const fn words(module: &Spirv<[u8]>) -> &[u32] {
+    // SAFETY: the bytes start a struct that is aligned to 4, and any four bytes are a `u32`.
+    unsafe {
+        &*core::ptr::slice_from_raw_parts(&raw const module.0 as *const u32, module.0.len() / 4)
+    }
+}
+
+/// The bytes of a module's words.
+#[must_use]
+pub const fn bytes(module: &Spirv<[u8]>) -> &[u8] {
+    &module.0
+}
+
+/// The set of one stage.
+#[must_use]
+pub const fn only(stage: Stage) -> Stages {
+    Stages(stage.bit())
+}
+
+/// Writes the bytes of `value` at `offset`.
+#[inline]
+pub fn put<T: Pod, const SIZE: usize>(bytes: &mut [u8; SIZE], offset: usize, value: T) {
+    bytes[offset..][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
+}
+
+/// Shows a struct as a derived `Debug` does.
+///
+/// # Errors
+///
+/// Those of the formatter.
+pub fn debug(
+    formatter: &mut fmt::Formatter<'_>,
+    name: &str,
+    fields: &[(&str, &dyn fmt::Debug)],
+) -> fmt::Result {
+    let mut shown = formatter.debug_struct(name);
+    for (name, value) in fields {
+        shown.field(name, value);
+    }
+    shown.finish()
 }
 
 /// A C string, which the editions before 2021 have no literal for.
@@ -69,9 +131,11 @@ macro_rules! __plain_data {
         impl ::core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                formatter.debug_struct(::core::stringify!($name))
-                    $(.field(::core::stringify!($field), &self.$field))*
-                    .finish()
+                $crate::__private::debug(
+                    formatter,
+                    ::core::stringify!($name),
+                    &[$((::core::stringify!($field), &self.$field)),*],
+                )
             }
         }
     };

@@ -78,7 +78,7 @@ impl Stage {
 /// assert_eq!(format!("{stages:?}"), "{Vertex, Pixel}");
 /// ```
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Stages(u32);
+pub struct Stages(pub(crate) u32);
 
 impl Stages {
     /// The set of these stages.

@@ -2,6 +2,7 @@
 //!
 //! Invariant: every program is looked at, so one run reports the faults of all.
 
+use crate::error::within;
 use crate::model::{Pipeline, share_constants, share_sets};
 use crate::named::{Matches, Named};
 use crate::types::{Collector, Places, Types};
@@ -14,9 +15,9 @@ pub(crate) fn generate(bindings: &Bindings) -> Result<String, Vec<Error>> {
     for (index, program) in bindings.programs.iter().enumerate() {
         let named = Named { options: program.options, matches: &matches };
         let mut collector = Collector::new(&mut types, named, &bindings.headers, index);
-        match Pipeline::new(program, &mut collector) {
+        match within(&program.path, || Pipeline::new(program, &mut collector)) {
             Ok(pipeline) => pipelines.push(pipeline),
-            Err(error) => errors.push(error.within(&program.path)),
+            Err(error) => errors.push(error),
         }
     }
     if errors.is_empty() {

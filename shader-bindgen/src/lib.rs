@@ -33,3 +33,10 @@ pub use input::{Bindings, Program, Spirv};
 pub use names::{constant_name, snake_name, type_name};
 pub use options::{Api, Math, Options};
 pub use text::{doc_comment, spirv_expression};
+
+/// What the macro and `shader-build` share with the generator. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::error::without_panics;
+    pub use crate::number::hlsl_name;
+}

@@ -1,8 +1,8 @@
-//! The scalars of generated types.
+//! The scalars of generated types, and how HLSL spells types.
 //!
 //! Invariant: a literal has exactly the value of its bits.
 
-use compiler_core::interface::ScalarType;
+use compiler_core::interface::{DataType, ScalarType};
 
 /// A scalar in memory: one of a shader's, or a byte of a vertex format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -87,6 +87,25 @@ impl Number {
             Self::Float(64) if double.is_finite() => format!("{double:?}"),
             Self::Float(width) => format!("f{width}::from_bits({bits:#x})"),
         }
+    }
+}
+
+/// A type as HLSL spells it.
+pub fn hlsl_name(ty: &DataType) -> String {
+    let scalar = |scalar| Number::of(scalar).hlsl();
+    match ty {
+        DataType::Scalar(ty) => scalar(*ty),
+        DataType::Vector(ty, count) => format!("{}{count}", scalar(*ty)),
+        DataType::Matrix(ty) => format!("{}{}x{}", scalar(ty.scalar), ty.rows, ty.columns),
+        DataType::Array(array) => {
+            let mut element = hlsl_name(&array.element);
+            let length = array.length.map(|length| length.to_string()).unwrap_or_default();
+            element.insert_str(element.find('[').unwrap_or(element.len()), &format!("[{length}]"));
+            element
+        }
+        DataType::Struct(ty) => ty.name.clone(),
+        DataType::Enum(ty) => ty.name.clone(),
+        _ => "uint64_t".into(),
     }
 }
 

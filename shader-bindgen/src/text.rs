@@ -63,7 +63,7 @@ pub fn spirv_expression(words: &[u32]) -> String {
     let bytes = byte_string(words);
     format!(
         "{{ const MODULE: &::include_hlsl::__private::Spirv<[u8]> = \
-         &::include_hlsl::__private::Spirv::new(*{bytes}); const {{ MODULE.words() }} }}"
+         &::include_hlsl::__private::Spirv::new(*{bytes}); const {{ ::include_hlsl::__private::words(MODULE) }} }}"
     )
 }
 

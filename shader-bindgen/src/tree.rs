@@ -44,18 +44,17 @@ clippy::used_underscore_binding
 pub(crate) struct Scope(BTreeMap<String, String>);
 
 impl Scope {
-    /// Gives `identifier` to `owner`, which is described as in "the constant `pi`".
+    /// Gives `identifier` to `owner`, which is described as in "the constant `pi`": with the name
+    /// of its declaration, if it has one, in the first backticks.
     pub(crate) fn claim(&mut self, identifier: &str, owner: String) -> Result<()> {
-        match self.0.get(identifier) {
-            None => {
-                self.0.insert(identifier.into(), owner);
-                Ok(())
-            }
-            Some(first) => {
-                Err(Error::new(format!("{first} and {owner} would both be `{identifier}` in Rust"))
-                    .help("rename one in the shader, or with the option `rename`"))
-            }
-        }
+        let Some(first) = self.0.get(identifier) else {
+            self.0.insert(identifier.into(), owner);
+            return Ok(());
+        };
+        let error = Error::new(format!("{first} and {owner} would both be `{identifier}` in Rust"))
+            .help("rename one in the shader, or with the option `rename`");
+        let names = [first, &owner].into_iter().filter_map(|it| it.split('`').nth(1));
+        Err(names.fold(error, Error::about))
     }
 }
 

@@ -65,11 +65,7 @@ impl Watched {
                 path.ancestors().take_while(|it| it.file_name().is_some()).filter_map(Path::parent);
             if !folders.any(|folder| self.paths.contains(folder)) {
                 let shown = if path.as_os_str().is_empty() { Path::new(".") } else { path };
-                lines += &format!(
-                    "cargo:rerun-if-changed={}
-",
-                    shown.display()
-                );
+                lines += &format!("cargo:rerun-if-changed={}\n", shown.display());
             }
         }
         lines

@@ -4,10 +4,10 @@
 //! HLSL, which goes by semantic.
 
 use crate::error::Messages;
-use crate::types::hlsl_name;
 use crate::unit::{Outcome, Unit};
 use compiler_core::interface::{DataType, EntryPoint, ScalarType, StageVariable};
 use compiler_core::{Stage, Target};
+use shader_bindgen::__private::hlsl_name;
 
 type Entry<'a> = (&'a Unit, &'a EntryPoint);
 

@@ -37,3 +37,33 @@ pub(crate) fn sweep(folder: &Path, keep: &BTreeSet<String>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What a reader can see is also what a killed build can leave.
+    #[test]
+    fn a_file_is_whole_at_every_moment() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("shaders.rs");
+        let versions = [vec![1; 1 << 20], vec![2; 1 << 19]];
+        write(&path, &versions[0]).unwrap();
+        std::thread::scope(|scope| {
+            let writer = scope.spawn(|| (1..40).try_for_each(|at| write(&path, &versions[at % 2])));
+            while !writer.is_finished() {
+                assert!(versions.contains(&fs::read(&path).unwrap()));
+            }
+            writer.join().unwrap().unwrap();
+        });
+    }
+
+    #[test]
+    fn a_failed_write_leaves_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("shaders.rs");
+        fs::create_dir(&path).unwrap();
+        assert!(write(&path, b"new").unwrap_err().to_string().contains("cannot write"));
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    }
+}

@@ -70,9 +70,8 @@ impl Planned {
         Ok(Self { module, origin, options, axes, units, outcomes: Vec::new() })
     }
 
-    /// The path of its Rust module, such as `post::blur`.
     pub(crate) fn rust_path(&self) -> String {
-        self.module.iter().map(|name| snake_name(name)).collect::<Vec<_>>().join("::")
+        rust_path(&self.module)
     }
 
     /// Its files, each in backticks.
@@ -89,6 +88,11 @@ impl Planned {
     pub(crate) fn compiled(&self) -> Vec<(&Unit, &Outcome)> {
         self.units.iter().zip(&self.outcomes).collect()
     }
+}
+
+/// The path of a Rust module, such as `post::blur`.
+pub(crate) fn rust_path(module: &[String]) -> String {
+    module.iter().map(|name| snake_name(name)).collect::<Vec<_>>().join("::")
 }
 
 /// The folders and the stem of a relative path.

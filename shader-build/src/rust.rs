@@ -6,12 +6,15 @@
 use crate::error::{Messages, Result};
 use crate::output;
 use crate::permutation::{self, KEY};
-use crate::plan::{Planned, Roots};
-use crate::sources::{Sources, hash};
+use crate::plan::{Planned, Roots, rust_path};
+use crate::sources::{Recorder, Sources, hash};
 use crate::types;
 use shader_bindgen::{Bindings, Program, Spirv, type_name};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+
+/// How many compilations are searched for the declaration that an error is about.
+const MOST_SUSPECTS: usize = 16;
 
 /// The generated source, and the contents of each SPIR-V file by its name.
 pub(crate) struct Generated<'a> {
@@ -78,10 +81,27 @@ pub(crate) fn generate<'a>(
         bindings.header(header, &borrowed(&roots.module(header, sources)));
     }
     let source = bindings.generate().unwrap_or_else(|faults| {
-        faults.into_iter().for_each(|fault| errors.error(fault));
+        faults.iter().for_each(|fault| errors.error(located(fault, plan, roots, sources)));
         String::new()
     });
     errors.check().map(|()| Generated { source, modules })
+}
+
+/// A fault of the generator with its source lines, from a shader that its module comes from.
+fn located(
+    fault: &shader_bindgen::Error,
+    plan: &[Planned],
+    roots: &Roots,
+    sources: &Sources,
+) -> String {
+    let is_meant = |file: &Path| rust_path(&roots.module(file, sources)) == fault.module;
+    let own = plan.iter().filter(|it| it.rust_path() == fault.module).flat_map(|it| &it.units);
+    let includers = plan.iter().flat_map(Planned::compiled);
+    let includers = includers.filter(|it| it.1.files().any(is_meant)).map(|it| it.0);
+    let files = Recorder::new(sources);
+    let mut suspects = own.chain(includers).take(MOST_SUSPECTS);
+    let located = suspects.find_map(|unit| fault.located(&unit.path, &unit.options, &files));
+    located.unwrap_or_else(|| fault.to_string())
 }
 
 /// The generator does not look into the key's source, so a clash with it is found here.

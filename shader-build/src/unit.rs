@@ -5,7 +5,7 @@
 use crate::sources::{Observation, Question, Recorder, Sources};
 use compiler_core::stored::{Reader, Stored, Writer};
 use compiler_core::{Files, Interface, Message, Options, Severity, stored_structs};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use shader_bindgen::__private::without_panics;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -87,17 +87,26 @@ pub(crate) fn has_extension(path: &Path, wanted: &str) -> bool {
 impl Unit {
     pub(crate) fn compile(&self, sources: &Sources) -> Outcome {
         let files = Recorder::new(sources);
-        let attempt = catch_unwind(AssertUnwindSafe(|| match has_extension(&self.path, "spv") {
-            true => reflect(&self.path, &files)
-                .map(|it| Outcome { shaders: vec![it], ..Outcome::default() }),
-            false => Ok(self.compile_hlsl(&files)),
-        }));
-        let attempt = attempt.unwrap_or_else(|_| Err("internal error in the compiler".into()));
-        let outcome = attempt.unwrap_or_else(|text| {
-            let errors = vec![format!("error: {text}\n --> {}", self.path.display())];
-            Outcome { errors, ..Outcome::default() }
-        });
+        let outcome = self.compile_from(&files);
         Outcome { observations: files.finish(), ..outcome }
+    }
+
+    fn compile_from(&self, files: &dyn Files) -> Outcome {
+        let attempt = without_panics(|| match has_extension(&self.path, "spv") {
+            true => self.reflect(files),
+            false => self.compile_hlsl(files),
+        });
+        attempt.unwrap_or_else(|cause| {
+            let path = self.path.display();
+            Outcome::failure(format!("error: internal error while compiling `{path}`: {cause}"))
+        })
+    }
+
+    fn reflect(&self, files: &dyn Files) -> Outcome {
+        match reflect(&self.path, files) {
+            Ok(shader) => Outcome { shaders: vec![shader], ..Outcome::default() },
+            Err(text) => Outcome::failure(format!("error: {text}\n --> {}", self.path.display())),
+        }
     }
 
     fn compile_hlsl(&self, files: &dyn Files) -> Outcome {
@@ -133,9 +142,34 @@ fn reflect(_: &Path, _: &dyn Files) -> Result<Shader, Box<dyn std::error::Error>
 }
 
 impl Outcome {
+    fn failure(error: String) -> Self {
+        Self { errors: vec![error], ..Self::default() }
+    }
+
     /// The files that were read, as the compiler spelt them.
     pub(crate) fn files(&self) -> impl Iterator<Item = &Path> {
         let read = |it: &&Observation| it.question == Question::Read && it.answer.is_some();
         self.observations.iter().filter(read).map(|it| &*it.path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    struct Panicking;
+
+    impl Files for Panicking {
+        fn read(&self, _: &Path) -> std::io::Result<Vec<u8>> {
+            panic!("lost")
+        }
+    }
+
+    #[test]
+    fn a_panic_becomes_an_error_that_names_the_shader() {
+        let (path, options) = ("a.hlsl".into(), Options::default());
+        let unit = Unit { path, options, permutation: 0, note: String::new() };
+        let errors = unit.compile_from(&Panicking).errors.concat();
+        assert!(errors.starts_with("error: internal error while compiling `a.hlsl`: lost\n"));
     }
 }

@@ -8,8 +8,7 @@ use crate::report::{self, Error};
 use crate::settings::Settings;
 use compiler_core::{Checks, Compiled, DiskFiles, Interface, Message, Severity};
 use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
-use shader_bindgen::{Bindings, Options, Program, Spirv, snake_name, spirv_expression};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use shader_bindgen::{__private, Bindings, Options, Program, Spirv, snake_name, spirv_expression};
 use std::path::{Path, PathBuf};
 
 /// Which macro is expanded.
@@ -72,14 +71,8 @@ fn split_path(input: TokenStream) -> report::Result<(String, Span, Vec<Entry>)> 
 
 /// Turns a panic of the compiler or the generator into an error that names the shader.
 fn without_panics<T>(path: &Path, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let cause = text.or_else(|| panic.downcast_ref::<&str>().copied()).unwrap_or("a panic");
-        Err(vec![format!(
-            "internal error while compiling `{}`: {cause}\n  = note: this is a bug in include-hlsl; please report it with the shader",
-            path.display()
-        )])
-    })
+    let internal = |cause| format!("internal error while compiling `{}`: {cause}", path.display());
+    __private::without_panics(work).unwrap_or_else(|cause| Err(vec![internal(cause)]))
 }
 
 fn produce(path: &Path, settings: &Settings, form: Form) -> Outcome<Output> {
@@ -89,14 +82,8 @@ fn produce(path: &Path, settings: &Settings, form: Form) -> Outcome<Output> {
         let source = bindings(path, settings, &settings.options, &[(&interface, &words)])?;
         return Ok(Output { source, files: vec![path.to_owned()], warnings: Vec::new() });
     }
-    let mut builds = vec![("", settings.options.clone())];
-    if settings.checks_in_debug {
-        builds[0].0 = "#[cfg(not(debug_assertions))]\n";
-        builds.push(("#[cfg(debug_assertions)]\n", settings.options.clone()));
-        builds[1].1.compiler.checks = Checks::On;
-    }
     let mut output = Output::default();
-    for (condition, options) in &builds {
+    for (condition, options) in &builds(settings) {
         let compiled = compiler_core::compile(path, &options.for_compiler(), &DiskFiles)
             .map_err(|failure| texts(&failure.messages, Severity::Error))?;
         let modules: Vec<_> = compiled
@@ -113,6 +100,17 @@ fn produce(path: &Path, settings: &Settings, form: Form) -> Outcome<Output> {
         output.files.extend(compiled.files);
     }
     Ok(output)
+}
+
+/// The options of each compilation, after the attribute that chooses its result.
+fn builds(settings: &Settings) -> Vec<(&'static str, Options)> {
+    let given = settings.options.clone();
+    if !settings.checks_in_debug {
+        return vec![("", given)];
+    }
+    let mut checked = given.clone();
+    checked.compiler.checks = Checks::On;
+    vec![("#[cfg(not(debug_assertions))]\n", given), ("#[cfg(debug_assertions)]\n", checked)]
 }
 
 /// The messages of one severity, without the word for it, which rustc adds.
@@ -161,21 +159,17 @@ fn bindings(
     for (interface, words) in modules {
         program.add(interface, Spirv::Words(words));
     }
-    let generated = Bindings::new().program(program).generate();
-    generated.map_err(|errors| errors.iter().map(ToString::to_string).collect())
+    let text = |error: &shader_bindgen::Error| {
+        let located = error.located(path, &options.for_compiler(), &DiskFiles);
+        located.unwrap_or_else(|| error.to_string())
+    };
+    Bindings::new().program(program).generate().map_err(|errors| errors.iter().map(text).collect())
 }
 
 fn success(output: Output, span: Span, form: Form) -> Outcome<TokenStream> {
     let mut source = output.source;
-    for file in output.files {
-        let absolute =
-            std::path::absolute(&file).ok().and_then(|path| path.to_str().map(String::from));
-        let unnamed =
-            || vec![format!("cargo cannot watch `{}`, whose path is not UTF-8", file.display())];
-        source += &format!(
-            "const _: &[u8] = ::core::include_bytes!({:?});\n",
-            absolute.ok_or_else(unnamed)?
-        );
+    for file in &output.files {
+        source += &dependency(file).map_err(|text| vec![text])?;
     }
     let mut tokens =
         TokenStream::from_iter(output.warnings.iter().map(|text| report::warning(span, text)));
@@ -186,6 +180,18 @@ fn success(output: Output, span: Span, form: Form) -> Outcome<TokenStream> {
         .parse::<TokenStream>()
         .map_err(|error| vec![format!("internal error: {error}")])?]);
     Ok(if form == Form::Words { braced(tokens) } else { tokens })
+}
+
+/// An item that makes cargo watch `file`.
+fn dependency(file: &Path) -> Result<String, String> {
+    let absolute = std::path::absolute(file).unwrap_or_else(|_| file.into());
+    let refusal = |cause| format!("cargo cannot watch {file:?}, whose path {cause}");
+    match absolute.to_str() {
+        None => Err(refusal("is not UTF-8")),
+        // rustc writes the path into its list of dependencies, and escapes only spaces there.
+        Some(path) if path.contains(['\n', '\r']) => Err(refusal("has a line break")),
+        Some(path) => Ok(format!("const _: &[u8] = ::core::include_bytes!({path:?});\n")),
+    }
 }
 
 /// The errors. rustc does not complain of what is missing from a module that has one inside.

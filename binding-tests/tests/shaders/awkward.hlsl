@@ -21,6 +21,9 @@ struct From { uint New : 1; uint fn : 31; int64_t all : 64; };
 struct u32 { float item; float other[2]; float init; float value; };
 enum mode { Self, type, device };
 
+enum Switch : bool { Off, On };
+static const Switch initial = On;
+
 namespace core { namespace mem {
     struct Copy { mode mode; row_major int2x3 loop; };
     static const float size_of = 3.14159265;

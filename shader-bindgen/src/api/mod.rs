@@ -38,7 +38,8 @@ pub(crate) fn program(api: Api, pipeline: &Pipeline, speller: Speller) -> Result
     if let Some(set) = pipeline.sets.iter().find(|set| set.number >= MAX_SETS) {
         let name = &set.descriptors[0].binding.name;
         let text = format!("`{name}` is in set {}, and no device has that many", set.number);
-        return Err(Error::new(text).help("a register's space is its set: number them from 0"));
+        let help = "a register's space is its set: number them from 0";
+        return Err(Error::new(text).about(name).help(help));
     }
     helpers(api).program(pipeline, speller)
 }

@@ -159,10 +159,8 @@ fn binding_type(descriptor: &Descriptor) -> Result<String> {
             "AccelerationStructure { vertex_return: false }".into()
         }
         _ => {
-            return Err(Error::new(format!(
-                "wgpu has no binding for `{name}` ({})",
-                descriptor.kind()
-            )));
+            let text = format!("wgpu has no binding for `{name}` ({})", descriptor.kind());
+            return Err(Error::new(text).about(name));
         }
     };
     Ok(format!("::wgpu::BindingType::{ty}"))
@@ -200,9 +198,8 @@ fn storage_texture(name: &str, image: &Image) -> Result<String> {
         image.format.as_deref().and_then(Format::parse).and_then(|format| format.wgpu_texture);
     let Some(format) = format else {
         let text = format!("the storage texture `{name}` needs a format that wgpu has");
-        return Err(
-            Error::new(text).help(format!("add the option `image_formats = {{ {name} = rgba8 }}`"))
-        );
+        let help = format!("add the option `image_formats = {{ {name} = rgba8 }}`");
+        return Err(Error::new(text).about(name).help(help));
     };
     let access = match (image.read, image.written) {
         (true, true) => "ReadWrite",
@@ -242,6 +239,7 @@ fn vertex_call(site: &EntrySite) -> Result<String> {
             let (location, name) = (attribute.location, &attribute.format.name);
             let missing = || {
                 Error::new(format!("wgpu lacks the vertex format `{name}` of location {location}"))
+                    .about(&site.entry.first().name)
             };
             let format = attribute.format.wgpu_vertex.as_ref().ok_or_else(missing)?;
             emit!(code, "({location}, {}, {format})", attribute.offset);

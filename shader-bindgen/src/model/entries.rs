@@ -59,7 +59,7 @@ pub(super) fn join<'a>(program: &'a Program, collector: &mut Collector) -> Resul
         entry.inputs = entry.variables(|entry| &entry.inputs);
         entry.outputs = entry.variables(|entry| &entry.outputs);
         if *stage == Stage::Vertex {
-            entry.vertex_buffers = vertex::buffers(&entry.module, &entry.inputs, collector)?;
+            entry.vertex_buffers = vertex::buffers(entry, collector)?;
         }
     }
     Ok(entries)
@@ -77,7 +77,7 @@ fn group<'a>(program: &'a Program) -> Result<Vec<Entry<'a>>> {
                 Some(entry) if program.key.is_some() => entry.variants.push(variant),
                 Some(_) => {
                     let text = format!("there are two {} shaders named `{name}`", stage.name());
-                    return Err(Error::new(text));
+                    return Err(Error::new(text).about(name));
                 }
                 None => entries.push(Entry {
                     module: String::new(),
@@ -91,10 +91,11 @@ fn group<'a>(program: &'a Program) -> Result<Vec<Entry<'a>>> {
     }
     match entries.iter().find(|entry| entry.variants.len() != entries[0].variants.len()) {
         None => Ok(entries),
-        Some(entry) => Err(Error::new(format!(
-            "the entry points `{}` and `{}` are not both in every permutation",
-            entries[0].first().name,
-            entry.first().name
-        ))),
+        Some(entry) => {
+            let (a, b) = (&entries[0].first().name, &entry.first().name);
+            let text =
+                format!("the entry points `{a}` and `{b}` are not both in every permutation");
+            Err(Error::new(text).about(a).about(b))
+        }
     }
 }

@@ -22,7 +22,7 @@ use cover::struct_covers;
 pub(crate) use entries::Entry;
 pub(crate) use requirements::Requirements;
 pub(crate) use sets::{Descriptor, Set, share_sets};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 pub(crate) use vertex::VertexBuffer;
 
 pub(crate) type Stages = BTreeSet<Stage>;
@@ -121,14 +121,15 @@ fn spec_constants<'a>(
     interfaces: &[&'a Interface],
     collector: &Collector,
 ) -> Result<Vec<(String, &'a SpecConstant)>> {
-    let mut joined = std::collections::BTreeMap::new();
+    let mut joined = BTreeMap::new();
     for constant in interfaces.iter().flat_map(|interface| &interface.spec_constants) {
         let first: &SpecConstant = joined.entry(constant.id).or_insert(constant);
         if first.scalar != constant.scalar {
-            return Err(Error::new(format!(
+            let text = format!(
                 "the specialization constants `{}` and `{}` both have the id {}, but different types",
                 first.name, constant.name, constant.id
-            )));
+            );
+            return Err(Error::new(text).about(&first.name).about(&constant.name));
         }
     }
     let field = |constant: &SpecConstant| snake_name(collector.named.rename(&constant.name));

@@ -193,11 +193,14 @@ fn capacity(name: &str, collector: &Collector) -> Result<Option<u32>> {
     let options = collector.named.options;
     let buffer = name.strip_suffix(".counter").unwrap_or(name);
     match collector.named.find(List::ArraySizes, buffer).map(|at| options.array_sizes[at].1) {
-        Some(0) => Err(Error::new(format!("the option `array_sizes` leaves no room in `{name}`"))),
+        Some(0) => {
+            Err(Error::new(format!("the option `array_sizes` leaves no room in `{name}`"))
+                .about(name))
+        }
         None if options.api.is_some() => {
             let text = format!("a layout must know how many descriptors `{name}` can hold");
-            Err(Error::new(text)
-                .help(format!("add the option `array_sizes = {{ {buffer} = 1024 }}`")))
+            let help = format!("add the option `array_sizes = {{ {buffer} = 1024 }}`");
+            Err(Error::new(text).about(name).help(help))
         }
         size => Ok(size),
     }

@@ -159,10 +159,12 @@ impl Joined {
             && stages_of(interface).any(|stage| !self.stages.contains(&stage));
         if old.name == new.name && is_buffer {
             let text = format!("the shaders give `{}`, at {place}, different layouts", new.name);
-            Err(Error::new(text).help("one declaration may only add fields after the other's"))
+            let help = "one declaration may only add fields after the other's";
+            Err(Error::new(text).about(&new.name).help(help))
         } else if old.name != new.name && new.used && is_other_stage {
             let text = format!("`{}` and `{}` are both at {place}", old.name, new.name);
-            Err(Error::new(text).help("the stages of a program share their registers: give each resource its own, or one name"))
+            let help = "the stages of a program share their registers: give each resource its own, or one name";
+            Err(Error::new(text).about(&old.name).about(&new.name).help(help))
         } else {
             Ok(())
         }
@@ -185,7 +187,7 @@ pub(super) fn keep_one(slot: &mut Vec<Joined>) -> Result<()> {
                 b.name,
                 kind_name(&b.kind)
             );
-            Err(Error::new(text).help(
+            Err(Error::new(text).about(&a.name).about(&b.name).help(
                 "give each its own binding, or leave out `api` and make the layout from `BINDINGS`",
             ))
         }

@@ -3,6 +3,7 @@
 //! Invariant: each struct of inputs is a buffer, and so are the other parameters together; inputs
 //! that advance per instance leave for a buffer of their own. Attributes are packed tightly.
 
+use super::Entry;
 use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::named::{List, Named};
@@ -31,22 +32,25 @@ struct Group<'a> {
     inputs: Vec<&'a StageVariable>,
 }
 
-pub(super) fn buffers(
-    entry: &str,
-    inputs: &[&StageVariable],
-    collector: &mut Collector,
-) -> Result<Vec<VertexBuffer>> {
+pub(super) fn buffers(entry: &Entry, collector: &mut Collector) -> Result<Vec<VertexBuffer>> {
+    let (inputs, function) = (&entry.inputs, entry.first().name.as_str());
     for (at, input) in inputs.iter().enumerate() {
         if let Some(other) = inputs[..at].iter().find(|other| other.location == input.location) {
             let text = format!(
                 "permutations disagree on the vertex input at location {}: `{}` and `{}`",
                 input.location, other.name, input.name
             );
-            return Err(Error::new(text).help("give each input its own `[[vk::location]]`"));
+            let error = Error::new(text).about(&declaration(function, input));
+            return Err(error.help("give each input its own `[[vk::location]]`"));
         }
     }
-    let groups = groups(&format!("{}Input", camel_name(entry)), inputs, collector.named);
-    groups.iter().map(|group| buffer(group, collector)).collect()
+    let groups = groups(&format!("{}Input", camel_name(&entry.module)), inputs, collector.named);
+    groups.iter().map(|group| buffer(group, function, collector)).collect()
+}
+
+/// How an error names an input of `function`.
+fn declaration(function: &str, input: &StageVariable) -> String {
+    format!("{}.{}", input.parent.as_deref().unwrap_or(function), input.name)
 }
 
 fn groups<'a>(loose: &str, inputs: &[&'a StageVariable], named: Named) -> Vec<Group<'a>> {
@@ -64,19 +68,18 @@ fn groups<'a>(loose: &str, inputs: &[&'a StageVariable], named: Named) -> Vec<Gr
     groups
 }
 
-fn buffer(group: &Group, collector: &mut Collector) -> Result<VertexBuffer> {
+fn buffer(group: &Group, function: &str, collector: &mut Collector) -> Result<VertexBuffer> {
     let (mut fields, mut attributes) = (Vec::new(), Vec::new());
     let (mut end, mut largest) = (0_u32, 4);
     for input in &group.inputs {
         let parent = input.parent.as_deref().unwrap_or(&group.name);
         let declared = collector.ty(&input.ty, Role::Vertex)?;
-        let (ty, format) =
-            match collector.named.find_member(List::VertexFormats, parent, &input.name) {
-                Some(at) => {
-                    with_format(input, &declared, &collector.named.options.vertex_formats[at].1)?
-                }
-                None => (declared.clone(), natural_format(input, &declared)?),
-            };
+        let named = collector.named;
+        let stored = match named.find_member(List::VertexFormats, parent, &input.name) {
+            Some(at) => with_format(input, &declared, &named.options.vertex_formats[at].1),
+            None => natural_format(input, &declared).map(|format| (declared, format)),
+        };
+        let (ty, format) = stored.map_err(|error| error.about(&declaration(function, input)))?;
         let align = format.size().next_power_of_two().min(4).max(format.number.size());
         let offset = end.next_multiple_of(align);
         let size = collector.types.size(&ty);
@@ -86,7 +89,7 @@ fn buffer(group: &Group, collector: &mut Collector) -> Result<VertexBuffer> {
             attributes.push(Attribute { location, offset, format: format.clone() });
         }
         (end, largest) = (offset + size, largest.max(align));
-        let name = collector.named.rename_member(parent, &input.name).into();
+        let name = named.rename_member(parent, &input.name).into();
         fields.push(Field { name, offset, ty, bits: Vec::new(), doc: Comment(input.doc.clone()) });
     }
     let stride = end.next_multiple_of(largest);

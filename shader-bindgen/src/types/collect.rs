@@ -75,7 +75,12 @@ impl<'a> Collector<'a> {
         for variant in &mut variants {
             variant.name = self.named.rename_member(&ty.name, &variant.name).into();
         }
-        let body = Body::Enum(Number::of(ty.scalar), variants);
+        // A shader can write any word, so an enum over `bool` cannot hold Rust's.
+        let number = match Number::of(ty.scalar) {
+            Number::Bool => Number::Unsigned(32),
+            other => other,
+        };
+        let body = Body::Enum(number, variants);
         self.define(&ty.name, ty.file.as_deref(), body, Role::Storage, &ty.doc)
     }
 
@@ -136,7 +141,7 @@ impl<'a> Collector<'a> {
             let Some(room) = room else {
                 let text =
                     format!("the field `{}` of `{name}` overlaps what follows it", field.name);
-                return Err(Error::new(text));
+                return Err(Error::new(text).about(&format!("{name}.{}", field.name)));
             };
             let is_aligned = field.offset.is_multiple_of(align) && body.size.is_multiple_of(align);
             if size > room || !is_aligned {

@@ -2,16 +2,16 @@
 //!
 //! Invariant: what depends on a permutation's key is a function of it; the rest is a constant.
 
-use super::Writer;
+use super::{PRIVATE, Writer, ready_made};
 use crate::api::{self, EntrySite};
 use crate::error::Result;
 use crate::model::{Entry, Pipeline, VertexBuffer};
-use crate::number::Number;
+use crate::number::hlsl_name;
 use crate::text::{doc_or, emit};
 use crate::tree::child_path;
 use crate::types::{Speller, Ty};
 use compiler_core::Stage;
-use compiler_core::interface::{DataType, EntryPoint, Interface, StageVariable};
+use compiler_core::interface::{EntryPoint, Interface, StageVariable};
 use std::collections::BTreeSet;
 
 impl Writer<'_> {
@@ -69,20 +69,19 @@ fn spirv(code: &mut String, statics: &[String], key: Option<&str>) {
     for (name, unit, element) in [("spirv", "words", "u32"), ("spirv_bytes", "bytes", "u8")] {
         emit!(code, "\n/// The SPIR-V module as {unit}.");
         let Some(key) = key else {
-            emit!(
-                code,
-                "pub const {}: &[{element}] = {}.{unit}();",
-                name.to_ascii_uppercase(),
-                statics[0]
-            );
+            let (name, module) = (name.to_ascii_uppercase(), &statics[0]);
+            emit!(code, "pub const {name}: &[{element}] = {PRIVATE}::{unit}({module});");
             continue;
         };
         emit!(code, "#[inline]\n#[must_use]\npub fn {name}(key: {key}) -> &'static [{element}] {{");
-        emit!(code, "MODULES[key.index()].{unit}()\n}}");
+        emit!(code, "{PRIVATE}::{unit}(MODULES[key.index()])\n}}");
     }
     if key.is_some() {
-        let ty = "&::include_hlsl::__private::Spirv<[u8]>";
-        emit!(code, "\nstatic MODULES: &[{ty}] = &[\n{},\n];", statics.join(",\n"));
+        emit!(
+            code,
+            "\nstatic MODULES: &[&{PRIVATE}::Spirv<[u8]>] = &[\n{},\n];",
+            statics.join(",\n")
+        );
     }
 }
 
@@ -108,38 +107,23 @@ fn workgroups(code: &mut String, entry: &Entry, key: Option<&str>) {
         "\n/// The groups to dispatch for at least so many threads.\n#[inline]\n#[must_use]"
     );
     emit!(code, "pub {qualifier}fn workgroups_for({parameter}threads: [u32; 3]) -> [u32; 3] {{");
-    emit!(code, "::include_hlsl::__private::workgroups(threads, {size})\n}}");
+    emit!(code, "{PRIVATE}::workgroups(threads, {size})\n}}");
 }
 
 fn variables(code: &mut String, constant: &str, what: &str, variables: &[&StageVariable]) {
     emit!(code, "\n/// The {what} that have a location.");
+    if variables.is_empty() {
+        return ready_made(code, constant, "NO_VARIABLES");
+    }
     emit!(code, "pub const {constant}: &[::include_hlsl::StageVariable] = &[");
     for StageVariable { name, semantic, location, ty, .. } in variables {
         emit!(
             code,
             "::include_hlsl::StageVariable::new({name:?}, {semantic:?}, {location}, {:?}),",
-            hlsl_type(ty)
+            hlsl_name(ty)
         );
     }
     emit!(code, "];");
-}
-
-fn hlsl_type(ty: &DataType) -> String {
-    let scalar = |scalar| Number::of(scalar).hlsl();
-    match ty {
-        DataType::Scalar(ty) => scalar(*ty),
-        DataType::Vector(ty, count) => format!("{}{count}", scalar(*ty)),
-        DataType::Matrix(ty) => format!("{}{}x{}", scalar(ty.scalar), ty.rows, ty.columns),
-        DataType::Array(array) => {
-            let mut element = hlsl_type(&array.element);
-            let length = array.length.map(|length| length.to_string()).unwrap_or_default();
-            element.insert_str(element.find('[').unwrap_or(element.len()), &format!("[{length}]"));
-            element
-        }
-        DataType::Struct(ty) => ty.name.clone(),
-        DataType::Enum(ty) => ty.name.clone(),
-        _ => "uint64_t".into(),
-    }
 }
 
 fn names(
@@ -152,6 +136,9 @@ fn names(
     let names: BTreeSet<_> =
         entry.variants.iter().flat_map(|variant| of(variant.interface)).collect();
     emit!(code, "\n/// The SPIR-V {what} that the module declares.");
+    if names.is_empty() {
+        return ready_made(code, constant, "NO_NAMES");
+    }
     emit!(code, "pub const {constant}: &[&str] = &{:?};", Vec::from_iter(names));
 }
 

@@ -16,7 +16,6 @@ pub(super) fn write(
     number: Number,
     variants: &[Variant],
 ) -> Result<String> {
-    let number = if number == Number::Bool { Number::Unsigned(32) } else { number };
     let mut code = String::from("\n");
     code += &doc_or(&definition.doc, &format!("The shader's enum `{}`.", definition.name));
     emit!(code, "#[repr(transparent)]\n#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]");
@@ -26,7 +25,7 @@ pub(super) fn write(
     let mut scope = Scope::default();
     for variant in variants {
         let constant = type_name(&variant.name);
-        scope.claim(&constant, format!("the enumerator `{}`", variant.name))?;
+        scope.claim(&constant, format!("the enumerator `{}.{}`", definition.name, variant.name))?;
         code += &doc_or(&variant.doc, &format!("The shader's `{}`.", variant.name));
         emit!(
             code,

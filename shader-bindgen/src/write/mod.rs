@@ -12,13 +12,16 @@ mod set;
 mod spec;
 mod structs;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, within};
 use crate::input::Program;
 use crate::model::{Pipeline, Stages};
 use crate::names::bare;
 use crate::text::emit;
 use crate::tree::{Module, relative_path};
 use crate::types::{Body, Places, Speller, TypeId, Types};
+
+/// The module of what only generated code uses.
+const PRIVATE: &str = "::include_hlsl::__private";
 
 pub(crate) struct Writer<'a> {
     types: &'a Types,
@@ -38,13 +41,11 @@ impl<'a> Writer<'a> {
     ) -> std::result::Result<String, Vec<Error>> {
         let mut errors = Vec::new();
         for (home, places) in &self.places.by_module {
-            let written = places.keys().try_for_each(|&id| self.definition(id, home));
-            errors.extend(written.err().map(|error| error.within(home)));
+            let define_all = || places.keys().try_for_each(|&id| self.definition(id, home));
+            errors.extend(within(home, define_all).err());
         }
         for pipeline in pipelines {
-            errors.extend(
-                self.program(pipeline).err().map(|error| error.within(&pipeline.program.path)),
-            );
+            errors.extend(within(&pipeline.program.path, || self.program(pipeline)).err());
         }
         if errors.is_empty() {
             errors.extend(self.root.check_names(&mut Vec::new()).err());
@@ -107,9 +108,17 @@ fn re_export(code: &mut String, path: &str, name: &str) {
     emit!(code, "\npub use {path}{alias};");
 }
 
+/// Gives a constant a value that `include-hlsl` has, which rustc then need not check and evaluate.
+fn ready_made(code: &mut String, constant: &str, value: &str) {
+    emit!(code, "#[doc(inline)]\npub use {PRIVATE}::{value} as {constant};");
+}
+
 /// An expression of the type `include_hlsl::Stages`.
 fn stages(stages: &Stages) -> String {
     let list: Vec<_> =
         stages.iter().map(|stage| format!("::include_hlsl::Stage::{stage:?}")).collect();
-    format!("::include_hlsl::Stages::of(&[{}])", list.join(", "))
+    match list.as_slice() {
+        [stage] => format!("{PRIVATE}::only({stage})"),
+        _ => format!("::include_hlsl::Stages::of(&[{}])", list.join(", ")),
+    }
 }

@@ -2,7 +2,7 @@
 //!
 //! Invariant: equal SPIR-V is stored once, in a static that no name of a shader can clash with.
 
-use super::{Writer, spec, stages};
+use super::{PRIVATE, Writer, ready_made, spec, stages};
 use crate::api;
 use crate::error::Result;
 use crate::input::Spirv;
@@ -59,7 +59,7 @@ fn spirv_statics(pipeline: &Pipeline) -> (String, Vec<String>) {
                 Spirv::Words(words) => byte_string(words),
                 Spirv::File(path) => format!("::core::include_bytes!({path})"),
             };
-            let ty = "::include_hlsl::__private::Spirv";
+            let ty = format!("{PRIVATE}::Spirv");
             emit!(code, "static __SPIRV_{number}: &{ty}<[u8]> = &{ty}::new(*{bytes});");
             format!("__SPIRV_{number}")
         });
@@ -69,33 +69,23 @@ fn spirv_statics(pipeline: &Pipeline) -> (String, Vec<String>) {
 }
 
 fn push_constants(code: &mut String, pipeline: &Pipeline) {
-    let value = match &pipeline.push_constants {
-        Some(range) => format!(
-            "Some(::include_hlsl::PushConstants::new({}, {}))",
-            stages(&range.stages),
-            range.size
-        ),
-        None => "None".into(),
-    };
     emit!(code, "\n/// The range of push constants, if there are any.");
-    emit!(
-        code,
-        "pub const PUSH_CONSTANTS: ::core::option::Option<::include_hlsl::PushConstants> = ::core::option::Option::{value};"
-    );
+    let Some(range) = &pipeline.push_constants else {
+        return ready_made(code, "PUSH_CONSTANTS", "NO_PUSH_CONSTANTS");
+    };
+    let (option, ty) = ("::core::option::Option", "::include_hlsl::PushConstants");
+    let value = format!("{ty}::new({}, {})", stages(&range.stages), range.size);
+    emit!(code, "pub const PUSH_CONSTANTS: {option}<{ty}> = {option}::Some({value});");
 }
 
-fn requirements(code: &mut String, requirements: &Requirements) {
-    let extension = |name| format!("::include_hlsl::__private::c_str(\"VK_{name}\\0\")");
-    let extensions: Vec<_> = requirements.extensions.iter().map(extension).collect();
+fn requirements(code: &mut String, Requirements { features, extensions, .. }: &Requirements) {
     emit!(code, "\n/// What must be enabled on a Vulkan 1.2 device.");
-    emit!(
-        code,
-        "pub const REQUIREMENTS: ::include_hlsl::Requirements = ::include_hlsl::Requirements::new("
-    );
-    emit!(
-        code,
-        "&{:?},\n&[{}],\n);",
-        Vec::from_iter(&requirements.features),
-        extensions.join(", ")
-    );
+    if features.is_empty() && extensions.is_empty() {
+        return ready_made(code, "REQUIREMENTS", "NO_REQUIREMENTS");
+    }
+    let extension = |name| format!("{PRIVATE}::c_str(\"VK_{name}\\0\")");
+    let extensions: Vec<_> = extensions.iter().map(extension).collect();
+    let ty = "::include_hlsl::Requirements";
+    emit!(code, "pub const REQUIREMENTS: {ty} = {ty}::new(");
+    emit!(code, "&{:?},\n&[{}],\n);", Vec::from_iter(features), extensions.join(", "));
 }

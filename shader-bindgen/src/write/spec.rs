@@ -2,6 +2,7 @@
 //!
 //! Invariant: its fields have plain types; `to_bytes` and `ENTRIES` give Vulkan's form.
 
+use super::PRIVATE;
 use crate::error::Result;
 use crate::number::Number;
 use crate::text::{doc_or, emit};
@@ -22,10 +23,7 @@ pub(super) fn write(constants: &[(String, &SpecConstant)]) -> Result<String> {
         emit!(defaults, "{field}: {},", number.literal(*default));
         emit!(entries, "::include_hlsl::SpecEntry::new({id}, {offset}, {size}),");
         let stored = number.store(&format!("self.{field}"));
-        emit!(
-            copies,
-            "bytes[{offset}..{end}].copy_from_slice(::include_hlsl::bytemuck::bytes_of(&{stored}));"
-        );
+        emit!(copies, "{PRIVATE}::put(&mut bytes, {offset}, {stored});");
     }
     Ok(format!(
         "

@@ -2,7 +2,7 @@
 //!
 //! Invariant: fields and padding fill a struct without a gap, which is what makes it `Pod`.
 
-use super::init_name;
+use super::{PRIVATE, init_name};
 use crate::error::Result;
 use crate::names::{bare, constant_name, snake_name, unreserved};
 use crate::number::Number;
@@ -79,11 +79,11 @@ fn check_names(name: &str, body: &Struct) -> Result<()> {
     let owner = |field: &str| format!("the field `{name}.{field}`");
     for field in &body.fields {
         fields.claim(&snake_name(&field.name), owner(&field.name))?;
-        for BitField { name, .. } in &field.bits {
-            let getter = snake_name(name);
-            fields.claim(&getter, owner(name))?;
-            methods.claim(&getter, owner(name))?;
-            methods.claim(&format!("set_{}", bare(&getter)), format!("the setter of `{name}`"))?;
+        for bits in &field.bits {
+            let (getter, owner) = (snake_name(&bits.name), owner(&bits.name));
+            fields.claim(&getter, owner.clone())?;
+            methods.claim(&format!("set_{}", bare(&getter)), format!("the setter of {owner}"))?;
+            methods.claim(&getter, owner)?;
         }
     }
     Ok(())
@@ -132,10 +132,7 @@ fn declaration(code: &mut String, name: &str, body: &Struct, parts: &[Part], spe
                 offsets += &format!(", {rust}: {}", field.offset);
             }
             Part::Padding { name, size } => {
-                emit!(
-                    code,
-                    "#[doc(hidden)]\npub {name}: ::include_hlsl::__private::Padding<{size}>,"
-                );
+                emit!(code, "#[doc(hidden)]\npub {name}: {PRIVATE}::Padding<{size}>,");
             }
         }
     }
@@ -152,7 +149,7 @@ fn literal(parts: &[Part], value: &dyn Fn(&Field) -> String) -> String {
                 (name, value) => emit!(code, "{name}: {value},"),
             },
             Part::Padding { name, .. } => {
-                emit!(code, "{name}: ::include_hlsl::__private::Padding::ZERO,")
+                emit!(code, "{name}: {PRIVATE}::Padding::ZERO,")
             }
         }
     }

@@ -7,13 +7,14 @@ mod structs;
 
 use crate::error::{Error, Messages, Result};
 use crate::output;
-use crate::permutation::{self, Kind};
+use crate::permutation::{self, Axis, Kind};
 use crate::plan::{Planned, Roots};
 use crate::rust::Place;
 use crate::sources::Sources;
 use crate::types;
 use compiler_core::Stage;
 use compiler_core::interface::{BindingKind, Count, DataType, EntryPoint, Interface, ScalarType};
+use shader_bindgen::__private::without_panics;
 use shader_bindgen::{constant_name, snake_name};
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
@@ -46,7 +47,12 @@ pub(crate) fn build(
             Some(header) => prefix(&place.name, &roots.module(header, sources)),
             None => prefix(&place.name, &program.module),
         };
-        library.add(program, &module_of);
+        without_panics(|| library.add(program, &module_of)).map_err(|cause| {
+            Error::new(format_args!(
+                "internal error in the C header of {}: {cause}",
+                program.files()
+            ))
+        })?;
     }
     let Library { header, source, errors, .. } = library;
     errors.check()?;
@@ -112,6 +118,8 @@ struct Library<'a> {
     errors: Messages,
     structs: structs::Declared,
     macros: BTreeMap<String, String>,
+    /// The program that has each prefix of an entry point.
+    entry_points: BTreeMap<String, &'a Planned>,
     /// The C array that holds each module.
     arrays: BTreeMap<&'a [u8], String>,
 }
@@ -125,6 +133,7 @@ impl<'a> Library<'a> {
             errors: Messages::default(),
             structs: structs::Declared::default(),
             macros: BTreeMap::new(),
+            entry_points: BTreeMap::new(),
             arrays: BTreeMap::new(),
         }
     }
@@ -162,30 +171,34 @@ impl<'a> Library<'a> {
             }
         }
         self.add_constants(shaders.iter().map(|shader| &shader.interface), module_of);
-        for (axis, step) in permutation::with_steps(&program.axes) {
-            for (position, value) in axis.values.iter().enumerate() {
-                match axis.kind {
-                    Kind::Flag if position == 0 => {}
-                    Kind::Flag => self.define(&own, &format!("KEY {}", axis.name), step),
-                    _ => {
-                        let value = if value.starts_with('-') {
-                            format!("MINUS {value}")
-                        } else {
-                            value.clone()
-                        };
-                        self.define(&own, &format!("KEY {} {value}", axis.name), position * step);
-                    }
-                }
-            }
-        }
+        self.add_key(&program.axes, &own);
         for (&(name, stage), permutations) in &entries {
             let is_shared = entries.keys().filter(|key| key.0 == name).count() > 1;
             let entry =
                 format!("{own}_{}", lower_name(if is_shared { stage.name() } else { name }));
-            self.add_entry_point(&entry, permutations, !program.axes.is_empty());
+            if let Some(first) = self.entry_points.insert(entry.clone(), program) {
+                let files = format!("{} and {}", first.files(), program.files());
+                self.errors.error(format_args!("{files} would both have `{entry}_spirv` in C"));
+            }
+            self.add_entry_numbers(&entry, permutations);
+            self.add_spirv(&entry, permutations, !program.axes.is_empty());
         }
         for ty in shaders.iter().flat_map(|shader| types::structs(&shader.interface)) {
             self.structs.declare(ty, ty.size, module_of, &mut self.header);
+        }
+    }
+
+    /// The terms that sum to the index of a permutation.
+    fn add_key(&mut self, axes: &[Axis], own: &str) {
+        for (Axis { name, kind, values }, step) in permutation::with_steps(axes) {
+            if *kind == Kind::Flag {
+                self.define(own, &format!("KEY {name}"), step);
+                continue;
+            }
+            for (position, value) in values.iter().enumerate() {
+                let sign = if value.starts_with('-') { "MINUS" } else { "" };
+                self.define(own, &format!("KEY {name} {sign} {value}"), position * step);
+            }
         }
     }
 
@@ -236,32 +249,25 @@ impl<'a> Library<'a> {
         }
     }
 
-    fn add_entry_point(
-        &mut self,
-        name: &str,
-        permutations: &[(&EntryPoint, &'a [u8])],
-        is_keyed: bool,
-    ) {
-        let (entry, bytes) = permutations[0];
+    /// What all permutations of an entry point agree on.
+    fn add_entry_numbers(&mut self, name: &str, permutations: &[(&EntryPoint, &[u8])]) {
+        let (entry, mut others) = (permutations[0].0, permutations.iter().map(|it| it.0));
         self.define(name, "NAME", string_literal(&entry.name));
-        if permutations.iter().all(|other| other.0.workgroup_size == entry.workgroup_size) {
-            for (axis, length) in
-                ["X", "Y", "Z"].into_iter().zip(entry.workgroup_size.into_iter().flatten())
-            {
+        if others.clone().all(|other| other.workgroup_size == entry.workgroup_size) {
+            let lengths = entry.workgroup_size.into_iter().flatten();
+            for (axis, length) in ["X", "Y", "Z"].into_iter().zip(lengths) {
                 self.define(name, &format!("WORKGROUP_SIZE_{axis}"), length);
             }
         }
-        if entry.stage == Stage::Vertex
-            && permutations.iter().all(|other| has_same_inputs(other.0, entry))
-        {
+        if entry.stage == Stage::Vertex && others.all(|other| has_same_inputs(other, entry)) {
             for input in &entry.inputs {
-                self.define(
-                    name,
-                    &format!("{} {} LOCATION", input.parent.as_deref().unwrap_or(""), input.name),
-                    input.location,
-                );
+                let parent = input.parent.as_deref().unwrap_or("");
+                self.define(name, &format!("{parent} {} LOCATION", input.name), input.location);
             }
         }
+    }
+
+    fn add_spirv(&mut self, name: &str, permutations: &[(&EntryPoint, &'a [u8])], is_keyed: bool) {
         let arrays: Vec<_> = permutations.iter().map(|it| self.array(it.1)).collect();
         let sizes: Vec<_> = permutations.iter().map(|it| it.1.len().to_string()).collect();
         let (count, arrays, sizes) = match is_keyed {
@@ -270,7 +276,7 @@ impl<'a> Library<'a> {
                 format!("{{{}}}", arrays.join(", ")),
                 format!("{{{}}}", sizes.join(", ")),
             ),
-            false => (String::new(), arrays.concat(), bytes.len().to_string()),
+            false => (String::new(), arrays.concat(), sizes.concat()),
         };
         for (declaration, value) in [
             (format!("const uint32_t *const {name}_spirv{count}"), arrays),

@@ -13,16 +13,29 @@ use std::fmt::Write;
 const RESERVED: &str = "alignas alignof and and_eq asm assert auto bitand bitor bool break case catch \
     char char16_t char32_t char8_t class co_await co_return co_yield compl concept const const_cast \
     consteval constexpr constinit continue decltype default delete do double dynamic_cast else enum \
-    errno explicit export extern false far float for friend goto if inline int int16_t int32_t int64_t \
-    linux long mutable namespace near new noexcept not not_eq NULL nullptr offsetof operator or or_eq \
+    errno explicit export extern false far float for friend goto if inline i386 int int16_t int32_t \
+    int64_t linux long mutable namespace near new noexcept not not_eq NULL nullptr offsetof operator or or_eq \
     private protected public register reinterpret_cast requires restrict return short signed size_t \
     sizeof static static_assert static_cast struct switch template this thread_local throw true try \
-    typedef typeid typename typeof uint16_t uint32_t uint64_t uint8_t union unix unsigned using \
+    typedef typeid typename typeof typeof_unqual \
+    uint16_t uint32_t uint64_t uint8_t union unix unsigned using \
     virtual void volatile wchar_t while xor xor_eq";
+
+/// The types whose limits `stdint.h` defines, by how their names start.
+const LIMITED: [&str; 7] = ["INT", "UINT", "PTRDIFF", "SIG_ATOMIC", "SIZE", "WCHAR", "WINT"];
+
+/// Whether it is a macro such as `SIZE_MAX` or `INT_LEAST8_MIN`.
+fn is_limit(name: &str) -> bool {
+    let Some((ty, "MIN" | "MAX" | "WIDTH")) = name.rsplit_once('_') else { return false };
+    let ty = ty.trim_end_matches(char::is_numeric);
+    let kinds = ["", "MAX", "PTR", "_FAST", "_LEAST"];
+    LIMITED.iter().any(|start| ty.strip_prefix(start).is_some_and(|kind| kinds.contains(&kind)))
+}
 
 fn identifier(name: &str) -> String {
     let name = type_name(name).trim_start_matches("r#").to_owned();
-    if RESERVED.split(' ').any(|word| word == name) { name + "_" } else { name }
+    let is_taken = is_limit(&name) || RESERVED.split(' ').any(|word| word == name);
+    if is_taken { name + "_" } else { name }
 }
 
 /// A C type: `base name dimensions;` declares one.

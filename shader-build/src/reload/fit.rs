@@ -4,12 +4,13 @@
 //! A shader may come to need less than the host provides, but never more or something else.
 
 use crate::error::Messages;
-use crate::types::{hlsl_name, scalar_name, structs};
+use crate::types::structs;
 use crate::unit::{Outcome, Recipe};
 use compiler_core::interface::{
     Binding, BindingKind as Kind, Count, DataType, EntryPoint, Image, Interface, StructType,
 };
 use compiler_core::{MatrixOrder, Stage};
+use shader_bindgen::__private::hlsl_name;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Capabilities for which no device feature has to be enabled.
@@ -90,7 +91,7 @@ impl Facts {
         for it in &interface.spec_constants {
             let state = format!(
                 "a `{}` with id {} and the default {:#x}",
-                scalar_name(it.scalar),
+                hlsl_name(&DataType::Scalar(it.scalar)),
                 it.id,
                 it.default
             );
@@ -213,7 +214,8 @@ fn describe_kind(kind: &Kind) -> (String, Option<&Image>) {
 }
 
 fn describe_image(image: &Image) -> String {
-    let mut words = vec![format!("{:?}", image.dimension), scalar_name(image.scalar).into()];
+    let mut words =
+        vec![format!("{:?}", image.dimension), hlsl_name(&DataType::Scalar(image.scalar))];
     words.extend(image.arrayed.then(|| "layered".into()));
     words.extend(image.multisampled.then(|| "multisampled".into()));
     words.extend(image.format.clone());

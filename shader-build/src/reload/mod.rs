@@ -6,7 +6,7 @@ mod fit;
 
 use crate::error::Messages;
 use crate::sources::Sources;
-use crate::unit::{Outcome, Recipe};
+use crate::unit::{Outcome, Recipe, Shader};
 use crate::{Error, Stage, jobs, link};
 use compiler_core::stored::Stored;
 use std::collections::BTreeMap;
@@ -87,6 +87,18 @@ struct NewShader {
     permutation: usize,
     entries: Vec<(String, Stage)>,
     words: Vec<u32>,
+}
+
+impl NewShader {
+    fn new(shader: &Shader, permutation: u32) -> Self {
+        let entries = shader.interface.entry_points.iter().map(|it| (it.name.clone(), it.stage));
+        let words = shader.spirv.0.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
+        Self {
+            permutation: permutation as usize,
+            entries: entries.collect(),
+            words: words.collect(),
+        }
+    }
 }
 
 impl Reloaded {
@@ -203,29 +215,9 @@ impl Watched {
         if !changes.is_empty() {
             return Err(ReloadError::Interface(changes));
         }
-        let mut shaders = Vec::new();
-        for (unit, outcome) in units {
-            shaders.extend(outcome.shaders.iter().map(|shader| {
-                NewShader {
-                    permutation: unit.permutation as usize,
-                    entries: shader
-                        .interface
-                        .entry_points
-                        .iter()
-                        .map(|it| (it.name.clone(), it.stage))
-                        .collect(),
-                    words: shader
-                        .spirv
-                        .0
-                        .as_chunks()
-                        .0
-                        .iter()
-                        .copied()
-                        .map(u32::from_le_bytes)
-                        .collect(),
-                }
-            }));
-        }
-        Ok(Reloaded { shaders, warnings: warnings.list })
+        let shaders = units.iter().flat_map(|(unit, outcome)| {
+            outcome.shaders.iter().map(|shader| NewShader::new(shader, unit.permutation))
+        });
+        Ok(Reloaded { shaders: shaders.collect(), warnings: warnings.list })
     }
 }

@@ -37,16 +37,14 @@ int main(void) {
 }
 "#;
 
-const TEST: &str = "c_library::c_and_cpp_see_the_shaders_layout_and_words";
-
-/// Runs the test again with the variables that cargo gives a build script, which `cc` needs.
-fn run_as_build_script() {
+/// Runs a test again with the variables that cargo gives a build script, which `cc` needs.
+fn run_as_build_script(test: &str) {
     let host = Command::new("rustc").args(["--print", "host-tuple"]).output().unwrap().stdout;
     let host = String::from_utf8(host).unwrap();
     let variables =
         [("TARGET", host.trim()), ("HOST", host.trim()), ("OPT_LEVEL", "0"), ("DEBUG", "false")];
     let output = Command::new(env::current_exe().unwrap())
-        .args(["--exact", TEST])
+        .args(["--exact", &format!("c_library::{test}")])
         .envs(variables)
         .output()
         .unwrap();
@@ -56,7 +54,7 @@ fn run_as_build_script() {
 #[test]
 fn c_and_cpp_see_the_shaders_layout_and_words() {
     if env::var_os("OPT_LEVEL").is_none() {
-        return run_as_build_script();
+        return run_as_build_script("c_and_cpp_see_the_shaders_layout_and_words");
     }
     let project = Project::new(&[
         ("shaders/common.hlsli", COMMON),
@@ -67,6 +65,42 @@ fn c_and_cpp_see_the_shaders_layout_and_words() {
     let program = Program::new("a").file("shaders/a.hlsl").flag("FOG").values("N", [1, 2]);
     let program = program.options(|options| options.compiler.layout = LayoutRules::DirectX);
     project.build().program(program).c_library().try_compile().unwrap();
+    run_user(&project);
+}
+
+#[cfg(unix)]
+#[test]
+fn names_comments_and_paths_stay_text() {
+    if env::var_os("OPT_LEVEL").is_none() {
+        return run_as_build_script("names_comments_and_paths_stay_text");
+    }
+    let shader = "// */ #error ??/\n// x\n\
+        struct S { uint SIZE_MAX, INT_LEAST8_MIN, NULL, linux, _Bool, padding_at_24; float4 x; };\n\
+        StructuredBuffer<S> items;\n[numthreads(1, 1, 1)] void main() {}";
+    let user = r#"#include "shaders.h"
+        #include <string.h>
+        static_assert(offsetof(shaders_x_error_a_S, INT_LEAST8_MIN_) == 4, "");
+        int main(void) { return strcmp(SHADERS_X_ERROR_A_B_1_NAME, "b\"\\\n*/\?\?/1") != 0; }
+        "#;
+    let project = Project::new(&[("shaders/x*/\n#error \"??/a\\.hlsl", shader), ("user.c", user)]);
+    let name = Some("b\"\\\n*/??/1".into());
+    let mut build = project.build();
+    build.options(|it| it.compiler.entry_point_name = name).c_library().try_compile().unwrap();
+    run_user(&project);
+}
+
+#[test]
+fn two_modules_with_one_name_in_c_are_both_named() {
+    let project =
+        Project::new(&[("shaders/a/b.hlsl", &writer("1")), ("shaders/a_b.hlsl", &writer("2"))]);
+    assert_one_error(
+        project.build().c_library(),
+        &["a/b.hlsl", "a_b.hlsl", "shaders_a_b_main_spirv"],
+    );
+}
+
+/// Compiles `user.c` as C and as C++, without a warning, and runs it.
+fn run_user(project: &Project) {
     for (compiler, language) in [("cc", ["-xc", "-std=c11"]), ("c++", ["-xc++", "-std=c++11"])] {
         let mut command = Command::new(compiler);
         command.current_dir(project.path("")).args(language).args([

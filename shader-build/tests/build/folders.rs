@@ -84,6 +84,23 @@ fn an_error_in_a_shared_header_is_told_once() {
 }
 
 #[test]
+fn an_error_of_the_generator_shows_its_line_in_a_shader_or_a_header() {
+    let shader = format!("#include \"lamp.hlsli\"\nStructuredBuffer<Lamp> lamps;\n{}", writer("1"));
+    let project = Project::new(&[
+        ("shaders/a.hlsl", &shader),
+        ("shaders/lamp.hlsli", "struct Lamp {\n  float hueShift;\n  float hue_shift;\n};"),
+        (
+            "shaders/b.hlsl",
+            &format!("static const int pi = 3;\nstatic const int PI = 4;\n{}", writer("1")),
+        ),
+    ]);
+    let errors = errors(&project.build());
+    assert_eq!(errors.len(), 2, "{errors:#?}");
+    assert_has(&errors[0], &["would both be `hue_shift`", "lamp.hlsli:3:9", "the other one"]);
+    assert_has(&errors[1], &["would both be `PI`", "b.hlsl:2:18"]);
+}
+
+#[test]
 fn warnings_are_shown_again_from_the_cache() {
     let project =
         Project::new(&[("shaders/a.hlsl", &format!("#warning look here\n{}", writer("1")))]);
