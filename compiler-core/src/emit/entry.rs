@@ -139,8 +139,7 @@ impl Writer<'_> {
         let span = self.function.derivative?;
         let is_chosen =
             find_mode(entry, DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR).is_some();
-        if is_chosen || !matches!(entry.stage, Stage::Compute | Stage::Mesh | Stage::Amplification)
-        {
+        if is_chosen || !entry.stage.has_groups() {
             return None;
         }
         let size = match entry.size_mode() {

@@ -89,10 +89,6 @@ fn is_extended(format: ImageFormat) -> bool {
     !basic.contains(&format)
 }
 
-pub(super) fn is_ray_stage(stage: Stage) -> bool {
-    stage >= Stage::RayGeneration
-}
-
 impl Writer<'_> {
     /// Declares what must be in the module even though no code uses it.
     pub(super) fn declare_kept(&mut self) {
@@ -192,7 +188,7 @@ impl Writer<'_> {
             | SubgroupLeMask
             | SubgroupLtMask
             | WarpIDNV
-            | SMIDNV => is_ray_stage(self.stage) && self.stage != Stage::AnyHit,
+            | SMIDNV => self.stage.is_ray_tracing() && self.stage != Stage::AnyHit,
             _ => false,
         }
     }
@@ -277,7 +273,8 @@ impl Writer<'_> {
                 if image.class == ImageClass::Combined { self.sampled_image_type(ty) } else { ty }
             }
             Handle::AccelerationStructure => {
-                let traces = self.module.entry_points.iter().any(|entry| is_ray_stage(entry.stage));
+                let traces =
+                    self.module.entry_points.iter().any(|entry| entry.stage.is_ray_tracing());
                 let only_traces = !self.options.allows_extension("SPV_KHR_ray_query");
                 self.require(if traces || only_traces {
                     Capability::RayTracingKHR

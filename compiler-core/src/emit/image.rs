@@ -9,6 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{
     Global, Handle, Image, ImageClass, ImageOp, ImageParts, Inst, Type, TypeId, Value,
 };
+use crate::layout::formats;
 use spirv::{Capability, Decoration, ImageFormat, ImageOperands, Op, StorageClass};
 
 /// The arguments of an image instruction.
@@ -77,10 +78,10 @@ impl Writer<'_> {
         };
         let descriptor = self.path(arguments[0]);
         let access = Access { op, image, descriptor, parts, values: &arguments[1..] };
+        self.require_for_image(access);
         if op == ImageOp::Pointer {
             return Slot::Pointer(self.texel_pointer(access));
         }
-        self.require_for_image(access);
         let mut operands = vec![0];
         for part in [
             ImageParts::COORDINATE,
@@ -110,9 +111,14 @@ impl Writer<'_> {
 
     fn require_for_image(&mut self, access: Access) {
         let global = self.pointer(access.descriptor).global;
-        let is_formatless = access.image.class == ImageClass::Storage
-            && global
-                .is_none_or(|id| self.module.globals[id.index()].format == ImageFormat::Unknown);
+        let format =
+            global.map_or(ImageFormat::Unknown, |id| self.module.globals[id.index()].format);
+        let is_storage = access.image.class == ImageClass::Storage;
+        let is_formatless = is_storage && format == ImageFormat::Unknown;
+        let moves_texels = matches!(access.op, ImageOp::Load | ImageOp::Store | ImageOp::Pointer);
+        if is_storage && moves_texels && !formats::suits(format, access.image.scalar) {
+            self.fail(format!("the format `{format:?}` has another sign than these texels"));
+        }
         match access.op {
             ImageOp::Load if is_formatless => {
                 self.require(Capability::StorageImageReadWithoutFormat)

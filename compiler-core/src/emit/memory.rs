@@ -210,10 +210,7 @@ impl Writer<'_> {
         let storage = global.map_or(pointer.storage, |global| global.storage);
         let read_only = global
             .is_some_and(|global| has_decoration(&global.decorations, Decoration::NonWritable));
-        let has_groups = {
-            use crate::Stage::*;
-            matches!(self.stage, Compute | Mesh | Amplification)
-        };
+
         match storage {
             StorageClass::Workgroup => Some(Scope::Workgroup),
             StorageClass::StorageBuffer
@@ -222,7 +219,7 @@ impl Writer<'_> {
                 if pointer.coherent || global.is_some_and(|global| global.ordered) {
                     Some(Scope::QueueFamily)
                 } else {
-                    (has_groups && !read_only).then_some(Scope::Workgroup)
+                    (self.stage.has_groups() && !read_only).then_some(Scope::Workgroup)
                 }
             }
             _ => None,

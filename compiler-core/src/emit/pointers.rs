@@ -4,10 +4,10 @@
 
 use super::forms::{FormId, Holds, Role, Shape};
 use super::function::{Cached, Slot};
-use super::globals::is_ray_stage;
+
 use super::words::has_decoration;
 use super::{Id, Writer};
-use crate::Stage;
+
 use crate::handle::handles;
 use crate::ir::{Constant, GlobalId, Handle, ImageClass, Inst, Type, TypeId, Value};
 use crate::layout::memory::MemoryId;
@@ -94,11 +94,11 @@ impl Writer<'_> {
 
     fn global_root(&mut self, global: GlobalId) -> PointerId {
         let variable = self.variable(global);
-        let has_groups = matches!(self.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
-        if variable.storage == StorageClass::Workgroup && !has_groups {
+
+        if variable.storage == StorageClass::Workgroup && !self.stage.has_groups() {
             self.fail(format!("a {} shader cannot use `groupshared` memory", self.stage.name()));
         } else if variable.storage == StorageClass::ShaderRecordBufferKHR
-            && !is_ray_stage(self.stage)
+            && !self.stage.is_ray_tracing()
         {
             self.fail("only a ray-tracing shader has a shader record");
         }

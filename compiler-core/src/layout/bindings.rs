@@ -132,7 +132,7 @@ impl<'a> Binder<'a> {
         match resource.object().map(|object| object.kind) {
             Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler) => RegisterClass::S,
             _ if resource.storage == spirv::StorageClass::Uniform => RegisterClass::B,
-            Some(kind) if super::access_of(kind) != Access::Read => RegisterClass::U,
+            Some(kind) if kind.access() != Access::Read => RegisterClass::U,
             _ => RegisterClass::T,
         }
     }

@@ -10,7 +10,7 @@ use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, Function, FunctionId, Modifiers, Variable};
 use crate::sema::types::TypeId;
 use crate::source::Span;
-use crate::{EntryPoints, Stage};
+use crate::{EntryPoints, Stage, Target};
 
 /// A function that a pipeline starts at.
 #[derive(Clone, Copy, Debug)]
@@ -44,9 +44,8 @@ pub(crate) fn entry_points(cx: Checked, diagnostics: &mut Diagnostics) -> Result
     finder.report_namesakes(&entries);
     diagnostics.check()?;
     if entries.is_empty() {
-        let exported = candidates(cx).find(|(_, it)| it.result.modifiers.has(Modifiers::EXPORT));
-        let error = match exported {
-            Some((_, it)) => Diagnostic::error(
+        let error = match exported(cx).next() {
+            Some(it) => Diagnostic::error(
                 it.result.span,
                 "there is no entry point, and Vulkan cannot link exported functions",
             ),
@@ -54,6 +53,13 @@ pub(crate) fn entry_points(cx: Checked, diagnostics: &mut Diagnostics) -> Result
         };
         return Err(diagnostics
             .report(error.help("mark a function with its stage, as in `[shader(\"pixel\")]`")));
+    }
+    if cx.options.target == Target::Universal1_5 {
+        for function in exported(cx) {
+            let text = "the module does not export this function";
+            let warning = Diagnostic::warning("vk-ignored-features", function.result.span, text);
+            diagnostics.warn(warning.help("only entry points are emitted"));
+        }
     }
     Ok(entries)
 }
@@ -67,6 +73,10 @@ fn candidates(cx: Checked<'_>) -> impl Iterator<Item = (FunctionId, &Function)> 
     functions
         .filter(|(_, function)| is_candidate(function))
         .map(|(index, it)| (FunctionId::new(index), it))
+}
+
+fn exported(cx: Checked<'_>) -> impl Iterator<Item = &Function> {
+    candidates(cx).map(|(_, it)| it).filter(|it| it.result.modifiers.has(Modifiers::EXPORT))
 }
 
 struct Finder<'a, 'd> {

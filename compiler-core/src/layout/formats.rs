@@ -41,6 +41,11 @@ fn texel_scalar(name: &str) -> ScalarType {
     }
 }
 
+/// Whether texels of `scalar` can be moved to or from an image of this format.
+pub(crate) fn suits(format: ImageFormat, scalar: ScalarType) -> bool {
+    format == Unknown || NAMES.iter().any(|row| row.1 == format && texel_scalar(row.0) == scalar)
+}
+
 /// The type in which an image instruction gives the components of `object`'s texels.
 pub(crate) fn sampled_scalar(cx: Checked, object: Object) -> ScalarType {
     match cx.program.types.arithmetic(object.element).map(|(scalar, _)| scalar.stored()) {
@@ -104,16 +109,20 @@ pub(super) fn declared(
         let error = Diagnostic::error(variable.span, format!("`{written}` is not an image format"));
         return Err(diagnostics.report(error.suggest(written, &mut NAMES.iter().map(|row| row.0))));
     };
-    if format != Unknown && texel_scalar(known) != sampled_scalar(cx, object) {
+    let (held, given) = (texel_scalar(known), sampled_scalar(cx, object));
+    if format != Unknown && held != given {
         let element = cx.program.types.name(object.element);
         let text = format!("the format `{known}` cannot hold the `{element}` texels of `{name}`");
         if cx.program.types.as_object(variable.ty).is_some() {
             return Err(diagnostics.error(variable.span, text));
         }
-        // DXC takes this for arrays, so working shaders have it.
+        // DXC takes this for arrays, so working shaders have it. Another sign can be declared.
         let warning = Diagnostic::warning("image-format", variable.span, text);
-        diagnostics.warn(warning.help("the format is left unknown"));
-        return Ok(Unknown);
+        if (held.is_float(), held.size()) != (given.is_float(), given.size()) {
+            diagnostics.warn(warning.help("the format is left unknown"));
+            return Ok(Unknown);
+        }
+        diagnostics.warn(warning);
     }
     Ok(format)
 }

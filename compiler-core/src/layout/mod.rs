@@ -159,7 +159,7 @@ impl Resource {
     }
 
     pub(crate) fn access(&self) -> Access {
-        self.object().map_or(Access::Read, |object| access_of(object.kind))
+        self.object().map_or(Access::Read, |object| object.kind.access())
     }
 
     /// Whether its type has methods that need a counter.
@@ -171,15 +171,6 @@ impl Resource {
     pub(crate) fn always_has_counter(&self) -> bool {
         let kind = self.object().map(|object| object.kind);
         matches!(kind, Some(ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer))
-    }
-}
-
-fn access_of(kind: ObjectKind) -> Access {
-    match kind {
-        ObjectKind::Texture(texture) => texture.access,
-        ObjectKind::StructuredBuffer(access) | ObjectKind::ByteAddressBuffer(access) => access,
-        ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer => Access::ReadWrite,
-        _ => Access::Read,
     }
 }
 

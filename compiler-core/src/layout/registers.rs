@@ -2,7 +2,6 @@
 //!
 //! Invariant: it refuses what DXC refuses, and no more.
 
-use super::access_of;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ops::Dimension;
 use crate::sema::Checked;
@@ -54,7 +53,7 @@ fn letters(cx: Checked, global: &Global) -> Option<&'static [u8]> {
         {
             return None;
         }
-        _ if access_of(kind) != Access::Read => b"u",
+        _ if kind.access() != Access::Read => b"u",
         ObjectKind::Texture(texture) if texture.dimension != Dimension::Buffer => b"ts",
         ObjectKind::Sampler | ObjectKind::ComparisonSampler => b"st",
         ObjectKind::ConstantBuffer => b"b",

@@ -107,6 +107,21 @@ impl SystemValue {
     pub(super) fn first_model(&self) -> ShaderModel {
         ShaderModel(6, self.since)
     }
+
+    /// The type that HLSL gives it.
+    pub(super) fn type_name(&self) -> String {
+        let base = |scalar| match scalar {
+            F32 => "float",
+            Bool if self.builtin != BuiltIn::FullyCoveredEXT => "bool",
+            _ => "uint",
+        };
+        match self.form {
+            Form::Vector(scalar, 1) | Form::Array(scalar, 1) => base(scalar).to_owned(),
+            Form::Vector(scalar, count) => format!("{}{count}", base(scalar)),
+            Form::Array(scalar, length) => format!("{}[{length}]", base(scalar)),
+            Form::Distances => base(F32).to_owned(),
+        }
+    }
 }
 
 const UINT: Form = Form::Vector(U32, 1);

@@ -368,17 +368,7 @@ impl<'a> Gatherer<'a, '_> {
         if fits {
             return Ok(());
         }
-        let base = match wanted {
-            ScalarType::F32 => "float",
-            ScalarType::Bool if value.builtin != BuiltIn::FullyCoveredEXT => "bool",
-            _ => "uint",
-        };
-        let wanted = match value.form {
-            _ if most == 1 => base.to_owned(),
-            Form::Array(..) => format!("{base}[{most}]"),
-            _ => format!("{base}{most}"),
-        };
-        Err(self
-            .error(span, format!("`{name}` is a `{wanted}`, not a `{}`", types.name(varying.ty))))
+        let (wanted, found) = (value.type_name(), types.name(varying.ty));
+        Err(self.error(span, format!("`{name}` is a `{wanted}`, not a `{found}`")))
     }
 }

@@ -10,7 +10,7 @@ use super::place::{Place, PlaceKind};
 use super::walk::{self, Root};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Op, Value};
-use crate::sema::tree::{AttributeKind, Expr, FunctionId, GlobalKind, Local, Modifiers};
+use crate::sema::tree::{AttributeKind, Expr, Function, FunctionId, GlobalKind, Local, Modifiers};
 
 /// An argument that is passed as a pointer.
 struct Lent<'a> {
@@ -42,17 +42,7 @@ impl Lowerer<'_> {
             return Err(self.diagnostics.report(error));
         }
 
-        let (mut values, mut lent) = (Vec::with_capacity(arguments.len()), Vec::new());
-        for (position, argument) in arguments.iter().enumerate() {
-            let parameter = position.checked_sub(function.owner.is_some().into());
-            let parameter = parameter.map(|parameter| &function.locals[parameter]);
-            if parameter.is_some_and(|parameter| !self.takes_pointer(parameter)) {
-                values.push(self.value(argument)?);
-            } else {
-                let (place, root) = (self.place(argument)?, walk::root(self.types(), argument));
-                lent.push(Lent { position, parameter, place, root });
-            }
-        }
+        let (mut values, lent) = self.call_arguments(function, arguments)?;
         let mut copies = Vec::new();
         for argument in &lent {
             let (pointer, copy) = match argument.parameter {
@@ -73,6 +63,26 @@ impl Lowerer<'_> {
             self.write_converted(target, value, copy.ty)?;
         }
         Ok(value)
+    }
+
+    /// Evaluates the arguments in order. Gives those that are passed as values, and the others.
+    fn call_arguments<'f>(
+        &mut self,
+        function: &'f Function,
+        arguments: &[Expr],
+    ) -> Result<(Vec<Value>, Vec<Lent<'f>>)> {
+        let (mut values, mut lent) = (Vec::with_capacity(arguments.len()), Vec::new());
+        for (position, argument) in arguments.iter().enumerate() {
+            let parameter = position.checked_sub(function.owner.is_some().into());
+            let parameter = parameter.map(|parameter| &function.locals[parameter]);
+            if parameter.is_some_and(|parameter| !self.takes_pointer(parameter)) {
+                values.push(self.value(argument)?);
+            } else {
+                let (place, root) = (self.place(argument)?, walk::root(self.types(), argument));
+                lent.push(Lent { position, parameter, place, root });
+            }
+        }
+        Ok((values, lent))
     }
 
     /// The pointer to pass, and the copy to write back after the call, if any.

@@ -32,7 +32,7 @@ impl Lowerer<'_> {
             StmtKind::Switch(switch) => self.switch_statement(switch)?,
             StmtKind::Break => self.jump(self.frame.on_break)?,
             StmtKind::Continue => self.jump(self.frame.on_continue)?,
-            StmtKind::Discard => self.discard()?,
+            StmtKind::Discard => self.discard_statement()?,
             StmtKind::Return(value) => self.return_statement(value.as_ref())?,
         }
         self.b.span = outer;
@@ -193,12 +193,17 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    /// Discards the pixel, for `discard` and `clip`.
-    pub(super) fn discard(&mut self) -> Result<()> {
+    fn discard_statement(&mut self) -> Result<()> {
         if self.stage != Stage::Pixel {
             let stage = self.stage.name();
             return Err(self.fail(format!("only a pixel shader can discard, not a {stage} shader")));
         }
+        self.discard();
+        Ok(())
+    }
+
+    /// Discards the pixel, for `discard` and `clip`.
+    pub(super) fn discard(&mut self) {
         let options = self.cx.options;
         if options.target >= Target::Vulkan1_3
             || options.extensions.iter().any(|name| name == "SPV_EXT_demote_to_helper_invocation")
@@ -207,7 +212,6 @@ impl Lowerer<'_> {
         } else {
             self.b.terminate(Op::Terminate(spirv::Op::Kill), &[]);
         }
-        Ok(())
     }
 
     /// Without a value in a function that has a result, the result is undefined.

@@ -47,21 +47,15 @@ pub(super) fn root(types: &Types, mut expr: &Expr) -> Root {
 fn memory_of(types: &Types, object: &Expr) -> Option<Root> {
     let is_writable = match types.as_object(object.ty)?.kind {
         ObjectKind::InputPatch | ObjectKind::OutputPatch => return None,
-        ObjectKind::Texture(texture) => texture.access != Access::Read,
-        ObjectKind::StructuredBuffer(access) => access != Access::Read,
-        kind => kind == ObjectKind::BufferPointer,
+        kind => kind == ObjectKind::BufferPointer || kind.access() != Access::Read,
     };
     Some(Root::Buffer { is_writable })
 }
 
 /// Whether a method may change what an object refers to.
 fn has_state(types: &Types, object: &Expr) -> bool {
-    types.as_object(object.ty).is_some_and(|object| match object.kind {
-        ObjectKind::Texture(texture) => texture.access != Access::Read,
-        ObjectKind::StructuredBuffer(access) | ObjectKind::ByteAddressBuffer(access) => {
-            access != Access::Read
-        }
-        kind => matches!(kind, ObjectKind::ConsumeBuffer | ObjectKind::RayQuery),
+    types.as_object(object.ty).is_some_and(|object| {
+        object.kind.access() != Access::Read || object.kind == ObjectKind::RayQuery
     })
 }
 

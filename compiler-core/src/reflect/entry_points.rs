@@ -43,12 +43,12 @@ pub(super) fn entry_points(
     let (mut entry_points, mut variables) = (Vec::new(), 0);
     for declaration in module.all(Op::EntryPoint) {
         let stage = stage(declaration)?;
-        let has_groups = matches!(stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+
         let size = common_size.or(sizes.get(&declaration.word(1)).copied());
         let mut entry = EntryPoint {
             name: declaration.text().to_owned(),
             stage,
-            workgroup_size: size.filter(|_| has_groups),
+            workgroup_size: size.filter(|_| stage.has_groups()),
             inputs: Vec::new(),
             outputs: Vec::new(),
             doc: String::new(),

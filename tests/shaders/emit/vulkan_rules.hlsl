@@ -15,6 +15,10 @@ RWBuffer<uint> texels;
 [[vk::image_format("rgba8")]] RWTexture2D<uint4> images[2]; //~ warning: cannot hold
 [numthreads(1, 1, 1)] void main() { images[1][int2(0, 0)] = 1; }
 
+//! case format_of_another_sign
+[[vk::image_format("rgba8ui")]] RWTexture2D<int4> images[2]; //~ warning: cannot hold
+[numthreads(1, 1, 1)] void main() { images[1][int2(0, 0)] = 1; } //~ error: another sign
+
 //! case combined_without_sampling
 [[vk::combinedImageSampler]] RWTexture2D<float> image; //~ error: cannot be combined with a sampler
 [[vk::combinedImageSampler]] Buffer<float> texels; //~ error: cannot be combined with a sampler
@@ -99,3 +103,20 @@ struct Record { float x; };
 //! flags: -T lib_6_3 -fspv-entrypoint-name=second
 [shader("pixel")] void first() {}
 [shader("pixel")] void second() {} //~ error: two entry points are called `second`
+
+//! case clip_that_is_never_reached
+//! expect output: 1
+void shade(bool is_masked) {
+    if (is_masked) clip(output[1]);
+    output[0] = 1;
+}
+[numthreads(1, 1, 1)] void main() { shade(false); }
+
+//! case clip_outside_a_pixel_shader
+//! variant: -fspv-target-env=vulkan1.3
+[numthreads(1, 1, 1)] void main() { clip(output[0]); } //~ error: `clip` cannot be used in the compute stage
+
+//! case export_beside_an_entry_point
+//! flags: -fspv-target-env=universal1.5
+export float twice(float x) { return 2 * x; } //~ warning: does not export
+[numthreads(1, 1, 1)] void main() { output[0] = twice(output[1]); }

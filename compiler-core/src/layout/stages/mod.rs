@@ -34,6 +34,17 @@ const PIXEL_MODES: [(AttributeKind, Mode, u8); 12] = [
     (AttributeKind::StencilRefLessEqualBack, Mode::StencilRefLessBackAMD, 2),
 ];
 
+impl Stage {
+    /// Whether its threads run in groups that share memory.
+    pub(crate) fn has_groups(self) -> bool {
+        matches!(self, Self::Compute | Self::Mesh | Self::Amplification)
+    }
+
+    pub(crate) fn is_ray_tracing(self) -> bool {
+        self >= Self::RayGeneration
+    }
+}
+
 struct Analysis<'a, 'd> {
     gatherer: Gatherer<'a, 'd>,
     cx: Checked<'a>,
@@ -254,7 +265,7 @@ impl<'a> Analysis<'a, '_> {
         let (options, result, stage) = (self.cx.options, &self.function.result, self.entry.stage);
         let since = match stage {
             Stage::Mesh | Stage::Amplification => Some(5),
-            _ => (stage >= Stage::RayGeneration).then_some(3),
+            _ => stage.is_ray_tracing().then_some(3),
         };
         if let Some(minor) = since.filter(|&minor| options.shader_model < ShaderModel(6, minor)) {
             self.error(

@@ -147,6 +147,12 @@ impl<'a> Analysis<'a, '_> {
                 format!("this patch must have the hull shader's {wanted} control points"),
             );
         }
+        self.share_varyings(&mut port, known);
+        Some(port)
+    }
+
+    /// Points `port`, whose varyings are those from `known` on, at the hull shader's own.
+    fn share_varyings(&mut self, port: &mut Port, known: usize) {
         for (index, varying) in
             port.varyings.iter_mut().zip(self.gatherer.varyings.split_off(known))
         {
@@ -173,6 +179,5 @@ impl<'a> Analysis<'a, '_> {
                 }
             }
         }
-        Some(port)
     }
 }

@@ -63,21 +63,9 @@ pub(super) fn apply(b: &mut Builder, op: Each, finite: bool, ty: TypeId, x: &[Va
         Each::IsNormal => is_normal(b, x[0]),
         Each::Bitcast => b.bitcast(x[0], ty),
         Each::Convert => b.convert(x[0], to),
-        Each::JoinDouble => by_lanes(b, ty, &mut |b, lane| {
-            let words = [b.extract(x[0], lane), b.extract(x[1], lane)];
-            let words = b.construct(UINT2, &words);
-            b.bitcast(words, TypeId::scalar(ScalarType::F64))
-        }),
-        Each::HalfToFloat => by_lanes(b, ty, &mut |b, lane| {
-            let word = b.extract(x[0], lane);
-            let pair = b.glsl(Glsl::UnpackHalf2x16, FLOAT2, &[word]);
-            b.extract(pair, 0)
-        }),
-        Each::FloatToHalf => by_lanes(b, ty, &mut |b, lane| {
-            let pair = [b.extract(x[0], lane), b.zero(TypeId::F32)];
-            let pair = b.construct(FLOAT2, &pair);
-            b.glsl(Glsl::PackHalf2x16, TypeId::U32, &[pair])
-        }),
+        Each::JoinDouble => by_lanes(b, ty, &mut |b, lane| join_double(b, x, lane)),
+        Each::HalfToFloat => by_lanes(b, ty, &mut |b, lane| half_to_float(b, x[0], lane)),
+        Each::FloatToHalf => by_lanes(b, ty, &mut |b, lane| float_to_half(b, x[0], lane)),
         Each::CountBits => b.core(Op::BitCount, ty, x),
         Each::ReverseBits => b.core(Op::BitReverse, ty, x),
         Each::FirstBitLow => b.glsl(Glsl::FindILsb, ty, x),
@@ -109,6 +97,24 @@ pub(super) fn clamp(b: &mut Builder, finite: bool, x: Value, low: Value, high: V
     }
     let raised = b.glsl(max, ty, &[x, low]);
     b.glsl(min, ty, &[raised, high])
+}
+
+fn join_double(b: &mut Builder, halves: &[Value], lane: u32) -> Value {
+    let words = [b.extract(halves[0], lane), b.extract(halves[1], lane)];
+    let words = b.construct(UINT2, &words);
+    b.bitcast(words, TypeId::scalar(ScalarType::F64))
+}
+
+fn half_to_float(b: &mut Builder, words: Value, lane: u32) -> Value {
+    let word = b.extract(words, lane);
+    let pair = b.glsl(Glsl::UnpackHalf2x16, FLOAT2, &[word]);
+    b.extract(pair, 0)
+}
+
+fn float_to_half(b: &mut Builder, floats: Value, lane: u32) -> Value {
+    let pair = [b.extract(floats, lane), b.zero(TypeId::F32)];
+    let pair = b.construct(FLOAT2, &pair);
+    b.glsl(Glsl::PackHalf2x16, TypeId::U32, &[pair])
 }
 
 fn is_normal(b: &mut Builder, x: Value) -> Value {

@@ -95,7 +95,7 @@ impl Lowerer<'_> {
     }
 
     fn intrinsic(&mut self, row: &Intrinsic, arguments: &[Expr], call: &Expr) -> Result<Value> {
-        if let Operation::Derivative(_) = row.operation {
+        if let Operation::Derivative(_) | Operation::Clip = row.operation {
             self.expect_stage(row.name, row.stages);
         } else if !row.stages.is_empty() {
             self.require_stage(row.name, row.stages, call.span)?;
@@ -180,7 +180,10 @@ impl Lowerer<'_> {
             let any = whole::vote(&mut self.b, Binary::Or, below);
             negative = self.b.binary(Binary::Or, negative, any);
         }
-        self.when(negative, &mut Self::discard)?;
+        self.when(negative, &mut |this| {
+            this.discard();
+            Ok(())
+        })?;
         Ok(self.nothing())
     }
 

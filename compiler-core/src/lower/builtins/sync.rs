@@ -48,8 +48,7 @@ impl Lowerer<'_> {
             storage |= MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY;
         }
         // A hull shader's threads can wait for each other, but share no memory.
-        let shares =
-            GROUP_STAGES.contains(&self.stage) || (needs_group && self.stage != Stage::Hull);
+        let shares = self.stage.has_groups() || (needs_group && self.stage != Stage::Hull);
         if memory & barrier::GROUP_SHARED_MEMORY != 0 && shares {
             storage |= MemorySemantics::WORKGROUP_MEMORY;
         }

@@ -5,16 +5,15 @@
 use super::{Lowerer, by_lanes, lanes};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{self, ImageClass, ImageOp, ImageParts, Op, TypeId, Value};
+use crate::layout::formats::sampled_scalar;
 use crate::ops::ScalarType;
 use crate::sema::types::{Access, Object, ObjectKind};
 
 impl Lowerer<'_> {
     /// The scalar that an image of this object's elements holds.
-    fn texel_scalar(&mut self, object: Object) -> ScalarType {
-        match lanes(self.ty(object.element)).0 {
-            ScalarType::F16 | ScalarType::F64 => ScalarType::F32,
-            ScalarType::I16 => ScalarType::I32,
-            ScalarType::U16 | ScalarType::Bool => ScalarType::U32,
+    fn texel_scalar(&self, object: Object) -> ScalarType {
+        match sampled_scalar(self.cx, object) {
+            ScalarType::F64 => ScalarType::F32,
             scalar => scalar,
         }
     }

@@ -40,34 +40,11 @@ impl Lowerer<'_> {
     pub(super) fn entry_point(&mut self, entry: Entry) -> Result<()> {
         let signature = stages::signature(self.cx, entry, self.diagnostics)?;
         let definition = &self.cx.program.functions[entry.function.index()];
-        let (own_name, span) =
-            (self.cx.symbols.text(definition.result.name), definition.result.span);
-        let renamed = self
-            .cx
-            .options
-            .entry_point_name
-            .as_deref()
-            .filter(|_| self.b.module.entry_points.is_empty());
-        let name = renamed.unwrap_or(own_name).to_owned();
-        let is_namesake = |other: &ir::EntryPoint| other.name == name && other.stage == entry.stage;
-        if self.b.module.entry_points.iter().any(is_namesake) {
-            return Err(self
-                .diagnostics
-                .error(span, format!("two entry points are called `{name}`")));
-        }
+        let (name, span) = (self.entry_name(entry)?, definition.result.span);
         let function = self.reserve_function(name.clone(), ir::TypeId::VOID, span);
-        let modes = signature
-            .modes
-            .iter()
-            .map(|(mode, literals)| Decoration::mode(*mode, literals))
-            .collect();
-        self.b.module.entry_points.push(ir::EntryPoint {
-            name,
-            stage: entry.stage,
-            function,
-            modes,
-            interface: Vec::new(),
-        });
+        let modes = signature.modes.iter().map(|(mode, words)| Decoration::mode(*mode, words));
+        let (stage, modes, interface) = (entry.stage, modes.collect(), Vec::new());
+        self.b.module.entry_points.push(ir::EntryPoint { name, stage, function, modes, interface });
         self.externals.entries.push(EntryRecord { function: entry.function, located: Vec::new() });
         self.entry = State::default();
 
@@ -86,6 +63,22 @@ impl Lowerer<'_> {
         self.b.terminate(Op::Return, &[]);
         self.b.module.functions[function.index()].body = self.b.finish();
         Ok(())
+    }
+
+    /// The options can rename the first entry point of a module.
+    fn entry_name(&mut self, entry: Entry) -> Result<String> {
+        let (own, earlier) = (
+            &self.cx.program.functions[entry.function.index()].result,
+            &self.b.module.entry_points,
+        );
+        let renamed = self.cx.options.entry_point_name.as_deref().filter(|_| earlier.is_empty());
+        let name = renamed.unwrap_or(self.cx.symbols.text(own.name));
+        if earlier.iter().any(|other| other.name == name && other.stage == entry.stage) {
+            return Err(self
+                .diagnostics
+                .error(own.span, format!("two entry points are called `{name}`")));
+        }
+        Ok(name.to_owned())
     }
 
     /// Every thread makes its control point; then the first one computes the patch constants.

@@ -3,12 +3,12 @@
 //! Invariant: modes go to the entry point that is being lowered.
 
 use super::Lowerer;
+use crate::Denormals;
 use crate::diagnostic::Result;
 use crate::ir::{Decoration, Operands, TypeId, Value};
 use crate::ops::ScalarType;
 use crate::sema::tree::{Attribute, AttributeArgument, AttributeKind, Variable};
 use crate::source::Span;
-use crate::{Denormals, Stage};
 use spirv::ExecutionMode as Mode;
 
 /// How many operands a mode has and whether they are ids, for the modes of core SPIR-V.
@@ -70,10 +70,12 @@ impl Lowerer<'_> {
         for (_, mode, literals) in from_options.into_iter().filter(|row| row.0) {
             self.add_execution_mode(Decoration::mode(mode, literals));
         }
-        let has_groups = matches!(self.stage, Stage::Compute | Stage::Mesh | Stage::Amplification);
+
         for attribute in function.attributes() {
             match (attribute.kind, attribute.int(0)) {
-                (AttributeKind::NumThreads, _) if has_groups => self.add_group_size(attribute)?,
+                (AttributeKind::NumThreads, _) if self.stage.has_groups() => {
+                    self.add_group_size(attribute)?
+                }
                 (AttributeKind::ExecutionMode, Some(kind)) => {
                     let operands = Operands::Literals(Vec::new());
                     self.add_inline_mode(Decoration { kind, operands }, attribute.span)?;

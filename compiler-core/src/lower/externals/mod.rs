@@ -87,7 +87,7 @@ impl Lowerer<'_> {
         match resource.object().map(|object| object.kind) {
             Some(ObjectKind::SubpassInput { .. }) => self.stage == Stage::Pixel,
             _ if resource.storage == StorageClass::ShaderRecordBufferKHR => {
-                self.stage >= Stage::RayGeneration
+                self.stage.is_ray_tracing()
             }
             // They have no binding, and are part of an entry point's interface only from SPIR-V 1.4 on.
             _ if resource.storage == StorageClass::PushConstant => {

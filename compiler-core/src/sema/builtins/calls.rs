@@ -9,7 +9,7 @@ use super::signature::{ANY_SAMPLER, BOOL, Class, Form, Pattern, Signature};
 use super::{Builtin, FunctionName, fold};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sema::tree::{Expr, ExprKind};
-use crate::sema::types::{Access, ObjectKind, Scalar, Shape, TypeId};
+use crate::sema::types::{Access, Scalar, Shape, TypeId};
 use crate::sema::{Checker, TemplateValue};
 use crate::source::Span;
 
@@ -82,19 +82,9 @@ impl Checker<'_> {
                 return Err(self.diagnostics.report(Diagnostic::error(span, text).help(help)));
             }
         };
-        let name = INTRINSICS[usize::from(first)].name;
-        self.no_template_arguments(name, templates, span)?;
-        let Some(position) = overload(first, arguments.len()) else {
-            let rows = overloads(first).iter();
-            let counts: Vec<usize> = rows.map(|row| row.signature.parameters.len()).collect();
-            return Err(self.wrong_count(name, &counts, &arguments, span));
-        };
+        self.no_template_arguments(INTRINSICS[usize::from(first)].name, templates, span)?;
+        let position = self.available_row(first, &arguments, span)?;
         let row = &INTRINSICS[usize::from(position)];
-        self.require_model(name, row.model, span)?;
-        if !self.options.enable_16bit_types && is_16_bit(row.signature.result.pattern) {
-            let error = Diagnostic::error(span, format!("`{name}` needs 16-bit types"));
-            return Err(self.diagnostics.report(error.help("pass `-enable-16bit-types`")));
-        }
         let (arguments, ty) = match row.operation {
             Operation::Whole(Whole::Mul) => self.product_arguments(row, arguments, span)?,
             Operation::Whole(Whole::AddUint64) => self.pair_arguments(row, arguments, span)?,
@@ -103,12 +93,12 @@ impl Checker<'_> {
             Operation::Select if self.program.types.as_object(arguments[1].ty).is_some() => {
                 self.sampler_choice(arguments, span)?
             }
-            _ => match self.bind(name, row.signature, &arguments, span)? {
+            _ => match self.bind(row.name, row.signature, &arguments, span)? {
                 binding if binding.scalar.is_literal() => {
                     if let Some(folded) = self.fold_literals(row, binding, &arguments, span) {
                         return Ok(folded);
                     }
-                    self.apply(name, row.signature, arguments, span)?
+                    self.apply(row.name, row.signature, arguments, span)?
                 }
                 binding => {
                     let arguments = self.pass_to_builtin(row.signature, binding, arguments)?;
@@ -120,6 +110,23 @@ impl Checker<'_> {
             return Ok(Expr::constant(ty, &scalars, span));
         }
         Ok(call_expression(position, arguments, ty, span))
+    }
+
+    /// The row from `first` on that takes `arguments`, if the options allow it.
+    fn available_row(&mut self, first: u16, arguments: &[Expr], span: Span) -> Result<u16> {
+        let name = INTRINSICS[usize::from(first)].name;
+        let Some(position) = overload(first, arguments.len()) else {
+            let rows = overloads(first).iter();
+            let counts: Vec<usize> = rows.map(|row| row.signature.parameters.len()).collect();
+            return Err(self.wrong_count(name, &counts, arguments, span));
+        };
+        let row = &INTRINSICS[usize::from(position)];
+        self.require_model(name, row.model, span)?;
+        if !self.options.enable_16bit_types && is_16_bit(row.signature.result.pattern) {
+            let error = Diagnostic::error(span, format!("`{name}` needs 16-bit types"));
+            return Err(self.diagnostics.report(error.help("pass `-enable-16bit-types`")));
+        }
+        Ok(position)
     }
 
     /// The value of a call on literals, which is a literal too if its type is `T`.
@@ -196,14 +203,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<(Vec<Expr>, TypeId)> {
         if let Some(object) = self.program.types.as_object(arguments[0].ty) {
-            let writable = match object.kind {
-                ObjectKind::Texture(texture) => texture.access != Access::Read,
-                ObjectKind::StructuredBuffer(access) | ObjectKind::ByteAddressBuffer(access) => {
-                    access != Access::Read
-                }
-                kind => matches!(kind, ObjectKind::AppendBuffer | ObjectKind::ConsumeBuffer),
-            };
-            if !writable {
+            if object.kind.access() == Access::Read {
                 let text = "`Barrier` takes memory flags or a writable resource";
                 return Err(self.diagnostics.error(arguments[0].span, text));
             }

@@ -6,7 +6,7 @@
 use super::signature::{Class, Form, Mode, Parameter, Pattern, Signature};
 use crate::diagnostic::{Diagnostic, Reported, Result};
 use crate::sema::arithmetic::combine_scalars;
-use crate::sema::tree::Expr;
+use crate::sema::tree::{Expr, ExprKind};
 use crate::sema::types::{Object, ObjectKind, Scalar, Shape, TypeId};
 use crate::sema::{Checker, TemplateValue};
 use crate::source::Span;
@@ -198,29 +198,37 @@ impl Checker<'_> {
         &mut self,
         signature: Signature,
         binding: Binding,
-        arguments: Vec<Expr>,
+        mut arguments: Vec<Expr>,
     ) -> Result<Vec<Expr>> {
-        let mut passed = Vec::with_capacity(arguments.len());
-        for argument in arguments {
-            let parameter = signature.parameters[passed.len()];
-            let ty = binding.type_of(parameter, argument.ty);
-            passed.push(match (parameter.mode, parameter.pattern) {
-                (Mode::In, Pattern::Any) => self.settle(argument),
-                (Mode::In, Pattern::Object(kind)) => self.pass_object(argument, kind)?,
-                (Mode::In, Pattern::AnySampler) => {
-                    self.pass_object(argument, ObjectKind::Sampler)?
-                }
-                (Mode::In, _) if argument.ty == ty => argument,
-                (Mode::In, _) => self.convert(argument, ty)?,
-                (Mode::Out, _) => self.output_argument(argument, ty, false)?,
-                (Mode::InOut, _) => self.output_argument(argument, ty, true)?,
-                (Mode::Reference, _) => {
-                    self.require_reference(&argument)?;
-                    argument
-                }
-            });
+        let mut position = 0;
+        while position < arguments.len() {
+            let (parameter, given) = (signature.parameters[position], arguments[position].ty);
+            let ty = binding.type_of(parameter, given);
+            let is_plain = matches!(
+                (parameter.mode, parameter.pattern),
+                (Mode::In, Pattern::Exact(_) | Pattern::Numeric(..))
+            );
+            if !is_plain || given != ty {
+                let stand_in = Expr { kind: ExprKind::Scalar(0), ..arguments[position] };
+                let argument = std::mem::replace(&mut arguments[position], stand_in);
+                arguments[position] = self.pass_argument(parameter, argument, ty)?;
+            }
+            position += 1;
         }
-        Ok(passed)
+        Ok(arguments)
+    }
+
+    fn pass_argument(&mut self, parameter: Parameter, argument: Expr, ty: TypeId) -> Result<Expr> {
+        match (parameter.mode, parameter.pattern) {
+            (Mode::In, Pattern::Any) => Ok(self.settle(argument)),
+            (Mode::In, Pattern::Object(kind)) => self.pass_object(argument, kind),
+            (Mode::In, Pattern::AnySampler) => self.pass_object(argument, ObjectKind::Sampler),
+            (Mode::In, Pattern::Struct) => Ok(argument),
+            (Mode::In, _) => self.convert(argument, ty),
+            (Mode::Out, _) => self.output_argument(argument, ty, false),
+            (Mode::InOut, _) => self.output_argument(argument, ty, true),
+            (Mode::Reference, _) => self.require_reference(&argument).map(|()| argument),
+        }
     }
 
     /// Makes an element of a heap an object of that kind.

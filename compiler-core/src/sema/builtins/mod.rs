@@ -8,12 +8,14 @@ mod fold;
 pub(crate) mod intrinsics;
 mod matching;
 mod members;
+mod names;
 mod objects;
 pub(crate) mod operation;
 mod signature;
 pub(crate) mod textures;
 pub(crate) mod vulkan;
 
+pub(crate) use names::{lookup, names};
 pub(crate) use objects::object_name;
 pub(crate) use operation::StageCall;
 
@@ -23,7 +25,6 @@ use super::types::{Object, ObjectKind, TypeId};
 use crate::diagnostic::Result;
 use crate::source::Span;
 use intrinsics::INTRINSICS;
-use operation::barrier;
 
 /// Which intrinsic or method is called. At most eight bytes.
 #[derive(Clone, Copy, Debug)]
@@ -92,71 +93,6 @@ pub(crate) enum ValueName {
     Flag(u8),
     Heap { samplers: bool },
     Vulkan(vulkan::ValueName),
-}
-
-const fn flag(bits: u8) -> Name {
-    Name::Value(ValueName::Flag(bits))
-}
-
-static OTHER_NAMES: &[(&str, Name)] = &[
-    ("ResourceDescriptorHeap", Name::Value(ValueName::Heap { samplers: false })),
-    ("SamplerDescriptorHeap", Name::Value(ValueName::Heap { samplers: true })),
-    ("MEMORY_TYPE_FLAG", Name::Type(TypeName::Flags)),
-    ("UAV_MEMORY", flag(barrier::UAV_MEMORY)),
-    ("GROUP_SHARED_MEMORY", flag(barrier::GROUP_SHARED_MEMORY)),
-    ("NODE_INPUT_MEMORY", flag(4)),
-    ("NODE_OUTPUT_MEMORY", flag(8)),
-    ("ALL_MEMORY", flag(barrier::ALL_MEMORY)),
-    ("BARRIER_SEMANTIC_FLAG", Name::Type(TypeName::Flags)),
-    ("GROUP_SYNC", flag(barrier::GROUP_SYNC)),
-    ("GROUP_SCOPE", flag(barrier::GROUP_SCOPE)),
-    ("DEVICE_SCOPE", flag(barrier::DEVICE_SCOPE)),
-];
-
-pub(crate) fn lookup(text: &str, in_vk: bool) -> Option<Name> {
-    if !in_vk && let Some(row) = find_intrinsic(text) {
-        return Some(Name::Function(FunctionName::Intrinsic(row)));
-    }
-    if let Some(kind) = objects::lookup(text, in_vk) {
-        return Some(Name::Type(TypeName::Object(kind)));
-    }
-    let found = vulkan::lookup(text, in_vk);
-    if found.is_some() || in_vk {
-        return found;
-    }
-    if let Some(row) = OTHER_NAMES.iter().find(|row| row.0 == text) {
-        return Some(row.1);
-    }
-    let matches = |row: &(&str, &str)| match row.0.strip_suffix('*') {
-        Some(start) => text.starts_with(start),
-        None => row.0 == text,
-    };
-    if let Some(position) = intrinsics::UNSUPPORTED.iter().position(matches) {
-        return Some(Name::Function(FunctionName::Unsupported(position as u8)));
-    }
-    let position = objects::UNSUPPORTED.iter().position(matches)?;
-    Some(Name::Type(TypeName::Unsupported(position as u8)))
-}
-
-fn find_intrinsic(text: &str) -> Option<u16> {
-    let (mut row, length) = (0, text.len());
-    while row < INTRINSICS.len() {
-        let name = INTRINSICS[row].name;
-        if name.len() == length && name == text {
-            return Some(row as u16);
-        }
-        row += 1;
-    }
-    None
-}
-
-/// The names that a misspelt one may stand for.
-pub(crate) fn names() -> Vec<&'static str> {
-    let mut names = vulkan::names();
-    names.extend(INTRINSICS.iter().map(|row| row.name));
-    names.extend(OTHER_NAMES.iter().map(|row| row.0));
-    names.extend(objects::names());
-    names
 }
 
 impl Expr {

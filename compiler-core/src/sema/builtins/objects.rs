@@ -3,6 +3,7 @@
 //! Invariant: a texture's element is a scalar or a vector of at most 16 bytes.
 
 use super::TypeName;
+use super::names::find_row;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::{Dimension, ScalarType, fold};
 use crate::sema::tree::Modifiers;
@@ -77,8 +78,20 @@ pub(super) static UNSUPPORTED: &[(&str, &str)] = &[
     ("ThreadNodeOutputRecords", WORK_GRAPHS),
 ];
 
+impl ObjectKind {
+    /// What is not a resource counts as read-only.
+    pub(crate) fn access(self) -> Access {
+        match self {
+            Self::Texture(texture) => texture.access,
+            Self::StructuredBuffer(access) | Self::ByteAddressBuffer(access) => access,
+            Self::AppendBuffer | Self::ConsumeBuffer => Access::ReadWrite,
+            _ => Access::Read,
+        }
+    }
+}
+
 fn read_only_kind(text: &str) -> Option<ObjectKind> {
-    KINDS.iter().find(|row| row.0.len() == text.len() && row.0 == text).map(|row| row.1)
+    Some(KINDS[find_row(KINDS, text)?].1)
 }
 
 /// The kind with another access, if HLSL has it.

@@ -7,6 +7,7 @@ pub(crate) mod rays;
 pub(crate) mod types;
 
 use super::Name;
+use super::names::{find_row, is_named};
 use crate::diagnostic::Result;
 use crate::sema::Checker;
 use crate::sema::tree::Expr;
@@ -155,11 +156,11 @@ static VK_NAMES: &[(&str, Name)] = &[
 ];
 
 pub(super) fn lookup(text: &str, in_vk: bool) -> Option<Name> {
-    if !in_vk && let Some(row) = RAY_VALUES.iter().position(|row| row.name == text) {
+    if !in_vk && let Some(row) = RAY_VALUES.iter().position(|row| is_named(text, row.name)) {
         return Some(call(Call::RayValue(row as u8)));
     }
     let names = if in_vk { VK_NAMES } else { GLOBAL_NAMES };
-    names.iter().find(|row| row.0 == text).map(|row| row.1)
+    Some(names[find_row(names, text)?].1)
 }
 
 pub(super) fn names() -> Vec<&'static str> {
