@@ -47,11 +47,12 @@ pub(super) fn find_mode(
     entry.modes.iter().find(|mode| (first as u32..=last as u32).contains(&mode.kind))
 }
 
-impl Writer<'_> {
-    pub(super) fn entry_point(&mut self, entry: &EntryPoint, source: FunctionId) {
+impl<'a> Writer<'a> {
+    pub(super) fn entry_point(&mut self, entry: &'a EntryPoint, source: FunctionId) {
         let function = &self.module.functions[entry.function.index()];
         let (model, capability) = model_of(entry.stage);
         (self.stage, self.span) = (entry.stage, function.span);
+        self.modes = &entry.modes;
         self.require(capability);
         self.globals.start_entry_point();
         for &global in &entry.interface {
@@ -78,6 +79,25 @@ impl Writer<'_> {
             }
         }
         self.out.entry_points.add_joined(Op::EntryPoint as u32, &[model as u32, id], &operands);
+    }
+
+    /// `counts` are the arguments of `SetMeshOutputCounts`.
+    pub(super) fn check_mesh_counts(&mut self, counts: &[Value]) {
+        let limits = [
+            (ExecutionMode::OutputVertices, "vertices"),
+            (ExecutionMode::OutputPrimitivesEXT, "primitives"),
+        ];
+        for (&count, (kind, what)) in counts.iter().zip(limits) {
+            let mode = self.modes.iter().find(|mode| mode.kind == kind as u32);
+            if let Some(Operands::Literals(words)) = mode.map(|mode| &mode.operands)
+                && let (Some(count), &[length]) = (self.as_scalar(count), &words[..])
+                && count > length.into()
+            {
+                self.fail(format!(
+                    "this sets {count} {what}, but their array has room for {length}"
+                ));
+            }
+        }
     }
 
     fn write_modes(&mut self, function: Id, entry: &EntryPoint) {

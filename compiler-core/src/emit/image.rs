@@ -113,10 +113,13 @@ impl Writer<'_> {
         let global = self.pointer(access.descriptor).global;
         let format =
             global.map_or(ImageFormat::Unknown, |id| self.module.globals[id.index()].format);
-        let is_storage = access.image.class == ImageClass::Storage;
-        let is_formatless = is_storage && format == ImageFormat::Unknown;
-        let moves_texels = matches!(access.op, ImageOp::Load | ImageOp::Store | ImageOp::Pointer);
-        if is_storage && moves_texels && !formats::suits(format, access.image.scalar) {
+        let is_formatless =
+            access.image.class == ImageClass::Storage && format == ImageFormat::Unknown;
+        let moves_texels = matches!(
+            access.op,
+            ImageOp::Load | ImageOp::Store | ImageOp::Pointer | ImageOp::Sample | ImageOp::Gather
+        );
+        if moves_texels && !formats::suits(format, access.image.scalar) {
             self.fail(format!("the format `{format:?}` has another sign than these texels"));
         }
         match access.op {

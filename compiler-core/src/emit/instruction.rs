@@ -42,6 +42,9 @@ impl Writer<'_> {
         if self.vulkan_memory_model && matches!(op, Op::ControlBarrier | Op::MemoryBarrier) {
             self.adapt_barrier(arguments, &mut operands);
         }
+        if op == Op::SetMeshOutputsEXT {
+            self.check_mesh_counts(arguments);
+        }
         let id = self.numbered(number, inst, &operands);
         if number >= Op::VectorTimesScalar as u32 && number <= Op::Dot as u32 {
             self.keep_precise(inst, id);

@@ -97,6 +97,8 @@ struct Writer<'a> {
     /// Of what is being written.
     span: Span,
     stage: Stage,
+    /// Those that the current entry point declares.
+    modes: &'a [ir::Decoration],
     out: Sections,
     required: requirements::Required,
     forms: forms::Forms,
@@ -124,6 +126,7 @@ impl<'a> Writer<'a> {
             errors: Vec::new(),
             span: Span::NONE,
             stage: Stage::Compute,
+            modes: &[],
             out: Sections::default(),
             required: requirements::Required::default(),
             forms: forms::Forms::default(),

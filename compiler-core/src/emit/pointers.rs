@@ -5,14 +5,15 @@
 use super::forms::{FormId, Holds, Role, Shape};
 use super::function::{Cached, Slot};
 
-use super::words::has_decoration;
+use super::words::{built_in, has_decoration};
 use super::{Id, Writer};
+use crate::Stage;
 
 use crate::handle::handles;
 use crate::ir::{Constant, GlobalId, Handle, ImageClass, Inst, Type, TypeId, Value};
 use crate::layout::memory::MemoryId;
 use crate::ops::Dimension;
-use spirv::{Capability, Decoration, Op, StorageClass};
+use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 const MAX_INDICES: usize = 255;
 const MAX_LOCALS: usize = 524_287;
@@ -95,19 +96,30 @@ impl Writer<'_> {
     fn global_root(&mut self, global: GlobalId) -> PointerId {
         let variable = self.variable(global);
 
-        if variable.storage == StorageClass::Workgroup && !self.stage.has_groups() {
-            self.fail(format!("a {} shader cannot use `groupshared` memory", self.stage.name()));
-        } else if variable.storage == StorageClass::ShaderRecordBufferKHR
-            && !self.stage.is_ray_tracing()
-        {
-            self.fail("only a ray-tracing shader has a shader record");
-        }
+        self.check_stage_can_use(global);
         self.add_pointer(Pointer {
             global: Some(global),
             coherent: variable.coherent,
             volatile: variable.volatile,
             ..Pointer::root(variable.id, variable.form, variable.storage)
         })
+    }
+
+    fn check_stage_can_use(&mut self, global: GlobalId) {
+        let (global, stage) = (&self.module.globals[global.index()], self.stage);
+        let what = match global.storage {
+            StorageClass::Workgroup if !stage.has_groups() => "`groupshared` memory",
+            StorageClass::ShaderRecordBufferKHR if !stage.is_ray_tracing() => "a shader record",
+            // It may be declared, in a struct that the vertex shader shares.
+            StorageClass::Input
+                if stage == Stage::Pixel
+                    && built_in(&global.decorations) == Some(BuiltIn::PointSize) =>
+            {
+                "`PointSize`"
+            }
+            _ => return,
+        };
+        self.fail(format!("a {} shader cannot use {what}", stage.name()));
     }
 
     /// What a block holds, if it is only a struct around it; else the block.

@@ -97,7 +97,7 @@ struct Record { float x; };
 //! flags: -fspv-target-env=vulkan1.2
 struct Record { float x; };
 [[vk::shader_record_ext]] ConstantBuffer<Record> record;
-[numthreads(1, 1, 1)] void main() { output[0] = record.x; } //~ error: only a ray-tracing shader
+[numthreads(1, 1, 1)] void main() { output[0] = record.x; } //~ error: cannot use a shader record
 
 //! case renamed_to_another_entry_point
 //! flags: -T lib_6_3 -fspv-entrypoint-name=second
@@ -120,3 +120,16 @@ void shade(bool is_masked) {
 //! flags: -fspv-target-env=universal1.5
 export float twice(float x) { return 2 * x; } //~ warning: does not export
 [numthreads(1, 1, 1)] void main() { output[0] = twice(output[1]); }
+
+//! case point_size_in_a_pixel_shader
+struct Point { [[vk::builtin("PointSize")]] float size : SIZE; float shade : SHADE; };
+float passes(Point given) : SV_Target { return given.shade; }
+float reads(Point given) : SV_Target { return given.size; } //~ error: cannot use `PointSize`
+
+//! case more_primitives_than_room
+//! flags: -fspv-target-env=vulkan1.3
+struct Vertex { float4 position : SV_Position; };
+[outputtopology("point"), numthreads(1, 1, 1)]
+void main(out vertices Vertex v[2], out indices uint i[2]) {
+    SetMeshOutputCounts(2, 3); //~ error: sets 3 primitives, but their array has room for 2
+}
