@@ -12,6 +12,8 @@ pub(crate) const EXPRESSION_DEPTH: u32 = 8192;
 pub(crate) const TEMPLATE_DEPTH: u32 = 256;
 /// Template instances in one compilation.
 pub(crate) const TEMPLATE_INSTANCES: u32 = 50_000;
+/// Scopes, overloads and the like that lookups try, besides the first that each tries.
+pub(crate) const LOOKUP_STEPS: u64 = 1 << 24;
 /// Structs and arrays inside one another, which is SPIR-V's own limit.
 pub(crate) const TYPE_DEPTH: u32 = 255;
 /// Scalars in one type.

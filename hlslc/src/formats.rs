@@ -3,7 +3,7 @@
 //! Invariant: a name or a path is written only with its format's escapes.
 
 use crate::command::Command;
-use compiler_core::Module;
+use compiler_core::{DiskFiles, Module};
 use shader_bindgen::{Bindings, Program, Spirv};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -33,14 +33,18 @@ pub(crate) fn c_header(variable: &str, words: &[u32]) -> String {
 pub(crate) fn rust(command: &Command, modules: &[Module]) -> Result<String, String> {
     let mut options = command.bindings.clone();
     options.compiler = command.options.clone();
-    let name = command.input()?.file_stem().unwrap_or_default().to_string_lossy();
+    let input = command.input()?;
+    let name = input.file_stem().unwrap_or_default().to_string_lossy();
     let mut program = Program::new(&[&name], &options);
     for module in modules {
         program.add(&module.interface, Spirv::Words(&module.words));
     }
-    Bindings::new().program(program).generate().map_err(|errors| {
-        errors.iter().map(ToString::to_string).collect::<Vec<_>>().join("\nerror: ")
-    })
+    let shown = |error: &shader_bindgen::Error| {
+        let text = error.located(input, &command.options, &DiskFiles);
+        text.unwrap_or_else(|| error.to_string())
+    };
+    let generated = Bindings::new().program(program).generate();
+    generated.map_err(|errors| errors.iter().map(shown).collect::<Vec<_>>().join("\nerror: "))
 }
 
 /// A rule that Make, Ninja and CMake read.

@@ -105,6 +105,7 @@ fn names_cannot_inject_into_a_header_or_depfile() {
         folder.run(1, &["a.hlsl", "-Fh", "a.h", "-Vn", "x; int y"]).contains("not a name in C")
     );
     assert!(folder.run(1, &["a.hlsl", "-M", "-MT", "a\n\techo"]).contains("cannot name"));
+    assert!(folder.run(1, &["a.hlsl", "-M", "-MT", "%.spv"]).contains("cannot have the target"));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! Invariant: a `#pragma` overrides the options, from where it stands.
 
 use super::Severity;
-use crate::source::{Sources, Span};
+use crate::source::Span;
 use crate::{WarningLevel, WarningOptions};
 
 /// What one `#pragma dxc diagnostic` says.
@@ -26,32 +26,41 @@ fn covers(group: &str, name: &str) -> bool {
         || GROUPS.iter().any(|row| row.0 == group && row.1.contains(&name))
 }
 
-/// How the warning `name` is shown at `span`, if at all.
-pub(super) fn severity(
-    name: &str,
-    span: Span,
-    sources: &Sources,
-    options: &WarningOptions,
-    changes: &[(Span, LevelChange)],
-) -> Option<Severity> {
-    let given = options.levels.iter().rfind(|row| covers(&row.0, name));
-    let mut level = given.map_or(WarningLevel::Warn, |row| row.1);
-    let mut saved = Vec::new();
-    for (_, change) in
-        changes.iter().take_while(|change| sources.order(change.0) <= sources.order(span))
-    {
-        match change {
-            LevelChange::Push => saved.push(level),
-            LevelChange::Pop => level = saved.pop().unwrap_or(level),
-            LevelChange::Set(group, new) if covers(group, name) => level = *new,
-            LevelChange::Set(..) => {}
+/// The levels that one warning has along the source.
+pub(super) struct Levels {
+    /// Before the first change, and then after each.
+    levels: Vec<WarningLevel>,
+}
+
+impl Levels {
+    pub(super) fn of(
+        name: &str,
+        options: &WarningOptions,
+        changes: &[(Span, LevelChange)],
+    ) -> Self {
+        let given = options.levels.iter().rfind(|row| covers(&row.0, name));
+        let mut level = given.map_or(WarningLevel::Warn, |row| row.1);
+        let (mut levels, mut saved) = (vec![level], Vec::new());
+        for (_, change) in changes {
+            match change {
+                LevelChange::Push => saved.push(level),
+                LevelChange::Pop => level = saved.pop().unwrap_or(level),
+                LevelChange::Set(group, new) if covers(group, name) => level = *new,
+                LevelChange::Set(..) => {}
+            }
+            levels.push(level);
         }
+        Self { levels }
     }
-    match level {
-        WarningLevel::Deny => Some(Severity::Error),
-        WarningLevel::Allow => None,
-        WarningLevel::Warn if options.silence_all => None,
-        WarningLevel::Warn if options.as_errors => Some(Severity::Error),
-        WarningLevel::Warn => Some(Severity::Warning),
+
+    /// How the warning is shown after so many changes, if at all.
+    pub(super) fn severity(&self, changes: usize, options: &WarningOptions) -> Option<Severity> {
+        match self.levels[changes] {
+            WarningLevel::Deny => Some(Severity::Error),
+            WarningLevel::Allow => None,
+            WarningLevel::Warn if options.silence_all => None,
+            WarningLevel::Warn if options.as_errors => Some(Severity::Error),
+            WarningLevel::Warn => Some(Severity::Warning),
+        }
     }
 }

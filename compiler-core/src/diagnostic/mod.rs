@@ -101,6 +101,10 @@ impl Diagnostics {
         if self.errors == 0 { Ok(()) } else { Err(Reported(())) }
     }
 
+    pub(crate) fn error_count(&self) -> usize {
+        self.errors
+    }
+
     /// The number of diagnostics so far, for [`Self::take_since`].
     pub(crate) fn mark(&self) -> usize {
         self.list.len()

@@ -2,8 +2,9 @@
 //!
 //! Invariant: the first place that a message shows is the one where the user wrote the cause.
 
-use super::{Diagnostic, Diagnostics, Location, Message, Severity, levels};
-use crate::hash::HashSet;
+use super::levels::Levels;
+use super::{Diagnostic, Diagnostics, Location, Message, Severity};
+use crate::hash::{HashMap, HashSet};
 use crate::source::{Extent, Place, Sources};
 use crate::{Options, limits};
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
@@ -18,14 +19,16 @@ impl Diagnostics {
     /// The messages to show. A warning that the options or a `#pragma` deny is an error here.
     pub(crate) fn render(&self, sources: &Sources, options: &Options) -> Vec<Message> {
         let mut messages = Vec::new();
-        let mut seen = HashSet::default();
+        let (mut seen, mut levels) = (HashSet::default(), HashMap::default());
         let (mut errors, mut warnings) = (0, 0);
         for diagnostic in &self.list {
             let severity = match diagnostic.warning {
                 None => Some(Severity::Error),
                 Some(name) => {
-                    let changes = &self.level_changes;
-                    levels::severity(name, diagnostic.span, sources, &options.warnings, changes)
+                    let (changes, place) = (&self.level_changes, sources.order(diagnostic.span));
+                    let passed = changes.partition_point(|change| sources.order(change.0) <= place);
+                    let new = || Levels::of(name, &options.warnings, changes);
+                    levels.entry(name).or_insert_with(new).severity(passed, &options.warnings)
                 }
             };
             let Some(severity) = severity else { continue };

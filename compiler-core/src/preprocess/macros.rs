@@ -6,6 +6,7 @@
 use super::Preprocessor;
 use super::predefined::Computed;
 use crate::diagnostic::Diagnostic;
+use crate::hash::HashMap;
 use crate::source::{Token, TokenKind};
 use crate::symbol::{Symbol, kw};
 use std::rc::Rc;
@@ -37,7 +38,7 @@ pub(super) struct Macros {
     bindings: Box<[Binding]>,
     definitions: Vec<Rc<Macro>>,
     /// What `#pragma push_macro` has saved.
-    saved: Vec<(Symbol, u32)>,
+    saved: HashMap<Symbol, Vec<u32>>,
     /// The value of `__COUNTER__`.
     pub counter: u32,
 }
@@ -74,12 +75,11 @@ impl Macros {
 
     pub(super) fn save(&mut self, name: Symbol) {
         let definition = self.bindings.get(name.index()).map_or(0, |binding| binding.definition);
-        self.saved.push((name, definition));
+        self.saved.entry(name).or_default().push(definition);
     }
 
     pub(super) fn restore(&mut self, name: Symbol) {
-        if let Some(index) = self.saved.iter().rposition(|saved| saved.0 == name) {
-            let (_, definition) = self.saved.remove(index);
+        if let Some(definition) = self.saved.get_mut(&name).and_then(Vec::pop) {
             self.bind(name, definition);
         }
     }

@@ -23,15 +23,9 @@ impl Preprocessor<'_> {
             ["message", ..] => {
                 let strings = (0..words.len()).filter(|&index| is_string(index));
                 let text = strings.map(|index| literal::unquote(words[index])).collect();
-                let span = self.span(&tokens[0]);
                 // It only informs, so it must not fail a build in which warnings are errors.
                 if !self.options.warnings.as_errors {
-                    let text: String = text;
-                    self.diagnostics.warn(super::Diagnostic::warning(
-                        "#pragma-messages",
-                        span,
-                        text,
-                    ));
+                    self.warn("#pragma-messages", &tokens[0], text);
                 }
                 return;
             }

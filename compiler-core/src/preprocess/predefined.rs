@@ -144,10 +144,7 @@ impl Preprocessor<'_> {
                     let text = format!("\"{}\"", escape(&place.path.to_string_lossy()));
                     return self.yield_token(TokenKind::String, &text, name);
                 }
-                // Finding the column has taken time in proportion to it.
-                let (line, column) = (place.line, place.column);
-                self.charge(column as usize / 64, name);
-                line
+                place.line
             }
             Computed::Counter => {
                 self.macros.counter += 1;

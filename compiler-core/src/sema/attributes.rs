@@ -61,6 +61,22 @@ impl Row {
     }
 }
 
+impl AttributeKind {
+    /// Whether each of several on one declaration has its effect.
+    pub(super) fn may_repeat(self) -> bool {
+        use AttributeKind::*;
+        matches!(
+            self,
+            ExecutionMode
+                | ExtCapability
+                | ExtExtension
+                | ExtDecorate
+                | ExtDecorateId
+                | ExtDecorateString
+        )
+    }
+}
+
 pub(super) fn find(name: &str) -> Option<&'static Row> {
     ROWS.iter().find(|row| row.name.eq_ignore_ascii_case(name))
 }

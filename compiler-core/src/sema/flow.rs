@@ -6,6 +6,7 @@ use super::Checker;
 use super::tree::{ExprKind, Loop, Stmt, StmtKind, Switch};
 use super::types::{Type, Types};
 use crate::diagnostic::Result;
+use crate::hash::HashSet;
 use crate::source::Span;
 
 /// The ways out of a list of statements, other than `return`.
@@ -68,7 +69,8 @@ fn switch_exits(types: &Types, switch: &Switch) -> Exits {
 }
 
 fn covers_all(types: &Types, switch: &Switch) -> bool {
-    let has = |value: u64| switch.cases.iter().any(|case| case.values.contains(&value));
+    let values: HashSet<_> = switch.cases.iter().flat_map(|case| &case.values).collect();
+    let has = |value: u64| values.contains(&value);
     switch.cases.iter().any(|case| case.is_default)
         || match &switch.selector.kind {
             ExprKind::Scalar(value) => has(*value),

@@ -247,7 +247,10 @@ impl<'a> Checker<'a> {
     /// The functions and function templates that `scope` itself has under a name.
     pub(super) fn own_overloads(&self, scope: ScopeId, name: Ident) -> &[Overload] {
         match self.scopes.own(scope, name.name).and_then(|entry| entry.value) {
-            Some(Entity::Functions(id)) => &self.overloads[id.index()].members,
+            Some(Entity::Functions(id)) => {
+                self.scopes.count_search(self.overloads[id.index()].members.len());
+                &self.overloads[id.index()].members
+            }
             _ => &[],
         }
     }

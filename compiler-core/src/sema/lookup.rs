@@ -7,8 +7,12 @@ use super::tree::Ident;
 use super::types::Type;
 use super::{Checker, builtins};
 use crate::diagnostic::{Diagnostic, Reported, Result};
+use crate::limits;
 use crate::symbol::{Symbol, kw};
 use crate::syntax::ast::{Path, Segment};
+
+/// The most of the program's names that a misspelt one is compared with.
+const MOST_SUGGESTED: usize = 20_000;
 
 impl Checker<'_> {
     /// What an unqualified name means here, if anything.
@@ -72,6 +76,7 @@ impl Checker<'_> {
         ident: Ident,
         wanted: Wanted,
     ) -> Result<Entity> {
+        self.check_lookup_limit(ident.span)?;
         let found = match scope {
             Some(scope) => self.find_member(scope, ident, wanted),
             None => self.find(ident, wanted),
@@ -140,14 +145,17 @@ impl Checker<'_> {
             error = error.help("16-bit types need `-enable-16bit-types`");
         } else if name == "dx" && wanted == Wanted::Type {
             error.text = "the `dx` namespace of shader model 6.9 is not supported".to_owned();
-        } else if self.attempts == 0 {
+        } else {
             error = error.suggest(name, &mut self.names_like(scope, wanted).into_iter());
         }
         self.report(error)
     }
 
-    /// The names that a misspelt one may have been meant as.
+    /// The names that a misspelt one may have been meant as; none if its error will not be shown.
     pub(super) fn names_like(&self, scope: Option<ScopeId>, wanted: Wanted) -> Vec<&str> {
+        if self.attempts > 0 || self.diagnostics.error_count() >= limits::ERRORS {
+            return Vec::new();
+        }
         let scopes: Vec<_> = match scope {
             Some(scope) => self.scopes.with_included(scope),
             None => self
@@ -159,7 +167,7 @@ impl Checker<'_> {
         let entries = self.scopes.entries_in(&scopes).into_iter();
         let entries = entries.filter(|entry| wanted != Wanted::Type || entry.ty.is_some());
         let mut names: Vec<&str> =
-            entries.map(|entry| self.symbols.text(entry.ident.name)).collect();
+            entries.take(MOST_SUGGESTED).map(|entry| self.symbols.text(entry.ident.name)).collect();
         if matches!(scope, None | Some(ScopeId::GLOBAL | ScopeId::VK)) {
             names.extend(super::type_names::COMMON_TYPES);
             names.extend(builtins::names());

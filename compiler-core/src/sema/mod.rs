@@ -260,9 +260,21 @@ impl Checker<'_> {
         self.report(error)
     }
 
+    #[inline(always)]
+    fn check_lookup_limit(&mut self, span: Span) -> Result<()> {
+        if !self.scopes.is_past_limit() {
+            return Ok(());
+        }
+        let limit = limits::LOOKUP_STEPS;
+        let text =
+            format!("looking up names and overloads takes more than the limit of {limit} steps");
+        Err(self.give_up(Diagnostic::error(span, text)))
+    }
+
     /// Fails once there is no use in checking more.
     #[inline(always)]
     fn check_patience(&mut self, span: Span) -> Result<()> {
+        self.check_lookup_limit(span)?;
         let is_flooded =
             self.diagnostics.mark() > 20 * limits::ERRORS && self.diagnostics.check().is_err();
         if self.fatal.is_some() || is_flooded { Err(self.depends_on_error(span)) } else { Ok(()) }

@@ -27,7 +27,27 @@ impl Checker<'_> {
         for annotation in annotations {
             self.annotate(&mut notes, annotation, target)?;
         }
+        if annotations.len() > 1 {
+            self.forbid_conflicting_registers(annotations)?;
+        }
         Ok(Some(notes))
+    }
+
+    /// The first register counts. Another of its letter needs the same number or another profile.
+    fn forbid_conflicting_registers(&mut self, annotations: &[Annotation]) -> Result<()> {
+        let mut registers = annotations.iter().filter_map(|annotation| match *annotation {
+            Annotation::Register { profile, slot, span, .. } => Some((profile, slot?, span)),
+            _ => None,
+        });
+        let Some((first_profile, first_slot, first_span)) = registers.next() else { return Ok(()) };
+        for (profile, slot, span) in registers {
+            let profiles_differ = profile.zip(first_profile).is_some_and(|(a, b)| a != b);
+            if slot.0 == first_slot.0 && slot.1 != first_slot.1 && !profiles_differ {
+                let error = Diagnostic::error(span, "this variable has two different registers");
+                return Err(self.report(error.label(first_span, "the first")));
+            }
+        }
+        Ok(())
     }
 
     fn annotate(&mut self, notes: &mut Notes, annotation: &Annotation, target: u8) -> Result<()> {
@@ -39,10 +59,8 @@ impl Checker<'_> {
             Annotation::Register { span, .. } if target == on::LOCAL || target == on::FUNCTION => {
                 return Err(self.error(span, "only a global has a register"));
             }
-            Annotation::Register { profile, slot, space, .. } => {
-                if profile.is_none() || notes.register.is_none() {
-                    notes.register = Some(RegisterNote { slot, space });
-                }
+            Annotation::Register { slot, space, .. } => {
+                notes.register.get_or_insert(RegisterNote { slot, space });
             }
             Annotation::PackOffset(_, span) if target != on::GLOBAL || self.block.is_none() => {
                 return Err(self.error(span, "only a member of a `cbuffer` has a `packoffset`"));
@@ -86,6 +104,7 @@ impl Checker<'_> {
 
     pub(super) fn add_type_attributes(&self, ty: TypeId, notes: &mut Option<Box<Notes>>) {
         let element = self.program.types.innermost(ty);
+        self.scopes.count_search(self.type_attributes.len() / 16);
         for (_, attribute) in
             self.type_attributes.iter().filter(|(own, _)| *own == ty || *own == element)
         {
@@ -93,39 +112,58 @@ impl Checker<'_> {
         }
     }
 
-    /// The attributes that may stand on `target`.
+    /// The attributes that may stand on `target`. As in DXC, the last of a kind counts.
     pub(super) fn attributes(
         &mut self,
         written: &[ast::Attribute],
         target: u8,
     ) -> Result<Vec<Attribute>> {
-        let mut checked = Vec::new();
+        let mut checked: Vec<Attribute> = Vec::new();
         for attribute in written {
-            let scope = attribute
-                .scope
-                .map_or(String::new(), |scope| format!("{}::", self.symbols.text(scope)));
-            let name = scope + self.symbols.text(attribute.name);
-            let Some(row) = attributes::find(&name) else {
-                let warning = Diagnostic::warning(
-                    "unknown-attributes",
-                    attribute.span,
-                    format!("unknown attribute `{name}`"),
-                );
-                self.diagnostics
-                    .warn(warning.suggest(&name.to_ascii_lowercase(), &mut attributes::names()));
-                continue;
-            };
-            let misplaced = || format!("`{name}` belongs on {}", on::describe(row.targets));
-            if row.targets & target != 0 {
-                let arguments = self.attribute_arguments(row, attribute)?;
-                checked.push(Attribute { kind: row.kind, arguments, span: attribute.span });
-            } else if attribute.scope.is_some() {
-                return Err(self.error(attribute.span, misplaced()));
-            } else {
-                self.warn("attribute-statement", attribute.span, misplaced());
+            let Some(row) = self.attribute_row(attribute, target)? else { continue };
+            let arguments = self.attribute_arguments(row, attribute)?;
+            let new = Attribute { kind: row.kind, arguments, span: attribute.span };
+            if !row.kind.may_repeat()
+                && let Some(at) = checked.iter().position(|earlier| earlier.kind == row.kind)
+            {
+                self.warn_of_override(&checked.remove(at), &new);
             }
+            checked.push(new);
         }
         Ok(checked)
+    }
+
+    fn warn_of_override(&mut self, earlier: &Attribute, later: &Attribute) {
+        let differs = |at| (earlier.int(at), earlier.text(at)) != (later.int(at), later.text(at));
+        if (0..earlier.arguments.len().max(later.arguments.len())).any(differs) {
+            self.warn("ignored-attributes", earlier.span, "a later attribute overrides this one");
+        }
+    }
+
+    /// Nothing for an attribute that is dropped with a warning.
+    fn attribute_row(
+        &mut self,
+        attribute: &ast::Attribute,
+        target: u8,
+    ) -> Result<Option<&'static Row>> {
+        let scope = attribute.scope.map(|scope| format!("{}::", self.symbols.text(scope)));
+        let name = scope.unwrap_or_default() + self.symbols.text(attribute.name);
+        let Some(row) = attributes::find(&name) else {
+            let text = format!("unknown attribute `{name}`");
+            let warning = Diagnostic::warning("unknown-attributes", attribute.span, text);
+            let warning = warning.suggest(&name.to_ascii_lowercase(), &mut attributes::names());
+            self.diagnostics.warn(warning);
+            return Ok(None);
+        };
+        if row.targets & target != 0 {
+            return Ok(Some(row));
+        }
+        let text = format!("`{name}` belongs on {}", on::describe(row.targets));
+        if attribute.scope.is_some() {
+            return Err(self.error(attribute.span, text));
+        }
+        self.warn("attribute-statement", attribute.span, text);
+        Ok(None)
     }
 
     fn attribute_arguments(

@@ -56,6 +56,8 @@ impl Checker<'_> {
         if self.overloads[id.index()].has_errors {
             return Err(self.depends_on_error(span));
         }
+        self.check_lookup_limit(span)?;
+        self.scopes.count_search(self.overloads[id.index()].members.len());
         Ok(self.overloads[id.index()].members.clone())
     }
 
@@ -148,7 +150,9 @@ impl Checker<'_> {
         for &scope in scopes {
             if let Some(Entity::Functions(id)) = self.scopes.meaning(scope, name, Wanted::Function)
             {
-                for member in &self.overloads[id.index()].members {
+                let members = &self.overloads[id.index()].members;
+                self.scopes.count_search(members.len() + members.len() * candidates.len() / 16);
+                for member in members.iter().take_while(|_| !self.scopes.is_past_limit()) {
                     if !candidates.contains(member) {
                         candidates.push(*member);
                     }
@@ -162,6 +166,7 @@ impl Checker<'_> {
         candidates: &[Overload],
         call: &Call,
     ) -> Result<FunctionId> {
+        self.check_lookup_limit(call.name.span)?;
         if let [Overload { callee: Callee::Function(only), .. }] = *candidates
             && call.given.is_empty()
             && self.takes_count(only, call.arguments.len())

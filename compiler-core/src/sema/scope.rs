@@ -8,9 +8,11 @@ use super::builtins;
 use super::tree::{FunctionId, GlobalId, Ident, LocalId};
 use super::types::{StructId, TypeId};
 use crate::handle::handles;
-use crate::hash::HashMap;
+use crate::hash::{HashMap, HashSet};
+use crate::limits;
 use crate::source::Span;
 use crate::symbol::Symbol;
+use std::cell::Cell;
 use std::rc::Rc;
 
 handles! {
@@ -126,6 +128,8 @@ pub(super) struct Scopes {
     in_blocks: Vec<Entry>,
     heads: Vec<Heads>,
     members: HashMap<(ScopeId, Symbol), u32>,
+    /// What counts towards [`LOOKUP_STEPS`](limits::LOOKUP_STEPS).
+    steps: Cell<u64>,
 }
 
 impl Scopes {
@@ -139,6 +143,7 @@ impl Scopes {
                 symbol_count
             ],
             members: HashMap::default(),
+            steps: Cell::new(0),
         };
         for (parent, prefix) in [(None, ""), (Some(ScopeId::GLOBAL), "vk::")] {
             let (kind, prefix) = (ScopeKind::Namespace, Some(prefix.into()));
@@ -157,6 +162,17 @@ impl Scopes {
     #[inline(always)]
     pub(super) fn get(&self, id: ScopeId) -> &Scope {
         &self.scopes[id.index()]
+    }
+
+    /// Counts a search through a list that the program can make as long as it likes.
+    #[inline(always)]
+    pub(super) fn count_search(&self, length: usize) {
+        self.steps.set(self.steps.get() + length.saturating_sub(1) as u64);
+    }
+
+    #[inline(always)]
+    pub(super) fn is_past_limit(&self) -> bool {
+        self.steps.get() > limits::LOOKUP_STEPS
     }
 
     pub(super) fn add(&mut self, kind: ScopeKind, parent: ScopeId) -> ScopeId {
@@ -196,6 +212,7 @@ impl Scopes {
 
     /// Makes the names of `other` visible in `scope`.
     pub(super) fn include(&mut self, scope: ScopeId, other: ScopeId) {
+        self.count_search(self.get(scope).also.len() / 16);
         let Scope { also, first_block, .. } = &mut self.scopes[scope.index()];
         *first_block = None;
         if scope != other && !also.contains(&other) {
@@ -327,10 +344,11 @@ impl Scopes {
 
     /// `scope`, then all that it includes, each once and the nearest first.
     pub(super) fn with_included(&self, scope: ScopeId) -> Vec<ScopeId> {
-        let (mut all, mut next) = (vec![scope], 0);
+        let (mut all, mut seen, mut next) = (vec![scope], HashSet::default(), 0);
         while next < all.len() {
+            self.count_search(self.get(all[next]).also.len() + usize::from(next > 0));
             for &other in &self.get(all[next]).also {
-                if !all.contains(&other) {
+                if other != scope && seen.insert(other) {
                     all.push(other);
                 }
             }
@@ -387,6 +405,7 @@ impl Scopes {
     /// All that these scopes declare.
     pub(super) fn entries_in(&self, scopes: &[ScopeId]) -> Vec<Entry> {
         let entries = self.in_blocks.iter().rev().chain(&self.lasting);
+        let scopes: HashSet<_> = scopes.iter().collect();
         entries.filter(|entry| scopes.contains(&entry.scope)).copied().collect()
     }
 }

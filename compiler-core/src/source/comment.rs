@@ -82,7 +82,9 @@ fn above(before: &str) -> Vec<&str> {
 
 /// The comment on the first line of `rest`, unless another declaration comes between.
 fn after(rest: &str) -> Vec<&str> {
-    let line = rest.lines().next().unwrap_or_default();
+    let is_in_line = |&(at, character): &(usize, char)| at < FARTHEST && character != '\n';
+    let end = rest.char_indices().find(|next| !is_in_line(next)).map_or(rest.len(), |next| next.0);
+    let line = &rest[..end];
     let start = line.find("//").into_iter().chain(line.find("/*")).min();
     let Some((between, comment)) = start.map(|start| line.split_at(start)) else {
         return Vec::new();
@@ -90,9 +92,10 @@ fn after(rest: &str) -> Vec<&str> {
     if between.split_once([';', '{', '}']).is_some_and(|(_, more)| !more.trim().is_empty()) {
         return Vec::new();
     }
-    match comment.strip_prefix("//") {
-        Some(body) => vec![body],
-        None => rest[between.len() + 2..].split("*/").next().unwrap_or_default().lines().collect(),
+    let body = &rest[between.len() + 2..];
+    match comment.starts_with("//") {
+        true => body.lines().take(1).collect(),
+        false => body.split("*/").next().unwrap_or_default().lines().collect(),
     }
 }
 

@@ -18,6 +18,8 @@ use std::sync::{Arc, OnceLock};
 
 /// Spans from here on are of tokens that are not in the preprocessor's output.
 const ASIDE: u32 = 1 << 31;
+/// Further into a line, a column counts bytes, so that finding one takes bounded time.
+const WIDEST_COUNTED: usize = 1 << 14;
 
 pub(crate) struct File {
     pub path: PathBuf,
@@ -219,13 +221,15 @@ impl Sources {
         let file = &self.files[inclusion.file];
         let text = file.text();
         let (line, line_start) = file.line_of(bytes.start);
-        let column = text[line_start..bytes.start].chars().count() as u32 + 1;
+        let before = &text[line_start..bytes.start];
+        let width =
+            if before.len() > WIDEST_COUNTED { before.len() } else { before.chars().count() };
         let applied = inclusion.renumberings.partition_point(|mark| mark.from <= line);
         let (path, line) = match inclusion.renumberings[..applied].last() {
             Some(mark) => (&mark.path, mark.number.saturating_add(line - mark.from)),
             None => (&file.path, line + 1),
         };
-        Place { file, bytes, path, line, column }
+        Place { file, bytes, path, line, column: width as u32 + 1 }
     }
 
     fn extent(&self, index: u32) -> Option<Extent> {

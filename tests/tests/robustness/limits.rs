@@ -139,6 +139,20 @@ fn structs_that_double() {
 }
 
 #[test]
+fn lookups_that_try_too_much() {
+    let namespaces =
+        lines(6000, |n| format!("namespace n{n} {{ static int v{n}; }} using namespace n{n};"));
+    passes_a_limit(&namespaces, &lines(6000, |n| format!("x += v{n};")));
+    passes_a_limit(&lines(6000, |n| format!("void f(float a[{}]) {{}}", n + 1)), "");
+}
+
+#[test]
+fn a_long_line_keeps_its_number() {
+    let line = "_Static_assert(__LINE__ == 5, \"\");".repeat(30_000);
+    compiles("", &line);
+}
+
+#[test]
 fn a_file_that_includes_itself() {
     passes_a_limit("#include \"large.hlsl\"", "");
 }

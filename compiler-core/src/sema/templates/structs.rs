@@ -278,6 +278,8 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Result<Option<(Matching<'a>, ScopeId)>> {
         let mut fitting = Vec::new();
+        self.check_lookup_limit(span)?;
+        self.scopes.count_search(self.templates.all[id.index()].specializations.len());
         for matching in self.templates.all[id.index()].specializations.clone() {
             fitting.extend(
                 self.match_pattern(id, matching, values, span).map(|scope| (matching, scope)),
