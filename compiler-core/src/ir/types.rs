@@ -195,28 +195,47 @@ impl Types {
     }
 
     fn add(&mut self, ty: Type) -> TypeId {
-        self.opaque.push(match ty {
+        self.opaque.push(self.holds_resource(ty));
+        self.pointers.push(TypeId::VOID);
+        self.types.push(ty);
+        TypeId::new(self.types.len() - 1)
+    }
+
+    fn holds_resource(&self, ty: Type) -> bool {
+        match ty {
             Type::Handle(_) | Type::RayQuery => true,
             Type::Array(element, _) => self.is_opaque(element),
             Type::Struct(id) => {
                 self.structs[id.index()].members.iter().any(|member| self.is_opaque(member.ty))
             }
             _ => false,
-        });
-        self.pointers.push(TypeId::VOID);
-        self.types.push(ty);
-        TypeId::new(self.types.len() - 1)
+        }
     }
 
-    /// Whether it is or holds a handle or a ray query, as its members were when it was added.
+    /// Whether it is or holds a handle or a ray query.
     #[inline(always)]
     pub(crate) fn is_opaque(&self, id: TypeId) -> bool {
         self.opaque.as_slice()[id.index()]
     }
 
-    pub(crate) fn add_struct(&mut self, definition: Struct) -> TypeId {
-        self.structs.push(definition);
-        self.intern(Type::Struct(StructId::new(self.structs.len() - 1)))
+    /// Whether it is a handle, a ray query or an array of them, and so has no data of its own.
+    pub(crate) fn is_resource(&self, id: TypeId) -> bool {
+        matches!(self.get(self.without_arrays(id)), Type::Handle(_) | Type::RayQuery)
+    }
+
+    /// A struct may get its members after it is added, so that the addresses among them can name it.
+    pub(crate) fn set_members(&mut self, id: TypeId, members: Vec<Member>) {
+        if let ty @ Type::Struct(definition) = self.get(id) {
+            self.structs[definition.index()].members = members;
+            self.opaque[id.index()] = self.holds_resource(ty);
+        }
+    }
+
+    pub(crate) fn add_struct(&mut self, Struct { name, members }: Struct) -> TypeId {
+        self.structs.push(Struct { name, members: Vec::new() });
+        let id = self.intern(Type::Struct(StructId::new(self.structs.len() - 1)));
+        self.set_members(id, members);
+        id
     }
 
     /// The type of a composite's part; `index` matters only for structs. `void` for any other type.

@@ -45,7 +45,7 @@ struct Components<'a> {
     /// By value, the set of components that later instructions read. A scalar is read if any is.
     read: Vec<u8>,
     renamed: Vec<(Value, Value)>,
-    /// Whether a part of a construction has become undefined.
+    /// Whether an operand has become undefined.
     has_dropped: bool,
 }
 
@@ -83,8 +83,7 @@ impl Components<'_> {
         if !ty.is_scalar_or_vector() {
             return self.note_arguments(&inst, ALL);
         }
-        let (read, first) =
-            (self.read.as_slice()[inst.results.start as usize], inst.arguments.start as usize);
+        let read = self.read.as_slice()[inst.results.start as usize];
         match inst.op {
             Op::Extract(index) if read != 0 => self.note_arguments(&inst, 1 << (index & 3)),
             Op::Shuffle(lanes) => {
@@ -92,18 +91,33 @@ impl Components<'_> {
                     (0..4).filter(|at| read & 1 << at != 0).fold(0, |set, at| set | 1 << lanes[at]);
                 self.note_arguments(&inst, sources);
             }
-            Op::Insert(index) => {
-                let (vector, part) = (self.body.operands[first], self.body.operands[first + 1]);
-                self.note(vector, read & !(1 << index));
-                if read & 1 << index == 0 {
-                    self.renamed.push((Value(inst.results.start), vector));
-                } else {
-                    self.note(part, ALL);
-                }
-            }
+            Op::Insert(index) => self.insert(&inst, 1 << index, read),
             Op::Construct => self.construct(&inst, read),
             op if read == 0 && matches!(op.effect(self.module), Effect::Pure) => {}
             op => self.note_arguments(&inst, if is_componentwise(op, ty) { read } else { ALL }),
+        }
+    }
+
+    fn insert(&mut self, inst: &Inst, inserted: u8, read: u8) {
+        let first = inst.arguments.start as usize;
+        let (vector, part) = (self.body.operands[first], self.body.operands[first + 1]);
+        self.note(vector, read & !inserted);
+        if read & inserted == 0 {
+            return self.renamed.push((Value(inst.results.start), vector));
+        }
+        self.note(part, ALL);
+        // What gives a vector of which nothing is read must die, as its own operands may.
+        if read == inserted {
+            self.drop_operand(first);
+        }
+    }
+
+    fn drop_operand(&mut self, at: usize) {
+        let operand = self.body.operands[at];
+        if !operand.is_constant() {
+            let ty = self.body.ty(self.module, operand);
+            self.body.operands[at] = self.module.constant(ty, Constant::Undefined);
+            self.has_dropped = true;
         }
     }
 
@@ -115,10 +129,8 @@ impl Components<'_> {
             let part = self.body.operands[at];
             if read & 1 << lane != 0 {
                 self.note(part, ALL);
-            } else if !part.is_constant() && !is_splat {
-                let ty = self.body.ty(self.module, part);
-                self.body.operands[at] = self.module.constant(ty, Constant::Undefined);
-                self.has_dropped = true;
+            } else if !is_splat {
+                self.drop_operand(at);
             }
         }
     }

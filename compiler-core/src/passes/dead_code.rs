@@ -5,10 +5,13 @@
 //! `Unreachable` without arguments, so a plain scan of the arena sees only live code.
 
 use super::flow::{Flow, Way};
-use crate::ir::{BlockId, Body, Constant, ImageOp, InstId, Module, Op, Root, Run, TypeId, Value};
+use crate::ir::{
+    BlockId, Body, Constant, Global, ImageOp, InstId, Module, Op, Root, Run, TypeId, Value,
+};
 use crate::ops::Effect;
 
 pub(super) fn run(module: &mut Module) {
+    let has_shared_memory = module.globals.iter().any(|it| it.ordered || is_coherent(it));
     super::change_bodies(module, &mut |module, body| {
         if std::mem::replace(&mut body.is_swept, true) {
             return;
@@ -21,7 +24,7 @@ pub(super) fn run(module: &mut Module) {
             values: &mut vec![false; body.values.len()],
             wanted: Vec::new(),
             has_notes: false,
-            has_ordered_views: module.globals.iter().any(|global| global.ordered),
+            has_shared_memory,
         };
         live.mark_all(module);
         let (insts, values) = (live.insts, live.values);
@@ -42,7 +45,12 @@ struct Liveness<'a, 'l> {
     /// Values that are live, and may not be marked yet.
     wanted: Vec<Value>,
     has_notes: bool,
-    has_ordered_views: bool,
+    /// Whether any global is ordered or coherent.
+    has_shared_memory: bool,
+}
+
+fn is_coherent(global: &Global) -> bool {
+    global.has(spirv::Decoration::Coherent)
 }
 
 impl Liveness<'_, '_> {
@@ -69,10 +77,8 @@ impl Liveness<'_, '_> {
             Op::Store => {
                 !matches!(self.body.root(module, self.body.arguments(inst)[0]), Root::Variable(_))
             }
-            Op::Load | Op::Image(ImageOp::Load, _) if self.has_ordered_views => {
-                // The read orders this pixel among the others, whatever becomes of its value.
-                let root = self.body.root(module, self.body.arguments(inst)[0]);
-                matches!(root, Root::Global(global) if module.globals[global.index()].ordered)
+            Op::Load | Op::Image(ImageOp::Load, _) if self.has_shared_memory => {
+                self.is_synchronizing(module, id)
             }
             // What follows a loop without an exit must not be reached.
             Op::Loop(label, ..) => self.flow.terminators(label, Way::Exit).next().is_none(),
@@ -84,6 +90,17 @@ impl Liveness<'_, '_> {
             }
             op => !op.is_terminator() && matches!(op.effect(module), Effect::Write),
         }
+    }
+
+    /// Whether a read matters whatever becomes of its value: it orders this pixel among the others,
+    /// or its loop may be waiting for another thread.
+    fn is_synchronizing(&self, module: &Module, read: InstId) -> bool {
+        let source = self.body.arguments(self.body.inst(read))[0];
+        let Root::Global(global) = self.body.root(module, source) else { return false };
+        let global = &module.globals[global.index()];
+        let mut around = std::iter::successors(Some(read), |&inner| self.flow.parent(inner));
+        global.ordered
+            || is_coherent(global) && around.any(|id| matches!(self.body.inst(id).op, Op::Loop(..)))
     }
 
     fn mark_value(&mut self, value: Value) {

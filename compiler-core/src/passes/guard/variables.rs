@@ -56,7 +56,7 @@ impl Guard<'_> {
                 self.pass_references(b, function, callee, arguments);
                 return None;
             }
-            Op::ExtractDynamic if !b.module.types.is_opaque(visit.ty) => {
+            Op::ExtractDynamic if !b.module.types.is_resource(visit.ty) => {
                 let step = Step { ty: b.ty(arguments[0]), index: arguments[1], span: b.span };
                 vec![fixed_check(b, Verb::Read, step)?]
             }
@@ -75,7 +75,7 @@ impl Guard<'_> {
         let (root, steps) = path(b, pointer);
         let mut checks = Vec::new();
         if matches!(b.definition(root), Some((Op::Contents, _)))
-            || b.module.types.is_opaque(b.pointee(pointer))
+            || b.module.types.is_resource(b.pointee(pointer))
         {
             return checks;
         }

@@ -12,7 +12,7 @@ use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
 pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
     for argument in visit.arguments.iter_mut() {
         let ty = b.ty(*argument);
-        if b.is_undefined(*argument) && ty != TypeId::VOID && !b.module.types.is_opaque(ty) {
+        if b.is_undefined(*argument) && ty != TypeId::VOID && !b.module.types.is_resource(ty) {
             *argument = b.zero(ty);
         }
     }
@@ -26,14 +26,9 @@ pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
 
 fn clear(b: &mut Builder, pointer: Value) {
     let ty = b.pointee(pointer);
-    if !b.module.types.is_opaque(ty) {
+    if !b.module.types.is_resource(ty) {
         let zero = b.zero(ty);
         b.store(pointer, zero);
-    } else if let Type::Struct(_) = b.module.types.get(ty) {
-        for member in 0..b.module.types.part_count(ty).unwrap_or(0) {
-            let member = b.member(pointer, member);
-            clear(b, member);
-        }
     }
 }
 

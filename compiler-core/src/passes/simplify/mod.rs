@@ -9,6 +9,7 @@ mod branches;
 mod loops;
 mod places;
 mod plan;
+mod reach;
 mod select;
 mod shapes;
 mod slots;
@@ -26,6 +27,7 @@ use crate::source::Span;
 use loops::Loop;
 use places::{Place, is_place};
 use plan::{Plan, Planner, Storage, Variables};
+use reach::{Reach, Reacher};
 use shapes::Shapes;
 use slots::Slots;
 use targets::Target;
@@ -59,13 +61,16 @@ pub(super) fn run(
     }
     let (plans, globals) = planner.finish();
     let mut may_improve = false;
+    let mut reacher = Reacher::new(module, &bodies, &plans);
+    let mut constants: Vec<Value> = (0..module.constants.len()).map(Value::constant).collect();
     for root in roots {
-        let calls_before = module.calls.len();
-        let mut walk = Walk::new(module, &bodies, &plans, root, &mut shapes, diagnostics);
+        let (calls_before, reach) = (module.calls.len(), reacher.reach(module, root));
+        let mut walk =
+            Walk::new(module, &bodies, &plans, root, &mut constants, &mut shapes, diagnostics);
         (walk.optimizes, walk.unrolling) = (options.optimize, unrolling);
         // A guarded store may be dropped, and a guarded load must be reported.
         walk.b.tracks_memory = options.optimize && !options.is_guarded();
-        let mut body = walk.function(&globals)?;
+        let mut body = walk.function(&reach, &globals)?;
         // The plan cannot know which indices inlining and unrolling make constant.
         let has_expanded = walk.has_unrolled || walk.b.module.calls.len() > calls_before;
         may_improve |= walk.may_improve || walk.has_memory && has_expanded;
@@ -108,7 +113,7 @@ struct Walk<'a> {
     /// The new value or place for each old value of each function that is being visited.
     values: Vec<Value>,
     /// Likewise for the old constants, of which the private globals become places.
-    constants: Vec<Value>,
+    constants: &'a mut [Value],
     /// The target for each old label of each function that is being visited.
     labels: Vec<usize>,
     slots: Slots,
@@ -140,12 +145,13 @@ impl<'a> Walk<'a> {
         bodies: &'a [Body],
         plans: &'a [Plan],
         function: FunctionId,
+        constants: &'a mut [Value],
         shapes: &'a mut Shapes,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
         let (body, plan) = (&bodies[function.index()], &plans[function.index()]);
         Self {
-            constants: (0..module.constants.len()).map(Value::constant).collect(),
+            constants,
             b: Builder::new(module),
             bodies,
             plans,
@@ -180,15 +186,14 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn function(&mut self, globals: &Variables) -> Result<Body> {
+    fn function(&mut self, reach: &Reach, globals: &Variables) -> Result<Body> {
         let parameters = self.frame.body.block(BlockId::ENTRY).parameters;
         let values = self.b.start(&self.frame.body.types(parameters));
         self.values[parameters.range()].copy_from_slice(&values);
-        self.b.reserve(self.bodies.iter().map(|body| body.insts.len()).sum());
-        for index in 0..self.constants.len() {
-            let pointer = Value::constant(index);
-            if let Some(Constant::Global(global)) = self.b.module.as_constant(pointer)
-                && plan::is_private(self.b.module, pointer)
+        self.b.reserve(reach.insts);
+        for &pointer in &reach.privates {
+            if let Some(index) = pointer.as_constant()
+                && let Constant::Global(global) = self.b.module.constants[index].1
             {
                 let global = &self.b.module.globals[global.index()];
                 (self.b.span, self.b.flags.precise) = (global.span, global.precise);
@@ -203,7 +208,7 @@ impl<'a> Walk<'a> {
     #[inline(always)]
     fn value(&self, old: Value) -> Value {
         match old.as_constant() {
-            Some(index) => self.constants.as_slice()[index],
+            Some(index) => self.constants[index],
             None => self.values.as_slice()[self.frame.values + old.index()],
         }
     }

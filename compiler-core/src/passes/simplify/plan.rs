@@ -66,6 +66,7 @@ pub(super) struct Plan {
     pub returns_early: bool,
     /// Whether it may get a dead end: one of the thread, or one that is never reached.
     is_complex: bool,
+    pub callees: Vec<FunctionId>,
     /// The memory that it may write.
     written: Spaces,
     /// Its uses of private globals, and its calls of functions that have any.
@@ -351,6 +352,7 @@ impl<'a> Planner<'a> {
 
     fn call(&mut self, survey: &mut Survey, callee: FunctionId, inst: &Inst) -> Result<()> {
         self.plan(callee)?;
+        survey.plan.callees.push(callee);
         let Some(plan) = &self.plans[callee.index()] else { return Ok(()) };
         let first_parameter = self.bodies[callee.index()].block(BlockId::ENTRY).parameters.start;
         survey.plan.is_complex |= plan.is_complex;
