@@ -91,15 +91,25 @@ impl<'a> Program<'a> {
 /// A tree of Rust modules: programs, and the headers that they share.
 ///
 /// ```
+/// use compiler_core::{Files, compile};
 /// use shader_bindgen::{Bindings, Options, Program, Spirv};
 ///
-/// fn bindings(compiled: &compiler_core::Compiled, options: &Options) -> String {
-///     let mut program = Program::new(&["blur"], options);
-///     for module in &compiled.modules {
-///         program.add(&module.interface, Spirv::Words(&module.words));
+/// struct Text(&'static str);
+///
+/// impl Files for Text {
+///     fn read(&self, _: &std::path::Path) -> std::io::Result<Vec<u8>> {
+///         Ok(self.0.into())
 ///     }
-///     Bindings::new().program(program).generate().unwrap()
 /// }
+///
+/// let (source, options) = (Text("[numthreads(8, 1, 1)] void main() {}"), Options::default());
+/// let compiled = compile("idle.hlsl".as_ref(), &options.for_compiler(), &source).unwrap();
+/// let mut program = Program::new(&["idle"], &options);
+/// for module in &compiled.modules {
+///     program.add(&module.interface, Spirv::Words(&module.words));
+/// }
+/// let rust = Bindings::new().program(program).generate().unwrap();
+/// assert!(rust.contains("pub const WORKGROUP_SIZE: [u32; 3] = [8, 1, 1];"));
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Bindings<'a> {

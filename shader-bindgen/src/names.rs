@@ -2,9 +2,7 @@
 //!
 //! Invariant: any text at all gives a valid ASCII identifier that shadows no primitive type.
 
-use std::fmt::Write;
-
-/// Words that need `r#`.
+/// Words that need `r#`, sorted.
 const KEYWORDS: &[&str] = &[
     "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "do", "dyn",
     "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let",
@@ -13,32 +11,44 @@ const KEYWORDS: &[&str] = &[
     "virtual", "where", "while", "yield",
 ];
 
-/// Words that `r#` does not help: they get an underscore after them.
+/// Words that `r#` does not help, sorted. They get an underscore after them.
 const RESERVED: &[&str] = &[
-    "Self", "self", "super", "crate", "bool", "str", "usize", "u8", "u16", "u32", "u64", "i8",
-    "i16", "i32", "i64", "f32", "f64",
+    "Self", "bool", "crate", "f32", "f64", "i16", "i32", "i64", "i8", "self", "str", "super",
+    "u16", "u32", "u64", "u8", "usize",
 ];
+
+/// What a name without letters and digits becomes.
+const UNNAMED: &str = "unnamed";
 
 /// The name of a field or module: `linearClamp` gives `linear_clamp`, and `type` gives `r#type`.
 pub fn snake_name(name: &str) -> String {
-    escape(words(name).join("_").to_ascii_lowercase())
+    let mut words = joined(name, true);
+    words.make_ascii_lowercase();
+    escape(words)
 }
 
 /// The name of a constant: `maxLights` gives `MAX_LIGHTS`.
 pub fn constant_name(name: &str) -> String {
-    escape(words(name).join("_").to_ascii_uppercase())
+    escape(joined(name, true).to_ascii_uppercase())
 }
 
 /// The name of a type, which keeps its case: `$Globals` gives `Globals`, and `Pair<int, 2>` gives
 /// `Pair_int_2`.
 pub fn type_name(name: &str) -> String {
-    escape(parts(name).join("_"))
+    escape(joined(name, false))
+}
+
+/// The parameter for a field. A constant of the same name would make it a pattern, and one whose
+/// name has no letter can be spelt as the field is.
+pub(crate) fn parameter_name(field: &str) -> String {
+    let has_no_letter = field.starts_with('_') || field == UNNAMED;
+    if has_no_letter { format!("{field}_") } else { field.into() }
 }
 
 /// A name in `UpperCamelCase`, to be joined with another.
 pub(crate) fn camel_name(name: &str) -> String {
     let mut camel = String::new();
-    for word in words(bare(name)) {
+    for word in joined(bare(name), true).split_terminator('_') {
         camel.push_str(&word[..1].to_ascii_uppercase());
         camel.push_str(&word[1..].to_ascii_lowercase());
     }
@@ -64,44 +74,51 @@ pub(crate) fn split_namespaces(name: &str) -> (Vec<&str>, &str) {
     }
 }
 
-/// The runs of letters and digits. One that is not ASCII is spelt by its number.
-fn parts(name: &str) -> Vec<String> {
-    let runs = name.split(|c: char| !c.is_alphanumeric()).filter(|run| !run.is_empty());
-    runs.map(|run| {
-        let mut part = String::new();
-        for c in run.chars() {
-            let _ = if c.is_ascii() { part.write_char(c) } else { write!(part, "u{:x}", c as u32) };
+/// The runs of letters and digits, joined by `_`. With `by_case`, they are split again where their
+/// case changes: `RWTex2DArray` gives `RW_Tex2D_Array`.
+fn joined(name: &str, by_case: bool) -> String {
+    if !name.is_ascii() {
+        return joined(&to_ascii(name), by_case);
+    }
+    // A plain loop, because every use of a name comes here, and cargo does not optimize this crate.
+    let (bytes, mut out) = (name.as_bytes(), String::with_capacity(name.len() + 4));
+    let (mut at, mut is_word_start) = (0, false);
+    while at < bytes.len() {
+        let byte = bytes[at];
+        at += 1;
+        if !matches!(byte, b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z') {
+            is_word_start = true;
+            continue;
         }
-        part
-    })
-    .collect()
+        if by_case && at > 1 && byte.is_ascii_uppercase() {
+            is_word_start |= bytes[at - 2].is_ascii_lowercase()
+                || bytes.get(at).is_some_and(u8::is_ascii_lowercase);
+        }
+        if is_word_start && !out.is_empty() {
+            out.push('_');
+        }
+        out.push(byte as char);
+        is_word_start = false;
+    }
+    out
 }
 
-/// The parts, split again where their case changes: `RWTex2DArray` is `RW`, `Tex2D`, `Array`.
-fn words(name: &str) -> Vec<String> {
-    let mut words = Vec::new();
-    for part in parts(name) {
-        let bytes = part.as_bytes();
-        let mut start = 0;
-        for at in 1..bytes.len() {
-            let before_lower = bytes.get(at + 1).is_some_and(u8::is_ascii_lowercase);
-            let after_lower = bytes[at - 1].is_ascii_lowercase();
-            if bytes[at].is_ascii_uppercase() && (after_lower || before_lower) {
-                words.push(part[start..at].to_owned());
-                start = at;
-            }
-        }
-        words.push(part[start..].to_owned());
-    }
-    words
+/// The name with each letter that is not ASCII spelt by its number.
+fn to_ascii(name: &str) -> String {
+    let spell = |c: char| match c {
+        _ if c.is_ascii() => c.to_string(),
+        _ if c.is_alphanumeric() => format!("u{:x}", c as u32),
+        _ => " ".into(),
+    };
+    name.chars().map(spell).collect()
 }
 
 fn escape(name: String) -> String {
     match name.as_bytes().first() {
-        None => "unnamed".into(),
+        None => UNNAMED.into(),
         Some(b'0'..=b'9') => format!("_{name}"),
-        Some(_) if KEYWORDS.contains(&name.as_str()) => format!("r#{name}"),
-        Some(_) if RESERVED.contains(&name.as_str()) => format!("{name}_"),
+        Some(_) if KEYWORDS.binary_search(&name.as_str()).is_ok() => format!("r#{name}"),
+        Some(_) if RESERVED.binary_search(&name.as_str()).is_ok() => format!("{name}_"),
         Some(_) => name,
     }
 }
@@ -128,6 +145,11 @@ mod tests {
         ] {
             assert_eq!(snake_name(hlsl), rust);
         }
+    }
+
+    #[test]
+    fn the_tables_are_sorted() {
+        assert!(KEYWORDS.is_sorted() && RESERVED.is_sorted());
     }
 
     #[test]

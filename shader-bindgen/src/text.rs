@@ -1,20 +1,29 @@
 //! Comments and literals.
 //!
 //! Invariant: text from a shader stays text, for rustc and for rustdoc.
+//!
+//! All generated text passes through here on one thread and without optimization, so the loops over
+//! its bytes are plain ones.
 
 use std::fmt::Write;
+
+/// The deepest indentation.
+const MARGIN: &str = "                                                                ";
 
 /// Appends a line of Rust source to a `String`.
 macro_rules! emit {
     ($code:expr, $($format:tt)*) => {{
-        $code.push_str(&format!($($format)*));
-        $code.push('\n');
+        use std::fmt::Write as _;
+        let _ = writeln!($code, $($format)*);
     }};
 }
 pub(crate) use emit;
 
 /// `///` lines that show `text` as it is: only `` `code` `` within a line is read as Markdown.
 pub fn doc_comment(text: &str) -> String {
+    if is_plain(text.as_bytes()) {
+        return format!("/// {text}\n");
+    }
     let mut comment = String::new();
     for line in text.trim().lines() {
         let line: String = line.chars().map(|c| if is_visible(c) { c } else { ' ' }).collect();
@@ -24,6 +33,24 @@ pub fn doc_comment(text: &str) -> String {
         comment.push('\n');
     }
     comment
+}
+
+/// Whether it is a line that needs no change, as most are.
+fn is_plain(text: &[u8]) -> bool {
+    let (mut at, mut in_span) = (0, false);
+    while at < text.len() {
+        match text[at] {
+            b'A'..=b'Z' | b'a'..=b'z' => {}
+            _ if at == 0 => return false,
+            b'`' if text[at - 1] != b'`' => in_span = !in_span,
+            b'_' if in_span => {}
+            b' ' if at + 1 < text.len() => {}
+            b'0'..=b'9' | b'.' | b',' | b'\'' | b'-' | b'/' | b'(' | b')' => {}
+            _ => return false,
+        }
+        at += 1;
+    }
+    at > 0 && !in_span
 }
 
 /// The shader's comment as documentation, or `fallback` where it has none.
@@ -70,40 +97,64 @@ pub fn spirv_expression(words: &[u32]) -> String {
 /// The words as a little-endian byte string, which costs rustc far less than an array of numbers.
 pub(crate) fn byte_string(words: &[u32]) -> String {
     const DIGITS: &[u8; 16] = b"0123456789abcdef";
-    let mut literal = Vec::with_capacity(words.len() * 16 + 3);
-    literal.extend_from_slice(b"b\"");
+    let mut buffer = vec![0; words.len() * 16];
+    let (text, mut end) = (buffer.as_mut_slice(), 0);
     for word in words {
-        for byte in word.to_le_bytes() {
+        let mut shift = 0;
+        while shift < 32 {
+            let byte = (*word >> shift) as u8;
             match byte {
-                0 => literal.extend_from_slice(b"\\0"),
-                b'A'..=b'Z' | b'a'..=b'z' => literal.push(byte),
+                0 => (text[end], text[end + 1], end) = (b'\\', b'0', end + 2),
+                b'A'..=b'Z' | b'a'..=b'z' => (text[end], end) = (byte, end + 1),
                 _ => {
-                    let (high, low) = (DIGITS[byte as usize >> 4], DIGITS[byte as usize & 15]);
-                    literal.extend_from_slice(&[b'\\', b'x', high, low]);
+                    (text[end], text[end + 1]) = (b'\\', b'x');
+                    text[end + 2] = DIGITS[byte as usize >> 4];
+                    text[end + 3] = DIGITS[byte as usize & 15];
+                    end += 4;
                 }
             }
+            shift += 8;
         }
     }
-    literal.push(b'"');
-    String::from_utf8_lossy(&literal).into_owned()
+    format!("b\"{}\"", str::from_utf8(&text[..end]).unwrap_or_default())
 }
 
 /// Appends `source`, indented by its brackets: a line that ends in one opens a level.
 pub(crate) fn indent(source: &str, mut depth: usize, out: &mut String) {
-    let mut follows_gap = false;
-    for line in source.lines().map(str::trim) {
-        if std::mem::replace(&mut follows_gap, line.is_empty()) && line.is_empty() {
+    let (bytes, mut next, mut follows_gap) = (source.as_bytes(), 0, false);
+    while next < bytes.len() {
+        let (start, end) = trimmed_line(bytes, &mut next);
+        if start == end {
+            out.push_str(if follows_gap { "" } else { "\n" });
+            follows_gap = true;
             continue;
         }
-        if line.starts_with(['}', ']', ')']) {
+        follows_gap = false;
+        if matches!(bytes[start], b'}' | b']' | b')') {
             depth = depth.saturating_sub(1);
         }
-        let width = if line.is_empty() { 0 } else { depth * 4 };
-        let _ = writeln!(out, "{:width$}{line}", "");
-        if line.ends_with(['{', '[', '(']) && !line.starts_with("//") {
+        let _ = writeln!(out, "{}{}", &MARGIN[..MARGIN.len().min(4 * depth)], &source[start..end]);
+        if matches!(bytes[end - 1], b'{' | b'[' | b'(') && bytes[start] != b'/' {
             depth += 1;
         }
     }
+}
+
+/// Where the text of the line at `next` starts and ends. Moves `next` to the line after it.
+fn trimmed_line(bytes: &[u8], next: &mut usize) -> (usize, usize) {
+    let (mut start, length) = (*next, bytes.len());
+    while start < length && matches!(bytes[start], b' ' | b'\t' | b'\r') {
+        start += 1;
+    }
+    let mut end = start;
+    while end < length && bytes[end] != b'\n' {
+        end += 1;
+    }
+    *next = end + 1;
+    while end > start && matches!(bytes[end - 1], b' ' | b'\t' | b'\r') {
+        end -= 1;
+    }
+    (start, end)
 }
 
 #[cfg(test)]
@@ -118,6 +169,18 @@ mod tests {
         );
         assert_eq!(doc_comment("a\n\n    b\n~~~"), "/// a\n///\n/// b\n/// \\~\\~\\~\n");
         assert_eq!(doc_comment("-     a\n1.     b"), "/// \\-     a\n/// 1\\.     b\n");
+    }
+
+    #[test]
+    fn a_plain_line_is_one_that_escaping_would_not_change() {
+        let alphabet = ["a", "1", " ", "`", "_", ".", "-", ")", "/", ":", "*"];
+        let digit = |number: usize, place| alphabet[number / 11_usize.pow(place) % 11];
+        for number in 0..11_usize.pow(5) {
+            let line: String = (0..5).map(|place| digit(number, place)).collect();
+            if is_plain(line.as_bytes()) {
+                assert_eq!(doc_comment(&line), doc_comment(&format!("{line}\n")));
+            }
+        }
     }
 
     #[test]

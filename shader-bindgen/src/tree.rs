@@ -56,6 +56,15 @@ impl Scope {
         let names = [first, &owner].into_iter().filter_map(|it| it.split('`').nth(1));
         Err(names.fold(error, Error::about))
     }
+
+    /// Fails if one of the names that are generated in a module is taken, as it can be by a member
+    /// of a namespace that has the module's name.
+    pub(crate) fn check_free(&mut self, generated: &[&str]) -> Result<()> {
+        match self.0.keys().find(|name| generated.contains(&name.as_str())).cloned() {
+            Some(name) => self.claim(&name, "a generated item".into()),
+            None => Ok(()),
+        }
+    }
 }
 
 /// A Rust module.

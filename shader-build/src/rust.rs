@@ -7,7 +7,7 @@ use crate::error::{Messages, Result};
 use crate::output;
 use crate::permutation::{self, KEY};
 use crate::plan::{Planned, Roots, rust_path};
-use crate::sources::{Recorder, Sources, hash};
+use crate::sources::{Recorder, Sources};
 use crate::types;
 use shader_bindgen::{Bindings, Program, Spirv, type_name};
 use std::collections::{BTreeMap, BTreeSet};
@@ -63,7 +63,7 @@ pub(crate) fn generate<'a>(
         program.doc(&format!("The shaders of {}.", planned.files()));
         for (unit, outcome) in planned.compiled() {
             for shader in &outcome.shaders {
-                let file = format!("{:016x}.spv", hash(&shader.spirv.0));
+                let file = format!("{:016x}.spv", shader.hash);
                 program.add(&shader.interface, Spirv::File(place.expression(&file)));
                 modules.insert(file, &*shader.spirv.0);
             }

@@ -2,7 +2,7 @@
 //!
 //! Invariant: an [`Outcome`] depends only on its [`Unit`] and on the observations that it holds.
 
-use crate::sources::{Observation, Question, Recorder, Sources};
+use crate::sources::{Observation, Question, Recorder, Sources, hash};
 use compiler_core::stored::{Reader, Stored, Writer};
 use compiler_core::{Files, Interface, Message, Options, Severity, stored_structs};
 use shader_bindgen::__private::without_panics;
@@ -24,6 +24,8 @@ pub(crate) struct Spirv(pub Vec<u8>);
 #[derive(Clone, Debug)]
 pub(crate) struct Shader {
     pub spirv: Spirv,
+    /// Of the SPIR-V.
+    pub hash: u64,
     pub interface: Interface,
 }
 
@@ -54,7 +56,7 @@ pub(crate) struct Built {
 
 stored_structs! {
     Unit { path, options, permutation, note }
-    Shader { spirv, interface }
+    Shader { spirv, hash, interface }
     Outcome { observations, shaders, errors, warnings }
     Recipe { module, is_explicit, units }
     Built { unit, observations, interfaces }
@@ -72,11 +74,9 @@ impl Stored for Spirv {
 
 impl Shader {
     fn new(words: &[u32], interface: Interface) -> Self {
-        let mut bytes = Vec::with_capacity(4 * words.len());
-        for word in words {
-            bytes.extend_from_slice(&word.to_le_bytes());
-        }
-        Self { spirv: Spirv(bytes), interface }
+        let bytes =
+            words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened();
+        Self { hash: hash(&bytes), spirv: Spirv(bytes), interface }
     }
 }
 

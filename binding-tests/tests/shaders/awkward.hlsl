@@ -31,6 +31,11 @@ namespace core { namespace mem {
 
 template <typename T, int N> struct Pair { T first[N]; };
 
+// Constants that are spelt as these fields are.
+static const int _1 = 1, _ = 2;
+struct Numbered { float _1; uint __ : 4; };
+StructuredBuffer<Numbered> numbered;
+
 static const int requirements = -2147483647 - 1;
 static const mode fallback = type;
 static const half3 tiny = half3(1, 0.5, 6e-8);

@@ -1,4 +1,6 @@
 //! The tables that give records their meaning. Generated code holds them as `CHECKS`.
+//!
+//! Invariant: a site's place in its [`Sites`] is the number that its records carry.
 
 use crate::Stage;
 

@@ -52,6 +52,9 @@ pub(crate) struct Content {
 }
 
 impl Set {
+    /// The constants that its module has besides those of its bindings.
+    pub(crate) const RESERVED: &[&str] = &["BINDINGS", "SET", "LAYOUT_ENTRIES"];
+
     pub(crate) fn module(&self) -> String {
         format!("set{}", self.number)
     }
@@ -178,7 +181,7 @@ fn describe(joined: Joined, is_mixed: bool, collector: &mut Collector) -> Result
     let name = if is_mixed { format!("{name}_{kind}") } else { name.into() };
     Ok(Descriptor {
         field: snake_name(&name),
-        constant: unreserved(constant_name(&name), &["BINDINGS", "SET", "LAYOUT_ENTRIES"]),
+        constant: unreserved(constant_name(&name), Set::RESERVED),
         is_dynamic: listed(List::DynamicOffsets, &["UniformBuffer", "StorageBuffer"]),
         is_unfilterable: listed(List::Unfilterable, &["SampledImage", "Sampler"]),
         binding,

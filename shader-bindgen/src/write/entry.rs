@@ -14,6 +14,21 @@ use compiler_core::Stage;
 use compiler_core::interface::{EntryPoint, Interface, StageVariable};
 use std::collections::BTreeSet;
 
+/// The constants that the module may have.
+const CONSTANTS: &[&str] = &[
+    "CAPABILITIES",
+    "EXTENSIONS",
+    "INPUTS",
+    "MODULES",
+    "NAME",
+    "OUTPUTS",
+    "SPIRV",
+    "SPIRV_BYTES",
+    "STAGE",
+    "VERTEX_BUFFERS",
+    "WORKGROUP_SIZE",
+];
+
 impl Writer<'_> {
     /// `modules` has the static that holds each of the program's shaders.
     pub(super) fn entry(
@@ -59,6 +74,7 @@ impl Writer<'_> {
 
         let module =
             self.root.claim_module(&path, format!("the {} shader `{name}`", stage.name()))?;
+        module.values.check_free(CONSTANTS)?;
         module.doc = doc_or(doc, &format!("The {} shader `{name}`.", stage.name()));
         module.code += &code;
         Ok(())

@@ -29,6 +29,8 @@ impl Writer<'_> {
         let path = child_path(home, &name);
         let speller = self.speller(home, &path);
         let module = self.root.claim_module(&path, owner)?;
+        module.types.check_free(&["Resources", "DescriptorTable"])?;
+        module.values.check_free(Set::RESERVED)?;
         module.doc = doc_comment(&format!("Descriptor set {}.", set.number));
         emit!(module.code, "/// The set's number.\npub const SET: u32 = {};", set.number);
         for descriptor in &set.descriptors {

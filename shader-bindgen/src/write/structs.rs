@@ -4,7 +4,7 @@
 
 use super::{PRIVATE, init_name};
 use crate::error::Result;
-use crate::names::{bare, constant_name, snake_name, unreserved};
+use crate::names::{bare, constant_name, parameter_name, snake_name, unreserved};
 use crate::number::Number;
 use crate::text::{doc_or, emit};
 use crate::tree::Scope;
@@ -157,11 +157,12 @@ fn literal(parts: &[Part], value: &dyn Fn(&Field) -> String) -> String {
 }
 
 fn constructor(code: &mut String, arguments: &[Argument], parts: &[Part], speller: Speller) {
+    let parameter = |hlsl: &str| parameter_name(&snake_name(hlsl));
     let body = literal(parts, &|field| {
         if field.bits.is_empty() {
-            return speller.store(&field.ty, &snake_name(&field.name));
+            return speller.store(&field.ty, &parameter(&field.name));
         }
-        let placed = field.bits.iter().map(|bits| placed_bits(bits, &snake_name(&bits.name)));
+        let placed = field.bits.iter().map(|bits| placed_bits(bits, &parameter(&bits.name)));
         either(&placed.collect::<Vec<_>>())
     });
     let converts_at_run_time = |part: &Part| match part {
@@ -170,7 +171,7 @@ fn constructor(code: &mut String, arguments: &[Argument], parts: &[Part], spelle
     };
     let qualifier = if parts.iter().any(converts_at_run_time) { "" } else { "const " };
     let list: Vec<_> =
-        arguments.iter().map(|Argument { name, ty, .. }| format!("{name}: {ty}")).collect();
+        arguments.iter().map(|it| format!("{}: {}", parameter_name(&it.name), it.ty)).collect();
     emit!(code, "/// Takes the fields in the shader's order.\n#[inline]\n#[must_use]");
     emit!(code, "pub {qualifier}fn new({}) -> Self {{\n{body}\n}}", list.join(", "));
 }
