@@ -7,12 +7,10 @@ use super::{Id, Writer};
 use crate::MatrixOrder;
 use crate::handle::handles;
 use crate::hash::HashMap;
-use crate::ir::{SpirvOperand, SpirvType, StructId, Type, TypeId};
+use crate::ir::{SpirvOperand, SpirvType, Type, TypeId};
 use crate::layout::memory::{Memory, MemoryId};
 use crate::ops::ScalarType;
 use spirv::{Capability, Decoration, Op, StorageClass};
-
-const MAX_MEMBERS: usize = 16383;
 
 handles! {
     FormId;
@@ -66,15 +64,18 @@ impl Holds {
         self.0 & any_of.0 != 0
     }
 
-    const fn with(self, more: Self) -> Self {
+    pub(super) const fn with(self, more: Self) -> Self {
         Self(self.0 | more.0)
     }
 }
 
-/// What a laid-out struct is used as.
+/// What a laid-out type is used as.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Role {
     Part,
+    /// A part that ends with a matrix, in the padding of whose last row the next member starts.
+    /// Only Direct3D's registers do this, and SPIR-V allows it only after an array.
+    Crowded,
     /// All that a buffer holds. What is not a struct is wrapped in one.
     Block {
         decoration: Decoration,
@@ -136,6 +137,13 @@ impl Forms {
 
     pub(super) fn repeated(&mut self, id: Id, ty: TypeId, part: FormId, stride: u32) -> FormId {
         self.add(Form { id, ty, shape: Shape::Repeated { part, stride }, ..self.get(part) })
+    }
+
+    /// Adds a struct, whose shape is yet to be filled in.
+    pub(super) fn structure(&mut self, whole: Form, members: &[(FormId, u32)]) -> FormId {
+        let shape = Shape::Struct(self.members.len() as u32);
+        self.members.extend_from_slice(members);
+        self.add(Form { shape, ..whole })
     }
 
     fn mark_reshaped(&mut self, id: FormId) -> FormId {
@@ -318,9 +326,9 @@ impl Writer<'_> {
             (Type::Struct(definition), Memory::Struct(slots)) => {
                 self.declare_struct(ty, definition, Some(slots), role)
             }
-            _ if role != Role::Part => self.declare_wrapper(ty, memory, role),
+            _ if matches!(role, Role::Block { .. }) => self.declare_wrapper(ty, memory, role),
             (Type::Array(element, length), &Memory::Array { stride, element: inner }) => {
-                let part = self.laid_out(element, inner, Role::Part);
+                let part = self.laid_out(element, inner, role);
                 self.declare_array(ty, part, length, Some(stride))
             }
             (Type::Vector(scalar, count), &Memory::Spread { stride }) => {
@@ -332,6 +340,13 @@ impl Writer<'_> {
                 if !scalar.is_float() =>
             {
                 self.declare_integer_matrix(ty, (scalar, rows, columns), stride, order)
+            }
+            (Type::Matrix(scalar, rows, columns), &Memory::Matrix { stride, .. })
+                if role == Role::Crowded =>
+            {
+                let row = self.logical(TypeId::vector(scalar, columns));
+                let form = self.declare_array(ty, row, Some(rows.into()), Some(stride));
+                self.forms.mark_reshaped(form)
             }
             _ => self.stored_lanes(ty),
         };
@@ -365,87 +380,5 @@ impl Writer<'_> {
         let form = self.declare_array(ty, column, Some(columns.into()), Some(stride));
         self.forms.list[form.index()].shape = Shape::Columns { column, stride };
         self.forms.mark_reshaped(form)
-    }
-
-    fn declare_struct(
-        &mut self,
-        ty: TypeId,
-        definition: StructId,
-        slots: Option<&[(u32, MemoryId)]>,
-        role: Role,
-    ) -> FormId {
-        let definition = &self.module.types.structs[definition.index()];
-        self.within_limit(definition.members.len(), MAX_MEMBERS, "members in one struct");
-        let mut members = Vec::with_capacity(definition.members.len());
-        for (index, member) in definition.members.iter().enumerate() {
-            members.push(match slots {
-                Some(slots) => {
-                    (self.laid_out(member.ty, slots[index].1, Role::Part), slots[index].0)
-                }
-                None => (self.logical(member.ty), 0),
-            });
-        }
-        let form = self.struct_of(ty, &members, role);
-        let id = self.forms.get(form).id;
-        self.name(id, &definition.name);
-        for (index, member) in definition.members.iter().enumerate() {
-            self.name_member(id, index as u32, &member.name);
-            if let Some(slots) = slots {
-                self.place_member(id, index as u32, member.ty, slots[index]);
-            }
-            let left_out = slots.map(|_| Decoration::Offset);
-            self.apply_all(id, Some(index as u32), &member.decorations, left_out);
-        }
-        form
-    }
-
-    fn declare_wrapper(&mut self, ty: TypeId, memory: MemoryId, role: Role) -> FormId {
-        let content = self.laid_out(ty, memory, Role::Part);
-        let form = self.struct_of(TypeId::VOID, &[(content, 0)], role);
-        self.place_member(self.forms.get(form).id, 0, ty, (0, memory));
-        form
-    }
-
-    fn struct_of(&mut self, ty: TypeId, members: &[(FormId, u32)], role: Role) -> FormId {
-        let (mut holds, mut scalar_size, mut weight, mut ids) =
-            (Holds::default(), 1, 1u32, Vec::new());
-        for &(member, _) in members {
-            let member = self.forms.get(member);
-            holds = holds.with(member.holds);
-            scalar_size = scalar_size.max(member.scalar_size);
-            weight = weight.saturating_add(member.weight);
-            ids.push(member.id);
-        }
-        let id = self.declare_type(Op::TypeStruct, &ids);
-        if let Role::Block { decoration, read_only } = role {
-            self.decorate(id, decoration, &[]);
-            for member in 0..if read_only { ids.len() as u32 } else { 0 } {
-                self.decorate_member(id, member, Decoration::NonWritable, &[]);
-            }
-        }
-        let shape = Shape::Struct(self.forms.members.len() as u32);
-        self.forms.members.extend_from_slice(members);
-        self.forms.add(Form { id, ty, shape, holds, scalar_size, weight })
-    }
-
-    fn place_member(&mut self, id: Id, member: u32, mut ty: TypeId, slot: (u32, MemoryId)) {
-        self.decorate_member(id, member, Decoration::Offset, &[slot.0]);
-        let mut memory = self.module.memories.get(slot.1);
-        while let Memory::Array { element, .. } = memory {
-            memory = self.module.memories.get(*element);
-            ty = self.module.types.part(ty, 0);
-        }
-        if let (Type::Matrix(scalar, ..), &Memory::Matrix { stride, order }) =
-            (self.module.types.get(ty), memory)
-            && scalar.is_float()
-        {
-            // HLSL's rows are SPIR-V's columns.
-            let major = match order {
-                MatrixOrder::ColumnMajor => Decoration::RowMajor,
-                MatrixOrder::RowMajor => Decoration::ColMajor,
-            };
-            self.decorate_member(id, member, Decoration::MatrixStride, &[stride]);
-            self.decorate_member(id, member, major, &[]);
-        }
     }
 }

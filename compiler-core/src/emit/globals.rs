@@ -136,6 +136,13 @@ impl Writer<'_> {
             (None, Some(memory)) => (self.laid_out(global.ty, memory, role), 0),
             (None, None) => (self.logical(global.ty), 0),
         };
+        if self.forms.get(form).holds.has(Holds::HANDLE) && storage != StorageClass::UniformConstant
+        {
+            self.fail(format!(
+                "`{}` holds a resource, which cannot be stored in memory",
+                global.name
+            ));
+        }
         self.define_addresses();
         self.require_for_storage(global.storage, form);
         let pointer = self.pointer_type(storage, self.forms.get(form).id);

@@ -42,14 +42,27 @@ impl Writer<'_> {
         if self.vulkan_memory_model && matches!(op, Op::ControlBarrier | Op::MemoryBarrier) {
             self.adapt_barrier(arguments, &mut operands);
         }
-        if op == Op::SetMeshOutputsEXT {
-            self.check_mesh_counts(arguments);
+        match op {
+            Op::SetMeshOutputsEXT => self.check_mesh_counts(arguments),
+            Op::TraceRayKHR => self.check_ray_flags(arguments[1]),
+            Op::RayQueryInitializeKHR => self.check_ray_flags(arguments[2]),
+            _ => {}
         }
         let id = self.numbered(number, inst, &operands);
         if number >= Op::VectorTimesScalar as u32 && number <= Op::Dot as u32 {
             self.keep_precise(inst, id);
         }
         id
+    }
+
+    fn check_ray_flags(&mut self, flags: Value) {
+        let forces_states =
+            |bits| bits as u32 & spirv::RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT.bits() != 0;
+        if self.as_scalar(flags).is_some_and(forces_states)
+            && !self.required.has(Capability::RayTracingOpacityMicromapEXT)
+        {
+            self.fail("the ray flag 0x400 is for opacity micromaps, which are not supported");
+        }
     }
 
     /// A barrier's last two operands are its memory scope and semantics.

@@ -24,6 +24,7 @@ mod reform;
 mod requirements;
 mod specialize;
 mod spill;
+mod structs;
 mod words;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};

@@ -12,7 +12,7 @@ use crate::Stage;
 use crate::handle::handles;
 use crate::ir::{Constant, GlobalId, Handle, ImageClass, Inst, Type, TypeId, Value};
 use crate::layout::memory::MemoryId;
-use crate::ops::Dimension;
+use crate::ops::{Dimension, fold};
 use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
 
 const MAX_INDICES: usize = 255;
@@ -173,9 +173,21 @@ impl Writer<'_> {
         match self.as_scalar(index) {
             Some(constant) if constant <= i32::MAX as u64 => self.member(parent, constant as u32),
             _ => {
-                let index = self.id(index);
+                let index = self.index_id(index);
                 self.part(parent, index, 0)
             }
+        }
+    }
+
+    /// A constant index cannot be negative, even in code that never runs. It stays out of bounds.
+    pub(super) fn index_id(&mut self, index: Value) -> Id {
+        match (self.as_scalar(index), self.type_of(index).lanes()) {
+            (Some(bits), Some((scalar, _)))
+                if scalar.is_signed() && fold::to_i64(scalar, bits) < 0 =>
+            {
+                self.u32(i32::MAX as u32)
+            }
+            _ => self.id(index),
         }
     }
 
@@ -239,7 +251,7 @@ impl Writer<'_> {
         let root = self.global_root(global);
         let Some((&first, rest)) = indices.split_first() else { return root };
         let mut ty = self.module.types.part(self.module.globals[global.index()].ty, 0);
-        let mut flat = self.id(first);
+        let mut flat = self.index_id(first);
         for &index in rest {
             let length = self.u32(self.module.types.part_count(ty).unwrap_or(1));
             let (word, index) = (self.type_id(TypeId::U32), self.id(index));

@@ -50,7 +50,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn extract_dynamic(&mut self, inst: &Inst, arguments: &[Value]) -> Slot {
-        let (whole, index) = (arguments[0], self.id(arguments[1]));
+        let (whole, index) = (arguments[0], self.index_id(arguments[1]));
         if self.type_of(whole).lanes().is_some() {
             let vector = self.id(whole);
             return Slot::Plain(self.compute_for(inst, Op::VectorExtractDynamic, &[vector, index]));

@@ -96,10 +96,8 @@ fn attribute(varying: &Varying, kind: AttributeKind) -> Option<u32> {
 }
 
 fn number(types: &Types, side: &mut [&mut Varying], diagnostics: &mut Diagnostics) {
-    let explicit = side
-        .iter()
-        .find(|it| attribute(it, AttributeKind::Location).is_some())
-        .map(|it| it.variable.span);
+    let explicit =
+        side.iter().find(|it| attribute(it, AttributeKind::Location).is_some()).map(|it| it.span);
     let mut taken = Slots::default();
     let mut runs = Vec::with_capacity(side.len());
     for (position, varying) in side.iter_mut().enumerate() {
@@ -111,9 +109,7 @@ fn number(types: &Types, side: &mut [&mut Varying], diagnostics: &mut Diagnostic
                     "this {} needs a `vk::location`, because another has one",
                     direction(varying)
                 );
-                diagnostics.report(
-                    Diagnostic::error(varying.variable.span, text).label(other, "this one"),
-                );
+                diagnostics.report(Diagnostic::error(varying.span, text).label(other, "this one"));
                 continue;
             }
             (None, None) if varying.point == Point::PIXEL_OUT => varying.semantic.index,
@@ -134,10 +130,8 @@ fn number(types: &Types, side: &mut [&mut Varying], diagnostics: &mut Diagnostic
                 second.semantic.spelling(),
                 direction(second)
             );
-            diagnostics.report(
-                Diagnostic::error(second.variable.span, text)
-                    .label(first.variable.span, "the other one"),
-            );
+            diagnostics
+                .report(Diagnostic::error(second.span, text).label(first.span, "the other one"));
         }
     }
 }
@@ -154,6 +148,6 @@ fn blend_index(varying: &Varying, diagnostics: &mut Diagnostics) -> u32 {
     } else {
         return index;
     };
-    diagnostics.error(varying.variable.span, fault);
+    diagnostics.error(varying.span, fault);
     index
 }

@@ -3,7 +3,7 @@
 //! Invariant: in a buffer that passes, no two members overlap and each is aligned to its scalars.
 
 use super::memory::Memory;
-use super::rules::{Extent, Packer, Part, fixed_offset, slot_variables};
+use super::rules::{Extent, Packer, Part, Rule, fixed_offset, slot_variables};
 use crate::MatrixOrder;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 
@@ -125,17 +125,27 @@ impl Checker<'_> {
 
     fn check_alignment(&mut self, variable: &Variable, offset: u32, extent: Extent) {
         let proper = self.packer.rule.place(offset, extent);
-        if proper == offset || proper == u32::MAX {
+        let is_reported = !super::registers::fits_its_register(&self.cx.program.types, variable);
+        if proper == offset || proper == u32::MAX || is_reported {
             return;
         }
         let name = self.cx.symbols.text(variable.name);
         let text = format!("`{name}` is not aligned at byte {offset}");
         let help = format!("the next offset that the layout rules allow is {proper}");
-        if offset.is_multiple_of(extent.widest) {
-            // It still works on a device with scalar block layout.
+        let is_valid = match self.packer.rule {
+            // These need `scalarBlockLayout` anyway.
+            Rule::Registers | Rule::Scalar => offset.is_multiple_of(extent.widest),
+            Rule::Std140 { .. } => Rule::Std140 { relaxed: true }.place(offset, extent) == offset,
+            Rule::Std430 { .. } => Rule::Std430 { relaxed: true }.place(offset, extent) == offset,
+        };
+        if is_valid {
             self.diagnostics.warn(Diagnostic::warning("offset", variable.span, text).help(help));
         } else {
-            self.diagnostics.report(Diagnostic::error(variable.span, text).help(help));
+            let mut error = Diagnostic::error(variable.span, text).help(help);
+            if offset.is_multiple_of(extent.widest) {
+                error = error.help("the scalar layout rules allow it: `-fvk-use-scalar-layout`");
+            }
+            self.diagnostics.report(error);
         }
     }
 }

@@ -5,8 +5,8 @@
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ops::Dimension;
 use crate::sema::Checked;
-use crate::sema::tree::{Global, GlobalKind};
-use crate::sema::types::{Access, ObjectKind, Shape, Type};
+use crate::sema::tree::{Global, GlobalKind, Variable};
+use crate::sema::types::{Access, ObjectKind, Shape, Type, Types};
 
 pub(super) fn check(cx: Checked, global: &Global, diagnostics: &mut Diagnostics) {
     let (variable, types) = (&global.variable, &cx.program.types);
@@ -21,18 +21,23 @@ pub(super) fn check(cx: Checked, global: &Global, diagnostics: &mut Diagnostics)
         diagnostics
             .report(error.help(format!("its registers start with `{}`", char::from(allowed[0]))));
     }
-    let Some((offset, span)) = notes.pack_offset else { return };
-    let component = offset % 16 / 4;
-    let fits = match types.get(variable.ty) {
+    if let Some((_, span)) = notes.pack_offset
+        && !fits_its_register(types, variable)
+    {
+        let text =
+            format!("a `{}` cannot start at this component of a register", types.name(variable.ty));
+        diagnostics.error(span, text);
+    }
+}
+
+/// True too for a variable without a `packoffset`.
+pub(super) fn fits_its_register(types: &Types, variable: &Variable) -> bool {
+    let offset = variable.notes.as_ref().and_then(|notes| notes.pack_offset);
+    let component = offset.map_or(0, |(offset, _)| offset % 16 / 4);
+    match types.get(variable.ty) {
         Type::Numeric(_, Shape::Matrix(..)) | Type::Array(..) | Type::Struct(_) => component == 0,
         Type::Numeric(_, shape) => component + u32::from(shape.count()) <= 4,
         _ => true,
-    };
-    if !fits {
-        diagnostics.error(
-            span,
-            format!("a `{}` cannot start at this component of a register", types.name(variable.ty)),
-        );
     }
 }
 

@@ -57,6 +57,8 @@ pub(crate) struct Port {
 /// An input or output that is not a struct.
 pub(crate) struct Varying<'a> {
     pub variable: &'a Variable,
+    /// That of `variable`, or of its parameter if it is a field of a built-in struct.
+    pub span: Span,
     /// Whether `variable` stands for the result of the function.
     pub is_result: bool,
     /// The struct of the parameter or result that it is part of.
@@ -104,6 +106,8 @@ struct Context<'a> {
     /// The semantic of a struct around the member, which numbers all that it holds.
     inherited: Option<Semantic<'a>>,
     result: Option<&'a Variable>,
+    /// Of the parameter or result.
+    span: Span,
 }
 
 impl Varying<'_> {
@@ -133,7 +137,7 @@ impl<'a> Gatherer<'a, '_> {
         let port = Port { element, vertices, varyings: Vec::new() };
         let is_parameter = variable.modifiers.has(Modifiers::IN.with(Modifiers::OUT));
         let result = (!is_parameter).then_some(variable);
-        let mut context = Context { port, point, inherited: None, result };
+        let mut context = Context { port, point, inherited: None, result, span: variable.span };
         let scalars = self.cx.program.types.summary(element).weight.max(1);
         if scalars > VERTEX_SCALARS || scalars * u64::from(vertices.unwrap_or(1)) > PORT_SCALARS {
             let text = format!(
@@ -177,7 +181,12 @@ impl<'a> Gatherer<'a, '_> {
         for (&slot, field) in definition.slots.iter().zip(slot_variables(definition)) {
             match field {
                 Some(field) => self.member(context, field, slot, modifiers),
-                None => self.members(context, slot, modifiers),
+                None if definition.base == Some(slot) => self.members(context, slot, modifiers),
+                None => {
+                    let text =
+                        format!("a field without a name cannot be {}", context.point.description());
+                    self.error(definition.span, text);
+                }
             }
         }
     }
@@ -191,6 +200,7 @@ impl<'a> Gatherer<'a, '_> {
     ) -> Result<()> {
         let (types, point) = (&self.cx.program.types, context.point);
         let is_result = context.result.is_some_and(|result| std::ptr::eq(result, variable));
+        let span = if variable.span == Span::NONE { context.span } else { variable.span };
         let what = || {
             let name = self.cx.symbols.text(variable.name);
             if is_result { format!("the result of `{name}`") } else { format!("`{name}`") }
@@ -204,13 +214,13 @@ impl<'a> Gatherer<'a, '_> {
                 types.name(ty),
                 point.description()
             );
-            return Err(self.error(variable.span, text));
+            return Err(self.error(span, text));
         }
         let Some(next) = &mut context.inherited else {
             let text = format!("{} needs a semantic, as it is {}", what(), point.description());
             let example = if point == Point::PIXEL_OUT { "SV_Target" } else { "TEXCOORD0" };
-            let error = Diagnostic::error(variable.span, text)
-                .help(format!("add one such as `: {example}`"));
+            let error =
+                Diagnostic::error(span, text).help(format!("add one such as `: {example}`"));
             return Err(self.diagnostics.report(error));
         };
         let semantic = *next;
@@ -218,6 +228,7 @@ impl<'a> Gatherer<'a, '_> {
         next.index = next.index.saturating_add(step);
         let varying = Varying {
             variable,
+            span,
             is_result,
             parent: types.as_struct(context.port.element).map(|_| context.port.element),
             ty,
@@ -225,7 +236,7 @@ impl<'a> Gatherer<'a, '_> {
             point,
             semantic,
             modifiers,
-            target: self.target(variable, semantic, point)?,
+            target: self.target(variable, span, semantic, point)?,
         };
         self.check(&varying)?;
         context.port.varyings.push(self.varyings.len());
@@ -239,7 +250,13 @@ impl<'a> Gatherer<'a, '_> {
         object.is_some_and(|object| matches!(object.kind, crate::sema::types::ObjectKind::Spirv(_)))
     }
 
-    fn target(&mut self, variable: &Variable, semantic: Semantic, point: Point) -> Result<Target> {
+    fn target(
+        &mut self,
+        variable: &Variable,
+        span: Span,
+        semantic: Semantic,
+        point: Point,
+    ) -> Result<Target> {
         if let Some(name) = variable.attribute(AttributeKind::BuiltIn).and_then(|it| it.text(0)) {
             return self.vulkan_builtin(variable, name, point);
         }
@@ -263,7 +280,7 @@ impl<'a> Gatherer<'a, '_> {
         if LOCATED.iter().any(|&(name, points)| point.is_in(points) && semantic.is(name)) {
             return Ok(Target::Location(0));
         }
-        let span = variable.semantic().map_or(variable.span, |it| it.span);
+        let span = variable.semantic().map_or(span, |it| it.span);
         let text = format!("`{}` cannot be {}", semantic.spelling(), point.description());
         let builtins = SYSTEM_VALUES.iter().map(|it| (it.name, it.points));
         let allowed = builtins.chain(LOCATED.iter().copied()).filter(|it| point.is_in(it.1));
@@ -295,7 +312,7 @@ impl<'a> Gatherer<'a, '_> {
     }
 
     fn check(&mut self, varying: &Varying) -> Result<()> {
-        let (types, span) = (&self.cx.program.types, varying.variable.span);
+        let (types, span) = (&self.cx.program.types, varying.span);
         let scalar =
             types.arithmetic(types.innermost(varying.ty)).map(|(scalar, _)| scalar.stored());
         if varying.is_interpolated()

@@ -1,4 +1,4 @@
-//! Statics and `groupshared` variables.
+//! Statics, `groupshared` variables, and resources that are assigned to.
 //!
 //! Invariant: before an entry point's code runs, each static that it reaches has its initial
 //! value, or zero, and the initializers have run in the order of their declarations.
@@ -54,10 +54,10 @@ impl Lowerer<'_> {
         if let Some(place) = &self.statics.places[id.index()] {
             return Ok(place.clone());
         }
-        if self.layout.is_external(id) {
+        let global = &self.cx.program.globals[id.index()];
+        if self.layout.is_external(id) && !global.is_reassigned {
             return self.external(id, self.b.span);
         }
-        let global = &self.cx.program.globals[id.index()];
         let variable = &global.variable;
         let is_fixed = variable.modifiers.has(Modifiers::CONST) || variable.ty == TypeId::STRING;
         let place = match constant_initializer(global) {
@@ -120,6 +120,10 @@ impl Lowerer<'_> {
         let global = &self.cx.program.globals[id.index()];
         let place = self.global(id)?;
         let value = match &global.initializer {
+            _ if global.is_reassigned => {
+                let bound = self.external(id, global.variable.span)?;
+                self.read(&bound)?
+            }
             Some(initializer) => self.value(initializer)?,
             None => self.zeroed(place.ty)?,
         };
@@ -185,7 +189,8 @@ impl Lowerer<'_> {
             let variable = &global.variable;
             self.b.span = variable.span;
             let is_plain = !self.holds_ray_query(variable.ty);
-            if constant_initializer(global).is_some() || global.initializer.is_none() && is_plain {
+            let is_known = global.is_reassigned || constant_initializer(global).is_some();
+            if is_known || global.initializer.is_none() && is_plain {
                 self.initialize(id)?;
             } else if is_plain && !self.types().summary(variable.ty).has_arrays {
                 // An earlier initializer may read it through a function.

@@ -267,7 +267,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<Expr> {
         let (target, value) = self.pair(operands)?;
-        self.require_writable(&target)?;
+        self.require_assignable(&target)?;
         let ty = target.ty;
         let Some(op) = op else {
             let value = self.convert(value, ty)?;

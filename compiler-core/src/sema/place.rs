@@ -120,6 +120,22 @@ impl Checker<'_> {
         Ok(())
     }
 
+    /// The same for the target of `=`, which may also be a resource that the host binds.
+    pub(super) fn require_assignable(&mut self, place: &Expr) -> Result<()> {
+        let is_resource =
+            |ty| self.program.types.as_object(ty).is_some_and(|it| it.kind.is_resource());
+        if let ExprKind::Global(id) = place.kind
+            && is_resource(place.ty)
+            && let global = &mut self.program.globals[id.index()]
+            && global.kind == GlobalKind::External
+            && !global.variable.modifiers.has(Modifiers::CONST)
+        {
+            global.is_reassigned = true;
+            return Ok(());
+        }
+        self.require_writable(place)
+    }
+
     fn read_only_error(&self, place: &Expr, reason: ReadOnly) -> Diagnostic {
         let error = |what: &str| Diagnostic::error(place.span, format!("cannot write to {what}"));
         let named = |variable: &Variable, what: &str| {

@@ -115,6 +115,8 @@ pub(crate) struct Global {
     pub prefix: Rc<str>,
     /// Converted to its type; a [`ExprKind::Scalar`] or [`ExprKind::Constant`] if it is constant.
     pub initializer: Option<Expr>,
+    /// Whether it is a resource that is assigned to, which makes it a variable of each thread.
+    pub is_reassigned: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

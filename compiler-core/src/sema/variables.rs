@@ -235,7 +235,13 @@ impl<'a> Checker<'a> {
             members.push(id);
         }
         let prefix = self.scopes.prefix(self.scope);
-        self.program.globals.push(Global { variable, kind, prefix, initializer: None });
+        self.program.globals.push(Global {
+            variable,
+            kind,
+            prefix,
+            initializer: None,
+            is_reassigned: false,
+        });
         id
     }
 

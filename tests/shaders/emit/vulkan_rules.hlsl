@@ -133,3 +133,58 @@ struct Vertex { float4 position : SV_Position; };
 void main(out vertices Vertex v[2], out indices uint i[2]) {
     SetMeshOutputCounts(2, 3); //~ error: sets 3 primitives, but their array has room for 2
 }
+
+//! case negative_index_that_never_runs
+//! set output: 0 5
+//! expect output: 5
+StructuredBuffer<float> others[2];
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {
+    const float pair[2] = { output[1], output[2] };
+    [unroll] for (int step = -1; step <= 0; step++) {
+        [branch] if (i == 7) output[step] = others[step][0] + pair[step];
+    }
+    output[0] = pair[i];
+}
+
+//! case group_whose_size_wraps
+[numthreads(65536, 65536, 1)] void main() {} //~ error: a group cannot have more than
+
+//! case vector_across_a_register
+//! message: -fvk-use-scalar-layout
+struct Odd { float a; [[vk::offset(8)]] float4 b; }; //~ error: `b` is not aligned at byte 8
+ConstantBuffer<Odd> odd;
+[numthreads(1, 1, 1)] void main() { output[0] = odd.a; }
+
+//! case micromap_flag
+//! flags: -fspv-target-env=vulkan1.2
+RaytracingAccelerationStructure scene;
+[numthreads(1, 1, 1)] void main() {
+    RayQuery<RAY_FLAG_NONE> query;
+    query.TraceRayInline(scene, 0x400, 1, (RayDesc)1); //~ error: opacity micromaps
+}
+
+//! case shared_resource
+struct Layer { Texture2D image; float weight; };
+groupshared Layer layers[2]; //~ error: cannot be stored in memory
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) { output[0] = layers[i].weight; }
+
+//! case padding_between_stages
+struct Padded { uint : 4; float4 position : SV_Position; }; //~ error: a field without a name
+Padded main() { return (Padded)0; }
+
+//! case undefined_type_that_is_preserved
+//! flags: -fspv-preserve-bindings
+vk::ext_type<1> unknown; //~ error: is not defined
+[numthreads(1, 1, 1)] void main() {}
+
+//! case wide_parts_of_a_split_output
+//! flags: --wgpu
+//! contains: Location 2
+//! lacks: Location 1
+float4 main(out uint64_t4 wide[2] : WIDE) : SV_Position {
+    wide[0] = wide[1] = 1;
+    return 0;
+}
+
+//! case built_in_struct_without_semantics
+[shader("vertex")] void main(BuiltInTriangleIntersectionAttributes hit) {} //~ error: `barycentrics` needs a semantic

@@ -170,8 +170,8 @@ impl<'a> Analysis<'a, '_> {
                 _ => {
                     let (semantic, ty) =
                         (varying.semantic.spelling(), self.cx.program.types.name(varying.ty));
-                    self.error(
-                        varying.variable,
+                    self.gatherer.error(
+                        varying.span,
                         format!(
                             "the hull shader's control points have no `{semantic}` of type `{ty}`"
                         ),

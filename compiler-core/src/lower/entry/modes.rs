@@ -103,6 +103,10 @@ impl Lowerer<'_> {
             *length = count as u32;
             values.push(value);
         }
+        if size.iter().map(|&side| u128::from(side)).product::<u128>() > i32::MAX as u128 {
+            let text = format!("a group cannot have more than {} threads", i32::MAX);
+            return Err(self.diagnostics.error(attribute.span, text));
+        }
         self.add_execution_mode(if values.iter().all(|&value| self.b.as_scalar(value).is_some()) {
             Decoration::mode(Mode::LocalSize, &size)
         } else {

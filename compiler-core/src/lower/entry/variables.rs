@@ -40,7 +40,7 @@ impl Lowerer<'_> {
                 self.located_variables(varying, location, one, storage)?
             }
             _ => {
-                let (ty, span) = (self.for_each_vertex(varying, one), varying.variable.span);
+                let (ty, span) = (self.for_each_vertex(varying, one), varying.span);
                 let global = match builtin {
                     Some(builtin) => self.builtin_variable(builtin as u32, storage, ty, span),
                     None => self.stage_variable(String::new(), ty, storage, span),
@@ -68,9 +68,8 @@ impl Lowerer<'_> {
                 && builtin == Some(BuiltIn::Position)
                 && varying.point.is_in(Point::LAST),
             invert_w: options.dx_position_w && builtin == Some(BuiltIn::FragCoord),
-            base: base.map(|(base, ty)| {
-                self.builtin_variable(base as u32, storage, ty, varying.variable.span)
-            }),
+            base: base
+                .map(|(base, ty)| self.builtin_variable(base as u32, storage, ty, varying.span)),
         })
     }
 
@@ -100,13 +99,15 @@ impl Lowerer<'_> {
         let first = self.b.module.globals.len();
         for &part in &parts {
             let ty = self.for_each_vertex(varying, part);
-            self.stage_variable(String::new(), ty, storage, varying.variable.span);
+            self.stage_variable(String::new(), ty, storage, varying.span);
         }
         let index = varying.variable.attribute(AttributeKind::Index).and_then(|it| it.int(0));
+        let mut next = location;
         for (position, &part) in parts.iter().enumerate() {
             let decorations = &mut self.b.module.globals[first + position].decorations;
-            decorations
-                .push(Decoration::new(Kind::Location, &[location.saturating_add(position as u32)]));
+            decorations.push(Decoration::new(Kind::Location, &[next]));
+            let bytes = part.lanes().map_or(1, |(scalar, count)| scalar.size() * u32::from(count));
+            next = next.saturating_add(bytes.div_ceil(16));
             decorations.extend(index.map(|index| Decoration::new(Kind::Index, &[index])));
             self.decorate_varying(ir::GlobalId::new(first + position), varying, part)?;
         }

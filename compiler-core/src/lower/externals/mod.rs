@@ -69,6 +69,7 @@ impl Lowerer<'_> {
         if self.cx.options.bindings.preserve_unused {
             for (index, resource) in layout.resources.iter().enumerate() {
                 if self.is_preserved(resource) {
+                    self.b.span = resource.span;
                     let global = self.resource_global(index)?;
                     self.b.module.globals[global.index()].keep = true;
                 }
