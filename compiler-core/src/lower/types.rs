@@ -43,7 +43,6 @@ impl Lowerer<'_> {
 
     fn lower_struct(&mut self, ty: TypeId, definition: &Struct) -> ir::TypeId {
         // A member may point back to the struct, so it has its id before its members.
-        let position = self.b.module.types.structs.len();
         let empty = ir::Struct { name: definition.name.clone(), members: Vec::new() };
         let lowered = self.b.module.types.add_struct(empty);
         self.lowered_types[ty.index()] = Some(lowered);
@@ -60,7 +59,7 @@ impl Lowerer<'_> {
                 member.decorations = self.member_decorations(field);
             }
         }
-        self.b.module.types.structs[position].members = members;
+        self.b.module.types.set_members(lowered, members);
         // An error in an attribute is reported, and fails the module in the end.
         self.request_all(&definition.attributes).ok();
         lowered

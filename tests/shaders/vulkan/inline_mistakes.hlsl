@@ -75,7 +75,7 @@ float4 main([[vk::ext_decorate(30, 1), vk::ext_decorate(30, 2)]] float4 x : X) :
 //! validate
 struct Vertex {
     [[vk::ext_decorate(11, 0)]] float4 position : P;
-    [[vk::ext_decorate(30, 0)]] float4 color : C;
+    float4 color : C;
 };
 [shader("vertex")] Vertex main(uint i : SV_VertexID, uint j : SV_InstanceID) {
     Vertex both[2] = (Vertex[2])0;
