@@ -6,7 +6,7 @@
 
 mod mutate;
 
-use compiler_core::{EntryPoints, Files, Options};
+use compiler_core::{EntryPoints, Files, Options, Target};
 use mutate::{Random, mutate};
 use std::collections::HashSet;
 use std::hash::BuildHasher;
@@ -100,8 +100,12 @@ fn compiler(bytes: &[u8]) {
     let mut validated = VALIDATED.lock().unwrap();
     for module in compiled.modules.iter().filter(|_| !is_inline) {
         let hash = validated.hasher().hash_one(&module.words);
-        if validated.insert(hash) {
-            tests::validate(&module.words, &options).unwrap();
+        if validated.insert(hash)
+            && let Err(error) = tests::validate(&module.words, &options)
+        {
+            // naga needs `SV_Coverage` as a scalar, where Vulkan has an array.
+            let is_for_naga = options.target == Target::Wgpu && error.0.contains("VUID-SampleMask");
+            assert!(is_for_naga, "{error:?}");
         }
     }
 }

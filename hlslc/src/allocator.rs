@@ -94,6 +94,14 @@ impl Heap {
         cut(&self.slab, size)
     }
 
+    /// Lets the last block that was cut from the chunk grow where it is, which spares a copy.
+    fn extend(&self, block: *mut u8, from: usize, to: usize) -> bool {
+        let (from, to) = (size_of_class(class(from)), size_of_class(class(to)));
+        to > from
+            && block.wrapping_add(from) == self.chunk.get().start
+            && cut(&self.chunk, to - from).is_some()
+    }
+
     fn fresh(&self, size: usize) -> Option<*mut u8> {
         cut(&self.chunk, size).or_else(|| {
             let is_first = self.chunk.get().start.is_null() && size <= FIRST_CHUNK;
@@ -150,6 +158,7 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
         match (is_ours(layout.size(), layout.align()), is_ours(size, layout.align())) {
             (true, true) if class(size) == class(layout.size()) => block,
+            (true, true) if HEAP.with(|heap| heap.extend(block, layout.size(), size)) => block,
             // SAFETY: the system made the block, and owns those of the new size too.
             (false, false) => unsafe { System.realloc(block, layout, size) },
             // SAFETY: the caller promises that the new layout is valid; the blocks are distinct.
