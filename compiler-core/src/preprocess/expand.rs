@@ -200,20 +200,28 @@ impl Preprocessor<'_> {
             arguments.tokens.push(token);
             end += 1;
         };
-        let given = if end == 0 && arguments.list.len() == 1 {
-            expected.min(1)
-        } else {
-            arguments.list.len()
-        };
+        self.check_argument_count(name, definition, arguments).then_some(close)
+    }
+
+    /// Adds the variable arguments if they are left out.
+    fn check_argument_count(
+        &mut self,
+        name: &Token,
+        definition: &Macro,
+        arguments: &mut Arguments,
+    ) -> bool {
+        let expected = definition.parameters.unwrap_or(0);
+        let is_empty = arguments.tokens.is_empty() && arguments.list.len() == 1;
+        let given = if is_empty { expected.min(1) } else { arguments.list.len() };
         if definition.is_variadic && given + 1 == expected {
             arguments.list.push(Argument { written: (0, 0), expanded: Some((0, 0)) });
         } else if given != expected {
             let name_text = self.symbols.text(name.symbol);
             let text = format!("the macro `{name_text}` takes {expected} argument(s), not {given}");
             self.fatal(name, text);
-            return None;
+            return false;
         }
-        Some(close)
+        true
     }
 
     /// Appends `body` with its parameters replaced, and `#` and `##` applied.

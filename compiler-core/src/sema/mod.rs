@@ -6,6 +6,7 @@
 mod access;
 pub(crate) mod arithmetic;
 mod attributes;
+mod bodies;
 pub(crate) mod builtins;
 mod call;
 mod call_graph;

@@ -141,6 +141,27 @@ impl<'a> Checker<'a> {
         self.function_instance(id, call.given, &types, None, call.name.span)
     }
 
+    /// The arguments that are given or follow from the types, or why they cannot.
+    fn deduce_call(
+        &mut self,
+        generic: Generic,
+        function: &FunctionDecl,
+        given: &[TemplateValue],
+        types: &[TypeId],
+        result: Option<TypeId>,
+    ) -> std::result::Result<Vec<Option<TemplateValue>>, String> {
+        let mut deduction = Deduction::new(generic.parameters, generic.scope, given);
+        let parameters = function.parameters.iter();
+        let patterns = parameters.map(|it| (&it.specifiers, &it.declarator.dimensions));
+        let result = result.iter().map(|ty| ((&function.result, &function.result_dimensions), ty));
+        for ((specifiers, dimensions), &ty) in patterns.zip(types).chain(result) {
+            self.deduce_type(&mut deduction, specifiers, dimensions, Qualified::plain(ty));
+        }
+        let Some((name, values)) = deduction.conflict else { return Ok(deduction.values) };
+        let [first, second] = values.map(|value| self.argument_name(value));
+        Err(format!("`{}` would have to be both `{first}` and `{second}`", self.symbols.text(name)))
+    }
+
     fn function_instance(
         &mut self,
         id: TemplateId,
@@ -152,31 +173,8 @@ impl<'a> Checker<'a> {
         let (generic, home) =
             (self.templates.all[id.index()].generic, self.templates.all[id.index()].home);
         let Some(function) = generic.function() else { return Err(self.depends_on_error(span)) };
-        let mut deduction = Deduction::new(generic.parameters, generic.scope, given);
-        for (parameter, &ty) in function.parameters.iter().zip(types) {
-            self.deduce_type(
-                &mut deduction,
-                &parameter.specifiers,
-                &parameter.declarator.dimensions,
-                Qualified::plain(ty),
-            );
-        }
-        if let Some(ty) = result {
-            self.deduce_type(
-                &mut deduction,
-                &function.result,
-                &function.result_dimensions,
-                Qualified::plain(ty),
-            );
-        }
-        if let Some((name, values)) = deduction.conflict {
-            let [first, second] = values.map(|value| self.argument_name(value));
-            let text = format!(
-                "`{}` would have to be both `{first}` and `{second}`",
-                self.symbols.text(name)
-            );
-            return Err(self.error(span, text));
-        }
+        let deduced = self.deduce_call(generic, function, given, types, result);
+        let deduced = deduced.map_err(|conflict| self.error(span, conflict))?;
         let make = |c: &mut Self, values: &[TemplateValue]| {
             let header = c.function_header(generic.decl, function, home)?;
             let instance = c.add_function(header);
@@ -191,7 +189,7 @@ impl<'a> Checker<'a> {
             }
             Ok(Instance::Function(instance))
         };
-        match self.instance(id, &deduction.values, span, &make)? {
+        match self.instance(id, &deduced, span, &make)? {
             Instance::Function(instance) => Ok(instance),
             _ => Err(self.depends_on_error(span)),
         }
