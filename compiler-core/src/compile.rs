@@ -40,7 +40,7 @@ pub struct Module {
 }
 
 /// Why a compilation gave no module. It displays as all its messages.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[non_exhaustive]
 pub struct Failure {
     /// At least one error, and the warnings among them.
@@ -52,6 +52,13 @@ pub struct Failure {
 impl std::fmt::Display for Failure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         self.messages.iter().try_for_each(|message| writeln!(f, "{}", message.rendered))
+    }
+}
+
+/// The same, so that `unwrap` and an error from `main` can be read.
+impl std::fmt::Debug for Failure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "\n{self}")
     }
 }
 

@@ -437,7 +437,7 @@ pub struct DebugInfo {
 pub struct WarningOptions {
     /// Whether no warning is shown.
     pub silence_all: bool,
-    /// Whether every warning that is shown is an error.
+    /// Whether every warning that is shown is an error, unless it is [`WarningLevel::OnlyWarn`].
     pub as_errors: bool,
     /// Levels for warnings by DXC's names, such as `conversion`. The last one that applies wins.
     pub levels: Vec<(String, WarningLevel)>,
@@ -453,4 +453,6 @@ pub enum WarningLevel {
     Warn,
     /// It is an error.
     Deny,
+    /// It is shown, and stays a warning even where all are errors.
+    OnlyWarn,
 }

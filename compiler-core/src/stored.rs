@@ -308,7 +308,7 @@ stored_enums! {
     RegisterNumbering { Apart, Plain }
     RegisterClass { B, T, S, U }
     Checks { Off, Idle, On }
-    WarningLevel { Allow, Warn, Deny }
+    WarningLevel { Allow, Warn, Deny, OnlyWarn }
 
     Count { One, Array(length), Unbounded }
     BindingKind {

@@ -98,7 +98,7 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
             => set(&mut c.options.matrix_order, MatrixOrder::ColumnMajor);
         "-Zpr" () "store matrices row by row"
             => set(&mut c.options.matrix_order, MatrixOrder::RowMajor);
-        "-WX" () "make warnings errors" => set(&mut c.options.warnings.as_errors, true);
+        "-WX" () "make warnings errors" => warning(&mut c.options.warnings, "error");
         "-no-warnings" "-w" () "show no warnings"
             => set(&mut c.options.warnings.silence_all, true);
         "-W" ("SETTING")

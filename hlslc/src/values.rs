@@ -145,13 +145,28 @@ pub(crate) fn bind_register(options: &mut Options, words: &[&str]) -> Outcome {
 }
 
 /// What follows `-W`.
+/// DXC lacks these warnings or does not promote them, so a tree that it builds with `-WX` has them.
+const NEVER_ERRORS_IN_DXC: [&str; 8] = [
+    "buffer-status",
+    "descriptor-heap",
+    "ignored-attributes",
+    "image-format",
+    "inline-spirv",
+    "offset",
+    "uninitialized",
+    "vk-ignored-features",
+];
+
 pub(crate) fn warning(warnings: &mut WarningOptions, word: &str) -> Outcome {
     const PREFIXES: [(&str, WarningLevel); 3] = [
-        ("no-error=", WarningLevel::Warn),
+        ("no-error=", WarningLevel::OnlyWarn),
         ("error=", WarningLevel::Deny),
         ("no-", WarningLevel::Allow),
     ];
     if let "error" | "no-error" = word {
+        warnings
+            .levels
+            .splice(..0, NEVER_ERRORS_IN_DXC.map(|name| (name.into(), WarningLevel::OnlyWarn)));
         return set(&mut warnings.as_errors, word == "error");
     }
     let prefixed = PREFIXES.iter().find_map(|row| Some((word.strip_prefix(row.0)?, row.1)));

@@ -138,6 +138,7 @@ fn warnings_can_be_silenced_denied_or_logged() {
     assert!(run(1, &["-WX"]).starts_with("error"));
     assert!(run(1, &["-Werror=macro-redefined"]).starts_with("error"));
     assert_eq!(run(0, &["-WX", "-Wno-macro-redefined"]), "");
+    assert!(run(0, &["-WX", "-Wno-error=macro-redefined"]).starts_with("warning"));
     assert_eq!(run(0, &["-no-warnings"]), "");
     assert_eq!(run(0, &["-Fe", "log"]), "");
     assert!(folder.text("log").starts_with("warning"));

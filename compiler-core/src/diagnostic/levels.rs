@@ -58,9 +58,9 @@ impl Levels {
         match self.levels[changes] {
             WarningLevel::Deny => Some(Severity::Error),
             WarningLevel::Allow => None,
-            WarningLevel::Warn if options.silence_all => None,
+            _ if options.silence_all => None,
             WarningLevel::Warn if options.as_errors => Some(Severity::Error),
-            WarningLevel::Warn => Some(Severity::Warning),
+            WarningLevel::Warn | WarningLevel::OnlyWarn => Some(Severity::Warning),
         }
     }
 }

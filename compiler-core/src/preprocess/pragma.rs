@@ -60,7 +60,7 @@ fn level_change(words: &[&str]) -> Option<LevelChange> {
         ["push"] => return Some(LevelChange::Push),
         ["pop"] => return Some(LevelChange::Pop),
         ["ignored", option] => (WarningLevel::Allow, option),
-        ["warning", option] => (WarningLevel::Warn, option),
+        ["warning", option] => (WarningLevel::OnlyWarn, option),
         ["error" | "fatal", option] => (WarningLevel::Deny, option),
         _ => return None,
     };

@@ -236,6 +236,9 @@ impl<'a> Checker<'a> {
         } else if self.records[owner.index()].is_interface {
             return Err(self.error(ident.span, "an interface cannot have fields"));
         }
+        if ident.name == kw::EMPTY && declarator.bit_width.is_none() {
+            return Err(self.error(ident.span, "only a bit-field can do without a name"));
+        }
         self.check_payload_access(&declarator.annotations)?;
         let variable = self.variable(&decl.attributes, ty, declarator, on::FIELD)?;
         if let (Some(width), Some(_)) = (&declarator.bit_width, variable.semantic()) {

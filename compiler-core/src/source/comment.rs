@@ -3,7 +3,7 @@
 //! Invariant: a comment belongs to one declaration: the one that it follows on a line, or else the
 //! one just below it.
 
-use super::{Sources, Span, Token};
+use super::{Sources, Span};
 use crate::symbol::kw;
 
 /// The most tokens before a name that are taken to belong to its declaration.
@@ -31,8 +31,9 @@ impl Sources {
     /// `span`, which may be only a name, with the attributes and the type before it.
     fn with_head(&self, span: Span) -> Span {
         let before = self.tokens.get(..span.first as usize).unwrap_or_default();
-        let mut depth = 0;
-        let is_in_head = |token: &&Token| {
+        let (mut depth, mut head) = (0, 0);
+        while head < before.len() && head < LONGEST_HEAD {
+            let token = &before[before.len() - 1 - head];
             depth += match token.symbol {
                 kw::CLOSE_PAREN | kw::CLOSE_BRACKET | kw::GT => 1,
                 kw::SHR => 2,
@@ -41,9 +42,11 @@ impl Sources {
             };
             let separates =
                 matches!(token.symbol, kw::SEMICOLON | kw::OPEN_BRACE | kw::CLOSE_BRACE);
-            !separates && (depth > 0 || depth == 0 && !token.is(kw::COMMA))
-        };
-        let head = before.iter().rev().take(LONGEST_HEAD).take_while(is_in_head).count();
+            if separates || depth < 0 || depth == 0 && token.is(kw::COMMA) {
+                break;
+            }
+            head += 1;
+        }
         Span { first: span.first - head as u32, ..span }
     }
 }
@@ -82,9 +85,11 @@ fn above(before: &str) -> Vec<&str> {
 
 /// The comment on the first line of `rest`, unless another declaration comes between.
 fn after(rest: &str) -> Vec<&str> {
-    let is_in_line = |&(at, character): &(usize, char)| at < FARTHEST && character != '\n';
-    let end = rest.char_indices().find(|next| !is_in_line(next)).map_or(rest.len(), |next| next.0);
-    let line = &rest[..end];
+    let mut end = rest.len().min(FARTHEST);
+    while !rest.is_char_boundary(end) {
+        end -= 1;
+    }
+    let line = &rest[..rest[..end].find('\n').unwrap_or(end)];
     let start = line.find("//").into_iter().chain(line.find("/*")).min();
     let Some((between, comment)) = start.map(|start| line.split_at(start)) else {
         return Vec::new();
