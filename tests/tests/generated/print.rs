@@ -144,7 +144,12 @@ fn expression(expr: &Expr) -> String {
         Kind::Index => format!("{}[{}]", operand(0), operand(1)),
         Kind::Unary(op) => format!("({op}{all})"),
         Kind::Binary(op) | Kind::Sequence(op) => format!("({} {op} {})", operand(0), operand(1)),
-        Kind::Conditional => format!("({} ? {} : {})", operand(0), operand(1), operand(2)),
+        Kind::Conditional => {
+            let chosen = format!("({} ? {} : {})", operand(0), operand(1), operand(2));
+            // `?:` makes a vector of a matrix with one row.
+            let is_row = matches!(expr.ty, Type::Numeric(_, Shape::Matrix(1, _)));
+            if is_row { format!("(({ty}){chosen})") } else { chosen }
+        }
         Kind::Intrinsic(name) => format!("{name}({all})"),
         Kind::Cast => format!("(({ty}){all})"),
         Kind::Implicit => all,
