@@ -1,6 +1,6 @@
 //! Turns a value from one form of its type into another, at the boundary of a buffer.
 //!
-//! Requires: a value small enough to be taken apart; `memory` copies larger ones in loops.
+//! Invariant: the value is small enough to be taken apart; `memory` copies larger ones in loops.
 
 use super::forms::{Form, FormId, Holds, Shape};
 use super::function::Slot;
