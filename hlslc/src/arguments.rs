@@ -5,7 +5,10 @@
 use crate::command::Command;
 use crate::flags::{self, Flag};
 use std::ffi::OsString;
+use std::io::{self, Read};
 use std::path::Path;
+
+const MOST_FILE_BYTES: u64 = 1 << 20;
 
 /// The arguments as text, with those of each `@file` in its place.
 pub(crate) fn read(arguments: Vec<OsString>) -> Result<Vec<String>, String> {
@@ -14,7 +17,7 @@ pub(crate) fn read(arguments: Vec<OsString>) -> Result<Vec<String>, String> {
         let not_text = |bad: OsString| format!("`{}` is not valid Unicode", bad.display());
         let argument = argument.into_string().map_err(not_text)?;
         match argument.strip_prefix('@') {
-            Some(path) => match std::fs::read_to_string(path) {
+            Some(path) => match read_text(path) {
                 Ok(text) => list.extend(split(text.trim_start_matches('\u{FEFF}'))),
                 Err(error) => return Err(format!("cannot read `{path}`: {error}")),
             },
@@ -22,6 +25,15 @@ pub(crate) fn read(arguments: Vec<OsString>) -> Result<Vec<String>, String> {
         }
     }
     Ok(list)
+}
+
+fn read_text(path: &str) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)?.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > MOST_FILE_BYTES {
+        return Err(io::Error::other("it is longer than the limit of 1 MiB for arguments"));
+    }
+    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))
 }
 
 /// Splits at white space that is outside double quotes.

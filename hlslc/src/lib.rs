@@ -14,7 +14,7 @@ mod output;
 mod values;
 
 use command::{Action, Command};
-use compiler_core::{Compiled, DiskFiles, Message, Module, Options};
+use compiler_core::{Compiled, DiskFiles, Failure, Message, Module, Options};
 use output::Outputs;
 use std::ffi::OsString;
 use std::io::Write;
@@ -31,9 +31,9 @@ pub fn apply_flags(options: &mut Options, arguments: &[String]) -> Result<(), St
 #[doc(hidden)]
 pub fn run(arguments: Vec<OsString>) -> u8 {
     let parsed = arguments::read(arguments).and_then(|list| Command::parse(Options::dxc(), &list));
-    let mut log = String::new();
+    let (mut log, mut read) = (String::new(), Vec::new());
     let mut result = match &parsed {
-        Ok(command) => execute(command, &mut log),
+        Ok(command) => execute(command, &mut log, &mut read),
         Err(problem) => Err(Error::Plain(problem.clone())),
     };
     if let Err(Error::Plain(problem)) = &result {
@@ -42,7 +42,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
     if let Ok(command @ Command { log_file: Some(path), .. }) = &parsed {
         let mut outputs = Outputs::default();
         outputs.add(path, log.clone());
-        match outputs.write(&command.inputs) {
+        match outputs.write(&[&command.inputs[..], &read].concat()) {
             Ok(()) if result.is_ok() => log.clear(),
             Ok(()) => {}
             Err(problem) => {
@@ -68,42 +68,47 @@ impl From<String> for Error {
     }
 }
 
-fn execute(command: &Command, log: &mut String) -> Result<(), Error> {
+/// `read` gets the source files, after an error too.
+fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Result<(), Error> {
     let mut outputs = Outputs::default();
-    let mut read = Vec::new();
     match command.action {
         Action::Help => outputs.print(flags::help()),
         Action::Version => outputs.print(format!("hlslc {}\n", env!("CARGO_PKG_VERSION"))),
         Action::Preprocess | Action::ListDependencies => {
             let result = compiler_core::preprocess(command.input()?, &command.options, &DiskFiles);
-            let done = result.map_err(|failure| record(&failure.messages, log))?;
+            let done = result.map_err(|failure| failed(failure, log, read))?;
             record(&done.warnings, log);
+            *read = done.files;
             if command.action == Action::Preprocess {
                 outputs.add(&command.preprocessed_file()?, done.text);
             }
-            read = done.files;
         }
         Action::Compile => {
             let result =
                 compiler_core::compile_once(command.input()?, &command.options, &DiskFiles);
-            let compiled = result.map_err(|failure| record(&failure.messages, log))?;
+            let mut compiled = result.map_err(|failure| failed(failure, log, read))?;
             record(&compiled.warnings, log);
+            *read = std::mem::take(&mut compiled.files);
             for (phase, time) in compiled.phases.iter().filter(|_| command.reports_time) {
                 log.push_str(&format!("{:9.3} ms {phase}\n", time.as_secs_f64() * 1e3));
             }
             add_products(command, &compiled, &mut outputs)?;
-            read = compiled.files;
         }
     }
-    add_dependencies(command, &read, &mut outputs)?;
-    Ok(outputs.write(&read)?)
+    add_dependencies(command, read, &mut outputs)?;
+    Ok(outputs.write(read)?)
 }
 
-fn record(messages: &[Message], log: &mut String) -> Error {
+fn failed(failure: Failure, log: &mut String, read: &mut Vec<PathBuf>) -> Error {
+    record(&failure.messages, log);
+    *read = failure.files;
+    Error::Logged
+}
+
+fn record(messages: &[Message], log: &mut String) {
     for message in messages {
         log.extend([&message.rendered, "\n\n"]);
     }
-    Error::Logged
 }
 
 fn add_products(

@@ -144,7 +144,6 @@ pub(crate) fn bind_register(options: &mut Options, words: &[&str]) -> Outcome {
     add(&mut options.bindings.registers, (register, slot(&words[2..])?))
 }
 
-/// What follows `-W`.
 /// DXC lacks these warnings or does not promote them, so a tree that it builds with `-WX` has them.
 const NEVER_ERRORS_IN_DXC: [&str; 8] = [
     "buffer-status",
@@ -157,6 +156,7 @@ const NEVER_ERRORS_IN_DXC: [&str; 8] = [
     "vk-ignored-features",
 ];
 
+/// `word` is what follows `-W`.
 pub(crate) fn warning(warnings: &mut WarningOptions, word: &str) -> Outcome {
     const PREFIXES: [(&str, WarningLevel); 3] = [
         ("no-error=", WarningLevel::OnlyWarn),

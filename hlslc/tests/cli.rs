@@ -129,6 +129,29 @@ fn a_failed_run_changes_no_file() {
 }
 
 #[test]
+fn no_output_replaces_a_header() {
+    let folder = Folder::new("header");
+    let header = "my $inc/scale.h";
+    let before = folder.text(header);
+    for flag in ["-Fo", "-Fc", "-Fh", "-Fe", "-MF", "--reflect", "--rust"] {
+        assert!(folder.run(1, &["a.hlsl", flag, header]).contains("it is a source file"), "{flag}");
+    }
+    for more in ["-DSCALE=missing", "-P", "-Fono/such"] {
+        assert!(folder.run(1, &["a.hlsl", more, "-Fe", header]).contains("it is a source file"));
+    }
+    assert_eq!(folder.text(header), before);
+}
+
+#[test]
+fn a_file_of_arguments_has_a_limit() {
+    let folder = Folder::new("arguments");
+    folder.write("flags", &" ".repeat(1 << 20));
+    folder.run(0, &["@flags", "a.hlsl"]);
+    folder.write("flags", &" ".repeat((1 << 20) + 1));
+    assert!(folder.run(1, &["@flags", "a.hlsl"]).contains("the limit of 1 MiB"));
+}
+
+#[test]
 fn warnings_can_be_silenced_denied_or_logged() {
     let folder = Folder::new("warnings");
     let run = |status, flags: &[&str]| {
