@@ -239,7 +239,7 @@ pub enum Target {
     Vulkan1_1Spirv1_4,
     /// Vulkan 1.2, SPIR-V 1.5.
     Vulkan1_2,
-    /// SPIR-V 1.5 without Vulkan's rules, which lets a library export functions.
+    /// SPIR-V 1.5, by the name that DXC has for it outside Vulkan. The module is as for Vulkan 1.2.
     Universal1_5,
     /// Vulkan 1.3, SPIR-V 1.6.
     Vulkan1_3,

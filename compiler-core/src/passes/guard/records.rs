@@ -10,13 +10,11 @@ use super::{Pending, inputs, open_words, report_slot, word_buffer};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::hash::{HashMap, mix};
 use crate::ir::sites::{Event, Fault, Site, Sites};
-use crate::ir::{
-    Atomic, Builder, CallId, Constant, FunctionId, GlobalId, Module, Op, TypeId, Value,
-};
+use crate::ir::{Atomic, Builder, CallId, Constant, GlobalId, Module, Op, TypeId, Value};
 use crate::ops::{Binary, ScalarType};
 use crate::passes::rebuild::{Visit, rebuild};
 use crate::source::{Sources, Span};
-use crate::{Location, Options, Stage};
+use crate::{Location, Options};
 use std::path::{Path, PathBuf};
 
 const PRINTF_SET: &str = "NonSemantic.DebugPrintf";
@@ -53,11 +51,9 @@ pub(super) fn write(
         sources.paths().first().and_then(|main| main.parent()).unwrap_or(Path::new("")).into();
     let mut writer =
         Writer { pending, sources, folder, buffer, id, sites, numbers, hash, too_long: None };
-    for function in (0..module.functions.len()).map(FunctionId::new) {
-        let entry = module.entry_points.iter().position(|entry| entry.function == function);
-        if !module.functions[function.index()].body.blocks.is_empty() {
-            rebuild(module, function, &mut |b, visit| writer.rewrite(b, visit, entry));
-        }
+    for entry in 0..module.entry_points.len() {
+        let function = module.entry_points[entry].function;
+        rebuild(module, function, &mut |b, visit| writer.rewrite(b, visit, entry));
     }
     if let Some(span) = writer.too_long {
         return Err(
@@ -86,15 +82,11 @@ fn subscripted(text: &str) -> &str {
 }
 
 impl Writer<'_> {
-    /// `entry` is `None` in a function that a library exports.
-    fn rewrite(&mut self, b: &mut Builder, visit: &Visit, entry: Option<usize>) -> Option<Value> {
+    fn rewrite(&mut self, b: &mut Builder, visit: &Visit, entry: usize) -> Option<Value> {
         let (event, values) = self.event(b, visit.inst.op, visit.arguments)?;
         let number = self.number(b, entry, event);
         let mut record = vec![self.id; 2];
-        record.extend(match entry {
-            Some(entry) => inputs::invocation(b, entry),
-            None => [b.u32(0); 3],
-        });
+        record.extend(inputs::invocation(b, entry));
         values.iter().for_each(|&value| add_words(b, value, &mut record));
         if record.len() > MOST_WORDS {
             self.too_long = Some(b.span);
@@ -158,10 +150,9 @@ impl Writer<'_> {
             .collect()
     }
 
-    fn number(&mut self, b: &Builder, entry: Option<usize>, event: Event) -> u32 {
-        let entry = entry.map(|entry| &b.module.entry_points[entry]);
-        let (entry_point, stage) = entry
-            .map_or((String::new(), Stage::Compute), |entry| (entry.name.clone(), entry.stage));
+    fn number(&mut self, b: &Builder, entry: usize, event: Event) -> u32 {
+        let entry = &b.module.entry_points[entry];
+        let (entry_point, stage) = (entry.name.clone(), entry.stage);
         let site = Site { entry_point, stage, locations: self.locations(b), event };
         *self.numbers.entry(format!("{site:?}")).or_insert_with_key(|text| {
             self.hash = text.bytes().fold(self.hash, |hash, byte| mix(hash, byte.into()));
