@@ -272,9 +272,9 @@ stored_structs! {
         entry_points, bindings, push_constants, shader_records, spec_constants, constants, enums,
         exported_structs, checks, capabilities, extensions,
     }
-    EntryPoint { name, stage, workgroup_size, inputs, outputs, doc }
-    StageVariable { name, parent, file, semantic, location, ty, used, doc }
-    Binding { name, set, binding, kind, count, used, file, doc }
+    EntryPoint { name, stage, workgroup_size, early_depth_test, inputs, outputs, doc }
+    StageVariable { name, parent, file, semantic, location, blend_index, ty, used, doc }
+    Binding { name, set, binding, kind, count, used, coherent, file, doc }
     StorageBuffer { content, writable, raw }
     Image { dimension, arrayed, multisampled, scalar, format, compared, sampled, read, written }
     Block { name, ty, used }

@@ -186,3 +186,23 @@ fn wgpu_leaves_out_what_it_cannot_bind_if_nothing_uses_it() {
     let code = generate("", &[&[&shader]], None, Some(Api::Wgpu)).unwrap();
     assert!(code.contains("&[SPARE];"), "{code}");
 }
+
+#[test]
+fn features_that_no_capability_stands_for_are_asked_for() {
+    let early = format!("[earlydepthstencil] {}", pixel("", "0"));
+    let bounded = "float main() : SV_DepthGreaterEqual { return 1; }";
+    let coherent = "globallycoherent RWStructuredBuffer<float> flags;";
+    let blended = "void main([[vk::location(0)]] out float4 a : SV_Target0,
+        [[vk::location(0), vk::index(1)]] out float4 b : SV_Target1) { a = b = 1; }";
+    let plain = pixel(coherent, "0");
+    for (shader, api, feature) in [
+        (early.as_str(), Api::Wgpu, "SHADER_EARLY_DEPTH_TEST"),
+        (bounded, Api::Wgpu, "SHADER_EARLY_DEPTH_TEST"),
+        (&pixel(coherent, "flags[0]"), Api::Wgpu, "MEMORY_DECORATION_COHERENT"),
+        (blended, Api::Wgpu, "DUAL_SOURCE_BLENDING"),
+        (blended, Api::Ash, "dual_src_blend"),
+    ] {
+        let asks = |shader| generate("", &[&[shader]], None, Some(api)).unwrap().contains(feature);
+        assert!(asks(shader) && !asks(&plain), "{feature}");
+    }
+}

@@ -14,7 +14,7 @@ use crate::layout::{self, Content, Heap, Layout, Resource, formats};
 use crate::lower::externals::Externals;
 use crate::sema::types::{Access, Object, ObjectKind, Type, TypeId};
 use crate::source::Span;
-use spirv::{ImageFormat, StorageClass};
+use spirv::{Decoration, ImageFormat, StorageClass};
 use std::sync::Arc;
 
 /// Gives counters and heaps the first free bindings, unless they have places.
@@ -69,6 +69,7 @@ impl Binder<'_, '_> {
         let is_counted = self.use_of(counter).used;
         let Some(kind) = self.kind(resource, uses) else { return };
         let span = if resource.global.is_some() { resource.span } else { Span::NONE };
+        let is_coherent = lowered.is_some_and(|global| global.has(Decoration::Coherent));
         let binding = Binding {
             name: resource.name.clone(),
             set: slot.set,
@@ -76,6 +77,7 @@ impl Binder<'_, '_> {
             kind,
             count: if is_heap { Count::Unbounded } else { self.count(resource) },
             used: uses.used,
+            coherent: is_coherent && uses.used,
             file: self.data.file(span),
             doc: self.data.cx.sources.comment(span),
         };
@@ -90,6 +92,7 @@ impl Binder<'_, '_> {
                 binding: number,
                 kind,
                 used: is_counted,
+                coherent: is_coherent && is_counted,
                 doc,
                 ..binding.clone()
             });

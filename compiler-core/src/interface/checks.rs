@@ -73,6 +73,7 @@ fn word_buffer(module: &Module, name: &str, slot: Slot) -> Binding {
         kind: BindingKind::StorageBuffer(StorageBuffer { content, writable, raw: true }),
         count: Count::One,
         used,
+        coherent: false,
         file: None,
         doc: doc.to_owned(),
     }

@@ -71,6 +71,10 @@ fn entry_point(
                 .and_then(|parent| data.file(cx.program.types.as_struct(parent)?.span)),
             semantic: located.semantic.clone(),
             location: located.location,
+            blend_index: module.globals[located.globals.clone()]
+                .iter()
+                .find_map(|global| global.number(spirv::Decoration::Index))
+                .unwrap_or(0),
             ty: data.packed(located.ty),
             used: usage.uses[located.globals.clone()].iter().any(|it| it.used),
         };
@@ -81,6 +85,7 @@ fn entry_point(
         name: entry.name.clone(),
         stage: entry.stage,
         workgroup_size: module.workgroup_size(entry),
+        early_depth_test: entry.modes.iter().any(|mode| super::allows_early_depth_test(mode.kind)),
         inputs,
         outputs,
         doc,

@@ -45,6 +45,8 @@ pub struct EntryPoint {
     pub stage: Stage,
     /// The threads in a group, for compute, mesh and amplification shaders.
     pub workgroup_size: Option<[u32; 3]>,
+    /// Whether it has `[earlydepthstencil]`, or allows early tests by bounding the depth it writes.
+    pub early_depth_test: bool,
     /// The inputs that have a location.
     pub inputs: Vec<StageVariable>,
     /// The outputs that have a location.
@@ -67,6 +69,8 @@ pub struct StageVariable {
     pub semantic: String,
     /// The first location.
     pub location: u32,
+    /// Its `vk::index`, which is 1 for the second colour of dual-source blending.
+    pub blend_index: u32,
     /// The type for one vertex, tightly packed. Each row of a matrix takes a location.
     pub ty: DataType,
     /// Whether the code reads or writes it.
@@ -91,6 +95,8 @@ pub struct Binding {
     pub count: Count,
     /// Whether the module's code refers to it.
     pub used: bool,
+    /// Whether the module's code uses it as `globallycoherent`.
+    pub coherent: bool,
     /// The file that declares it.
     pub file: Option<std::path::PathBuf>,
     /// The comment at the declaration.

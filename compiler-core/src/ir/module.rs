@@ -171,8 +171,12 @@ impl Global {
 
     /// The number of the built-in that it is, which may come from inline SPIR-V.
     pub(crate) fn built_in(&self) -> Option<u32> {
-        let is_built_in = |it: &&Decoration| it.kind == spirv::Decoration::BuiltIn as u32;
-        match &self.decorations.iter().find(is_built_in)?.operands {
+        self.number(spirv::Decoration::BuiltIn)
+    }
+
+    /// The first operand of a decoration.
+    pub(crate) fn number(&self, kind: spirv::Decoration) -> Option<u32> {
+        match &self.decorations.iter().find(|it| it.kind == kind as u32)?.operands {
             Operands::Literals(words) => words.first().copied(),
             _ => None,
         }

@@ -8,8 +8,8 @@ use super::types::Types;
 use super::usage::Usage;
 use super::{Result, unsupported};
 use crate::Stage;
-use crate::hash::HashMap;
-use crate::interface::{DataType, EntryPoint, ScalarType, StageVariable};
+use crate::hash::{HashMap, HashSet};
+use crate::interface::{DataType, EntryPoint, ScalarType, StageVariable, allows_early_depth_test};
 use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 const STAGES: [(ExecutionModel, Stage); 16] = [
@@ -40,6 +40,8 @@ pub(super) fn entry_points(
     types: &mut Types,
 ) -> Result<Vec<EntryPoint>> {
     let (sizes, common_size) = (local_sizes(module)?, workgroup_size_constant(module)?);
+    let modes = module.all(Op::ExecutionMode).filter(|mode| allows_early_depth_test(mode.word(1)));
+    let tested_early: HashSet<_> = modes.map(|mode| mode.word(0)).collect();
     let (mut entry_points, mut variables) = (Vec::new(), 0);
     for declaration in module.all(Op::EntryPoint) {
         let stage = stage(declaration)?;
@@ -49,6 +51,7 @@ pub(super) fn entry_points(
             name: declaration.text().to_owned(),
             stage,
             workgroup_size: size.filter(|_| stage.has_groups()),
+            early_depth_test: tested_early.contains(&declaration.word(1)),
             inputs: Vec::new(),
             outputs: Vec::new(),
             doc: String::new(),
@@ -143,6 +146,7 @@ fn add_variable(
             file: None,
             semantic,
             location,
+            blend_index: module.number(subject, Decoration::Index).unwrap_or(0),
             ty,
             used,
             doc,

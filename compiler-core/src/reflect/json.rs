@@ -194,6 +194,7 @@ impl Types {
             ("name", text(&entry.name)),
             ("stage", text(entry.stage.name())),
             ("workgroup_size", optional(size)),
+            ("early_depth_test", flag(entry.early_depth_test)),
             ("inputs", list(&entry.inputs, |input| self.stage_variable(input))),
             ("outputs", list(&entry.outputs, |output| self.stage_variable(output))),
             ("doc", text(&entry.doc)),
@@ -205,6 +206,7 @@ impl Types {
             ("name", text(&variable.name)),
             ("semantic", text(&variable.semantic)),
             ("location", number(variable.location)),
+            ("blend_index", number(variable.blend_index)),
             ("type", self.data_type(&variable.ty)),
             ("used", flag(variable.used)),
             ("doc", text(&variable.doc)),
@@ -225,6 +227,7 @@ impl Types {
             ("kind", text(kind)),
             ("count", optional(count.map(number))),
             ("used", flag(binding.used)),
+            ("coherent", flag(binding.coherent)),
         ];
         fields.extend(details);
         fields.push(("doc", text(&binding.doc)));

@@ -90,7 +90,8 @@ impl<'a> Reader<'a, '_> {
         let name = name.or(module.name((ty, None)).filter(|name| !name.starts_with("type.")));
         let name = name.map_or_else(|| format!("binding{binding}"), str::to_owned);
         let used = self.usage.is_used(variable.id);
-        Ok(Some(Binding { name, set, binding, kind, count, used, file: None, doc: String::new() }))
+        let (coherent, doc) = (used && module.has(subject, Decoration::Coherent), String::new());
+        Ok(Some(Binding { name, set, binding, kind, count, used, coherent, file: None, doc }))
     }
 
     /// If `variable` is a counter, the name of its buffer. DXC and glslang each mark it by name.

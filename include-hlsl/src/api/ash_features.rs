@@ -25,10 +25,11 @@ macro_rules! ash_device_features {
     () => {
         $crate::__ash_device_features! {
             pub core: PhysicalDeviceFeatures [
-                fragment_stores_and_atomics geometry_shader image_cube_array multi_viewport
-                sample_rate_shading shader_clip_distance shader_cull_distance shader_float64
-                shader_image_gather_extended shader_int16 shader_int64 shader_resource_min_lod
-                shader_resource_residency shader_sampled_image_array_dynamic_indexing
+                dual_src_blend fragment_stores_and_atomics geometry_shader image_cube_array
+                multi_viewport sample_rate_shading shader_clip_distance shader_cull_distance
+                shader_float64 shader_image_gather_extended shader_int16 shader_int64
+                shader_resource_min_lod shader_resource_residency
+                shader_sampled_image_array_dynamic_indexing
                 shader_storage_buffer_array_dynamic_indexing
                 shader_storage_image_array_dynamic_indexing shader_storage_image_multisample
                 shader_storage_image_read_without_format shader_storage_image_write_without_format

@@ -10,7 +10,7 @@ use crate::number::Number;
 use crate::text::emit;
 use crate::types::Speller;
 use compiler_core::Stage;
-use compiler_core::interface::{BindingKind, Count, Dimension, Image, SpecConstant};
+use compiler_core::interface::{BindingKind, Count, Dimension, Image, Interface, SpecConstant};
 use std::collections::BTreeSet;
 
 pub(super) struct Wgpu;
@@ -265,10 +265,26 @@ fn features(pipeline: &Pipeline) -> BTreeSet<&'static str> {
             features.insert("SUBGROUP_VERTEX");
         }
     }
+    for variant in pipeline.entries.iter().flat_map(|entry| &entry.variants) {
+        features.extend(module_features(variant.interface));
+    }
     for descriptor in pipeline.sets.iter().flat_map(|set| &set.descriptors) {
         features.extend(descriptor_features(descriptor));
     }
     features
+}
+
+/// The features that no SPIR-V capability stands for.
+fn module_features(interface: &Interface) -> impl Iterator<Item = &'static str> {
+    let entries = || interface.entry_points.iter();
+    let mut outputs = entries().flat_map(|entry| &entry.outputs);
+    [
+        (entries().any(|entry| entry.early_depth_test), "SHADER_EARLY_DEPTH_TEST"),
+        (outputs.any(|output| output.blend_index != 0), "DUAL_SOURCE_BLENDING"),
+        (interface.bindings.iter().any(|binding| binding.coherent), "MEMORY_DECORATION_COHERENT"),
+    ]
+    .into_iter()
+    .filter_map(|(is_needed, feature)| is_needed.then_some(feature))
 }
 
 fn descriptor_features(descriptor: &Descriptor) -> impl Iterator<Item = &'static str> {

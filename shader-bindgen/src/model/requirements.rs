@@ -182,6 +182,10 @@ impl Requirements {
         if super::stages_of(interface).any(|stage| stage == Stage::Amplification) {
             self.add("task_shader");
         }
+        let mut outputs = interface.entry_points.iter().flat_map(|entry| &entry.outputs);
+        if outputs.any(|output| output.blend_index != 0) {
+            self.add("dual_src_blend");
+        }
     }
 
     /// Adds what the set's layout needs, and what its descriptors need in the stages that use them.
