@@ -62,22 +62,41 @@ fn run(case: &Case, options: &Options) -> Result<bool> {
     case.check_values(&shaders).map(|()| true)
 }
 
-/// `SHADER=word` runs only the cases whose path or name has that word.
+/// Whether the case compiles for wgpu. If so, naga must take it.
+fn translate(case: &Case, options: &Options) -> Result<bool> {
+    let source = Memory { path: &case.path, bytes: case.source.as_bytes() };
+    let Ok(compiled) = source.compile(options) else { return Ok(false) };
+    for module in &compiled.modules {
+        to_wgsl(&module.words)?;
+    }
+    Ok(true)
+}
+
 #[test]
 fn shaders_compute_the_same_through_naga() -> Result<()> {
+    check_cases(true, run)
+}
+
+#[test]
+fn naga_takes_all_other_shaders_that_compile() -> Result<()> {
+    check_cases(false, translate)
+}
+
+/// `SHADER=word` checks only the cases whose path or name has that word.
+fn check_cases(has_values: bool, check: fn(&Case, &Options) -> Result<bool>) -> Result<()> {
     let only = std::env::var("SHADER").unwrap_or_default();
     let (mut passed, mut faults) = (0, Vec::new());
     for path in tests::shader_files()? {
         for case in tests::cases(&path, &String::from_utf8_lossy(&std::fs::read(&path)?)) {
             let (title, mut options) =
                 (format!("{}::{}", path.display(), case.name), case.options()?);
-            if !title.contains(&only) || !case.source.contains("//! expect") {
+            if !title.contains(&only) || case.source.contains("//! expect") != has_values {
                 continue;
             }
             options.target = Target::Wgpu;
             let runner = thread::Builder::new().stack_size(NAGA_STACK_BYTES);
             match thread::scope(|scope| {
-                runner.spawn_scoped(scope, || run(&case, &options)).map(|it| it.join())
+                runner.spawn_scoped(scope, || check(&case, &options)).map(|it| it.join())
             })? {
                 Ok(Ok(ran)) => passed += usize::from(ran),
                 Ok(Err(error)) => faults.push(format!("{title}: {}", error.0)),

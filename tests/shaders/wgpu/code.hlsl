@@ -111,6 +111,76 @@ float4 pixel(float distance : SV_ClipDistance) : SV_Target { //~ error: reading 
     return biased + layers[1][uint2(0, 0)]; //~ error: loads and stores on an array of textures
 }
 
+//! case shared_memory
+globallycoherent RWTexture2D<uint> mask; //~ error: `globallycoherent` on anything but
+[[vk::ext_decorate(21)]] RWByteAddressBuffer changing; //~ error: the decoration `Volatile`
+globallycoherent RWByteAddressBuffer flags;
+[numthreads(1, 1, 1)] void main() { flags.Store(0, mask[uint2(0, 0)] + changing.Load(0)); }
+
+//! case first_blend_source_is_implied
+//! count 2: Index
+void main([[vk::location(0)]] out float4 a : SV_Target0,
+          [[vk::location(0), vk::index(1)]] out float4 b : SV_Target1) { a = b = 1; }
+
+//! case one_blend_source
+//! count 0: Index
+void main([[vk::location(0), vk::index(0)]] out float4 a : SV_Target0) { a = 1; }
+
+//! case unlike_blend_sources
+void main([[vk::location(0)]] out float4 a : SV_Target0,
+          [[vk::location(0), vk::index(1)]] out float b : SV_Target1) { //~ error: dual-source blending
+    a = b = 1;
+}
+
+//! case extensions_by_attribute
+[[vk::ext_extension("SPV_KHR_shader_clock")]] //~ error: wgpu does not support inline SPIR-V
+[numthreads(1, 1, 1)] void main() {}
+
+//! case inputs_that_naga_lacks
+//! flags: -enable-16bit-types
+float4 pixel(half2 uv : UV, //~ error: 16-bit inputs and outputs
+             float3 near : SV_Barycentrics,
+             noperspective float3 flat : SV_Barycentrics1) : SV_Target { //~ error: two `SV_Barycentrics`
+    return float4(near + flat, uv.x);
+}
+
+//! case heap_of_two_types
+float4 pixel() : SV_Target {
+    Texture2D flat = ResourceDescriptorHeap[0];
+    Texture3D deep = ResourceDescriptorHeap[1]; //~ error: several types of descriptor
+    SamplerState nearest = SamplerDescriptorHeap[0];
+    return flat.Sample(nearest, 0) + deep.Sample(nearest, 0);
+}
+
+//! case heaps_on_one_binding
+//! flags: -fvk-bind-resource-heap 1 0 -fvk-bind-sampler-heap 1 0
+float4 pixel() : SV_Target {
+    Texture2D flat = ResourceDescriptorHeap[0];
+    SamplerState nearest = SamplerDescriptorHeap[0]; //~ error: several types of descriptor
+    return flat.Sample(nearest, 0);
+}
+
+//! case unassigned_texture
+//! flags: -Wno-uninitialized
+SamplerState nearest;
+float4 pixel() : SV_Target {
+    Texture2D nothing;
+    return nothing.Sample(nearest, 0); //~ error: before anything is assigned
+}
+
+//! case index_beyond_the_end_in_a_branch_not_taken
+//! set input: 1 2 3 4
+//! expect found: 2
+StructuredBuffer<float2> input;
+RWStructuredBuffer<float> found;
+groupshared float shared_pair[2];
+[numthreads(1, 1, 1)] void main() {
+    int beyond = 2, before = -1;
+    shared_pair[0] = 0;
+    found[0] = input[0].y;
+    if (input[0].x == 0) found[0] = input[1][beyond] + shared_pair[beyond] + input[before].x;
+}
+
 //! case other_stages
 struct Payload { float value; };
 [shader("miss")] void miss(inout Payload payload) {} //~ error: wgpu cannot run a miss shader

@@ -50,6 +50,13 @@ impl Lowerer<'_> {
             .any(|it| it.modifiers.has(Modifiers::GLOBALLYCOHERENT) && types.innermost(it.ty) == ty)
     }
 
+    fn has_view_at_binding_of(&self, heap: Heap) -> bool {
+        let slot = |heap: Heap| self.layout.heaps[heap as usize];
+        let is_shared =
+            |other| other == heap || (slot(heap).is_some() && slot(other) == slot(heap));
+        self.externals.heaps.iter().any(|view| is_shared(view.0))
+    }
+
     fn add_heap(
         &mut self,
         heap: Heap,
@@ -64,6 +71,12 @@ impl Lowerer<'_> {
         };
         if !options.bindings.registers.is_empty() && self.layout.heaps[heap as usize].is_none() {
             let text = format!("the options place every register, so `{name}` needs `{flag}`");
+            return Err(self.diagnostics.error(span, text));
+        }
+        if options.target == crate::Target::Wgpu && self.has_view_at_binding_of(heap) {
+            let text = format!(
+                "wgpu does not support several types of descriptor where `{name}` is bound"
+            );
             return Err(self.diagnostics.error(span, text));
         }
         let (storage, rule) = layout::storage_of(object, options.layout);

@@ -193,6 +193,11 @@ impl Lowerer<'_> {
     fn request(&mut self, attribute: &Attribute) {
         let module = &mut *self.b.module;
         match (attribute.kind, attribute.arguments.first()) {
+            (AttributeKind::ExtCapability | AttributeKind::ExtExtension, _)
+                if self.cx.options.target == crate::Target::Wgpu =>
+            {
+                self.diagnostics.error(attribute.span, "wgpu does not support inline SPIR-V");
+            }
             (AttributeKind::ExtCapability, Some(&AttributeArgument::Int(capability)))
                 if !module.capabilities.contains(&capability) =>
             {

@@ -20,10 +20,18 @@ pub(super) fn hide_refused(b: &mut Builder, visit: &mut Visit) {
         {
             1
         }
+        Op::Access if is_beyond(b, b.pointee(visit.arguments[0]), visit.arguments[1]) => 1,
+        Op::ExtractDynamic if is_beyond(b, b.ty(visit.arguments[0]), visit.arguments[1]) => 1,
         Op::Binary(_) | Op::Glsl(_) | Op::Convert if is_unfolded => 0,
         _ => return,
     };
     visit.arguments[hidden] = hide(b, visit.arguments[hidden]);
+}
+
+/// Whether `index` is a constant that no part of a `whole` has.
+fn is_beyond(b: &Builder, whole: TypeId, index: Value) -> bool {
+    let count = b.module.types.part_count(whole).map_or(i32::MAX as u64, u64::from);
+    b.module.as_scalar(index).is_some_and(|index| index >= count)
 }
 
 fn is_not_finite(scalar: ScalarType, bits: u64) -> bool {

@@ -143,7 +143,19 @@ impl Checker<'_> {
         if entry.stage == Stage::Vertex && !entry.interface.iter().any(is_position) {
             self.report(function.span, ("a vertex shader without an `SV_Position` output", ""));
         }
-        let body = &function.body;
+        let mut variables = entry.interface.iter().map(|id| &self.module.globals[id.index()]);
+        let is_barycentric = |it: &&Global| {
+            [BuiltIn::BaryCoordKHR, BuiltIn::BaryCoordNoPerspKHR]
+                .iter()
+                .any(|&kind| it.built_in() == Some(kind as u32))
+        };
+        if let Some(second) = variables.find(is_barycentric).and(variables.find(is_barycentric)) {
+            self.report(second.span, ("two `SV_Barycentrics` inputs", ""));
+        }
+        self.code(&function.body, entry.stage);
+    }
+
+    fn code(&mut self, body: &Body, stage: Stage) {
         let uses_short = |inst: &&Inst| {
             let types = body.arguments(inst).iter().map(|&it| body.ty(self.module, it));
             types.chain([body.result_type(inst)]).any(|ty| self.holds_short(ty))
@@ -154,7 +166,7 @@ impl Checker<'_> {
         }
         for inst in &body.insts {
             self.note_uses(body, inst);
-            if let Some(lack) = self.instruction(body, inst, entry.stage) {
+            if let Some(lack) = self.instruction(body, inst, stage) {
                 self.report(inst.span, lack);
             }
         }
@@ -191,7 +203,14 @@ impl Checker<'_> {
     fn instruction(&self, body: &Body, inst: &Inst, stage: Stage) -> Option<Lack> {
         let arguments = body.arguments(inst);
         let is_ray_query = |ty| self.module.types.get(ty) == Type::RayQuery;
+        let is_unassigned = |&value: &ir::Value| {
+            value.as_constant().is_some()
+                && matches!(self.module.types.get(body.ty(self.module, value)), Type::Handle(_))
+        };
         Some(match inst.op {
+            _ if arguments.iter().any(is_unassigned) => {
+                ("using a resource before anything is assigned to it", "")
+            }
             Op::Image(op, parts) => return self.image(body, op, parts, arguments, stage),
             Op::Dereference(..) => ("buffer addresses", "use a buffer with a binding"),
             Op::Inline(_) => ("inline SPIR-V or `printf`", ""),
@@ -315,7 +334,19 @@ impl Checker<'_> {
             {
                 ("reading `SV_ClipDistance`", "pass the value under a semantic of your own too")
             }
+            Type::Scalar(scalar) | Type::Vector(scalar, _)
+                if scalar.size() == 2
+                    && matches!(global.storage, StorageClass::Input | StorageClass::Output) =>
+            {
+                ("16-bit inputs and outputs", "pass 32 bits between stages")
+            }
             _ if global.ordered => ("rasterizer-ordered views", ""),
+            _ if global.has(Decoration::Volatile) => ("the decoration `Volatile`", ""),
+            _ if global.has(Decoration::Coherent)
+                && global.storage != StorageClass::StorageBuffer =>
+            {
+                ("`globallycoherent` on anything but a structured or byte-address buffer", "")
+            }
             _ if global.has(Decoration::PerVertexKHR) => ("`GetAttributeAtVertex`", ""),
             _ if global.storage == StorageClass::ShaderRecordBufferKHR => ("shader records", ""),
             Type::Handle(Handle::AccelerationStructure) => ("ray queries in SPIR-V", ""),

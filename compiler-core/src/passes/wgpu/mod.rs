@@ -3,6 +3,7 @@
 //! Invariant: buffers keep their bytes and code keeps its meaning. What wgpu cannot do is an error.
 
 mod arithmetic;
+mod blending;
 mod constants;
 mod depth;
 mod layouts;
@@ -45,6 +46,7 @@ pub(super) fn run(
     }
     dead_code::run(module);
     limits::drop_float_controls(module, diagnostics);
+    blending::declare_sources(module, diagnostics);
     limits::check(module, options, diagnostics)?;
     resources::declare_access(module);
     words::run(module, options, diagnostics)?;
