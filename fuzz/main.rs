@@ -12,9 +12,12 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::{LazyLock, Mutex};
+use std::time::{Duration, Instant};
 
 const MAIN_FILE: &str = "main.hlsl";
 const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
+/// For the compiler alone. libFuzzer's own limit also counts `spirv-val`, which is quadratic in blocks.
+const HANG: Duration = Duration::from_secs(20);
 
 /// The length of an input picks one, so that every mode meets every shader.
 const MODES: [&str; 8] = ["", "", "", "-O0", "--safe", "--checked", "--wgpu", "-fspv-debug=vulkan"];
@@ -86,7 +89,10 @@ fn parser(bytes: &[u8]) {
 fn compiler(bytes: &[u8]) {
     static VALIDATED: LazyLock<Mutex<HashSet<u64>>> = LazyLock::new(Mutex::default);
     let options = options(bytes, MODES[bytes.len() % MODES.len()]);
-    let compiled = match compiler_core::compile(Path::new(MAIN_FILE), &options, &Input(bytes)) {
+    let start = Instant::now();
+    let outcome = compiler_core::compile(Path::new(MAIN_FILE), &options, &Input(bytes));
+    assert!(start.elapsed() < HANG, "the compiler took {:?}", start.elapsed());
+    let compiled = match outcome {
         Ok(compiled) => compiled,
         Err(failure) => {
             let is_internal =
