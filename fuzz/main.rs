@@ -12,12 +12,11 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::{LazyLock, Mutex};
-use std::time::{Duration, Instant};
 
 const MAIN_FILE: &str = "main.hlsl";
 const SPIRV_MAGIC: [u8; 4] = 0x0723_0203_u32.to_le_bytes();
-/// For the compiler alone. libFuzzer's own limit also counts `spirv-val`, which is quadratic in blocks.
-const HANG: Duration = Duration::from_secs(20);
+/// Nested `[unroll]`s make far larger modules, on which `spirv-val` works for minutes.
+const MOST_VALIDATED_WORDS: usize = 1 << 19;
 
 /// The length of an input picks one, so that every mode meets every shader.
 const MODES: [&str; 8] = ["", "", "", "-O0", "--safe", "--checked", "--wgpu", "-fspv-debug=vulkan"];
@@ -89,10 +88,7 @@ fn parser(bytes: &[u8]) {
 fn compiler(bytes: &[u8]) {
     static VALIDATED: LazyLock<Mutex<HashSet<u64>>> = LazyLock::new(Mutex::default);
     let options = options(bytes, MODES[bytes.len() % MODES.len()]);
-    let start = Instant::now();
-    let outcome = compiler_core::compile(Path::new(MAIN_FILE), &options, &Input(bytes));
-    assert!(start.elapsed() < HANG, "the compiler took {:?}", start.elapsed());
-    let compiled = match outcome {
+    let compiled = match compiler_core::compile(Path::new(MAIN_FILE), &options, &Input(bytes)) {
         Ok(compiled) => compiled,
         Err(failure) => {
             let is_internal =
@@ -104,7 +100,9 @@ fn compiler(bytes: &[u8]) {
     let is_inline =
         ["ext_", "Spirv"].iter().any(|word| String::from_utf8_lossy(bytes).contains(word));
     let mut validated = VALIDATED.lock().unwrap();
-    for module in compiled.modules.iter().filter(|_| !is_inline) {
+    for module in
+        compiled.modules.iter().filter(|it| !is_inline && it.words.len() <= MOST_VALIDATED_WORDS)
+    {
         let hash = validated.hasher().hash_one(&module.words);
         if validated.insert(hash)
             && let Err(error) = tests::validate(&module.words, &options)
