@@ -62,7 +62,7 @@ impl Row {
 }
 
 impl AttributeKind {
-    /// Whether each of several on one declaration has its effect.
+    /// Whether each of several on one declaration is kept: to take effect, or to be compared.
     pub(super) fn may_repeat(self) -> bool {
         use AttributeKind::*;
         matches!(
@@ -73,6 +73,7 @@ impl AttributeKind {
                 | ExtDecorate
                 | ExtDecorateId
                 | ExtDecorateString
+                | WaveSize
         )
     }
 }

@@ -11,6 +11,11 @@ RWStructuredBuffer<uint> output;
 [numthreads(2, 1, 1)]
 void main(uint i : SV_GroupIndex) { output[i] = 1; }
 
+//! case wave_sizes_must_agree
+[WaveSize(8)]
+[WaveSize(16)] //~ error: differs from the one before
+[numthreads(1, 1, 1)] void main() {}
+
 //! case the_first_register_counts
 //! contains: OpDecorate %a Binding 301
 //! contains: OpDecorate %b Binding 303
