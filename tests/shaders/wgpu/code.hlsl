@@ -160,6 +160,11 @@ float4 pixel() : SV_Target {
     return flat.Sample(nearest, 0);
 }
 
+//! case address_that_is_not_followed
+vk::BufferPointer<uint> link;
+RWStructuredBuffer<uint> found;
+[numthreads(1, 1, 1)] void main() { found[0] = (bool)link; } //~ error: buffer addresses
+
 //! case unassigned_texture
 //! flags: -Wno-uninitialized
 SamplerState nearest;

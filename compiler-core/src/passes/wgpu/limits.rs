@@ -58,6 +58,8 @@ const MODES: &[Mode] = &[
 /// What wgpu lacks, and what to do instead.
 type Lack = (&'static str, &'static str);
 
+const ADDRESSES: Lack = ("buffer addresses", "use a buffer with a binding");
+
 struct Checker<'a> {
     module: &'a Module,
     diagnostics: &'a mut Diagnostics,
@@ -65,8 +67,8 @@ struct Checker<'a> {
     /// By global: whether it is used, and where it is sampled without and with a comparison.
     is_used: Vec<bool>,
     sampled: Vec<[Option<Span>; 2]>,
-    /// By struct, once it is known: whether it holds a 16-bit integer.
-    short_structs: Vec<Option<bool>>,
+    /// By struct, once it is known: what it holds that wgpu has no type for.
+    struct_lacks: Vec<Option<Option<Lack>>>,
 }
 
 /// `-Gis` still keeps our own optimizer from changing float arithmetic, but cannot bind the device.
@@ -92,14 +94,14 @@ pub(super) fn check(
 ) -> Result<()> {
     let is_used = module.globals.iter().map(|global| global.keep).collect();
     let sampled = vec![[None; 2]; module.globals.len()];
-    let short_structs = vec![None; module.types.structs.len()];
+    let struct_lacks = vec![None; module.types.structs.len()];
     let mut checker = Checker {
         module,
         diagnostics,
         reported: HashSet::default(),
         is_used,
         sampled,
-        short_structs,
+        struct_lacks,
     };
     for entry in &module.entry_points {
         checker.entry_point(entry, options);
@@ -156,13 +158,14 @@ impl Checker<'_> {
     }
 
     fn code(&mut self, body: &Body, stage: Stage) {
-        let uses_short = |inst: &&Inst| {
+        let uses_lacking_type = |inst: &Inst| {
             let types = body.arguments(inst).iter().map(|&it| body.ty(self.module, it));
-            types.chain([body.result_type(inst)]).any(|ty| self.holds_short(ty))
+            let lack = types.chain([body.result_type(inst)]).find_map(|ty| self.lacking_type(ty));
+            Some((inst.span, lack?))
         };
         // One error is enough, as all that is computed from them would give more.
-        if let Some(first) = body.insts.iter().find(uses_short) {
-            self.report(first.span, ("16-bit integers", "use `int` or `uint`"));
+        if let Some((span, lack)) = body.insts.iter().find_map(uses_lacking_type) {
+            self.report(span, lack);
         }
         for inst in &body.insts {
             self.note_uses(body, inst);
@@ -172,20 +175,22 @@ impl Checker<'_> {
         }
     }
 
-    /// Whether a value of type `ty` is or holds a 16-bit integer.
-    fn holds_short(&mut self, ty: ir::TypeId) -> bool {
+    /// What a value of type `ty` is or holds that wgpu has no type for.
+    fn lacking_type(&mut self, ty: ir::TypeId) -> Option<Lack> {
         let types = &self.module.types;
         match types.get(ty) {
             Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => {
                 matches!(scalar, ScalarType::I16 | ScalarType::U16)
+                    .then_some(("16-bit integers", "use `int` or `uint`"))
             }
-            Type::Array(element, _) => self.holds_short(element),
-            Type::Struct(id) => self.short_structs[id.index()].unwrap_or_else(|| {
-                let holds =
-                    types.structs[id.index()].members.iter().any(|it| self.holds_short(it.ty));
-                *self.short_structs[id.index()].insert(holds)
+            Type::Address(..) => Some(ADDRESSES),
+            Type::Array(element, _) => self.lacking_type(element),
+            Type::Struct(id) => self.struct_lacks[id.index()].unwrap_or_else(|| {
+                let members = &types.structs[id.index()].members;
+                let lack = members.iter().find_map(|it| self.lacking_type(it.ty));
+                *self.struct_lacks[id.index()].insert(lack)
             }),
-            _ => false,
+            _ => None,
         }
     }
 
@@ -212,7 +217,7 @@ impl Checker<'_> {
                 ("using a resource before anything is assigned to it", "")
             }
             Op::Image(op, parts) => return self.image(body, op, parts, arguments, stage),
-            Op::Dereference(..) => ("buffer addresses", "use a buffer with a binding"),
+            Op::Dereference(..) => ADDRESSES,
             Op::Inline(_) => ("inline SPIR-V or `printf`", ""),
             op if op.is_glsl_in(Glsl::InterpolateAtCentroid, Glsl::InterpolateAtOffset) => {
                 ("`EvaluateAttribute` functions", "declare the input `centroid` or `sample`")
