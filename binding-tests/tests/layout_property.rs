@@ -7,7 +7,7 @@ use fastrand::Rng;
 use std::fmt::Write;
 
 const RULES: [(&str, LayoutRules); 4] = [
-    ("default", LayoutRules::Default),
+    ("relaxed", LayoutRules::Relaxed),
     ("gl", LayoutRules::Gl),
     ("dx", LayoutRules::DirectX),
     ("scalar", LayoutRules::Scalar),

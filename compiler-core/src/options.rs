@@ -24,6 +24,10 @@ pub struct Options {
     pub enable_16bit_types: bool,
     /// The order of matrices that name none.
     pub matrix_order: MatrixOrder,
+    /// Whose rules hold where Direct3D and DXC's SPIR-V differ.
+    pub conventions: Conventions,
+    /// Whether the device has `robustness2`, so that the guards which it makes needless are left out.
+    pub robust_device: bool,
     /// How buffers are laid out.
     pub layout: LayoutRules,
     /// Whether matrices in byte-address buffers are stored row by row.
@@ -40,8 +44,9 @@ pub struct Options {
     pub finite_math_only: bool,
     /// What becomes of denormal 32-bit floats.
     pub denormals: Denormals,
-    /// Whether a storage image without `vk::image_format` has the format `Unknown`.
-    pub unknown_image_format: bool,
+    /// Whether a storage image without `vk::image_format` takes any view, or `None` to follow the
+    /// conventions.
+    pub unknown_image_format: Option<bool>,
     /// Storage images and texel buffers by name, each with a format as in `vk::image_format`,
     /// which it overrides. A name that the shader lacks is passed over.
     pub image_formats: Vec<(String, String)>,
@@ -84,7 +89,9 @@ impl Default for Options {
             include_dirs: Vec::new(),
             enable_16bit_types: false,
             matrix_order: MatrixOrder::ColumnMajor,
-            layout: LayoutRules::Default,
+            conventions: Conventions::Dxc,
+            robust_device: false,
+            layout: LayoutRules::Conventional,
             legacy_buffer_matrix_order: false,
             bindings: BindingOptions::default(),
             stage_io: StageIoOptions::default(),
@@ -92,7 +99,7 @@ impl Default for Options {
             ieee_strict: false,
             finite_math_only: false,
             denormals: Denormals::Any,
-            unknown_image_format: false,
+            unknown_image_format: None,
             image_formats: Vec::new(),
             exported_structs: Vec::new(),
             vulkan_memory_model: false,
@@ -111,18 +118,46 @@ impl Default for Options {
 }
 
 impl Options {
-    /// DXC's defaults: Vulkan 1.0, and register numbers as binding numbers.
+    /// DXC's defaults: its conventions, Vulkan 1.0, and register numbers as binding numbers.
     pub fn dxc() -> Self {
-        let mut options = Self { target: Target::Vulkan1_0, ..Self::default() };
+        let mut options =
+            Self { conventions: Conventions::Dxc, target: Target::Vulkan1_0, ..Self::default() };
         options.bindings.numbering = RegisterNumbering::Plain;
         options.bindings.allow_collisions = true;
         options
+    }
+
+    /// The rules for buffers that are in force, so never [`LayoutRules::Conventional`].
+    pub fn layout_rules(&self) -> LayoutRules {
+        match (self.layout, self.conventions) {
+            (LayoutRules::Conventional, Conventions::Direct3d) => LayoutRules::DirectX,
+            (LayoutRules::Conventional, Conventions::Dxc) => LayoutRules::Relaxed,
+            (chosen, _) => chosen,
+        }
+    }
+
+    /// Whether one of Direct3D's conventions holds, given the option that can override it.
+    pub(crate) fn follows_direct3d(&self, option: Option<bool>) -> bool {
+        option.unwrap_or(self.conventions == Conventions::Direct3d)
     }
 
     /// Whether the shader's behaviour is defined for every input.
     pub(crate) fn is_guarded(&self) -> bool {
         self.safe || self.checks == Checks::On
     }
+}
+
+/// Whose rules hold where Direct3D and DXC's SPIR-V differ. A single option, such as
+/// [`Options::layout`], overrides its own part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Conventions {
+    /// A shader does what it does on Direct3D: buffers have its layouts, images take any format,
+    /// accesses out of range and the corners of arithmetic are defined, system values have its
+    /// meanings, and stages meet by semantic.
+    Direct3d,
+    /// A shader has the interface that `dxc -spirv` gives it, and what Vulkan leaves undefined stays so.
+    Dxc,
 }
 
 /// Which functions become entry points.
@@ -286,8 +321,10 @@ pub enum MatrixOrder {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum LayoutRules {
+    /// Those of the [`Conventions`]: Direct3D's packing, or DXC's relaxed rules.
+    Conventional,
     /// std140 and std430 with relaxed vector alignment, as DXC does by default.
-    Default,
+    Relaxed,
     /// Strict std140 and std430.
     Gl,
     /// Direct3D's packing.
@@ -384,7 +421,7 @@ pub struct Slot {
     pub binding: u32,
 }
 
-/// How stage inputs and outputs are numbered and adjusted.
+/// How stage inputs and outputs are numbered and adjusted. `None` follows the [`Conventions`].
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StageIoOptions {
@@ -393,11 +430,11 @@ pub struct StageIoOptions {
     /// Whether `SV_Position.y` is negated on output.
     pub invert_y: bool,
     /// Whether a pixel shader's `SV_Position.w` is `w`, as in Direct3D, instead of `1 / w`.
-    pub dx_position_w: bool,
+    pub dx_position_w: Option<bool>,
     /// Whether `SV_VertexID` leaves out the draw's base vertex.
-    pub subtract_base_vertex: bool,
+    pub subtract_base_vertex: Option<bool>,
     /// Whether `SV_InstanceID` leaves out the draw's first instance.
-    pub subtract_base_instance: bool,
+    pub subtract_base_instance: Option<bool>,
     /// Whether unused inputs and outputs stay in the module.
     pub preserve_unused: bool,
 }

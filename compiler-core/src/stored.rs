@@ -248,7 +248,8 @@ impl Stored for Arc<StructType> {
 stored_structs! {
     Options {
         entry_points, shader_model, language, target, defines, include_dirs, enable_16bit_types,
-        matrix_order, layout, legacy_buffer_matrix_order, bindings, stage_io, optimize, ieee_strict,
+        matrix_order, conventions, robust_device, layout, legacy_buffer_matrix_order, bindings,
+        stage_io, optimize, ieee_strict,
         finite_math_only, denormals, unknown_image_format, image_formats, exported_structs,
         vulkan_memory_model, maximal_reconvergence, reflection_decorations, extensions,
         entry_point_name, safe, checks, debug, warnings, verify_ir, keep_ir,
@@ -304,7 +305,8 @@ stored_enums! {
     }
     Denormals { Any, Preserve, FlushToZero }
     MatrixOrder { ColumnMajor, RowMajor }
-    LayoutRules { Default, Gl, DirectX, Scalar }
+    Conventions { Direct3d, Dxc }
+    LayoutRules { Conventional, Relaxed, Gl, DirectX, Scalar }
     RegisterNumbering { Apart, Plain }
     RegisterClass { B, T, S, U }
     Checks { Off, Idle, On }

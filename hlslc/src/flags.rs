@@ -121,6 +121,10 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
             => set(&mut c.options.target, choice(TARGETS, v[0])?);
         "--wgpu" () "write what wgpu takes on all its platforms; overrides the target"
             => set(&mut c.wgpu, true);
+        "--conventions=" ("NAME") "dxc (the default), or direct3d as in the macro"
+            => set(&mut c.options.conventions, choice(CONVENTIONS, v[0])?);
+        "--robust-device" () "leave out the guards that robustness2 makes needless"
+            => set(&mut c.options.robust_device, true);
         "--safe" () "give out-of-range accesses and division by zero defined results"
             => set(&mut c.options.safe, true);
         "--checked" () "guard them too, and report them in a buffer"
@@ -135,7 +139,7 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
         "-fspv-enable-maximal-reconvergence" () "ask for maximal reconvergence"
             => set(&mut c.options.maximal_reconvergence, true);
         "-fspv-use-unknown-image-format" () "give storage images the format Unknown"
-            => set(&mut c.options.unknown_image_format, true);
+            => set(&mut c.options.unknown_image_format, Some(true));
         "-fspv-reflect" () "record semantics and HLSL type names"
             => set(&mut c.options.reflection_decorations, true);
         "-Zi" () "record files, source and lines" => set(&mut c.all_debug_info, true);
@@ -144,7 +148,9 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
             => debug_kind(&mut c.options.debug, v[0]);
     }
     "Layout and stage interface" {
-        "-fvk-use-gl-layout" () "lay out buffers by strict std140 and std430"
+        "--relaxed-layout" () "lay out buffers by relaxed std140 and std430, as DXC does"
+            => set(&mut c.options.layout, LayoutRules::Relaxed);
+        "-fvk-use-gl-layout" () "lay them out by strict std140 and std430"
             => set(&mut c.options.layout, LayoutRules::Gl);
         "-fvk-use-dx-layout" () "lay them out as Direct3D does"
             => set(&mut c.options.layout, LayoutRules::DirectX);
@@ -158,11 +164,11 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
         "-fvk-invert-y" () "negate SV_Position.y on output"
             => set(&mut c.options.stage_io.invert_y, true);
         "-fvk-use-dx-position-w" () "give a pixel shader w instead of 1 / w"
-            => set(&mut c.options.stage_io.dx_position_w, true);
+            => set(&mut c.options.stage_io.dx_position_w, Some(true));
         "-fvk-support-nonzero-base-vertex" () "leave the base vertex out of SV_VertexID"
-            => set(&mut c.options.stage_io.subtract_base_vertex, true);
+            => set(&mut c.options.stage_io.subtract_base_vertex, Some(true));
         "-fvk-support-nonzero-base-instance" () "leave the first instance out of SV_InstanceID"
-            => set(&mut c.options.stage_io.subtract_base_instance, true);
+            => set(&mut c.options.stage_io.subtract_base_instance, Some(true));
         "-fspv-preserve-interface" () "keep unused inputs and outputs"
             => set(&mut c.options.stage_io.preserve_unused, true);
     }

@@ -26,6 +26,9 @@ pub(crate) const TARGETS: &[(&str, Target)] = &[
     ("universal1.5", Target::Universal1_5),
 ];
 
+pub(crate) const CONVENTIONS: &[(&str, Conventions)] =
+    &[("direct3d", Conventions::Direct3d), ("dxc", Conventions::Dxc)];
+
 pub(crate) const DENORMALS: &[(&str, Denormals)] =
     &[("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
 

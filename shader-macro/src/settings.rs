@@ -7,7 +7,7 @@ use crate::expand::Form;
 use crate::locate::Bases;
 use crate::report::Result;
 use compiler_core::{
-    Checks, DebugInfo, EntryPoints, Language, LayoutRules, MatrixOrder, RegisterClass,
+    Checks, Conventions, DebugInfo, EntryPoints, Language, LayoutRules, MatrixOrder, RegisterClass,
     RegisterNumbering, RegisterShift, ShaderModel, Slot, Stage, Target,
 };
 use shader_bindgen::{Api, Math, Options};
@@ -64,6 +64,11 @@ const COMPILER: &[(&str, Setter)] = &[
     ("vulkan", set!(options.compiler.target = |entry| entry.value()?.choice(TARGETS))),
     ("shader_model", set!(options.compiler.shader_model = shader_model)),
     ("language", set!(options.compiler.language = |entry| entry.value()?.choice(LANGUAGES))),
+    (
+        "conventions",
+        set!(options.compiler.conventions = |entry| entry.value()?.choice(CONVENTIONS)),
+    ),
+    ("robust_device", set!(options.compiler.robust_device = Entry::flag)),
     ("layout", set!(options.compiler.layout = |entry| entry.value()?.choice(LAYOUTS))),
     ("matrix_order", set!(options.compiler.matrix_order = |entry| entry.value()?.choice(ORDERS))),
     ("enable_16bit_types", set!(options.compiler.enable_16bit_types = Entry::flag)),
@@ -78,9 +83,9 @@ const COMPILER: &[(&str, Setter)] = &[
     ("counter_heap_binding", set!(options.compiler.bindings.counter_heap = slot)),
     ("report_binding", set!(options.compiler.bindings.reports = slot)),
     ("image_formats", set!(options.compiler.image_formats = words)),
-    ("unknown_image_format", set!(options.compiler.unknown_image_format = Entry::flag)),
+    ("unknown_image_format", set!(options.compiler.unknown_image_format = overriding)),
     ("invert_y", set!(options.compiler.stage_io.invert_y = Entry::flag)),
-    ("dx_position_w", set!(options.compiler.stage_io.dx_position_w = Entry::flag)),
+    ("dx_position_w", set!(options.compiler.stage_io.dx_position_w = overriding)),
     ("optimize", set!(options.compiler.optimize = Entry::flag)),
     ("ieee_strict", set!(options.compiler.ieee_strict = Entry::flag)),
     ("finite_math_only", set!(options.compiler.finite_math_only = Entry::flag)),
@@ -111,8 +116,10 @@ const LANGUAGES: &[(&str, Language)] = &[
     ("2021", Language::Hlsl2021),
     ("202x", Language::Hlsl202x),
 ];
+const CONVENTIONS: &[(&str, Conventions)] =
+    &[("direct3d", Conventions::Direct3d), ("dxc", Conventions::Dxc)];
 const LAYOUTS: &[(&str, LayoutRules)] = &[
-    ("default", LayoutRules::Default),
+    ("relaxed", LayoutRules::Relaxed),
     ("gl", LayoutRules::Gl),
     ("dx", LayoutRules::DirectX),
     ("scalar", LayoutRules::Scalar),
@@ -164,6 +171,11 @@ impl Settings {
             _ => Ok(()),
         }
     }
+}
+
+/// A switch that overrides one of the conventions.
+fn overriding(entry: &Entry) -> Result<Option<bool>> {
+    entry.flag().map(Some)
 }
 
 fn names(entry: &Entry) -> Result<Vec<String>> {

@@ -52,9 +52,9 @@ pub fn validate(words: &[u32], options: &Options) -> Result<()> {
         _ => "vulkan1.4",
     };
     let mut arguments = vec!["--target-env", environment];
-    match options.layout {
+    match options.layout_rules() {
         LayoutRules::Gl => {}
-        LayoutRules::Default => arguments.push("--relax-block-layout"),
+        LayoutRules::Relaxed => arguments.push("--relax-block-layout"),
         _ => arguments.push("--scalar-block-layout"),
     }
     run("spirv-val", &arguments, words).map(drop)

@@ -47,7 +47,7 @@ impl Writer<'_> {
 
     fn member_roles(&self, ty: TypeId, slots: &[(u32, MemoryId)], own: Role) -> Vec<Role> {
         let mut roles = vec![Role::Part; slots.len()];
-        if self.options.layout != LayoutRules::DirectX {
+        if self.options.layout_rules() != LayoutRules::DirectX {
             return roles;
         }
         let mut order: Vec<usize> = (0..slots.len()).collect();

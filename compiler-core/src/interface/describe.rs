@@ -140,7 +140,7 @@ fn export_structs(data: &mut Describer, interface: &mut Interface, diagnostics: 
             interface.exported_structs.push(data.structure(
                 ty,
                 definition,
-                Rule::of_storage_buffers(options.layout),
+                Rule::of_storage_buffers(options.layout_rules()),
             ));
         }
     }

@@ -62,7 +62,7 @@ pub(crate) fn implied(cx: Checked, object: Object) -> ImageFormat {
     let has_format = texture.access != Access::Read || texture.dimension == Dimension::Buffer;
     let for_wgpu = cx.options.target == Target::Wgpu;
     let Some((scalar, shape)) = cx.program.types.arithmetic(object.element) else { return Unknown };
-    if !has_format || (cx.options.unknown_image_format && !for_wgpu) {
+    if !has_format || (cx.options.follows_direct3d(cx.options.unknown_image_format) && !for_wgpu) {
         return Unknown;
     }
     let by_count = match scalar {

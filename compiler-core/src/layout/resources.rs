@@ -210,7 +210,7 @@ impl<'a> Collector<'a, '_> {
                 return Err(self.diagnostics.error(variable.span, text));
             }
         };
-        let rule = Rule::of_storage_buffers(self.cx.options.layout);
+        let rule = Rule::of_storage_buffers(self.cx.options.layout_rules());
         let extent = self.measure(ty, MatrixOrder::ColumnMajor, rule, variable.span);
         let resource = Resource::new(self.name(global), Some(id), variable.span, content, storage);
         self.push_buffer(resource, rule, extent).map(Role::Resources)
@@ -255,7 +255,7 @@ impl<'a> Collector<'a, '_> {
         is_tbuffer: bool,
         members: &[GlobalId],
     ) -> Result<()> {
-        let (variable, rules) = (&global.variable, self.cx.options.layout);
+        let (variable, rules) = (&global.variable, self.cx.options.layout_rules());
         let (storage, rule) = match self.unbound_storage(variable)? {
             Some(storage) => (storage, Rule::of_storage_buffers(rules)),
             None if is_tbuffer => (StorageClass::StorageBuffer, Rule::of_texture_buffers(rules)),
@@ -332,7 +332,7 @@ impl<'a> Collector<'a, '_> {
 
     fn finish_globals(&mut self) {
         let Some((index, members)) = self.globals.take() else { return };
-        let rule = Rule::of_uniform_buffers(self.cx.options.layout);
+        let rule = Rule::of_uniform_buffers(self.cx.options.layout_rules());
         let extent = self.checker(rule).block(&members, true);
         self.check_size("$Globals", self.layout.resources[index].span, extent, rule);
         let resource = &mut self.layout.resources[index];
@@ -411,7 +411,7 @@ impl<'a> Collector<'a, '_> {
                 format!("a `{}` cannot be combined with a sampler", self.cx.program.types.name(ty));
             return Err(self.diagnostics.error(span, text));
         }
-        let (storage, rule) = super::storage_of(object, self.cx.options.layout);
+        let (storage, rule) = super::storage_of(object, self.cx.options.layout_rules());
         let mut resource =
             Resource::new(name, Some(id), span, Content::Object(ty, object), storage);
         resource.format = format;

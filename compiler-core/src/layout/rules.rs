@@ -28,7 +28,7 @@ pub(crate) enum Rule {
 impl Rule {
     pub(crate) fn of_uniform_buffers(rules: LayoutRules) -> Self {
         match rules {
-            LayoutRules::Default => Self::Std140 { relaxed: true },
+            LayoutRules::Conventional | LayoutRules::Relaxed => Self::Std140 { relaxed: true },
             LayoutRules::Gl => Self::Std140 { relaxed: false },
             LayoutRules::DirectX => Self::Registers,
             LayoutRules::Scalar => Self::Scalar,
@@ -38,7 +38,7 @@ impl Rule {
     /// Also that of push constants, shader records and addresses.
     pub(crate) fn of_storage_buffers(rules: LayoutRules) -> Self {
         match rules {
-            LayoutRules::Default => Self::Std430 { relaxed: true },
+            LayoutRules::Conventional | LayoutRules::Relaxed => Self::Std430 { relaxed: true },
             LayoutRules::Gl => Self::Std430 { relaxed: false },
             LayoutRules::DirectX | LayoutRules::Scalar => Self::Scalar,
         }

@@ -153,7 +153,7 @@ impl Requirements {
         for interface in interfaces {
             needs.add_module(interface);
         }
-        if matches!(options.compiler.layout, LayoutRules::Scalar | LayoutRules::DirectX) {
+        if matches!(options.compiler.layout_rules(), LayoutRules::Scalar | LayoutRules::DirectX) {
             needs.add("scalar_block_layout");
         }
         let has = |feature: &&str| needs.features.iter().any(|other| other == feature);

@@ -50,11 +50,12 @@ impl Lowerer<'_> {
             }
         };
         let options = &self.cx.options.stage_io;
+        let holds = |option| self.cx.options.follows_direct3d(option);
         let base = match builtin {
-            Some(BuiltIn::VertexIndex) if options.subtract_base_vertex => {
+            Some(BuiltIn::VertexIndex) if holds(options.subtract_base_vertex) => {
                 Some((BuiltIn::BaseVertex, ir::TypeId::I32))
             }
-            Some(BuiltIn::InstanceIndex) if options.subtract_base_instance => {
+            Some(BuiltIn::InstanceIndex) if holds(options.subtract_base_instance) => {
                 Some((BuiltIn::BaseInstance, ir::TypeId::U32))
             }
             _ => None,
@@ -67,7 +68,7 @@ impl Lowerer<'_> {
             negate_y: options.invert_y
                 && builtin == Some(BuiltIn::Position)
                 && varying.point.is_in(Point::LAST),
-            invert_w: options.dx_position_w && builtin == Some(BuiltIn::FragCoord),
+            invert_w: holds(options.dx_position_w) && builtin == Some(BuiltIn::FragCoord),
             base: base
                 .map(|(base, ty)| self.builtin_variable(base as u32, storage, ty, varying.span)),
         })

@@ -79,7 +79,7 @@ impl Lowerer<'_> {
             );
             return Err(self.diagnostics.error(span, text));
         }
-        let (storage, rule) = layout::storage_of(object, options.layout);
+        let (storage, rule) = layout::storage_of(object, options.layout_rules());
         let mut view =
             Resource::new(name.to_owned(), None, span, Content::Object(ty, object), storage);
         view.format = formats::implied(self.cx, object);

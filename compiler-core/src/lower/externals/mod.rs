@@ -190,7 +190,7 @@ impl Lowerer<'_> {
     }
 
     fn storage_packer(&mut self) -> Packer<'_> {
-        self.packer(Rule::of_storage_buffers(self.cx.options.layout))
+        self.packer(Rule::of_storage_buffers(self.cx.options.layout_rules()))
     }
 
     /// The layout of a `ty` that is reached by its address.
@@ -199,7 +199,7 @@ impl Lowerer<'_> {
             Type::Array(element, None) => element,
             _ => ty,
         };
-        self.check_storable(element, Rule::of_storage_buffers(self.cx.options.layout));
+        self.check_storable(element, Rule::of_storage_buffers(self.cx.options.layout_rules()));
         let order = self.cx.options.matrix_order;
         self.storage_packer().measure(ty, order).memory
     }

@@ -124,8 +124,8 @@ fn convert(module: &mut Module, options: &Options, id: GlobalId, noted: Use) -> 
         global.memory.filter(|_| noted.is_used || global.keep || global.counter.is_some())?;
     let end = layouts::end_of(module, ty, memory);
     // The host's type has no padding at its end under these rules, and wgpu checks its size.
-    let is_unpadded = options.layout == LayoutRules::Scalar
-        || (options.layout == LayoutRules::DirectX && storage != StorageClass::Uniform);
+    let is_unpadded = options.layout_rules() == LayoutRules::Scalar
+        || (options.layout_rules() == LayoutRules::DirectX && storage != StorageClass::Uniform);
     let is_struct = matches!(module.types.get(ty), Type::Struct(_));
     let extent = layouts::in_wgsl(module, ty, memory, storage);
     if !needs_words && extent.is_some_and(|(size, _)| !(is_struct && is_unpadded) || size == end) {
