@@ -3,7 +3,9 @@
 //! Invariant: a module is returned only if no error was reported.
 
 use crate::diagnostic::{Diagnostics, Result};
-use crate::layout::{Entry, Layout};
+use crate::layout::Layout;
+use crate::layout::signature::Signature;
+use crate::link::{self, Linked, Linking};
 use crate::sema::Checked;
 use crate::source::Sources;
 use crate::stopwatch::Stopwatch;
@@ -22,6 +24,9 @@ pub struct Compiled {
     pub warnings: Vec<Message>,
     /// Every file that was read, the main one first.
     pub files: Vec<PathBuf>,
+    /// What each entry point declares, for linking it with those of other files.
+    #[doc(hidden)]
+    pub signatures: Vec<link::Signature>,
     /// The time that each phase took, for benchmarks.
     #[doc(hidden)]
     pub phases: Vec<(&'static str, std::time::Duration)>,
@@ -98,9 +103,9 @@ fn compile_all(
     trees: Trees,
 ) -> std::result::Result<Compiled, Failure> {
     let mut run = thread::with_large_stack(&|| Run::new(path, options, files, trees));
-    for entry in std::mem::take(&mut run.postponed) {
-        let options = Options { entry_points: EntryPoints::Named(vec![entry]), ..options.clone() };
-        run.merge(thread::with_large_stack(&|| Run::new(path, &options, files, Trees::Freed)));
+    let postponed = std::mem::take(&mut run.postponed);
+    if !postponed.is_empty() {
+        run.merge(compile_each(path, options, files, &postponed));
     }
     if run.messages.iter().any(|message| message.severity == Severity::Error) {
         return Err(Failure { messages: run.messages, files: run.files });
@@ -109,8 +114,34 @@ fn compile_all(
         modules: run.modules,
         warnings: run.messages,
         files: run.files,
+        signatures: run.signatures,
         phases: run.stopwatch.phases,
     })
+}
+
+/// Reads the source once for each entry point, and once more if linking them changes any.
+fn compile_each(
+    path: &Path,
+    options: &Options,
+    files: &dyn Files,
+    entries: &[(String, Option<Stage>)],
+) -> Run {
+    let with = |linking: Linking| {
+        let (mut all, mut options) = (Run::default(), options.clone());
+        options.stage_io.linking = linking;
+        for entry in entries {
+            options.entry_points = EntryPoints::Named(vec![entry.clone()]);
+            all.merge(thread::with_large_stack(&|| Run::new(path, &options, files, Trees::Freed)));
+        }
+        all
+    };
+    let first = with(options.stage_io.linking.clone());
+    let is_settled = options.stage_io.linking != Linking::Together
+        || first.modules.len() < entries.len()
+        || link::link(&first.signatures, options)
+            .into_iter()
+            .eq(first.signatures.iter().map(Linked::as_declared));
+    if is_settled { first } else { with(Linking::With(first.signatures)) }
 }
 
 /// What one reading of the source gives.
@@ -119,6 +150,7 @@ struct Run {
     modules: Vec<Module>,
     messages: Vec<Message>,
     files: Vec<PathBuf>,
+    signatures: Vec<link::Signature>,
     /// The entry points of a source that asks for its stage, which is read again for each.
     postponed: Vec<(String, Option<Stage>)>,
     stopwatch: Stopwatch,
@@ -184,9 +216,13 @@ impl Run {
         let roots = entries.iter().map(|entry| entry.function).collect();
         sema::forbid_recursion(cx, roots, diagnostics)?;
         let layout = layout::declare(cx, diagnostics)?;
+        let signatures = entries.iter().map(|&it| layout::stages::signature(cx, it, diagnostics));
+        let mut signatures: Vec<_> = signatures.filter_map(|signature| signature.ok()).collect();
+        diagnostics.check()?;
+        self.signatures = layout::linking::link(cx, &mut signatures, diagnostics);
         self.stopwatch.lap("layout");
-        let groups: Vec<&[Entry]> =
-            if is_library { vec![&entries] } else { entries.chunks(1).collect() };
+        let groups: Vec<&[Signature]> =
+            if is_library { vec![&signatures] } else { signatures.chunks(1).collect() };
         self.modules = groups
             .into_iter()
             .filter_map(|group| module(cx, &layout, group, diagnostics, &mut self.stopwatch).ok())
@@ -196,6 +232,7 @@ impl Run {
 
     fn merge(&mut self, other: Self) {
         self.modules.extend(other.modules);
+        self.signatures.extend(other.signatures);
         let messages: Vec<_> =
             other.messages.into_iter().filter(|new| !self.messages.contains(new)).collect();
         self.messages.extend(messages);
@@ -214,7 +251,7 @@ pub(crate) fn only_stage(options: &Options) -> Option<Stage> {
 fn module(
     cx: Checked,
     layout: &Layout,
-    entries: &[Entry],
+    entries: &[Signature],
     diagnostics: &mut Diagnostics,
     stopwatch: &mut Stopwatch,
 ) -> Result<Module> {
@@ -223,6 +260,7 @@ fn module(
     passes::run(&mut module, cx.options, cx.sources, diagnostics)?;
     stopwatch.lap("passes");
     let mut interface = interface::describe(cx, layout, &externals, &mut module, diagnostics)?;
+    passes::atomic_formats::alias(&mut module);
     stopwatch.lap("interface");
     let words = emit::emit(cx, entries, &module, &mut interface, diagnostics)?;
     stopwatch.lap("emit");

@@ -27,6 +27,9 @@ mod syntax;
 
 mod sema;
 
+#[doc(hidden)]
+pub mod link;
+
 mod layout;
 
 mod ir;

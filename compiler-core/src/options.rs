@@ -89,7 +89,7 @@ impl Default for Options {
             include_dirs: Vec::new(),
             enable_16bit_types: false,
             matrix_order: MatrixOrder::ColumnMajor,
-            conventions: Conventions::Dxc,
+            conventions: Conventions::Direct3d,
             robust_device: false,
             layout: LayoutRules::Conventional,
             legacy_buffer_matrix_order: false,
@@ -142,8 +142,18 @@ impl Options {
     }
 
     /// Whether the shader's behaviour is defined for every input.
-    pub(crate) fn is_guarded(&self) -> bool {
+    pub(crate) fn is_safe(&self) -> bool {
         self.safe || self.checks == Checks::On
+    }
+
+    /// Whether those of Direct3D's conventions hold too which wgpu cannot express.
+    pub(crate) fn is_direct3d_on_vulkan(&self) -> bool {
+        self.conventions == Conventions::Direct3d && self.target != Target::Wgpu
+    }
+
+    /// Whether it is defined at least where Direct3D defines it: for resources and arithmetic.
+    pub(crate) fn is_guarded(&self) -> bool {
+        self.is_safe() || self.conventions == Conventions::Direct3d
     }
 }
 
@@ -427,7 +437,7 @@ pub struct Slot {
 pub struct StageIoOptions {
     /// Whether locations follow the semantics' alphabetical order instead of the declarations'.
     pub alphabetical: bool,
-    /// Whether `SV_Position.y` is negated on output.
+    /// Whether `SV_Position.y` is negated, by the last stage before the rasterizer.
     pub invert_y: bool,
     /// Whether a pixel shader's `SV_Position.w` is `w`, as in Direct3D, instead of `1 / w`.
     pub dx_position_w: Option<bool>,
@@ -437,6 +447,9 @@ pub struct StageIoOptions {
     pub subtract_base_instance: Option<bool>,
     /// Whether unused inputs and outputs stay in the module.
     pub preserve_unused: bool,
+    /// The stages that the entry points must meet.
+    #[doc(hidden)]
+    pub linking: crate::link::Linking,
 }
 
 /// Whether a shader reports its faults to the host.

@@ -6,6 +6,7 @@
 use crate::Location;
 use crate::hash::HashMap;
 use crate::interface::*;
+use crate::link::{Element, Form, Linking, Rate, Signature};
 use crate::options::*;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -249,10 +250,10 @@ stored_structs! {
     Options {
         entry_points, shader_model, language, target, defines, include_dirs, enable_16bit_types,
         matrix_order, conventions, robust_device, layout, legacy_buffer_matrix_order, bindings,
-        stage_io, optimize, ieee_strict,
-        finite_math_only, denormals, unknown_image_format, image_formats, exported_structs,
-        vulkan_memory_model, maximal_reconvergence, reflection_decorations, extensions,
-        entry_point_name, safe, checks, debug, warnings, verify_ir, keep_ir,
+        stage_io, optimize, ieee_strict, finite_math_only, denormals, unknown_image_format,
+        image_formats, exported_structs, vulkan_memory_model, maximal_reconvergence,
+        reflection_decorations, extensions, entry_point_name, safe, checks, debug, warnings,
+        verify_ir, keep_ir,
     }
     ShaderModel { 0, 1 }
     BindingOptions {
@@ -264,8 +265,11 @@ stored_structs! {
     Slot { set, binding }
     StageIoOptions {
         alphabetical, invert_y, dx_position_w, subtract_base_vertex, subtract_base_instance,
-        preserve_unused,
+        preserve_unused, linking,
     }
+    Signature { name, stage, file, is_foreign, inputs, outputs }
+    Element { semantic, rate, location, length, is_explicit, form, type_name }
+    Form { scalar, lanes, rows, lengths }
     DebugInfo { file, source, lines, tool, rich }
     WarningOptions { silence_all, as_errors, levels }
 
@@ -309,6 +313,8 @@ stored_enums! {
     LayoutRules { Conventional, Relaxed, Gl, DirectX, Scalar }
     RegisterNumbering { Apart, Plain }
     RegisterClass { B, T, S, U }
+    Linking { Together, Apart, With(signatures) }
+    Rate { Vertex, Patch, Primitive, Distance }
     Checks { Off, Idle, On }
     WarningLevel { Allow, Warn, Deny, OnlyWarn }
 
@@ -327,5 +333,6 @@ stored_enums! {
     Verb { Read, Write, Atomic, Use }
     Bound {
         Array, Vector, Matrix, Buffer, Words, Bytes, Texels, Levels, Samples, Descriptors, Written,
+        Lanes,
     }
 }

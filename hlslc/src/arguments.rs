@@ -102,6 +102,6 @@ fn find(argument: &str) -> Option<(&'static Flag, &str)> {
     if argument.starts_with('/') && folder.exists() {
         return None;
     }
-    let is_long = flag.name().starts_with("--");
+    let is_long = flag.name().starts_with("--") && !flag.name().ends_with('=');
     Some((flag, if is_long { rest.strip_prefix(['=', ' '])? } else { rest.trim_start() }))
 }

@@ -7,9 +7,10 @@ use include_hlsl::bytemuck::{bytes_of, cast, cast_slice};
 use include_hlsl::{Bool32, Padded, Rows, include_hlsl};
 use std::mem::offset_of;
 
-include_hlsl!("shaders/layouts.hlsl", export = Node);
-include_hlsl!("shaders/layouts.hlsl", name = with_glam, math = glam);
-include_hlsl!("shaders/layouts.hlsl", name = with_mint, math = mint);
+include_hlsl!("shaders/layouts.hlsl", conventions = dxc, export = Node);
+include_hlsl!("shaders/layouts.hlsl", name = by_default);
+include_hlsl!("shaders/layouts.hlsl", name = with_glam, conventions = dxc, math = glam);
+include_hlsl!("shaders/layouts.hlsl", name = with_mint, conventions = dxc, math = mint);
 include_hlsl!("shaders/packed.hlsl", layout = dx, enable_16bit_types);
 
 const COLUMNS: [[f32; 2]; 3] = [[1.0, 4.0], [2.0, 5.0], [3.0, 6.0]];
@@ -46,6 +47,14 @@ fn an_element_is_as_large_as_the_stride() {
     let point = layouts::set0::PointsElement::from([1.0, 2.0, 3.0]);
     assert_eq!(cast::<_, [f32; 4]>(point), [1.0, 2.0, 3.0, 0.0]);
     assert_eq!(layouts::set0::POINTS.min_size, 16);
+}
+
+#[test]
+fn by_default_elements_are_packed_as_in_direct3d() {
+    let point: by_default::set0::PointsElement = [1.0, 2.0, 3.0];
+    assert_eq!((size_of_val(&point), by_default::set0::POINTS.min_size), (12, 12));
+    let light = by_default::LightStorage::new([7.0, 8.0], COLUMNS, by_default::Kind::Point);
+    assert_eq!(cast::<_, [f32; 9]>(light), [7.0, 8.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 0.0]);
 }
 
 #[test]

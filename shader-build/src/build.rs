@@ -5,10 +5,10 @@
 use crate::cache::Cache;
 use crate::cargo::{self, Watched};
 use crate::error::{Error, Messages, Result};
-use crate::plan::{self, Inputs, Origin, Planned};
+use crate::plan::{self, Inputs, Planned};
 use crate::rust::{self, Place};
 use crate::sources::Sources;
-use crate::unit::{Built, Recipe};
+use crate::unit::{Built, Recipe, Unit};
 use crate::{Api, Math, Options, Program, jobs, link, output, program};
 use compiler_core::Checks;
 use compiler_core::stored::Stored;
@@ -198,8 +198,7 @@ impl Build {
         plan::remove_headers(&mut plan, &sources);
         plan::check_module_names(&plan, &mut errors);
         for program in &plan {
-            let is_explicit = program.origin == Origin::Program;
-            link::report(&program.compiled(), is_explicit, &mut errors, &mut warnings);
+            link::report(&program.compiled(), &mut errors, &mut warnings);
         }
         if cargo::is_build_script() {
             let warnings: String =
@@ -231,16 +230,25 @@ impl Build {
         sources: &Sources,
         cache: &Cache,
     ) -> Vec<PathBuf> {
-        let units: Vec<_> = plan.iter().flat_map(|program| &program.units).collect();
         let threads = self.threads.unwrap_or_else(jobs::default_threads);
-        let results = jobs::map(&units, threads, &|unit| cache.outcome(unit, sources));
-        cache.retain(&units);
-        let fresh = units.iter().zip(&results).filter(|(_, result)| result.1);
-        let compiled = fresh.map(|(unit, _)| unit.path.clone()).collect();
-        let mut outcomes = results.into_iter().map(|result| result.0);
-        for program in plan {
+        let mut compiled = Vec::new();
+        let mut compile = |units: &[&Unit]| {
+            let results = jobs::map(units, threads, &|unit| cache.outcome(unit, sources));
+            let fresh = units.iter().zip(&results).filter(|(_, result)| result.1);
+            compiled.extend(fresh.map(|(unit, _)| unit.path.clone()));
+            results.into_iter().map(|result| result.0)
+        };
+        let mut outcomes = compile(&plan.iter().flat_map(|it| &it.units).collect::<Vec<_>>());
+        for program in plan.iter_mut() {
             program.outcomes = outcomes.by_ref().take(program.units.len()).collect();
         }
+        let relinked: Vec<_> = plan.iter().flat_map(|it| link::relinked(&it.compiled())).collect();
+        let again: Vec<_> = relinked.iter().flatten().collect();
+        let places = plan.iter_mut().flat_map(|program| &mut program.outcomes).zip(&relinked);
+        for ((place, _), outcome) in places.filter(|it| it.1.is_some()).zip(compile(&again)) {
+            *place = outcome;
+        }
+        cache.retain(&plan.iter().flat_map(|it| &it.units).chain(again).collect::<Vec<_>>());
         compiled
     }
 
@@ -271,6 +279,5 @@ fn recipe(program: &Planned) -> Recipe {
         let interfaces = outcome.shaders.iter().map(|shader| shader.interface.clone()).collect();
         Built { unit: unit.clone(), observations: outcome.observations.clone(), interfaces }
     });
-    let is_explicit = program.origin == Origin::Program;
-    Recipe { module: program.rust_path(), is_explicit, units: units.collect() }
+    Recipe { module: program.rust_path(), units: units.collect() }
 }

@@ -9,6 +9,7 @@ use crate::sources::Sources;
 use crate::unit::{Outcome, Unit, has_extension};
 use crate::{Options, Program};
 use compiler_core::EntryPoints;
+use compiler_core::link::Linking;
 use shader_bindgen::snake_name;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -62,6 +63,9 @@ impl Planned {
                 }
                 if !entries.is_empty() {
                     options.entry_points = EntryPoints::Named(entries.clone());
+                }
+                if program.files.len() > 1 {
+                    options.stage_io.linking = Linking::Apart;
                 }
                 let note = permutation::note(&axes, number);
                 units.push(Unit { path: path.clone(), options, permutation: number as u32, note });

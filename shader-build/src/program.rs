@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 /// Stages from one or more files that form one pipeline layout and one Rust module.
 ///
-/// Each stage's inputs must match the outputs of the stage before it. Flags, choices and values
+/// Each stage's inputs are linked to the outputs of the stage before it. Flags, choices and values
 /// compile the program once for each of their combinations, which the module's `Key` selects.
 ///
 /// ```no_run

@@ -3,6 +3,7 @@
 //! Invariant: an [`Outcome`] depends only on its [`Unit`] and on the observations that it holds.
 
 use crate::sources::{Observation, Question, Recorder, Sources, hash};
+use compiler_core::link::Signature;
 use compiler_core::stored::{Reader, Stored, Writer};
 use compiler_core::{Files, Interface, Message, Options, Severity, stored_structs};
 use shader_bindgen::__private::without_panics;
@@ -34,6 +35,7 @@ pub(crate) struct Outcome {
     pub observations: Vec<Observation>,
     /// Empty if there are errors.
     pub shaders: Vec<Shader>,
+    pub signatures: Vec<Signature>,
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -42,7 +44,6 @@ pub(crate) struct Outcome {
 #[derive(Clone, Debug)]
 pub(crate) struct Recipe {
     pub module: String,
-    pub is_explicit: bool,
     pub units: Vec<Built>,
 }
 
@@ -57,8 +58,8 @@ pub(crate) struct Built {
 stored_structs! {
     Unit { path, options, permutation, note }
     Shader { spirv, hash, interface }
-    Outcome { observations, shaders, errors, warnings }
-    Recipe { module, is_explicit, units }
+    Outcome { observations, shaders, signatures, errors, warnings }
+    Recipe { module, units }
     Built { unit, observations, interfaces }
 }
 
@@ -104,7 +105,11 @@ impl Unit {
 
     fn reflect(&self, files: &dyn Files) -> Outcome {
         match reflect(&self.path, files) {
-            Ok(shader) => Outcome { shaders: vec![shader], ..Outcome::default() },
+            Ok(shader) => Outcome {
+                signatures: shader.interface.entry_points.iter().map(Signature::foreign).collect(),
+                shaders: vec![shader],
+                ..Outcome::default()
+            },
             Err(text) => Outcome::failure(format!("error: {text}\n --> {}", self.path.display())),
         }
     }
@@ -115,6 +120,7 @@ impl Unit {
             Ok(compiled) => {
                 let modules = compiled.modules.into_iter();
                 outcome.shaders = modules.map(|it| Shader::new(&it.words, it.interface)).collect();
+                outcome.signatures = compiled.signatures;
                 compiled.warnings
             }
             Err(failure) => failure.messages,

@@ -53,6 +53,16 @@ impl Files for Memory<'_> {
     }
 }
 
+/// The macro's options, changed by `hlslc`'s flags.
+pub fn options(flags: &str) -> Result<Options> {
+    let mut options = Options::default();
+    hlslc::apply_flags(
+        &mut options,
+        &flags.split_whitespace().map(Into::into).collect::<Vec<_>>(),
+    )?;
+    Ok(options)
+}
+
 /// Compiles `source` as `test.hlsl`, and validates each module.
 pub fn compile(source: &str, options: &Options) -> Result<Vec<Shader>> {
     let file = Memory { path: Path::new("test.hlsl"), bytes: source.as_bytes() };

@@ -18,7 +18,7 @@ mod scalar;
 mod script;
 mod tools;
 
-pub use compile::{Memory, Shader, compile};
+pub use compile::{Memory, Shader, compile, options};
 pub use job::{Address, Draw, Job, Results, Sampler, Scene, Texture};
 pub use script::{Case, cases, check, shader_files};
 pub use tools::{disassemble, tool, validate};

@@ -46,7 +46,7 @@ impl Decoded {
     }
 
     fn rich(optimize: bool) -> tests::Result<Self> {
-        let mut options = Options::default();
+        let mut options = tests::options("--conventions=dxc")?;
         (options.debug.rich, options.optimize) = (true, optimize);
         Self::new(&options)
     }

@@ -87,12 +87,12 @@ fn structs_list_inherited_members_and_bit_fields() -> Result<()> {
         members,
         [
             ("place", 0, None),
-            ("kind", 16, Some((0, 2))),
-            ("flags", 16, Some((2, 6))),
-            ("turn", 24, None)
+            ("kind", 12, Some((0, 2))),
+            ("flags", 12, Some((2, 6))),
+            ("turn", 16, None)
         ]
     );
-    assert_eq!((light.size, light.doc.as_str()), (48, "A light."));
+    assert_eq!((light.size, light.doc.as_str()), (40, "A light."));
     let DataType::Matrix(turn) = light.members[3].ty else { panic!("`turn` is no matrix") };
     assert_eq!(
         (turn.rows, turn.columns, turn.order, turn.stride),

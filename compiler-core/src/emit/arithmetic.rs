@@ -16,7 +16,7 @@ fn instructions(op: Binary) -> [Op; 4] {
         Binary::Sub => [FSub, ISub, ISub, Nop],
         Binary::Mul => [FMul, IMul, IMul, Nop],
         Binary::Div => [FDiv, SDiv, UDiv, Nop],
-        Binary::Rem => [FRem, SRem, UMod, Nop],
+        Binary::Rem => [FRem, Nop, UMod, Nop],
         Binary::Shl => [Nop, ShiftLeftLogical, ShiftLeftLogical, Nop],
         Binary::Shr => [Nop, ShiftRightArithmetic, ShiftRightLogical, Nop],
         Binary::And => [Nop, BitwiseAnd, BitwiseAnd, LogicalAnd],

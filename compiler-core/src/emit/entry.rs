@@ -7,7 +7,7 @@ use super::{Id, Writer};
 use crate::ir::{Decoration, EntryPoint, Operands, TypeId, Value};
 use crate::ops::ScalarType;
 use crate::sema::tree::FunctionId;
-use crate::{Stage, Target};
+use crate::{ShaderModel, Stage, Target};
 use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 /// The storage classes in which an entry point may use only one variable.
@@ -156,12 +156,12 @@ impl<'a> Writer<'a> {
     /// How the threads of a group are arranged in quads, if the code takes derivatives.
     fn derivative_group(&mut self, entry: &EntryPoint) -> Option<ExecutionMode> {
         use ExecutionMode::{DerivativeGroupLinearKHR, DerivativeGroupQuadsKHR};
-        let span = self.function.derivative?;
         let is_chosen =
             find_mode(entry, DerivativeGroupQuadsKHR, DerivativeGroupLinearKHR).is_some();
         if is_chosen || !entry.stage.has_groups() {
             return None;
         }
+        let Some(span) = self.function.derivative else { return self.quad_group(entry) };
         let size = match entry.size_mode() {
             Some(Operands::Literals(size)) => size,
             // Whatever the host makes of the other sides, a single row has no quads.
@@ -181,5 +181,19 @@ impl<'a> Writer<'a> {
                 None
             }
         }
+    }
+
+    /// From shader model 6.6 on, a group that is even in x and y has squares as its quads.
+    fn quad_group(&mut self, entry: &EntryPoint) -> Option<ExecutionMode> {
+        let span = self.function.quad_operation?;
+        let [x, y, _] = self.module.workgroup_size(entry)?;
+        if self.options.shader_model < ShaderModel(6, 6) || x % 2 != 0 || y % 2 != 0 {
+            return None;
+        }
+        self.span = span;
+        if self.options.target == Target::Wgpu {
+            self.fail("wgpu does not support quad operations in a group of two dimensions");
+        }
+        Some(ExecutionMode::DerivativeGroupQuadsKHR)
     }
 }

@@ -64,6 +64,8 @@ pub(super) struct State {
     pub tables: HashMap<Value, Id>,
     /// Where the code first takes a derivative.
     pub derivative: Option<Span>,
+    /// Where it first reads from another thread of its quad.
+    pub quad_operation: Option<Span>,
     pub interlock: Interlock,
 }
 

@@ -170,7 +170,11 @@ impl Writer<'_> {
         // A read-only buffer says so on its members, but wgpu looks only at the variable.
         let on_members =
             global.storage == StorageClass::StorageBuffer && self.options.target != Target::Wgpu;
-        let left_out = on_members.then_some(Decoration::NonWritable);
+        let left_out = match global.storage {
+            // Each access says so instead.
+            StorageClass::Workgroup => Some(Decoration::Volatile),
+            _ => on_members.then_some(Decoration::NonWritable),
+        };
         self.apply_all(variable.id, None, &global.decorations, left_out);
         if !variable.volatile && built_in(&global.decorations).is_some_and(|it| self.changes(it)) {
             variable.volatile = true;

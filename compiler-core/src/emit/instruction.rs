@@ -39,6 +39,9 @@ impl Writer<'_> {
         if number >= Op::DPdx as u32 && number <= Op::FwidthCoarse as u32 {
             self.function.derivative.get_or_insert(self.span);
         }
+        if matches!(op, Op::GroupNonUniformQuadBroadcast | Op::GroupNonUniformQuadSwap) {
+            self.function.quad_operation.get_or_insert(self.span);
+        }
         if self.vulkan_memory_model && matches!(op, Op::ControlBarrier | Op::MemoryBarrier) {
             self.adapt_barrier(arguments, &mut operands);
         }

@@ -7,6 +7,7 @@ use super::function::{Cached, Slot};
 use super::pointers::{Pointer, PointerId};
 use super::words::has_decoration;
 use super::{Id, Writer};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Atomic, Inst, Type, TypeId, Value};
 use crate::ops::ScalarType;
 use spirv::{Capability, Decoration, MemoryAccess, Op, Scope, StorageClass};
@@ -180,10 +181,12 @@ impl Writer<'_> {
     /// `publish` is how a coherent access makes itself known to other threads.
     fn memory_operands(&mut self, pointer: &Pointer, publish: MemoryAccess) -> Operands {
         let mut operands = Operands::default();
-        if pointer.alignment == 0 && !self.vulkan_memory_model {
+        if pointer.alignment == 0 && !self.vulkan_memory_model && !pointer.volatile {
             return operands;
         }
         let mut mask = MemoryAccess::empty();
+        let is_decorated = !self.vulkan_memory_model && pointer.storage != StorageClass::Workgroup;
+        mask.set(MemoryAccess::VOLATILE, pointer.volatile && !is_decorated);
         let mut push = |word| {
             operands.count += 1;
             operands.words[operands.count] = word;
@@ -192,12 +195,11 @@ impl Writer<'_> {
             mask |= MemoryAccess::ALIGNED;
             push(pointer.alignment.max(self.forms.get(pointer.form).scalar_size));
         }
-        if self.vulkan_memory_model {
-            mask.set(MemoryAccess::VOLATILE, pointer.volatile);
-            if let Some(scope) = self.sharing_scope(pointer) {
-                mask |= publish | MemoryAccess::NON_PRIVATE_POINTER;
-                push(self.u32(scope as u32));
-            }
+        if self.vulkan_memory_model
+            && let Some(scope) = self.sharing_scope(pointer)
+        {
+            mask |= publish | MemoryAccess::NON_PRIVATE_POINTER;
+            push(self.u32(scope as u32));
         }
         operands.words[0] = mask.bits();
         operands.count += usize::from(!mask.is_empty());
@@ -216,7 +218,7 @@ impl Writer<'_> {
             StorageClass::StorageBuffer
             | StorageClass::PhysicalStorageBuffer
             | StorageClass::UniformConstant => {
-                if pointer.coherent || global.is_some_and(|global| global.ordered) {
+                if pointer.coherent {
                     Some(Scope::QueueFamily)
                 } else {
                     (self.stage.has_groups() && !read_only).then_some(Scope::Workgroup)
@@ -242,7 +244,11 @@ impl Writer<'_> {
             | StorageClass::StorageBuffer
             | StorageClass::PhysicalStorageBuffer
             | StorageClass::Image => self.device_scope(),
-            _ => return self.fail("an atomic operation needs a resource or `groupshared` memory"),
+            _ => {
+                let text = "an atomic operation needs a resource or `groupshared` memory";
+                let help = "a parameter is a copy of its argument, unless it is `inout`";
+                return self.report(Diagnostic::error(self.span, text).help(help));
+            }
         };
         let Some(instruction) = self.atomic_instruction(op, scalar) else {
             return self.fail("SPIR-V has no such atomic operation on values of this type");

@@ -28,7 +28,7 @@ mod structs;
 mod words;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::layout::Entry;
+use crate::layout::signature::Signature;
 use crate::sema::Checked;
 use crate::source::Span;
 use crate::{Interface, Options, Stage, ir, limits};
@@ -44,7 +44,7 @@ const MAX_ID: Id = 4_194_303;
 /// recorded in `interface`.
 pub(crate) fn emit(
     cx: Checked,
-    entries: &[Entry],
+    entries: &[Signature],
     module: &ir::Module,
     interface: &mut Interface,
     diagnostics: &mut Diagnostics,
@@ -54,7 +54,7 @@ pub(crate) fn emit(
     writer.declare_requested();
     writer.start_debug_info();
     for (entry, source) in module.entry_points.iter().zip(entries) {
-        writer.entry_point(entry, source.function);
+        writer.entry_point(entry, source.entry.function);
     }
     writer.declare_kept();
     writer.finish_debug_info();

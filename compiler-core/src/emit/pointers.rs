@@ -83,9 +83,6 @@ impl Writer<'_> {
             return self.unwrapped(root);
         }
         let (id, ty) = match self.module.types.get(self.type_of(value)) {
-            Type::Handle(_) if self.as_constant(value) == Some(&Constant::Undefined) => {
-                (self.constant(value), self.type_of(value))
-            }
             Type::Pointer(ty) => (self.fail("cannot tell which variable this refers to"), ty),
             _ => (self.fail("cannot tell which resource this refers to"), TypeId::U32),
         };
@@ -297,10 +294,6 @@ impl Writer<'_> {
 
     pub(super) fn load_handle(&mut self, descriptor: PointerId) -> Id {
         let pointer = self.pointer(descriptor);
-        if pointer.global.is_none() {
-            // A handle that was never assigned has no descriptor to load.
-            return pointer.step;
-        }
         if let Some(id) = self.function.cached(pointer.loaded) {
             return id;
         }

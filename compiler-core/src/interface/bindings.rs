@@ -67,7 +67,8 @@ impl Binder<'_, '_> {
         };
         let counter = lowered.and_then(|global| global.counter);
         let is_counted = self.use_of(counter).used;
-        let Some(kind) = self.kind(resource, uses) else { return };
+        let format = lowered.map_or(resource.format, |global| global.format);
+        let Some(kind) = self.kind(resource, format, uses) else { return };
         let span = if resource.global.is_some() { resource.span } else { Span::NONE };
         let is_coherent = lowered.is_some_and(|global| global.has(Decoration::Coherent));
         let binding = Binding {
@@ -136,9 +137,9 @@ impl Binder<'_, '_> {
         Some(self.data.structure(ty, self.data.cx.program.types.as_struct(ty)?, buffer.0))
     }
 
-    fn kind(&mut self, resource: &Resource, uses: Use) -> Option<BindingKind> {
+    fn kind(&mut self, resource: &Resource, format: ImageFormat, uses: Use) -> Option<BindingKind> {
         let Some((rule, _)) = resource.buffer else {
-            return Some(self.opaque_kind(resource, resource.object()?, uses));
+            return Some(self.opaque_kind(resource, resource.object()?, format, uses));
         };
         if resource.storage == StorageClass::Uniform {
             return self.contents(resource).map(BindingKind::UniformBuffer);
@@ -159,14 +160,19 @@ impl Binder<'_, '_> {
         }))
     }
 
-    fn opaque_kind(&self, resource: &Resource, object: Object, uses: Use) -> BindingKind {
+    fn opaque_kind(
+        &self,
+        resource: &Resource,
+        object: Object,
+        format: ImageFormat,
+        uses: Use,
+    ) -> BindingKind {
         let image = |dimension, arrayed, multisampled| Image {
             dimension,
             arrayed,
             multisampled,
             scalar: formats::sampled_scalar(self.data.cx, object),
-            format: (resource.format != ImageFormat::Unknown)
-                .then(|| format!("{:?}", resource.format)),
+            format: (format != ImageFormat::Unknown).then(|| format!("{format:?}")),
             compared: uses.compared,
             sampled: uses.sampled,
             read: uses.read,

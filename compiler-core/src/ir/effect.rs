@@ -70,7 +70,9 @@ impl Op {
             | Self::Counter
             | Self::Length
             | Self::Dereference(..)
-            | Self::NonUniform => Effect::Pure,
+            | Self::NonUniform
+            | Self::Chosen
+            | Self::Changed => Effect::Pure,
             Self::Variable | Self::Load => Effect::Read,
             Self::Core(opcode) => core_effect(opcode),
             Self::Inline(id) => module.inline[id.index()].effect,

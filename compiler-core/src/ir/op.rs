@@ -61,6 +61,14 @@ pub(crate) enum Op {
     Dereference(MemoryId, u32),
     /// Gives its argument, marked as differing between threads, as is all that is computed from it.
     NonUniform,
+    /// Gives its argument, an index that the compiler has made of a choice between descriptors.
+    /// `passes::uniformity` makes it `NonUniform` if it may differ between threads.
+    Chosen,
+    /// The new and the old value of memory that threads share. Gives the new one, of which a
+    /// `Store` writes only what has changed; `passes::write_back` sees to that.
+    Changed,
+    /// Resource. Its global is to be `Coherent` or `Volatile`, as soon as that is known.
+    Qualify(spirv::Decoration),
     /// Image handle, then the parts that are present, in the order of their constants.
     Image(ImageOp, ImageParts),
     /// Values for debug information. It keeps none alive: the first becomes undefined when it
@@ -68,7 +76,7 @@ pub(crate) enum Op {
     Note(u32),
     /// A stage input's value, then the vertex, sample or offset if any. Gives the input there.
     Attribute(Attribute),
-    /// The values that a failed run-time check records. `passes::guard` makes and replaces it.
+    /// The values that a failed run-time check records. `passes::guard` replaces it.
     Report(u32),
 
     /// The arguments.
@@ -101,6 +109,14 @@ pub(crate) enum Op {
 }
 
 impl Op {
+    /// The reports that lowering makes. A failed `assert` has no values.
+    pub(crate) const ASSERTION: Self = Self::Report(0);
+    /// A subscript of a swizzle, or of a single component, is out of range: the index and the count.
+    pub(crate) const COMPONENT_READ: Self = Self::Report(1);
+    pub(crate) const COMPONENT_WRITE: Self = Self::Report(2);
+    /// The number of the first report that a guard makes.
+    pub(crate) const GUARD_REPORTS: u32 = 3;
+
     /// Whether it is a core instruction whose opcode is from `first` to `last`.
     pub(crate) const fn is_core_in(self, first: spirv::Op, last: spirv::Op) -> bool {
         matches!(self, Self::Core(op) if first as u32 <= op as u32 && op as u32 <= last as u32)

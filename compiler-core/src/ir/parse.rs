@@ -62,6 +62,8 @@ fn plain_operation(name: &str) -> Option<Op> {
         Counter,
         Length,
         NonUniform,
+        Chosen,
+        Changed,
         Repeat,
         FallThrough,
         Return,

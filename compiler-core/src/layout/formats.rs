@@ -89,7 +89,7 @@ pub(crate) fn implied(cx: Checked, object: Object) -> ImageFormat {
 }
 
 /// The format of the resource called `name`: by the options, by its attribute, or by its type.
-pub(super) fn declared(
+pub(crate) fn declared(
     cx: Checked,
     name: &str,
     variable: &Variable,

@@ -6,6 +6,7 @@ mod bindings;
 mod calls;
 mod entry_points;
 pub(crate) mod formats;
+pub(crate) mod linking;
 mod locations;
 pub(crate) mod memory;
 pub(crate) mod offsets;

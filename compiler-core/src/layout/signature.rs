@@ -15,12 +15,15 @@ use crate::source::Span;
 use spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
 
 pub(crate) struct Signature<'a> {
+    pub entry: super::Entry,
     pub varyings: Vec<Varying<'a>>,
     pub main: Call,
     /// The patch-constant function of a hull shader.
     pub patch: Option<Call>,
     /// All but the size of the thread group, which need not be constant.
     pub modes: Vec<(ExecutionMode, Vec<u32>)>,
+    /// Whether a stage that it is linked with takes its vertices before the rasterizer does.
+    pub is_followed: bool,
 }
 
 /// How a function gets its arguments, and where its results go.
@@ -71,6 +74,9 @@ pub(crate) struct Varying<'a> {
     /// Its own, and the interpolation of what it is part of.
     pub modifiers: Modifiers,
     pub target: Target,
+    pub is_per_primitive: bool,
+    /// The components of its variable, if a stage that it is linked with has more than `ty`.
+    pub widened: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -237,6 +243,8 @@ impl<'a> Gatherer<'a, '_> {
             semantic,
             modifiers,
             target: self.target(variable, span, semantic, point)?,
+            is_per_primitive: point == Point::MESH_PRIMITIVE_OUT,
+            widened: None,
         };
         self.check(&varying)?;
         context.port.varyings.push(self.varyings.len());

@@ -2,7 +2,8 @@
 //!
 //! Invariant: `out` and `inout` arguments are copied in once all arguments are evaluated, and out
 //! from left to right. The argument itself is passed where nobody can tell, and where a copy would
-//! undo the writes of other threads.
+//! undo the writes of other threads. What a call leaves unwritten keeps its value, and in memory that
+//! threads share it is not written back.
 
 use super::Lowerer;
 use super::function::MESH_MEMORY;
@@ -10,7 +11,10 @@ use super::place::{Place, PlaceKind};
 use super::walk::{self, Root};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Op, Value};
-use crate::sema::tree::{AttributeKind, Expr, Function, FunctionId, GlobalKind, Local, Modifiers};
+use crate::sema::builtins::Builtin;
+use crate::sema::tree::{AttributeKind, Expr, ExprKind, Function, FunctionId, GlobalKind};
+use crate::sema::tree::{Local, Modifiers};
+use crate::sema::types::TypeId;
 
 /// An argument that is passed as a pointer.
 struct Lent<'a> {
@@ -19,6 +23,13 @@ struct Lent<'a> {
     parameter: Option<&'a Local>,
     place: Place,
     root: Root,
+}
+
+/// A copy of an argument that is written back after the call.
+struct CopyOut {
+    place: Place,
+    /// What the argument held, if other threads may write it meanwhile.
+    shared: Option<Value>,
 }
 
 impl Lowerer<'_> {
@@ -57,10 +68,14 @@ impl Lowerer<'_> {
         self.b.flags.relaxed = self.is_relaxed(result.ty);
         let value = self.b.op(Op::Call(callee), ty, &values);
         let value = self.decorated(value, result.attributes())?;
+        self.qualified(Place::value(value, result.ty), result)?;
         for (copy, target) in copies {
             self.b.flags.relaxed = self.is_relaxed(target.ty);
-            let value = self.read(&copy)?;
-            self.write_converted(target, value, copy.ty)?;
+            let mut new = self.read(&copy.place)?;
+            if let Some(old) = copy.shared {
+                new = self.b.op(Op::Changed, self.b.ty(new), &[new, old]);
+            }
+            self.write_converted(target, new, copy.place.ty)?;
         }
         Ok(value)
     }
@@ -75,8 +90,13 @@ impl Lowerer<'_> {
         for (position, argument) in arguments.iter().enumerate() {
             let parameter = position.checked_sub(function.owner.is_some().into());
             let parameter = parameter.map(|parameter| &function.locals[parameter]);
-            if parameter.is_some_and(|parameter| !self.takes_pointer(parameter)) {
-                values.push(self.value(argument)?);
+            if let Some(parameter) = parameter.filter(|parameter| !self.takes_pointer(parameter)) {
+                let is_from_heap =
+                    matches!(argument.kind, ExprKind::Builtin(Builtin::HeapResource { .. }, _));
+                values.push(match is_from_heap {
+                    true => self.value_for(&parameter.variable, argument)?,
+                    false => self.value(argument)?,
+                });
             } else {
                 let (place, root) = (self.place(argument)?, walk::root(self.types(), argument));
                 lent.push(Lent { position, parameter, place, root });
@@ -91,7 +111,7 @@ impl Lowerer<'_> {
         argument: &Lent,
         parameter: &Local,
         all: &[Lent],
-    ) -> Result<(Value, Option<Place>)> {
+    ) -> Result<(Value, Option<CopyOut>)> {
         let (place, variable) = (&argument.place, &parameter.variable);
         let ty = self.ty(variable.ty);
         let is_same_type = self.ty(place.ty) == ty;
@@ -109,19 +129,27 @@ impl Lowerer<'_> {
         }
         self.b.flags.relaxed = self.is_relaxed(variable.ty);
         let copy = self.b.variable(ty);
-        // What an `out` parameter leaves unwritten keeps its value, whichever way it is passed.
-        let keeps_value = is_same_type && self.is_thread_private(argument.root);
+        let keeps_value = !self.is_mesh_memory(argument.root)
+            && (is_same_type || has_same_shape(place.ty, variable.ty));
+        let mut shared = None;
         if variable.modifiers.has(Modifiers::IN) || keeps_value {
             let value = self.read(place)?;
             let value = self.convert(value, place.ty, variable.ty)?;
             self.b.store(copy, value);
+            let is_plain = matches!(place.kind, PlaceKind::Pointer(_)) && place.ty == variable.ty;
+            shared = (is_plain && self.may_be_shared(argument)).then_some(value);
         }
-        Ok((copy, (is_output && !place.is_value()).then(|| Place::pointer(copy, variable.ty))))
+        let written_back = CopyOut { place: Place::pointer(copy, variable.ty), shared };
+        Ok((copy, (is_output && !place.is_value()).then_some(written_back)))
     }
 
     /// As [`Self::lend`], for the object of a method. One that cannot be written is copied if the
     /// method would write it.
-    fn lend_object(&mut self, object: &Lent, method: FunctionId) -> Result<(Value, Option<Place>)> {
+    fn lend_object(
+        &mut self,
+        object: &Lent,
+        method: FunctionId,
+    ) -> Result<(Value, Option<CopyOut>)> {
         let (program, place) = (self.cx.program, &object.place);
         let is_read_only = place.is_value()
             || match object.root {
@@ -142,7 +170,8 @@ impl Lowerer<'_> {
         self.b.flags.relaxed = false;
         let value = self.read(place)?;
         let copy = self.temporary(value);
-        Ok((copy, is_written_back.then(|| Place::pointer(copy, place.ty))))
+        let written_back = CopyOut { place: Place::pointer(copy, place.ty), shared: None };
+        Ok((copy, is_written_back.then_some(written_back)))
     }
 
     /// Whether an `out` or `inout` argument may be passed without a copy.
@@ -166,15 +195,26 @@ impl Lowerer<'_> {
         }
     }
 
-    fn is_thread_private(&self, root: Root) -> bool {
-        match root {
-            Root::Local(id) => !self.frame.declaration(id).variable.modifiers.has(MESH_MEMORY),
-            Root::Global(id) => matches!(
-                self.cx.program.globals[id.index()].kind,
-                GlobalKind::Static | GlobalKind::LocalStatic
-            ),
-            Root::This => true,
-            Root::Buffer { .. } | Root::Temporary => false,
-        }
+    /// A mesh shader must not read its outputs.
+    fn is_mesh_memory(&self, root: Root) -> bool {
+        matches!(root, Root::Local(id) if self.frame.declaration(id).variable.modifiers.has(MESH_MEMORY))
     }
+
+    /// Whether other threads may see an argument.
+    fn may_be_shared(&self, argument: &Lent) -> bool {
+        let is_data = !self.types().summary(argument.place.ty).has_resources;
+        is_data
+            && match argument.root {
+                Root::Local(id) => self.frame.is_borrowed(id),
+                Root::Global(id) => {
+                    self.cx.program.globals[id.index()].kind == GlobalKind::Groupshared
+                }
+                Root::This | Root::Buffer { .. } => true,
+                Root::Temporary => false,
+            }
+    }
+}
+
+fn has_same_shape(a: TypeId, b: TypeId) -> bool {
+    matches!((a.as_numeric(), b.as_numeric()), (Some(a), Some(b)) if a.1 == b.1)
 }

@@ -7,13 +7,13 @@ use super::place::{Place, PlaceKind};
 use crate::diagnostic::Result;
 use crate::ir::{self, Constant, Hint, Op, Value};
 use crate::ops::{Binary, Unary};
-use crate::sema::tree::{Expr, ExprKind, Update};
+use crate::sema::tree::{Expr, ExprKind, Update, Variable};
 use crate::sema::types::TypeId;
 
 /// The most nodes of an arm that is evaluated whether it is chosen or not, to save a branch.
 const SPECULATED_NODES: u32 = 8;
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
     pub(super) fn value(&mut self, expr: &Expr) -> Result<Value> {
         let outer = (self.b.span, self.b.flags);
         (self.b.span, self.b.flags.relaxed) = (expr.span, self.is_relaxed(expr.ty));
@@ -183,11 +183,27 @@ impl Lowerer<'_> {
 
     /// Gives the target and its new value.
     pub(super) fn assign(&mut self, [target, value]: &[Expr; 2]) -> Result<(Place, Value)> {
-        let value = self.value(value)?;
+        let value = match self.variable_named_by(target) {
+            Some(variable) => self.value_for(variable, value)?,
+            None => self.value(value)?,
+        };
         let target = self.place(target)?;
         self.write(&target, value)?;
         let stored = self.as_stored(&target, value);
         Ok((target, stored))
+    }
+
+    fn variable_named_by(&self, target: &Expr) -> Option<&'a Variable> {
+        self.types().as_object(target.ty)?;
+        match &target.kind {
+            ExprKind::Local(id) => Some(&self.frame.declaration(*id).variable),
+            ExprKind::Global(id) => Some(&self.cx.program.globals[id.index()].variable),
+            ExprKind::Field(whole, slot) => {
+                let fields = &self.types().as_struct(whole.ty)?.fields;
+                Some(&fields.iter().find(|field| field.slot == *slot)?.variable)
+            }
+            _ => None,
+        }
     }
 
     /// Gives the target and the expression's value.

@@ -108,9 +108,12 @@ impl<'a> Lowerer<'a> {
 
     /// Whether a parameter stands for its argument itself, never for a copy.
     pub(super) fn takes_reference(&self, parameter: &Local) -> bool {
-        parameter.by_reference
-            || parameter.variable.modifiers.has(MESH_MEMORY.with(Modifiers::GROUPSHARED))
-            || self.holds_ray_query(parameter.variable.ty)
+        let variable = &parameter.variable;
+        let is_lent = variable.modifiers.has(Modifiers::OUT)
+            || variable.attribute(AttributeKind::ExtReference).is_some();
+        parameter.by_reference && is_lent
+            || variable.modifiers.has(MESH_MEMORY.with(Modifiers::GROUPSHARED))
+            || self.holds_ray_query(variable.ty)
     }
 
     /// False if no function is waiting. Errors are reported and left for the caller to find.
@@ -186,7 +189,7 @@ impl<'a> Lowerer<'a> {
             && self.frame.locals[id.index()].is_none()
             && !self.needs_variable(local)
         {
-            let value = self.value(initializer)?;
+            let value = self.value_for(&local.variable, initializer)?;
             let value = self.decorated(value, local.variable.attributes())?;
             self.note_local(id, value);
             self.frame.locals[id.index()] = Some(Binding::Value(value));
@@ -194,7 +197,7 @@ impl<'a> Lowerer<'a> {
         }
         let variable = self.allocate_local(id)?;
         if let Some(initializer) = initializer {
-            let value = self.value(initializer)?;
+            let value = self.value_for(&local.variable, initializer)?;
             self.b.store(variable, value);
         }
         Ok(())

@@ -23,7 +23,8 @@ mod walk;
 use crate::Stage;
 use crate::diagnostic::{Diagnostics, Reported, Result};
 use crate::ir::{self, Builder};
-use crate::layout::{Entry, Layout};
+use crate::layout::Layout;
+use crate::layout::signature::Signature;
 use crate::sema::Checked;
 use crate::sema::types::Types;
 use externals::Externals;
@@ -55,17 +56,16 @@ struct Lowerer<'a> {
 pub(crate) fn lower(
     cx: Checked,
     layout: &Layout,
-    entries: &[Entry],
+    entries: &[Signature],
     diagnostics: &mut Diagnostics,
 ) -> Result<(ir::Module, Externals)> {
-    let mut module =
-        ir::Module { keeps_bad_indices: cx.options.is_guarded(), ..Default::default() };
+    let mut module = ir::Module { keeps_bad_indices: cx.options.is_safe(), ..Default::default() };
     let mut lowerer = Lowerer {
         cx,
         layout,
         b: Builder::new(&mut module),
         diagnostics,
-        stage: entries.first().map_or(Stage::Compute, |entry| entry.stage),
+        stage: entries.first().map_or(Stage::Compute, |signature| signature.entry.stage),
         externals: Externals::default(),
         entry: entry::State::default(),
         builtins: builtins::State::default(),
@@ -78,10 +78,10 @@ pub(crate) fn lower(
     };
     lowerer.declare_externals()?;
     lowerer.lower_reached();
-    for &entry in entries {
-        lowerer.stage = entry.stage;
+    for signature in entries {
+        lowerer.stage = signature.entry.stage;
         // After an error, the other entry points may have their own to report.
-        lowerer.entry_point(entry).ok();
+        lowerer.entry_point(signature).ok();
         lowerer.lower_reached();
     }
     let externals = lowerer.externals;

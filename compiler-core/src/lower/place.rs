@@ -5,8 +5,11 @@
 use super::Lowerer;
 use crate::diagnostic::Result;
 use crate::ir::{self, Op, Value};
-use crate::sema::tree::{Expr, ExprKind, Modifiers, Swizzle};
-use crate::sema::types::{Bits, Object, ObjectKind, Shape, Type, TypeId};
+use crate::ops::ScalarType;
+use crate::sema::tree::{Expr, ExprKind, Modifiers, Swizzle, Variable};
+use crate::sema::types::{Access, Bits, Object, ObjectKind, Shape, Type, TypeId};
+use crate::source::Span;
+use spirv::Decoration;
 
 #[derive(Clone, Debug)]
 pub(super) struct Place {
@@ -30,10 +33,20 @@ pub(super) enum PlaceKind {
     Part(Box<Place>, Value),
     /// At least two components.
     Swizzle(Box<Place>, Swizzle),
+    /// In a safe shader, a place that exists only if a subscript is in range.
+    Bounded(Box<Place>, Subscript),
     /// A bit-field in a word.
     Bits(Box<Place>, Bits),
     /// A place that a cast gives another type.
     Cast(Box<Place>),
+}
+
+/// A subscript of a swizzle or of a single component, which the IR has no composite for.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Subscript {
+    pub(super) index: Value,
+    pub(super) count: u8,
+    pub(super) span: Span,
 }
 
 impl Place {
@@ -74,15 +87,27 @@ impl Lowerer<'_> {
     pub(super) fn place_here(&mut self, expr: &Expr) -> Result<Place> {
         let ty = expr.ty;
         Ok(match &expr.kind {
-            ExprKind::Local(id) => self.local(*id),
-            ExprKind::Global(id) => self.global(*id)?,
+            ExprKind::Local(id) => {
+                let place = self.local(*id);
+                self.qualified(place, &self.frame.declaration(*id).variable)?
+            }
+            ExprKind::Global(id) => {
+                let place = self.global(*id)?;
+                self.qualified(place, &self.cx.program.globals[id.index()].variable)?
+            }
             ExprKind::This => match self.frame.this {
                 Some(pointer) => Place::pointer(pointer, ty),
                 None => return Err(self.fail("there is no object here")),
             },
             ExprKind::Field(base, slot) => {
+                let fields = self.types().as_struct(base.ty).map_or(&[][..], |it| &it.fields);
                 let base = self.place(base)?;
-                self.field(base, *slot)
+                let place = self.field(base, *slot);
+                let may_qualify = self.types().summary(ty).has_resources;
+                match fields.iter().filter(|_| may_qualify).find(|field| field.slot == *slot) {
+                    Some(field) => self.qualified(place, &field.variable)?,
+                    None => place,
+                }
             }
             ExprKind::BitField(base, slot, bits) => {
                 let base = self.place(base)?;
@@ -112,6 +137,23 @@ impl Lowerer<'_> {
             }
             _ => Place::value(self.value(expr)?, ty),
         })
+    }
+
+    /// Passes a variable's `globallycoherent` or `volatile` on to the resource that it holds.
+    #[inline]
+    pub(super) fn qualified(&mut self, place: Place, variable: &Variable) -> Result<Place> {
+        if !variable.modifiers.has(Modifiers::GLOBALLYCOHERENT.with(Modifiers::VOLATILE)) {
+            return Ok(place);
+        }
+        let object = self.types().as_object(self.types().innermost(variable.ty));
+        if object.is_some_and(|it| it.kind.is_resource() && it.kind.access() != Access::Read) {
+            let resource = self.read(&place)?;
+            self.b.op(Op::Qualify(Decoration::Coherent), ir::TypeId::VOID, &[resource]);
+            if variable.modifiers.has(Modifiers::VOLATILE) {
+                self.b.op(Op::Qualify(Decoration::Volatile), ir::TypeId::VOID, &[resource]);
+            }
+        }
+        Ok(place)
     }
 
     /// A slot of a struct.
@@ -196,13 +238,36 @@ impl Lowerer<'_> {
         let index = self.value(index)?;
         Ok(match (kind, base.kind) {
             (Type::Numeric(_, Shape::Scalar | Shape::Vector(1) | Shape::Matrix(1, _)), kind) => {
-                Place { kind, ty, precise: base.precise }
+                self.bounded(Place { kind, ty, precise: base.precise }, index, 1)
             }
             (_, PlaceKind::Swizzle(whole, swizzle)) => {
-                self.indexed_swizzle(*whole, swizzle, index, ty)
+                let inside = self.kept_in_range(index, swizzle.count);
+                let place = self.indexed_swizzle(*whole, swizzle, inside, ty);
+                self.bounded(place, index, swizzle.count)
             }
             (_, kind) => self.part(Place { kind, ..base }, index, ty),
         })
+    }
+
+    fn needs_bound(&self, index: Value, count: u8) -> bool {
+        self.cx.options.is_safe() && self.b.as_scalar(index).is_none_or(|it| it >= count.into())
+    }
+
+    fn bounded(&mut self, place: Place, index: Value, count: u8) -> Place {
+        if !self.needs_bound(index, count) {
+            return place;
+        }
+        let (ty, subscript) = (place.ty, Subscript { index, count, span: self.b.span });
+        place.within(ty, &|place| PlaceKind::Bounded(place, subscript))
+    }
+
+    /// An index that no other check reports.
+    fn kept_in_range(&mut self, index: Value, count: u8) -> Value {
+        if !self.needs_bound(index, count) {
+            return index;
+        }
+        let operands = [self.b.convert(index, ScalarType::U32), self.b.u32((count - 1).into())];
+        self.b.glsl(spirv::GlslStd450Op::UMin, ir::TypeId::U32, &operands)
     }
 
     /// `whole.swizzle[index]` names one component of `whole`, and no other is touched.
@@ -215,7 +280,7 @@ impl Lowerer<'_> {
     ) -> Place {
         let look_up = |this: &mut Self, entry: &dyn Fn(u8) -> u8| {
             let entries = swizzle.components.map(|component| this.b.u32(entry(component).into()));
-            let table = ir::TypeId::vector(crate::ops::ScalarType::U32, swizzle.count);
+            let table = ir::TypeId::vector(ScalarType::U32, swizzle.count);
             let table = this.b.construct(table, &entries[..swizzle.count.into()]);
             this.b.index(table, index)
         };

@@ -206,6 +206,7 @@ impl Lowerer<'_> {
     pub(super) fn discard(&mut self) {
         let options = self.cx.options;
         if options.target >= Target::Vulkan1_3
+            || options.is_direct3d_on_vulkan()
             || options.extensions.iter().any(|name| name == "SPV_EXT_demote_to_helper_invocation")
         {
             self.b.core(spirv::Op::DemoteToHelperInvocation, ir::TypeId::VOID, &[]);

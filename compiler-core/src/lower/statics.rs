@@ -95,6 +95,11 @@ impl Lowerer<'_> {
         if self.is_relaxed(self.types().innermost(variable.ty)) {
             global.decorations.push(Decoration::new(spirv::Decoration::RelaxedPrecision, &[]));
         }
+        let is_volatile = variable.modifiers.has(Modifiers::VOLATILE)
+            || self.types().summary(variable.ty).has_volatile_fields;
+        if is_volatile && storage == StorageClass::Workgroup {
+            global.decorations.push(Decoration::new(spirv::Decoration::Volatile, &[]));
+        }
         let id = self.b.module.add_global(global);
         Ok(self.b.global(id))
     }
@@ -124,7 +129,7 @@ impl Lowerer<'_> {
                 let bound = self.external(id, global.variable.span)?;
                 self.read(&bound)?
             }
-            Some(initializer) => self.value(initializer)?,
+            Some(initializer) => self.value_for(&global.variable, initializer)?,
             None => self.zeroed(place.ty)?,
         };
         self.write(&place, value)

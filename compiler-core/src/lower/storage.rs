@@ -4,7 +4,7 @@
 //! of a bit-field are read to be written back.
 
 use super::Lowerer;
-use super::place::{Place, PlaceKind};
+use super::place::{Place, PlaceKind, Subscript};
 use crate::diagnostic::Result;
 use crate::ir::{self, ImageOp, ImageParts, Op, Value};
 use crate::ops::{Binary, ScalarType};
@@ -26,6 +26,10 @@ impl Lowerer<'_> {
             PlaceKind::Swizzle(whole, swizzle) => {
                 let whole = self.read(whole)?;
                 self.pick(whole, swizzle.as_slice())
+            }
+            PlaceKind::Bounded(inner, subscript) => {
+                let ty = self.ty(place.ty);
+                self.if_in_range(*subscript, Op::COMPONENT_READ, ty, &mut |this| this.read(inner))?
             }
             PlaceKind::Bits(word, bits) => {
                 let word = self.read(word)?;
@@ -57,6 +61,10 @@ impl Lowerer<'_> {
                 })?
             }
             PlaceKind::Swizzle(whole, swizzle) => self.write_swizzle(whole, *swizzle, value)?,
+            PlaceKind::Bounded(inner, subscript) => {
+                let mut write = |this: &mut Self| this.write(inner, value).map(|()| value);
+                self.if_in_range(*subscript, Op::COMPONENT_WRITE, ir::TypeId::VOID, &mut write)?;
+            }
             PlaceKind::Bits(word, bits) => {
                 let old = self.read(word)?;
                 let new = self.insert_bits(old, *bits, value);
@@ -65,6 +73,42 @@ impl Lowerer<'_> {
             PlaceKind::Cast(operand) => self.write_cast(operand, value, place.ty)?,
         }
         Ok(())
+    }
+
+    /// Gives what `access` gives, a `ty`, if the subscript is in range, and otherwise zero.
+    pub(super) fn if_in_range(
+        &mut self,
+        subscript: Subscript,
+        report: Op,
+        ty: ir::TypeId,
+        access: &mut dyn FnMut(&mut Self) -> Result<Value>,
+    ) -> Result<Value> {
+        let outer = (self.b.span, self.b.flags);
+        (self.b.span, self.b.flags.relaxed) = (subscript.span, false);
+        let is_wide = scalar_of(self.b.ty(subscript.index)).size() == 8;
+        let index = self
+            .b
+            .convert(subscript.index, if is_wide { ScalarType::U64 } else { ScalarType::U32 });
+        let is_inside = self.b.with_number(Binary::Lt, index, subscript.count.into());
+        let (label, count, zero) =
+            (self.b.label(), usize::from(ty != ir::TypeId::VOID), self.b.zero(ty));
+        let outside = self.block(&mut |this| {
+            if this.cx.options.checks == crate::Checks::On {
+                let numbers =
+                    [this.b.convert(index, ScalarType::U32), this.b.u32(subscript.count.into())];
+                this.b.op(report, ir::TypeId::VOID, &numbers);
+            }
+            this.b.terminate(Op::Exit(label), &[zero][..count]);
+            Ok(())
+        })?;
+        (self.b.span, self.b.flags) = outer;
+        let inside = self.block(&mut |this| {
+            let value = access(this)?;
+            this.b.terminate(Op::Exit(label), &[value][..count]);
+            Ok(())
+        })?;
+        let branch = Op::If(label, inside, outside, ir::Hint::None);
+        Ok(self.b.control(branch, &[is_inside], &[ty][..count]).pop().unwrap_or(zero))
     }
 
     pub(super) fn write_converted(
@@ -88,7 +132,9 @@ impl Lowerer<'_> {
                 Ok(self.b.op(op, pointer, &[*image, *coordinate]))
             }
             PlaceKind::Part(..) => Err(self.fail("a part of a texel has no address of its own")),
-            PlaceKind::Swizzle(..) => Err(self.fail("a swizzle has no address of its own")),
+            PlaceKind::Swizzle(..) | PlaceKind::Bounded(..) => {
+                Err(self.fail("a swizzle has no address of its own"))
+            }
             PlaceKind::Bits(..) => Err(self.fail("a bit-field has no address of its own")),
             PlaceKind::Value(_) | PlaceKind::Cast(_) => {
                 Err(self.fail("this is a value, but a variable or a part of a buffer is needed"))

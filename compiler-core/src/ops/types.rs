@@ -38,6 +38,22 @@ impl ScalarType {
         }
     }
 
+    /// Its name in HLSL.
+    pub const fn hlsl_name(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::I16 => "int16_t",
+            Self::U16 => "uint16_t",
+            Self::I32 => "int",
+            Self::U32 => "uint",
+            Self::I64 => "int64_t",
+            Self::U64 => "uint64_t",
+            Self::F16 => "float16_t",
+            Self::F32 => "float",
+            Self::F64 => "double",
+        }
+    }
+
     pub(crate) const fn is_float(self) -> bool {
         matches!(self, Self::F16 | Self::F32 | Self::F64)
     }

@@ -4,7 +4,7 @@
 //! Invariant: it never adds an instruction.
 
 use crate::ir::{BlockId, Body, Constant, InstId, Module, Op, Type, TypeId, Value};
-use crate::ops::Binary;
+use crate::ops::{Binary, ScalarType};
 use spirv::{Op as Core, StorageClass};
 
 pub(super) fn run(module: &mut Module) {
@@ -60,18 +60,20 @@ impl Compact<'_> {
 
     /// Gives whether the instruction stays.
     fn visit(&mut self, id: InstId) -> bool {
-        let inst = self.body.inst(id);
-        let ty = self.body.result_type(inst);
+        let inst = *self.body.inst(id);
+        let ty = self.body.result_type(&inst);
         match inst.op {
             Op::Extract(_) | Op::Insert(_) | Op::Construct | Op::Bitcast | Op::Access
                 if self.uses[inst.results.start as usize] == 0 =>
             {
-                count(&mut self.uses, self.body.arguments(inst), -1);
+                count(&mut self.uses, self.body.arguments(&inst), -1);
                 self.body.insts[id.index()].erase();
                 return false;
             }
+            Op::Extract(index) if self.select_after_extracting(id, index).is_some() => {}
             Op::Extract(index) => self.extract(id, index),
             Op::Access | Op::ExtractDynamic => self.index(id),
+            Op::Binary(Binary::Lt) => self.comparison(id),
             Op::Store => self.store(id),
             Op::Construct | Op::Insert(_) if ty.is_scalar_or_vector() => self.vector(id, ty),
             Op::Binary(Binary::Mul) if matches!(ty.lanes(), Some((scalar, 2..)) if scalar.is_float()) => {
@@ -107,6 +109,22 @@ impl Compact<'_> {
         }
     }
 
+    /// A guard chooses between a whole texel and zero, though only one component may be used.
+    fn select_after_extracting(&mut self, id: InstId, lane: u32) -> Option<()> {
+        let chosen = self.body.arguments(self.body.inst(id))[0];
+        let (Op::Select, &[condition, vector, other]) = self.body.definition(chosen)? else {
+            return None;
+        };
+        let Constant::Composite(parts) = self.module.as_constant(other)? else { return None };
+        let (other, ty) = (parts[lane as usize], self.body.result_type(self.body.inst(id)));
+        let is_whole = self.body.ty(self.module, condition) == TypeId::BOOL;
+        (is_whole && self.uses[chosen.index()] == 1).then_some(())?;
+        self.replace(self.body.values[chosen.index()].definition?, Op::Extract(lane), &[vector]);
+        self.body.values[chosen.index()].ty = ty;
+        self.replace(id, Op::Select, &[condition, chosen, other]);
+        Some(())
+    }
+
     /// An index may be signed or not, so it needs no cast between the two.
     fn index(&mut self, id: InstId) {
         let inst = self.body.inst(id);
@@ -115,6 +133,17 @@ impl Compact<'_> {
             && matches!(self.body.ty(self.module, source), TypeId::I32 | TypeId::U32)
         {
             self.replace(id, inst.op, &[whole, source]);
+        }
+    }
+
+    /// Likewise for the index that a guard compares as unsigned.
+    fn comparison(&mut self, id: InstId) {
+        if let &[index, limit] = self.body.arguments(self.body.inst(id))
+            && let Some((Op::Bitcast, &[source])) = self.body.definition(index)
+            && let Some((ScalarType::U32, count)) = self.body.ty(self.module, index).lanes()
+            && self.body.ty(self.module, source) == TypeId::vector(ScalarType::I32, count)
+        {
+            self.replace(id, Op::Core(Core::ULessThan), &[source, limit]);
         }
     }
 

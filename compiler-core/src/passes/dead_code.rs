@@ -11,7 +11,7 @@ use crate::ir::{
 use crate::ops::Effect;
 
 pub(super) fn run(module: &mut Module) {
-    let has_shared_memory = module.globals.iter().any(|it| it.ordered || is_coherent(it));
+    let has_shared_memory = module.globals.iter().any(|it| it.ordered || is_shared(it));
     super::change_bodies(module, &mut |module, body| {
         if std::mem::replace(&mut body.is_swept, true) {
             return;
@@ -25,6 +25,7 @@ pub(super) fn run(module: &mut Module) {
             wanted: Vec::new(),
             has_notes: false,
             has_shared_memory,
+            awaits_qualifiers: false,
         };
         live.mark_all(module);
         let (insts, values) = (live.insts, live.values);
@@ -45,12 +46,14 @@ struct Liveness<'a, 'l> {
     /// Values that are live, and may not be marked yet.
     wanted: Vec<Value>,
     has_notes: bool,
-    /// Whether any global is ordered or coherent.
+    /// Whether any global is ordered, coherent or volatile.
     has_shared_memory: bool,
+    /// Whether one has yet to become so, when it is known which.
+    awaits_qualifiers: bool,
 }
 
-fn is_coherent(global: &Global) -> bool {
-    global.has(spirv::Decoration::Coherent)
+fn is_shared(global: &Global) -> bool {
+    global.has(spirv::Decoration::Coherent) || global.has(spirv::Decoration::Volatile)
 }
 
 impl Liveness<'_, '_> {
@@ -77,8 +80,14 @@ impl Liveness<'_, '_> {
             Op::Store => {
                 !matches!(self.body.root(module, self.body.arguments(inst)[0]), Root::Variable(_))
             }
-            Op::Load | Op::Image(ImageOp::Load, _) if self.has_shared_memory => {
-                self.is_synchronizing(module, id)
+            Op::Load | Op::Image(ImageOp::Load, _)
+                if self.has_shared_memory || self.awaits_qualifiers =>
+            {
+                self.awaits_qualifiers || self.is_synchronizing(module, id)
+            }
+            Op::Qualify(_) => {
+                self.awaits_qualifiers = true;
+                true
             }
             // What follows a loop without an exit must not be reached.
             Op::Loop(label, ..) => self.flow.terminators(label, Way::Exit).next().is_none(),
@@ -100,7 +109,7 @@ impl Liveness<'_, '_> {
         let global = &module.globals[global.index()];
         let mut around = std::iter::successors(Some(read), |&inner| self.flow.parent(inner));
         global.ordered
-            || is_coherent(global) && around.any(|id| matches!(self.body.inst(id).op, Op::Loop(..)))
+            || is_shared(global) && around.any(|id| matches!(self.body.inst(id).op, Op::Loop(..)))
     }
 
     fn mark_value(&mut self, value: Value) {

@@ -112,7 +112,9 @@ impl Flow {
         let place =
             |way, start: u32| Join { construct, label, way, index: (value.0 - start) as usize };
         if definition.is_some() {
-            return Some(place(Way::Exit, inst.results.start));
+            // A result that was removed as dead still names its construct.
+            let is_kept = inst.results.range().contains(&value.index());
+            return is_kept.then(|| place(Way::Exit, inst.results.start));
         }
         let holds = |block: BlockId| body.block(block).parameters.range().contains(&value.index());
         let (way, block) = match inst.op {

@@ -2,6 +2,7 @@
 //!
 //! Invariant: what makes a module legal runs at `-O0` too.
 
+pub(crate) mod atomic_formats;
 mod compact;
 mod components;
 mod dead_code;
@@ -10,6 +11,8 @@ mod exits;
 mod expand;
 mod flow;
 pub(crate) mod guard;
+mod helpers;
+mod inputs;
 mod narrow;
 mod notes;
 mod objections;
@@ -21,7 +24,9 @@ mod simplify;
 mod stage_io;
 #[cfg(test)]
 mod tests;
+mod uniformity;
 mod wgpu;
+mod write_back;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{Body, CallId, Form, Module};
@@ -48,16 +53,24 @@ pub(crate) fn run(
     optimize(module, options, diagnostics)?;
     resolve_resources(module, options, diagnostics)?;
     objections::run(module, diagnostics)?;
+    write_back::run(module);
     stage_io::run(module, diagnostics)?;
+    if options.is_direct3d_on_vulkan() {
+        helpers::run(module, options);
+    }
     if let Some(mut guard) = guard {
-        guard.after_resolving(module);
-        optimize(module, options, diagnostics)?;
+        if guard.after_resolving(module) {
+            optimize(module, options, diagnostics)?;
+            guard.share_branches(module);
+        }
         guard.finish(module, sources, diagnostics)?;
     }
+    uniformity::run(module);
     expand::run(module, options);
     wgpu::run(module, options, diagnostics)?;
     verify(module, options, "expansion", Form::Any, diagnostics)?;
     dead_code::run(module);
+    atomic_formats::declare(module);
     precise::run(module, options);
     if options.optimize {
         compact::run(module);

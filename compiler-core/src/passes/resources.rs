@@ -1,7 +1,7 @@
 //! Finds the one global behind each resource that passes through control flow.
 //!
 //! Requires: calls inlined, variables promoted, dead code removed.
-//! Invariant: afterwards every handle that is used is an `Op::Resource` or undefined.
+//! Invariant: afterwards every handle that is used is an `Op::Resource`.
 //! Choosing between elements of one array has become choosing an index.
 
 use super::flow::Flow;
@@ -199,16 +199,10 @@ pub(super) fn resolve(module: &mut Module, diagnostics: &mut Diagnostics) -> Res
         let body = &module.functions[function.index()].body;
         let flow = Flow::new(module, body);
         let origins = origins(module, body, &flow);
-        let mut warned = None;
-        for fault in
-            flow.order.iter().filter_map(|&id| fault(module, body, &flow, &origins, body.inst(id)))
-        {
-            if fault.warning.is_none() {
-                return Err(diagnostics.report(fault));
-            }
-            warned.get_or_insert(fault);
+        let mut insts = flow.order.iter().map(|&id| body.inst(id));
+        if let Some(error) = insts.find_map(|inst| fault(module, body, &flow, &origins, inst)) {
+            return Err(diagnostics.report(error));
         }
-        warned.into_iter().for_each(|warning| diagnostics.warn(warning));
         pass_indices(module, function, &flow, &origins);
     }
     Ok(())
@@ -222,7 +216,8 @@ fn fault(
     origins: &[Origin],
     inst: &Inst,
 ) -> Option<Diagnostic> {
-    let mut uses = body.arguments(inst).iter().filter(|_| !matches!(inst.op, Op::Note(_)));
+    let is_use = !matches!(inst.op, Op::Note(_) | Op::Qualify(_));
+    let mut uses = body.arguments(inst).iter().filter(|_| is_use);
     let error = uses.find_map(|&value| {
         let ty = body.ty(module, value);
         let error = |text: String| Diagnostic::error(inst.span, text);
@@ -239,14 +234,7 @@ fn fault(
             _ if inst.op == Op::Store => error(format!("a {kind} cannot be stored in memory")),
             Origin::Global(global) if index_count(module, global, ty) <= 4 => return None,
             Origin::Unassigned => {
-                let text = format!("this {kind} is used before anything is assigned to it");
-                // The use may never be reached.
-                match module.types.get(ty) {
-                    Type::Handle(Handle::Image(_) | Handle::Sampler | Handle::Buffer(_)) => {
-                        Diagnostic::warning("uninitialized", inst.span, text)
-                    }
-                    _ => error(text),
-                }
+                error(format!("this {kind} is used before anything is assigned to it"))
             }
             Origin::Either(a, b) => {
                 let mut names = [a, b].map(|global| &module.globals[global.index()].name);
@@ -338,8 +326,11 @@ fn pass_indices(module: &mut Module, function: FunctionId, flow: &Flow, origins:
         for (at, old) in visit.old.arguments(visit.inst).iter().enumerate() {
             let argument = &mut visit.arguments[at];
             if let Some(Some((global, ty, count))) = handles.get(old.index()) {
-                let indices: Vec<Value> =
-                    (0..*count as u32).map(|at| b.extract(*argument, at)).collect();
+                let index = |at| {
+                    let index = b.extract(*argument, at);
+                    b.op(Op::Chosen, TypeId::U32, &[index])
+                };
+                let indices: Vec<Value> = (0..*count as u32).map(index).collect();
                 *argument = b.op(Op::Resource(*global), *ty, &indices);
             } else if origins.get(old.index()) == Some(&Origin::Unassigned)
                 && b.module.types.is_opaque(b.ty(*argument))
@@ -350,20 +341,10 @@ fn pass_indices(module: &mut Module, function: FunctionId, flow: &Flow, origins:
                 *argument = indices_of(b, *argument, ty);
             }
         }
-        null_access(b, visit)
+        // A resource that is still not known is never used.
+        let (Op::Qualify(_), &[resource]) = (visit.inst.op, &*visit.arguments) else { return None };
+        (!matches!(b.definition(resource), Some((Op::Resource(_), _)))).then_some(resource)
     });
-}
-
-/// A buffer that was never assigned reads as zeros and ignores writes, as a null descriptor does.
-fn null_access(b: &mut Builder, visit: &Visit) -> Option<Value> {
-    if !b.is_undefined(*visit.arguments.first()?) {
-        return None;
-    }
-    match visit.inst.op {
-        Op::Contents | Op::Counter | Op::Access => Some(b.undefined(visit.ty)),
-        Op::Load | Op::Store | Op::Atomic(_) | Op::Length => Some(b.zero(visit.ty)),
-        _ => None,
-    }
 }
 
 fn indices_of(b: &mut Builder, handle: Value, ty: TypeId) -> Value {

@@ -1,13 +1,15 @@
 //! Literals, and expressions that are made of nothing else.
 //!
 //! Invariant: before HLSL 202x such an expression is folded in 64 bits and has a literal type until
-//! it is converted or settled, which leaves no literal type anywhere inside it.
+//! it is converted or settled, which leaves no literal type anywhere inside it. One that holds a
+//! choice cannot be folded, and is computed in the narrowest types that give the same result.
 
 use super::Checker;
+use super::literal_range::Range;
 use super::tree::{Expr, ExprKind};
 use super::types::{Scalar, TypeId};
 use crate::Language;
-use crate::ops::{ScalarType, fold};
+use crate::ops::{Binary, ScalarType, fold};
 use crate::source::Span;
 use crate::syntax::ast::{FloatSuffix, IntLiteral};
 
@@ -44,7 +46,8 @@ impl Checker<'_> {
         if let Some((scalar, _)) = expr.ty.as_numeric()
             && scalar.is_literal()
         {
-            let scalar = if scalar.is_float() { Scalar::Float } else { narrowest_integer(&expr) };
+            let scalar =
+                if scalar.is_float() { Scalar::Float } else { Range::of(&expr).narrowest() };
             retype(&mut expr, scalar);
         }
         expr
@@ -55,7 +58,8 @@ impl Checker<'_> {
         match expr.ty.as_numeric() {
             Some((from, _)) if from.is_literal() && from != scalar => {
                 let same_family = from.is_float() == scalar.is_float() && scalar != Scalar::Bool;
-                if !same_family && !only_chooses(&expr) {
+                let is_narrow = scalar.is_minimum_precision() || scalar.stored().size() < 4;
+                if (!same_family || is_narrow) && !only_chooses(&expr) {
                     return self.settle(expr);
                 }
                 retype(&mut expr, scalar);
@@ -90,26 +94,36 @@ fn only_chooses(expr: &Expr) -> bool {
     }
 }
 
-/// The first of `int`, `uint` and `int64_t` that holds the constants in a literal expression.
-fn narrowest_integer(expr: &Expr) -> Scalar {
-    let of_bits = |&bits: &u64| match bits as i64 {
-        -0x8000_0000..=0x7FFF_FFFF => Scalar::Int,
-        0x8000_0000..=0xFFFF_FFFF => Scalar::Uint,
-        _ => Scalar::Int64,
-    };
-    match &expr.kind {
-        ExprKind::Select(operands) | ExprKind::Conditional(operands) => {
-            narrowest_integer(&operands[1]).max(narrowest_integer(&operands[2]))
+/// Makes a literal expression give a `scalar`.
+fn retype(expr: &mut Expr, scalar: Scalar) {
+    if matches!(expr.ty.as_numeric(), Some((Scalar::LiteralInt, _))) && needs_high_bits(expr) {
+        let range = Range::within(expr);
+        let own = if range.fits(scalar) && !range.overshifts { scalar } else { range.narrowest() };
+        retype_with(expr, own, retype_alike);
+        if own != scalar {
+            let (ty, span) = (expr.ty.with_scalar(scalar), expr.span);
+            let exact = std::mem::replace(expr, Expr::new(ExprKind::Scalar(0), ty, span));
+            expr.kind = ExprKind::Convert(Box::new(exact));
         }
-        ExprKind::Binary(_, operands) => {
-            narrowest_integer(&operands[0]).max(narrowest_integer(&operands[1]))
-        }
-        _ => expr.scalars().and_then(|all| all.iter().map(of_bits).max()).unwrap_or(Scalar::Int),
+    } else {
+        retype_with(expr, scalar, retype);
     }
 }
 
-/// Makes a literal expression compute in `scalar`.
-fn retype(expr: &mut Expr, scalar: Scalar) {
+fn retype_alike(expr: &mut Expr, scalar: Scalar) {
+    retype_with(expr, scalar, retype_alike);
+}
+
+/// Whether the low bits of an operation's result depend on more than those of its operands.
+fn needs_high_bits(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Binary(Binary::Shl, operands) => !Range::of(&operands[1]).is_shift_count(),
+        kind => matches!(kind, ExprKind::Binary(Binary::Div | Binary::Rem | Binary::Shr, _)),
+    }
+}
+
+/// Makes one operation compute in `scalar`, and leaves its operands to `inner`.
+fn retype_with(expr: &mut Expr, scalar: Scalar, inner: fn(&mut Expr, Scalar)) {
     let Some((from, _)) = expr.ty.as_numeric().filter(|(from, _)| from.is_literal()) else {
         return;
     };
@@ -118,6 +132,6 @@ fn retype(expr: &mut Expr, scalar: Scalar) {
     match &mut expr.kind {
         ExprKind::Scalar(bits) => *bits = convert(*bits),
         ExprKind::Constant(all) => *all = all.iter().map(|&bits| convert(bits)).collect(),
-        _ => literal_operands(expr).iter_mut().for_each(|operand| retype(operand, scalar)),
+        _ => literal_operands(expr).iter_mut().for_each(|operand| inner(operand, scalar)),
     }
 }

@@ -19,6 +19,7 @@ mod functions;
 mod ignored;
 mod initializer;
 mod literal;
+mod literal_range;
 mod locals;
 mod lookup;
 mod modifiers;

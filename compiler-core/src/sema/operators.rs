@@ -5,6 +5,7 @@
 use super::Checker;
 use super::arithmetic::{combine_scalars, combine_shapes};
 use super::constant::{fold_binary, fold_unary};
+use super::literal_range::Range;
 use super::tree::{Expr, ExprKind, Update};
 use super::types::{Scalar, Shape, Type, TypeId};
 use crate::Language;
@@ -224,7 +225,10 @@ impl Checker<'_> {
             && scalar.is_literal()
             && (left.scalars().is_none() || right.scalars().is_none())
         {
-            scalar = scalar.concrete();
+            scalar = match scalar {
+                Scalar::LiteralInt => Range::of(&left).join(Range::of(&right)).narrowest(),
+                _ => scalar.concrete(),
+            };
         }
         let ty = TypeId::numeric(scalar, shape);
         let (left, right) = (self.convert(left, ty)?, self.convert(right, ty)?);

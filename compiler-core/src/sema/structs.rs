@@ -45,6 +45,7 @@ impl Summary {
         self.has_resources |= part.has_resources;
         self.has_arrays |= part.has_arrays;
         self.has_bit_fields |= part.has_bit_fields;
+        self.has_volatile_fields |= part.has_volatile_fields;
     }
 }
 
@@ -299,6 +300,7 @@ impl<'a> Checker<'a> {
         let bits = width.map(|width| Bits { offset: shared.map_or(0, |(taken, _)| taken), width });
         record.open_bits = bits.map(|bits| bits.offset + bits.width);
         summary.has_bit_fields |= bits.is_some();
+        summary.has_volatile_fields |= variable.modifiers.has(Modifiers::VOLATILE);
         let is_padding = variable.name == kw::EMPTY;
         let leaves = if is_padding { 0 } else { summary.leaves };
         if !is_padding {

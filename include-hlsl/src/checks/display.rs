@@ -94,6 +94,7 @@ fn write_fault(f: &mut Formatter<'_>, fault: Fault, detail: &Detail) -> Result {
         Bound::Samples => {
             write!(f, " at sample {at}, but the image has {}", counted(count, "sample"))
         }
+        Bound::Lanes => write!(f, " at lane {at}, but it has {}", counted(count, "lane")),
         Bound::Words => {
             let [byte, size] = [index[0], count].map(|words| 4 * u64::from(words));
             write!(f, " at byte {byte}, but the buffer holds {size} bytes")

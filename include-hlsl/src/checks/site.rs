@@ -159,4 +159,6 @@ pub enum Bound {
     Descriptors,
     /// The descriptors that the host has written.
     Written,
+    /// The lanes of a wave.
+    Lanes,
 }

@@ -6,7 +6,7 @@ mod fit;
 
 use crate::error::Messages;
 use crate::sources::Sources;
-use crate::unit::{Outcome, Recipe, Shader};
+use crate::unit::{Outcome, Recipe, Shader, Unit};
 use crate::{Error, Stage, jobs, link};
 use compiler_core::stored::Stored;
 use std::collections::BTreeMap;
@@ -61,7 +61,7 @@ type Stamps = BTreeMap<PathBuf, Option<(u64, SystemTime)>>;
 #[derive(Debug)]
 struct Watched {
     built: Recipe,
-    /// The latest outcome of each unit. Until its first change, that holds only observations.
+    /// The latest outcome of each unit before linking. Until its first change, that holds only observations.
     latest: Vec<Outcome>,
 }
 
@@ -198,20 +198,36 @@ impl Watched {
         if self.latest.iter().all(is_current) {
             return None;
         }
-        let units: Vec<_> = self.built.units.iter().map(|it| &it.unit).zip(&self.latest).collect();
+        let units = self.with_units(&self.latest);
         self.latest = jobs::map(&units, jobs::default_threads(), &|&(unit, latest)| {
             let is_known = !latest.shaders.is_empty() && is_current(latest);
             if is_known { latest.clone() } else { unit.compile(sources) }
         });
-        Some(Change { module: self.built.module.clone(), result: self.judge() })
+        Some(Change {
+            module: self.built.module.clone(),
+            result: self.judge(&self.linked(sources)),
+        })
     }
 
-    fn judge(&self) -> Result<Reloaded, ReloadError> {
-        let units: Vec<_> = self.built.units.iter().map(|it| &it.unit).zip(&self.latest).collect();
+    fn with_units<'a>(&'a self, outcomes: &'a [Outcome]) -> Vec<(&'a Unit, &'a Outcome)> {
+        self.built.units.iter().map(|it| &it.unit).zip(outcomes).collect()
+    }
+
+    /// The outcome of each unit once the program's files are linked.
+    fn linked(&self, sources: &Sources) -> Vec<Outcome> {
+        let relinked = link::relinked(&self.with_units(&self.latest));
+        let jobs: Vec<_> = relinked.iter().zip(&self.latest).collect();
+        jobs::map(&jobs, jobs::default_threads(), &|&(unit, apart)| {
+            unit.as_ref().map_or_else(|| apart.clone(), |unit| unit.compile(sources))
+        })
+    }
+
+    fn judge(&self, outcomes: &[Outcome]) -> Result<Reloaded, ReloadError> {
+        let units = self.with_units(outcomes);
         let (mut errors, mut warnings) = (Messages::default(), Messages::default());
-        link::report(&units, self.built.is_explicit, &mut errors, &mut warnings);
+        link::report(&units, &mut errors, &mut warnings);
         errors.check().map_err(ReloadError::Compile)?;
-        let changes = fit::changes(&self.built, &self.latest, &mut warnings);
+        let changes = fit::changes(&self.built, outcomes, &mut warnings);
         if !changes.is_empty() {
             return Err(ReloadError::Interface(changes));
         }

@@ -1,7 +1,7 @@
 //! Stages that are joined, and permutations.
 
 use crate::*;
-use shader_build::compiler::Target;
+use shader_build::compiler::Conventions;
 use shader_build::{Program, Stage};
 use std::process::Command;
 
@@ -20,9 +20,13 @@ fn pipeline(pixel_inputs: &str) -> (Project, Build) {
 
 #[test]
 fn stages_that_fit_become_one_module() {
-    for inputs in
-        ["float3 n : NORMAL, float2 t : texcoord0", "float3 n : NORMAL", "float4 at : SV_Position"]
-    {
+    for inputs in [
+        "float3 n : NORMAL, float2 t : texcoord0",
+        "float3 n : NORMAL",
+        "float2 t : TEXCOORD",
+        "float2 n : NORMAL",
+        "float4 at : SV_Position",
+    ] {
         let (project, build) = pipeline(inputs);
         build.try_compile().unwrap();
         assert_eq!(
@@ -36,19 +40,18 @@ fn stages_that_fit_become_one_module() {
 fn stages_that_do_not_fit_are_an_error() {
     for (inputs, read, written) in [
         ("float4 c : COLOR", "reads `COLOR0`", "does not write it"),
-        ("float2 t : TEXCOORD", "`TEXCOORD0` at location 0", "writes it at location 1"),
         ("int3 n : NORMAL", "`NORMAL0` as `int3`", "writes it as `float3`"),
-        ("float2 n : NORMAL", "`NORMAL0` as `float2`", "writes it as `float3`"),
     ] {
         assert_one_error(&pipeline(inputs).1, &["ps.hlsl", read, "vs.hlsl", written]);
     }
 }
 
 #[test]
-fn vulkan_1_3_may_read_fewer_components() {
-    let (project, mut build) = pipeline("float2 n : NORMAL");
-    build.options(|options| options.compiler.target = Target::Vulkan1_3).try_compile().unwrap();
-    assert!(project.has_module("scene::lit::pixel"));
+fn under_dxc_conventions_locations_must_agree() {
+    let (_project, mut build) = pipeline("float2 t : TEXCOORD");
+    build.options(|options| options.compiler.conventions = Conventions::Dxc);
+    let (read, written) = ("`TEXCOORD0` at location 0", "writes it at location 1");
+    assert_one_error(&build, &["ps.hlsl", read, "vs.hlsl", written]);
 }
 
 #[test]

@@ -1,11 +1,10 @@
-//! Measures on lavapipe what `--safe` and `--checked` cost, or how our modules compare with a peer's.
+//! Measures on lavapipe what guards and checks cost, or how our modules compare with a peer's.
 //!
 //! Takes compute tests in the format of LLVM's offload test suite that use only `x` of their thread
 //! ids, and before them `--peer PROGRAM` for a compiler with DXC's flags. Each test is repeated along
 //! `y`, and what counts is the least CPU time of the driver's worker thread, which Linux tells. The
 //! column `again` is the first module once more, and so shows the noise.
 
-use compiler_core::{Checks, Options};
 use std::collections::BTreeMap;
 use tests::{Job, Result, Shader};
 
@@ -18,19 +17,26 @@ type Variant<'a> = (&'a str, &'a dyn Fn(&str) -> Result<Vec<Shader>>);
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    let plain = |source: &str| ours(source, false, Checks::Off);
+    let plain = |source: &str| ours(source, "--conventions=dxc");
     match &arguments[..] {
         [flag, peer, paths @ ..] if flag == "--peer" => {
             let theirs = |source: &str| by_peer(peer, source);
             report(paths, &[("peer", &theirs), ("again", &theirs), ("ours", &plain)])
         }
         paths => {
-            let safe = |source: &str| ours(source, true, Checks::Off);
-            let checked = |source: &str| ours(source, true, Checks::On);
-            report(
-                paths,
-                &[("plain", &plain), ("again", &plain), ("safe", &safe), ("checked", &checked)],
-            )
+            let direct3d = |source: &str| ours(source, "");
+            let robust = |source: &str| ours(source, "--robust-device");
+            let safe = |source: &str| ours(source, "--safe");
+            let checked = |source: &str| ours(source, "--checked");
+            let variants: [Variant; 6] = [
+                ("dxc", &plain),
+                ("again", &plain),
+                ("direct3d", &direct3d),
+                ("robust", &robust),
+                ("safe", &safe),
+                ("checked", &checked),
+            ];
+            report(paths, &variants)
         }
     }
 }
@@ -48,10 +54,8 @@ fn report(paths: &[String], variants: &[Variant]) -> Result<()> {
     Ok(())
 }
 
-fn ours(source: &str, safe: bool, checks: Checks) -> Result<Vec<Shader>> {
-    let mut options = Options::default();
-    (options.safe, options.checks) = (safe, checks);
-    tests::compile(source, &options)
+fn ours(source: &str, flag: &str) -> Result<Vec<Shader>> {
+    tests::compile(source, &tests::options(flag)?)
 }
 
 fn by_peer(peer: &str, source: &str) -> Result<Vec<Shader>> {

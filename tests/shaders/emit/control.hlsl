@@ -2,6 +2,7 @@ StructuredBuffer<uint> input;
 RWStructuredBuffer<uint> output;
 
 //! case a_plain_loop_has_two_blocks
+//! flags: --conventions=dxc
 //! set input: 4
 //! expect output: 6
 //! count 2: OpBranch %

@@ -91,7 +91,7 @@ void main(uint i : SV_DispatchThreadID) {
 
 //! case a_copied_bool_is_zero_or_one
 //! set input: 4 0 7 9
-//! expect output: 1 0 1 1 | 1
+//! expect output: 1 0 1 1 | 1 0 0 0
 struct Flags { bool a; bool b[3]; };
 StructuredBuffer<Flags> input;
 RWStructuredBuffer<Flags> output;

@@ -27,6 +27,7 @@ float4 main(uint i : INDEX, float2 uv : UV) : SV_Target {
 }
 
 //! case texel_pointer
+//! flags: --conventions=dxc
 //! contains: OpCapability StorageImageArrayNonUniformIndexing
 //! count 3: OpDecorate * NonUniform
 RWTexture2D<uint> counts[4];

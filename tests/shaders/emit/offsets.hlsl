@@ -12,6 +12,7 @@ RWStructuredBuffer<float> output;
 void main() { output[0] = source.SampleLevel(point_sampler, float2(0.1, 0.5), 0, int2(2 * SHIFT + 1, 0)); }
 
 //! case varying
+//! flags: --conventions=dxc
 Texture2D source;
 SamplerState point_sampler;
 float4 main(float2 uv : UV, int2 offset : OFFSET) : SV_Target {

@@ -7,8 +7,9 @@ RWStructuredBuffer<float> output;
 
 //! case atomic_on_unknown_texels
 //! flags: -fspv-use-unknown-image-format
+//! contains: OpTypeImage %uint Buffer * R32ui
 RWBuffer<uint> texels;
-[numthreads(1, 1, 1)] void main() { InterlockedAdd(texels[0], 1); } //~ error: format `Unknown`
+[numthreads(1, 1, 1)] void main() { InterlockedAdd(texels[0], 1); }
 
 //! case unsuitable_format_of_an_array
 //! contains: OpTypeImage %uint 2D * Unknown
@@ -78,11 +79,14 @@ float main(half x : X) : SV_Target { return EvaluateAttributeCentroid(x); } //~ 
 //! case resource_in_a_payload
 //! flags: -fspv-target-env=vulkan1.3
 struct Payload { Texture2D image; uint count; };
-struct Vertex { float4 position : SV_Position; };
 [numthreads(1, 1, 1)] void task() {
     Payload sent;
     DispatchMesh(1, 1, 1, sent); //~ error: cannot hold a resource
 }
+
+//! case resource_in_a_received_payload
+struct Payload { Texture2D image; uint count; };
+struct Vertex { float4 position : SV_Position; };
 [outputtopology("point"), numthreads(1, 1, 1)]
 void mesh(in payload Payload given, out vertices Vertex v[1], out indices uint i[1]) {} //~ error: cannot hold a resource
 
@@ -150,6 +154,7 @@ StructuredBuffer<float> others[2];
 [numthreads(65536, 65536, 1)] void main() {} //~ error: a group cannot have more than
 
 //! case vector_across_a_register
+//! flags: --conventions=dxc
 //! message: -fvk-use-scalar-layout
 struct Odd { float a; [[vk::offset(8)]] float4 b; }; //~ error: `b` is not aligned at byte 8
 ConstantBuffer<Odd> odd;

@@ -19,38 +19,48 @@ void report(Matrices it) {
 }
 
 //! case uniform
+//! flags: --conventions=dxc
 //! expect found: 9 4 18 21 23
 ConstantBuffer<Matrices> data;
 [numthreads(1, 1, 1)] void main() { report(data); }
 
 //! case registers_spread_a_row
-//! flags: -fvk-use-dx-layout
+//! variant: --conventions=dxc -fvk-use-dx-layout
 //! expect found: 9 4 18 24 29
 ConstantBuffer<Matrices> data;
 [numthreads(1, 1, 1)] void main() { report(data); }
 
 //! case storage
+//! flags: --conventions=dxc
 //! expect found: 5 2 14 17 19
 StructuredBuffer<Matrices> data;
 [numthreads(1, 1, 1)] void main() { report(data[0]); }
 
 //! case scalar
-//! flags: -fvk-use-scalar-layout
+//! variant: --conventions=dxc -fvk-use-scalar-layout
 //! expect found: 5 2 11 13 15
 StructuredBuffer<Matrices> data;
 [numthreads(1, 1, 1)] void main() { report(data[0]); }
 
 //! case push_constants
+//! flags: --conventions=dxc
 //! expect found: 5 2 14 17 19
 [[vk::push_constant]] Matrices data;
 [numthreads(1, 1, 1)] void main() { report(data); }
 
 //! case push_constants_as_buffer
+//! flags: --conventions=dxc
 //! expect found: 5 2 14 17 19
 [[vk::push_constant]] ConstantBuffer<Matrices> data;
 [numthreads(1, 1, 1)] void main() { report(data); }
 
 //! case raw_matrices_are_tight_and_by_columns
+//! flags: --conventions=dxc
 //! expect found: 5 2 13 17 19
+ByteAddressBuffer data;
+[numthreads(1, 1, 1)] void main() { report(data.Load<Matrices>(0)); }
+
+//! case raw_as_in_direct3d
+//! expect found: 5 2 11 13 15
 ByteAddressBuffer data;
 [numthreads(1, 1, 1)] void main() { report(data.Load<Matrices>(0)); }

@@ -24,6 +24,7 @@ uint first : register(c1);
 [numthreads(1, 1, 1)] void main() { found[0] = loose; found[1] = third; found[2] = first; }
 
 //! case bases_and_bit_fields
+//! flags: --conventions=dxc
 //! set data: 7 _*3 0x321 9
 //! expect found: 7 1 0x32 9
 struct Base { uint id; };
@@ -34,6 +35,7 @@ ConstantBuffer<Derived> data;
 }
 
 //! case texture_buffer
+//! flags: --conventions=dxc
 //! set data: 0..8
 //! expect found: 1 2
 tbuffer data { uint list[2]; uint after; };
@@ -47,6 +49,7 @@ cbuffer data { double3x2 wide; uint after; };
 [numthreads(1, 1, 1)] void main() { found[0] = after; }
 
 //! case elements_do_not_straddle
+//! flags: --conventions=dxc
 //! set data: 0..32
 //! expect found: 9
 struct Item { uint a; uint2 b; uint c; uint2 d; };

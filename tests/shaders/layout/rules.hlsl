@@ -34,26 +34,28 @@ ConstantBuffer<Mixed> data;
 [numthreads(1, 1, 1)] void main() { report(data); }
 #endif
 
-//! case uniform_default
+//! case uniform_relaxed
+//! flags: --conventions=dxc
 //! expect found: 1 4 8 12 16 20 21 24 25
 //! case uniform_gl
 //! flags: -fvk-use-gl-layout
 //! expect found: 4 8 12 16 20 24 26 28 32
 //! case uniform_dx
-//! flags: -fvk-use-dx-layout
+//! variant: --conventions=dxc -fvk-use-dx-layout
 //! expect found: 1 4 8 12 13 16 17 19 20
 //! case uniform_scalar
 //! flags: -fvk-use-scalar-layout
 //! expect found: 1 4 6 7 8 9 10 12 13
-//! case storage_default
-//! flags: -DSTORAGE
+//! case storage_relaxed
+//! flags: --conventions=dxc -DSTORAGE
 // `inner` moves on to the next register, as `inner.b` would straddle one.
 //! expect found: 1 4 6 7 8 12 13 16 17 20
 //! case storage_gl
 //! flags: -DSTORAGE -fvk-use-gl-layout
 //! expect found: 4 8 10 11 12 14 16 18 20 24
 //! case storage_dx
-//! flags: -DSTORAGE -fvk-use-dx-layout
+//! flags: -DSTORAGE
+//! variant: --conventions=dxc -fvk-use-dx-layout
 //! expect found: 1 4 6 7 8 9 10 12 13 16
 //! case storage_scalar
 //! flags: -DSTORAGE -fvk-use-scalar-layout

@@ -1,10 +1,16 @@
-//! set output: 5
-//! expect output: 0
-RWStructuredBuffer<int> output;
+RWStructuredBuffer<float> output;
 
+//! case buffer
 [numthreads(1, 1, 1)]
 void main() {
     RWStructuredBuffer<int> nothing;
-    nothing[1] = 1; //~ warning: this buffer is used before anything is assigned to it
-    output[0] = nothing[0];
+    nothing[1] = 1; //~ error: this buffer is used before anything is assigned to it
+}
+
+//! case texture
+SamplerState smooth;
+[numthreads(1, 1, 1)]
+void main() {
+    Texture2D<float> nothing;
+    output[0] = nothing.SampleLevel(smooth, 0.5, 0); //~ error: used before anything is assigned to it
 }

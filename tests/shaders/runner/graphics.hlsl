@@ -20,6 +20,7 @@ Varyings vs(float2 at : POSITION, uint id : ID) {
 uint4 ps(Varyings input) : SV_Target1 { return input.id; }
 
 //! case geometry
+//! flags: --conventions=dxc
 //! draw: 1 points first_vertex 3
 //! expect SV_Target0: 3 3 3 3
 struct Point { float value : VALUE; };
@@ -36,6 +37,7 @@ void gs(point Point input[1], inout TriangleStream<Corner> stream) {
 float4 ps(Corner input) : SV_Target { return input.value; }
 
 //! case tessellation
+//! flags: --conventions=dxc
 //! draw: 1 patches 1 first_vertex 5
 //! expect SV_Target0: ~0.0001 5 5 5 5
 struct Point { float value : VALUE; };

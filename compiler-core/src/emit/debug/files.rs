@@ -106,6 +106,14 @@ impl Writer<'_> {
         }
     }
 
+    /// A debugger compiles the embedded text again, so it needs the files that hold only macros too.
+    pub(super) fn describe_silent_files(&mut self) {
+        let files = self.cx.sources.files.iter().enumerate();
+        for (index, _) in files.filter(|(_, file)| file.is_real && self.options.debug.source) {
+            self.debug_source(index);
+        }
+    }
+
     pub(super) fn main_file(&self) -> usize {
         self.cx.sources.files.iter().position(|file| file.is_real).unwrap_or(0)
     }

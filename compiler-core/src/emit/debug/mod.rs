@@ -60,6 +60,7 @@ impl Writer<'_> {
     pub(super) fn finish_debug_info(&mut self) {
         if self.options.debug.rich {
             self.describe_globals();
+            self.describe_silent_files();
         }
     }
 

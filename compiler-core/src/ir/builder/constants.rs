@@ -3,6 +3,7 @@
 //! Invariant: a constant vector or matrix is a `Composite` whose leaves are all `Scalar`s.
 
 use super::Builder;
+use super::resources::SELECTED_PARTS;
 use crate::ir::{Constant, GlobalId, Type, TypeId, Value};
 use crate::ops::{ScalarType, fold};
 
@@ -44,15 +45,25 @@ impl Builder<'_> {
         self.constant(TypeId::BOOL, Constant::Scalar(value as u64))
     }
 
-    /// Undefined for what has no zero, such as a handle.
+    /// Undefined for what has no zero, such as a handle, also where that is part of a struct.
     pub(crate) fn zero(&mut self, ty: TypeId) -> Value {
         match self.module.types.get(ty) {
+            _ if self.module.types.is_opaque(ty) => self.zero_beside_resources(ty),
             Type::Scalar(_) | Type::Vector(..) | Type::Matrix(..) => self.number(ty, 0),
             Type::Array(..) | Type::Struct(_) | Type::Address(_) | Type::Spirv(_) => {
                 self.constant(ty, Constant::Zero)
             }
             _ => self.undefined(ty),
         }
+    }
+
+    fn zero_beside_resources(&mut self, ty: TypeId) -> Value {
+        let types = &self.module.types;
+        let count =
+            types.part_count(ty).filter(|&it| it <= SELECTED_PARTS && !types.is_resource(ty));
+        let Some(count) = count else { return self.undefined(ty) };
+        let parts = (0..count).map(|at| self.zero(self.module.types.part(ty, at))).collect();
+        self.constant(ty, Constant::Composite(parts))
     }
 
     pub(crate) fn undefined(&mut self, ty: TypeId) -> Value {

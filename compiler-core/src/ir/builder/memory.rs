@@ -3,7 +3,8 @@
 //! Invariant: memory is taken to be constant only if no thread of the dispatch can write it.
 
 use super::Builder;
-use crate::ir::{Body, Global, Inst, Module, Op, Operands, Root, TypeId, Value};
+use crate::ir::{Body, Global, Handle, ImageClass, ImageOp, Inst, Module, Op, Operands, Root};
+use crate::ir::{Type, TypeId, Value};
 use crate::ops::Effect;
 use spirv::{BuiltIn, Decoration, StorageClass};
 
@@ -40,6 +41,31 @@ impl Spaces {
             op if matches!(op.effect(module), Effect::Write) => Self::ALL,
             _ => Self::NONE,
         }
+    }
+
+    /// Those whose contents the result of an instruction may depend on, apart from its blocks.
+    pub(crate) fn read_by(module: &Module, body: &Body, inst: &Inst) -> Self {
+        match inst.op {
+            Op::Load => match volatility(module, body, body.arguments(inst)[0]) {
+                Volatility::Constant => Self::NONE,
+                Volatility::Written(space) => Self(1 << space as u8),
+                Volatility::Volatile => Self::ALL,
+            },
+            Op::Image(ImageOp::Load, _) if is_sampled(module, body, body.arguments(inst)[0]) => {
+                Self::NONE
+            }
+            Op::Variable => Self::NONE,
+            op if matches!(op.effect(module), Effect::Read | Effect::Convergent) => Self::ALL,
+            _ => Self::NONE,
+        }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub(crate) fn meets(self, other: Self) -> bool {
+        self.0 & other.0 != 0
     }
 
     #[inline(always)]
@@ -103,6 +129,16 @@ fn volatility(module: &Module, body: &Body, pointer: Value) -> Volatility {
     }
 }
 
+/// Whether a handle is that of an image which no thread can write.
+pub(super) fn is_sampled(module: &Module, body: &Body, handle: Value) -> bool {
+    match module.types.get(body.ty(module, handle)) {
+        Type::Handle(Handle::Image(image)) => {
+            matches!(image.class, ImageClass::Sampled | ImageClass::Combined)
+        }
+        _ => false,
+    }
+}
+
 impl Builder<'_> {
     pub(crate) fn variable(&mut self, ty: TypeId) -> Value {
         let pointer = self.pointer_type(ty);
@@ -134,6 +170,11 @@ impl Builder<'_> {
         volatility(self.module, &self.body, pointer)
     }
 
+    /// Whether no thread of the dispatch can write what `pointer` points to.
+    pub(crate) fn is_constant_memory(&self, pointer: Value) -> bool {
+        self.volatility(pointer) == Volatility::Constant
+    }
+
     /// A load of the array in constant memory from which all these were loaded, in order.
     pub(super) fn reloaded(&mut self, ty: TypeId, elements: &[Value]) -> Option<Value> {
         let array_of = |at: usize| {
@@ -143,7 +184,7 @@ impl Builder<'_> {
         };
         let array = array_of(0).filter(|&array| self.pointee(array) == ty)?;
         let is_whole = (1..elements.len()).all(|at| array_of(at) == Some(array));
-        (is_whole && self.volatility(array) == Volatility::Constant).then(|| self.load(array))
+        (is_whole && self.is_constant_memory(array)).then(|| self.load(array))
     }
 
     /// A pointer to the memory that `value` was loaded from, if that still holds it. Another thread

@@ -5,9 +5,9 @@
 
 use super::Builder;
 use super::known::Key;
-use super::memory::{SPACES, Space, Spaces, Volatility};
+use super::memory::{SPACES, Space, Spaces, Volatility, is_sampled};
 use crate::hash::mix;
-use crate::ir::{Handle, ImageClass, ImageOp, InstId, Op, Type, TypeId, Value};
+use crate::ir::{ImageOp, InstId, Op, TypeId, Value};
 use crate::ops::Effect;
 
 /// The epoch of what does not depend on memory that changes.
@@ -70,8 +70,12 @@ impl Builder<'_> {
             self.clock += 1;
             self.epochs[space as usize] = self.clock;
             self.unchanged_since[space as usize] = self.body.values.len();
-            let key = key(Op::Load, self.ty(arguments[1]), &arguments[..1], self.clock);
-            self.known.push(key, InstId::new(self.body.insts.len()));
+            let may_drop = space == Space::Other && self.buffer_stores_may_drop
+                || matches!(self.definition(arguments[1]), Some((Op::Changed, _)));
+            if !may_drop {
+                let key = key(Op::Load, self.ty(arguments[1]), &arguments[..1], self.clock);
+                self.known.push(key, InstId::new(self.body.insts.len()));
+            }
         } else {
             self.forget_memory(Spaces::ALL);
         }
@@ -87,13 +91,9 @@ impl Builder<'_> {
                 }
                 _ => None,
             },
-            Op::Image(ImageOp::Load, _) => match self.module.types.get(self.ty(arguments[0])) {
-                Type::Handle(Handle::Image(image)) => {
-                    matches!(image.class, ImageClass::Sampled | ImageClass::Combined)
-                        .then_some(TIMELESS)
-                }
-                _ => None,
-            },
+            Op::Image(ImageOp::Load, _) => {
+                is_sampled(self.module, &self.body, arguments[0]).then_some(TIMELESS)
+            }
             _ => None,
         }
     }

@@ -17,7 +17,8 @@ pub(crate) use control::Checkpoint;
 pub(crate) use memory::Spaces;
 
 use super::{
-    Block, BlockId, Body, Flags, Inst, InstId, Module, Op, Run, Type, TypeId, Value, ValueInfo,
+    Block, BlockId, Body, Flags, ImageOp, Inst, InstId, Module, Op, Run, Type, TypeId, Value,
+    ValueInfo,
 };
 use crate::source::Span;
 
@@ -50,6 +51,8 @@ pub(crate) struct Builder<'m> {
     known: known::Known,
     /// Whether a load of memory that can change takes its value from an earlier load or store.
     pub tracks_memory: bool,
+    /// Whether a store past the end of a buffer is dropped, so that a load need not give its value.
+    pub buffer_stores_may_drop: bool,
     /// For each space, the `clock` when it may last have changed.
     epochs: [u32; memory::SPACES],
     clock: u32,
@@ -72,6 +75,7 @@ impl<'m> Builder<'m> {
             terminated: false,
             known: known::Known::default(),
             tracks_memory: false,
+            buffer_stores_may_drop: false,
             epochs: [1; memory::SPACES],
             clock: 1,
             unchanged_since: [0; memory::SPACES],
@@ -156,16 +160,38 @@ impl<'m> Builder<'m> {
                 return self.nothing;
             }
             Op::NonUniform => self.simplify_non_uniform(ty, arguments[0]),
+            Op::Chosen => arguments[0].is_constant().then_some(arguments[0]),
+            Op::Qualify(decoration) => self.qualify(arguments[0], decoration),
             _ => None,
         };
         let value = match simpler {
             Some(value) => value,
+            None if self.flags.relaxed && self.needs_all_bits(op, arguments) => {
+                self.flags.relaxed = false;
+                let value = self.merge_or_add(op, ty, arguments);
+                self.flags.relaxed = true;
+                value
+            }
             None => self.merge_or_add(op, ty, arguments),
         };
         if self.flags.precise {
             self.mark_precise(value);
         }
         value
+    }
+
+    /// Whether an instruction keeps its precision within an expression of minimum precision. A
+    /// selection there may be that of another variable, which a branch has assigned.
+    fn needs_all_bits(&self, op: Op, arguments: &[Value]) -> bool {
+        let is_relaxed = |&value: &Value| match self.body.values.get(value.index()) {
+            Some(info) => info.definition.is_some_and(|it| self.body.inst(it).flags.relaxed),
+            None => self.as_splat(value) == Some(0),
+        };
+        match op {
+            Op::Select => !arguments[1..].iter().all(is_relaxed),
+            Op::Image(op, _) => !matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::Load),
+            _ => matches!(op, Op::Length | Op::Chosen),
+        }
     }
 
     /// Makes the instruction that gives `value` precise, unless it is a pointer's.

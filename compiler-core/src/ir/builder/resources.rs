@@ -4,11 +4,11 @@
 //! passed through control flow.
 
 use super::Builder;
-use crate::ir::{Op, TypeId, Value};
+use crate::ir::{Decoration, Op, TypeId, Value};
 use crate::ops::ScalarType;
 
 /// The most parts of a composite that are selected one by one.
-const SELECTED_PARTS: u32 = 4096;
+pub(super) const SELECTED_PARTS: u32 = 4096;
 
 impl Builder<'_> {
     /// The global array of which these are all the elements, in order.
@@ -70,7 +70,8 @@ impl Builder<'_> {
             let pairs: Vec<[Value; 2]> = first.iter().zip(second).map(|(&a, &b)| [a, b]).collect();
             let choose = |pair: [Value; 2]| {
                 let [a, b] = pair.map(|index| self.convert(index, ScalarType::U32));
-                self.select(condition, a, b)
+                let index = self.select(condition, a, b);
+                if a == b { index } else { self.op(Op::Chosen, TypeId::U32, &[index]) }
             };
             let indices: Vec<Value> = pairs.into_iter().map(choose).collect();
             return Some(self.op(op, ty, &indices));
@@ -82,6 +83,30 @@ impl Builder<'_> {
         };
         let parts: Vec<Value> = (0..count).map(choose).collect();
         Some(self.construct(ty, &parts))
+    }
+
+    /// Decorates the global behind a resource, if that is known or there is none.
+    pub(super) fn qualify(
+        &mut self,
+        resource: Value,
+        decoration: spirv::Decoration,
+    ) -> Option<Value> {
+        match self.definition(resource) {
+            Some((Op::Resource(global), _)) => {
+                let global = &mut self.module.globals[global.index()];
+                if !global.has(decoration) {
+                    global.decorations.push(Decoration::new(decoration, &[]));
+                }
+            }
+            Some((Op::Construct, parts)) => {
+                for part in Vec::from(parts) {
+                    self.op(Op::Qualify(decoration), TypeId::VOID, &[part]);
+                }
+            }
+            _ if resource.is_constant() => {}
+            _ => return None,
+        }
+        Some(self.nothing)
     }
 
     /// Moves the mark of non-uniformity from a resource to its indices.

@@ -66,7 +66,7 @@ pub(crate) fn signature<'a>(
     let Analysis { gatherer: Gatherer { mut varyings, .. }, modes, .. } = analysis;
     locations::assign(cx, entry.stage, &mut varyings, diagnostics);
     diagnostics.check()?;
-    calls.map(|(main, patch)| Signature { varyings, main, patch, modes })
+    calls.map(|(main, patch)| Signature { entry, varyings, main, patch, modes, is_followed: false })
 }
 
 impl<'a> Analysis<'a, '_> {

@@ -117,6 +117,16 @@ fn float_to_half(b: &mut Builder, floats: Value, lane: u32) -> Value {
     b.glsl(Glsl::PackHalf2x16, TypeId::U32, &[pair])
 }
 
+/// Direct3D makes no finite float an infinite half. What is added to the clamped value is too
+/// small to count, unless it is infinite or NaN.
+pub(super) fn finite_as_half(b: &mut Builder, x: Value) -> Value {
+    const LARGEST: f64 = 65504.0;
+    let ty = b.ty(x);
+    let [low, high, tiny] = [-LARGEST, LARGEST, f32::MIN_POSITIVE.into()].map(|it| b.float(ty, it));
+    let clamped = b.glsl(Glsl::NClamp, ty, &[x, low, high]);
+    b.glsl(Glsl::Fma, ty, &[x, tiny, clamped])
+}
+
 fn is_normal(b: &mut Builder, x: Value) -> Value {
     let (scalar, count) = lanes(b.ty(x));
     let (word, mask) = match scalar {

@@ -19,7 +19,7 @@ use crate::ir::{self, Builder, Handle, Op, TypeId, Value};
 use crate::ops::{Binary, ScalarType};
 use crate::sema::builtins::Builtin;
 use crate::sema::builtins::intrinsics::{INTRINSICS, Intrinsic};
-use crate::sema::builtins::operation::{Operation, Split, barrier};
+use crate::sema::builtins::operation::{Each, Operation, Split, barrier};
 use crate::sema::tree::Expr;
 use crate::sema::types::{Object, ObjectKind, Scalar};
 use crate::source::Span;
@@ -89,7 +89,7 @@ impl Lowerer<'_> {
             Builtin::HeapElement => self.value(&arguments[0]),
             Builtin::HeapResource { samplers } => {
                 let index = self.value(&arguments[0])?;
-                self.heap_resource(samplers, call.ty, index, call.span)
+                self.heap_resource(samplers, call.ty, index, None, call.span)
             }
         }
     }
@@ -106,9 +106,14 @@ impl Lowerer<'_> {
             Operation::Stage(op) => return self.stage_call(op, arguments, call),
             _ => {}
         }
-        let (values, ty) = (self.values(arguments)?, self.ty(call.ty));
+        let (mut values, ty) = (self.values(arguments)?, self.ty(call.ty));
         Ok(match row.operation {
             Operation::Each(op) => {
+                if op == Each::FloatToHalf && self.cx.options.is_guarded() {
+                    values[0] = self.by_rows(self.b.ty(values[0]), &values, &mut |b, _, row| {
+                        each::finite_as_half(b, row[0])
+                    });
+                }
                 let finite = self.cx.options.finite_math_only;
                 self.by_rows(ty, &values, &mut |b, ty, row| each::apply(b, op, finite, ty, row))
             }
@@ -192,7 +197,7 @@ impl Lowerer<'_> {
         if self.cx.options.checks == crate::Checks::On {
             let failed = self.b.unary(crate::ops::Unary::Not, condition);
             self.when(failed, &mut |this| {
-                this.b.op(Op::Report(0), TypeId::VOID, &[]);
+                this.b.op(Op::ASSERTION, TypeId::VOID, &[]);
                 Ok(())
             })?;
         }

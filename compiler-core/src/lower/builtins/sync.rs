@@ -6,7 +6,7 @@ use super::{Lowerer, lanes};
 use crate::Stage;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{self, Op, TypeId, Value};
-use crate::lower::place::PlaceKind;
+use crate::lower::place::{Place, PlaceKind};
 use crate::sema::builtins::operation::{Atomic, barrier};
 use crate::sema::tree::Expr;
 use spirv::{MemorySemantics, Scope};
@@ -80,17 +80,33 @@ impl Lowerer<'_> {
             let help = "Vulkan compares and exchanges only integers: store the bits as `uint`";
             return Err(self.diagnostics.report(Diagnostic::error(self.b.span, text).help(help)));
         }
-        if let PlaceKind::Part(..) = target.kind {
-            return Err(self.fail(format!("`{name}` needs a texture whose texels are scalars")));
-        }
-        let pointer = self.pointer(&target)?;
         let inputs = self.values(&arguments[1..=op.inputs()])?;
         let output = arguments.get(op.inputs() + 1).map(|output| self.place(output)).transpose()?;
-        let old = self.atomic(op, pointer, &inputs);
+        let old = self.atomic_at(name, op, &target, &inputs)?;
         if let Some(output) = output {
             self.write_converted(&output, old, arguments[1].ty)?;
         }
         Ok(self.nothing())
+    }
+
+    fn atomic_at(
+        &mut self,
+        name: &str,
+        op: Atomic,
+        target: &Place,
+        inputs: &[Value],
+    ) -> Result<Value> {
+        match &target.kind {
+            PlaceKind::Part(..) => {
+                Err(self.fail(format!("`{name}` needs a texture whose texels are scalars")))
+            }
+            PlaceKind::Bounded(inner, subscript) => {
+                let mut change = |this: &mut Self| this.atomic_at(name, op, inner, inputs);
+                let ty = self.b.ty(inputs[0]);
+                self.if_in_range(*subscript, Op::COMPONENT_WRITE, ty, &mut change)
+            }
+            _ => self.pointer(target).map(|pointer| self.atomic(op, pointer, inputs)),
+        }
     }
 
     /// Takes the inputs in HLSL's order, and gives the value from before.

@@ -12,8 +12,8 @@ use super::externals::EntryRecord;
 use super::{Lowerer, Site};
 use crate::diagnostic::Result;
 use crate::ir::{self, Decoration, Op, Value, Wire};
-use crate::layout::signature::{Call, Passing, Port};
-use crate::layout::{Entry, stages};
+use crate::layout::Entry;
+use crate::layout::signature::{Call, Passing, Port, Signature};
 use crate::ops::Binary;
 use crate::sema::tree::{Local, Modifiers};
 use spirv::{BuiltIn, StorageClass};
@@ -37,8 +37,8 @@ impl State {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn entry_point(&mut self, entry: Entry) -> Result<()> {
-        let signature = stages::signature(self.cx, entry, self.diagnostics)?;
+    pub(super) fn entry_point(&mut self, signature: &Signature) -> Result<()> {
+        let entry = signature.entry;
         let definition = &self.cx.program.functions[entry.function.index()];
         let (name, span) = (self.entry_name(entry)?, definition.result.span);
         let function = self.reserve_function(name.clone(), ir::TypeId::VOID, span);
@@ -52,7 +52,7 @@ impl Lowerer<'_> {
         (self.b.span, self.b.flags) = (span, ir::Flags::default());
         self.add_modes(&definition.result)?;
         for varying in &signature.varyings {
-            let wire = self.wire(varying)?;
+            let wire = self.wire(varying, signature.is_followed)?;
             self.entry.wires.push(wire);
         }
         self.call_static_initializers();

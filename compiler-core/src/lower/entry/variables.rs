@@ -12,6 +12,7 @@ use crate::layout::signature::{Target, Varying};
 use crate::lower::externals::Located;
 use crate::ops::ScalarType;
 use crate::sema::tree::{AttributeKind, Modifiers, Variable};
+use crate::sema::types::TypeId;
 use crate::source::Span;
 use crate::symbol::kw;
 use spirv::{BuiltIn, Decoration as Kind, StorageClass};
@@ -27,12 +28,14 @@ fn add_missing(global: &mut ir::Global, decorations: Vec<Decoration>) {
 }
 
 impl Lowerer<'_> {
-    pub(super) fn wire(&mut self, varying: &Varying) -> Result<Wire> {
+    pub(super) fn wire(&mut self, varying: &Varying, is_followed: bool) -> Result<Wire> {
         let declared = self.ty(varying.ty);
         let storage =
             if varying.point.is_output() { StorageClass::Output } else { StorageClass::Input };
         let (builtin, one, mut first) = self.stored_form(varying, declared);
-        if builtin.is_some() && !wires::have_one_shape(&self.b.module.types, declared, one) {
+        if varying.widened.is_some()
+            || builtin.is_some() && !wires::have_one_shape(&self.b.module.types, declared, one)
+        {
             first = first.or(Some(0));
         }
         let (global, is_split) = match (builtin, varying.target) {
@@ -51,11 +54,14 @@ impl Lowerer<'_> {
         };
         let options = &self.cx.options.stage_io;
         let holds = |option| self.cx.options.follows_direct3d(option);
+        // wgpu cannot tell a shader the draw's base.
+        let subtracts =
+            |option: Option<bool>| option.unwrap_or(self.cx.options.is_direct3d_on_vulkan());
         let base = match builtin {
-            Some(BuiltIn::VertexIndex) if holds(options.subtract_base_vertex) => {
+            Some(BuiltIn::VertexIndex) if subtracts(options.subtract_base_vertex) => {
                 Some((BuiltIn::BaseVertex, ir::TypeId::I32))
             }
-            Some(BuiltIn::InstanceIndex) if holds(options.subtract_base_instance) => {
+            Some(BuiltIn::InstanceIndex) if subtracts(options.subtract_base_instance) => {
                 Some((BuiltIn::BaseInstance, ir::TypeId::U32))
             }
             _ => None,
@@ -67,7 +73,8 @@ impl Lowerer<'_> {
             is_split,
             negate_y: options.invert_y
                 && builtin == Some(BuiltIn::Position)
-                && varying.point.is_in(Point::LAST),
+                && varying.point.is_in(Point::LAST)
+                && !is_followed,
             invert_w: holds(options.dx_position_w) && builtin == Some(BuiltIn::FragCoord),
             base: base
                 .map(|(base, ty)| self.builtin_variable(base as u32, storage, ty, varying.span)),
@@ -148,7 +155,11 @@ impl Lowerer<'_> {
                     None,
                 )
             }
-            Target::Location(_) => (None, wires::without_bools(types, declared), None),
+            Target::Location(_) => {
+                let ty = wires::without_bools(types, declared);
+                let widened = ty.lanes().zip(varying.widened);
+                (None, widened.map_or(ty, |(own, count)| ir::TypeId::vector(own.0, count)), None)
+            }
             Target::Decorated => (None, declared, None),
         }
     }
@@ -175,8 +186,19 @@ impl Lowerer<'_> {
                 format!("{}.var.{spelling}", if varying.point.is_output() { "out" } else { "in" });
         }
         global.precise |= varying.modifiers.has(Modifiers::PRECISE);
-        global.keep = varying.point.is_output() || self.cx.options.stage_io.preserve_unused;
         add_missing(global, decorations);
+        // Such an input has the shader run for each sample, whether it is read or not.
+        let is_sampled = varying.point == Point::PIXEL_IN && global.has(Kind::Sample);
+        global.keep |= varying.point.is_output()
+            || self.cx.options.stage_io.preserve_unused
+            || is_sampled
+            || global.built_in() == Some(BuiltIn::SampleId as u32);
+        // Vulkan promises that only for the sample's index.
+        if is_sampled && self.cx.options.is_direct3d_on_vulkan() {
+            let (builtin, ty) = (BuiltIn::SampleId as u32, ir::TypeId::U32);
+            let index = self.builtin_variable(builtin, StorageClass::Input, ty, varying.span);
+            self.b.module.globals[index.index()].keep = true;
+        }
         Ok(())
     }
 
@@ -212,7 +234,7 @@ impl Lowerer<'_> {
             (Kind::NoPerspective, has(Modifiers::NOPERSPECTIVE) && builtin.is_none()),
             (Kind::PerVertexKHR, is_per_vertex),
             (Kind::Patch, is_patch),
-            (Kind::PerPrimitiveEXT, point == Point::MESH_PRIMITIVE_OUT),
+            (Kind::PerPrimitiveEXT, varying.is_per_primitive),
             (Kind::RelaxedPrecision, self.is_relaxed(self.types().innermost(varying.ty))),
         ];
         rows.into_iter().filter(|row| row.1).map(|row| row.0)
@@ -231,7 +253,10 @@ impl Lowerer<'_> {
                 varying.semantic.index
             ),
             location,
-            ty: varying.ty,
+            ty: match (self.cx.program.types.arithmetic(varying.ty), varying.widened) {
+                (Some((scalar, _)), Some(count)) => TypeId::vector(scalar, count),
+                _ => varying.ty,
+            },
             span: varying.variable.span,
         });
     }

@@ -67,8 +67,8 @@ fn load(b: &mut Builder, wire: Wire, ty: TypeId, vertex: Option<Value>) -> Value
     if let Some(base) = wire.base {
         let base = b.global(base);
         let base = b.load(base);
-        let base = b.convert(base, ScalarType::U32);
-        value = b.binary(Binary::Sub, value, base);
+        // The instruction takes a base of either sign.
+        value = b.core(spirv::Op::ISub, b.ty(value), &[value, base]);
     }
     match wire.first {
         None => recast(b, value, ty),

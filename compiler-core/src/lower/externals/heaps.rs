@@ -1,36 +1,68 @@
 //! `ResourceDescriptorHeap` and `SamplerDescriptorHeap`.
 //!
-//! Invariant: a heap is one unbounded array for each type that it is used as, all on one binding.
+//! Invariant: a heap is one unbounded array for each type and format that it is used as,
+//! all on one binding.
 
 use super::Lowerer;
-use crate::diagnostic::Result;
+use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{self, Op, Value};
 use crate::layout::{self, Content, Heap, Resource, formats};
-use crate::sema::tree::Modifiers;
+use crate::sema::builtins::Builtin;
+use crate::sema::tree::{AttributeKind, Expr, ExprKind, Modifiers, Variable};
 use crate::sema::types::{Access, Object, TypeId};
 use crate::source::Span;
+use spirv::ImageFormat;
 
 impl Lowerer<'_> {
+    /// The value that a variable is given. An image from a heap takes the variable's format.
+    pub(in crate::lower) fn value_for(
+        &mut self,
+        variable: &Variable,
+        given: &Expr,
+    ) -> Result<Value> {
+        let attribute = variable.attribute(AttributeKind::ImageFormat);
+        let (Some(attribute), Some(object)) = (attribute, self.types().as_object(variable.ty))
+        else {
+            return self.value(given);
+        };
+        let name = self.cx.symbols.text(variable.name);
+        let format = formats::declared(self.cx, name, variable, object, self.diagnostics)?;
+        if let ExprKind::Builtin(Builtin::HeapResource { samplers }, arguments) = &given.kind {
+            let index = self.value(&arguments[0])?;
+            return self.heap_resource(*samplers, given.ty, index, Some(format), given.span);
+        }
+        let image = self.value(given)?;
+        if let Some((Op::Resource(global), _)) = self.b.definition(image)
+            && self.b.module.globals[global.index()].format == format
+        {
+            return Ok(image);
+        }
+        let text = "this cannot give a format to an image that is declared elsewhere";
+        let help =
+            "put it on the image's declaration, or on the variable that takes it from the heap";
+        Err(self.diagnostics.report(Diagnostic::error(attribute.span, text).help(help)))
+    }
+
     /// The descriptor at `index` of a heap, as a `ty`.
     pub(in crate::lower) fn heap_resource(
         &mut self,
         samplers: bool,
         ty: TypeId,
         index: Value,
+        format: Option<ImageFormat>,
         span: Span,
     ) -> Result<Value> {
         let Some(object) = self.types().as_object(ty) else {
             return Err(self.diagnostics.error(span, "a descriptor heap holds only resources"));
         };
         let heap = if samplers { Heap::Samplers } else { Heap::Resources };
-        let known = self
-            .externals
-            .heaps
-            .iter()
-            .find(|(own, view, _)| *own == heap && view.object() == Some(object));
+        let format = format.unwrap_or_else(|| formats::implied(self.cx, object));
+        let known = self.externals.heaps.iter().find(|(own, view, _)| {
+            *own == heap && view.object() == Some(object) && view.format == format
+        });
         let global = match known {
             Some(&(_, _, global)) => global,
-            None => self.add_heap(heap, ty, object, span)?,
+            None => self.add_heap(heap, ty, object, format, span)?,
         };
         let all = self.b.op(Op::Resource(global), self.b.module.globals[global.index()].ty, &[]);
         Ok(self.b.index(all, index))
@@ -62,6 +94,7 @@ impl Lowerer<'_> {
         heap: Heap,
         ty: TypeId,
         object: Object,
+        format: ImageFormat,
         span: Span,
     ) -> Result<ir::GlobalId> {
         let options = self.cx.options;
@@ -82,7 +115,7 @@ impl Lowerer<'_> {
         let (storage, rule) = layout::storage_of(object, options.layout_rules());
         let mut view =
             Resource::new(name.to_owned(), None, span, Content::Object(ty, object), storage);
-        view.format = formats::implied(self.cx, object);
+        view.format = format;
         if view.access() != Access::Read && self.is_ever_coherent(ty) {
             view.modifiers = Modifiers::GLOBALLYCOHERENT;
         }

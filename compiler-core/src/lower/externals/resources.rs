@@ -75,13 +75,19 @@ impl Lowerer<'_> {
         let mut decorations = self.decorations(attributes, Site::RESOURCE)?;
         let is_image = resource.storage == StorageClass::UniformConstant;
         let element = resource.object().map_or(TypeId::VOID, |object| object.element);
+        let is_volatile =
+            resource.access() != Access::Read && self.types().summary(element).has_volatile_fields;
+        // The interlock of an ordered view only orders its accesses, and makes none visible.
+        let is_coherent = resource.modifiers.has(Modifiers::GLOBALLYCOHERENT)
+            || resource.access() == Access::RasterizerOrdered;
         let wanted = [
             (
                 Kind::NonWritable,
                 resource.storage == StorageClass::StorageBuffer
                     && resource.access() == Access::Read,
             ),
-            (Kind::Coherent, resource.modifiers.has(Modifiers::GLOBALLYCOHERENT)),
+            (Kind::Coherent, is_coherent || is_volatile),
+            (Kind::Volatile, is_volatile),
             (Kind::RelaxedPrecision, is_image && self.is_relaxed(element)),
         ];
         decorations

@@ -1,7 +1,8 @@
 //! Rewrites the operations that the target has no instruction for.
 //!
 //! Invariant: afterwards bit scans, counts and reversals are on 32-bit integers, derivatives on
-//! 32-bit floats, and transcendental functions on floats of at most 32 bits.
+//! 32-bit floats, and transcendental functions on floats of at most 32 bits. No remainder is of
+//! signed integers.
 
 mod bits;
 
@@ -15,6 +16,7 @@ enum Expansion {
     Bits(BitOp),
     /// The same operation on 32-bit floats.
     Narrowed,
+    SignedRemainder,
     PackedDot {
         signed: bool,
     },
@@ -22,7 +24,7 @@ enum Expansion {
 
 pub(super) fn run(module: &mut Module, options: &Options) {
     let wanted = |module: &Module, body: &Body, inst: &Inst| {
-        matches!(inst.op, Op::Core(_) | Op::Glsl(_))
+        matches!(inst.op, Op::Core(_) | Op::Glsl(_) | Op::Binary(Binary::Rem))
             && body
                 .arguments(inst)
                 .first()
@@ -33,6 +35,7 @@ pub(super) fn run(module: &mut Module, options: &Options) {
         Some(match expansion(visit.inst.op, b.ty(first), options)? {
             Expansion::Bits(op) => bits::expand(b, op, first, visit.ty),
             Expansion::Narrowed => narrowed(b, visit),
+            Expansion::SignedRemainder => signed_remainder(b, first, visit.arguments[1]),
             Expansion::PackedDot { signed } => packed_dot(b, signed, visit),
         })
     });
@@ -45,6 +48,7 @@ fn expansion(op: Op, operand: TypeId, options: &Options) -> Option<Expansion> {
     let (scalar, _) = operand.lanes()?;
     let bits = |op| (scalar.size() != 4).then_some(Expansion::Bits(op));
     match op {
+        Op::Binary(Binary::Rem) => scalar.is_signed().then_some(Expansion::SignedRemainder),
         Op::Core(Core::BitCount) => bits(BitOp::Count),
         Op::Core(Core::BitReverse) => bits(BitOp::Reverse),
         Op::Glsl(Glsl::FindILsb) => bits(BitOp::Lowest),
@@ -68,6 +72,13 @@ fn narrowed(b: &mut Builder, visit: &Visit) -> Value {
         visit.arguments.iter().map(|&it| b.convert(it, ScalarType::F32)).collect();
     let result = b.op(visit.inst.op, visit.ty.with_scalar(ScalarType::F32), &operands);
     b.convert(result, visit.ty.lanes().map_or(ScalarType::F32, |lanes| lanes.0))
+}
+
+/// Without `maintenance8`, Vulkan leaves `OpSRem` undefined for a negative operand.
+fn signed_remainder(b: &mut Builder, dividend: Value, divisor: Value) -> Value {
+    let quotient = b.binary(Binary::Div, dividend, divisor);
+    let whole = b.binary(Binary::Mul, quotient, divisor);
+    b.binary(Binary::Sub, dividend, whole)
 }
 
 /// Before Vulkan 1.3 the instruction needs an extension that a device may lack.

@@ -57,12 +57,14 @@ impl Check {
     /// That each component of `index` is less than that of `limit`, which is unsigned.
     pub(super) fn below(b: &mut Builder, site: Pending, index: Value, limit: Value) -> Self {
         let index = b.convert(index, ScalarType::U32);
-        let mut holds = b.binary(Binary::Lt, index, limit);
-        if b.ty(holds) != TypeId::BOOL {
-            holds = b.core(spirv::Op::All, TypeId::BOOL, &[holds]);
-        }
-        Self { holds, site, numbers: vec![index, limit] }
+        let each = b.binary(Binary::Lt, index, limit);
+        Self { holds: all(b, each), site, numbers: vec![index, limit] }
     }
+}
+
+/// Whether every component is true.
+pub(super) fn all(b: &mut Builder, each: Value) -> Value {
+    if b.ty(each) == TypeId::BOOL { each } else { b.core(spirv::Op::All, TypeId::BOOL, &[each]) }
 }
 
 /// The check of a step, unless it needs none or its limit is not a constant.
@@ -84,4 +86,21 @@ pub(super) fn fixed_check(b: &mut Builder, verb: Verb, step: Step) -> Option<Che
         check.holds = b.with_number(Binary::Lt, wide, count.into());
     }
     Some(check)
+}
+
+pub(super) fn zero_unless(b: &mut Builder, is_valid: Value, value: Value) -> Value {
+    let zero = b.zero(b.ty(value));
+    b.select(is_valid, value, zero)
+}
+
+/// `index`, or zero where its check fails, which then makes `is_valid` false.
+pub(super) fn redirect(
+    b: &mut Builder,
+    index: Value,
+    check: Option<Check>,
+    is_valid: &mut Value,
+) -> Value {
+    let Some(check) = check else { return index };
+    *is_valid = b.binary(Binary::And, *is_valid, check.holds);
+    zero_unless(b, check.holds, index)
 }

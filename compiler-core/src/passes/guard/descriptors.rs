@@ -1,4 +1,4 @@
-//! Checks accesses to buffers and images.
+//! Checks that a descriptor exists and is written.
 //!
 //! Invariant: nothing is asked of a descriptor, not even its size, before its own checks hold.
 //!
@@ -6,20 +6,17 @@
 //! entry or 0 if nothing is known. An entry holds the number of descriptors, the index of one that
 //! is written, and for each its size in bytes, which is 0 if it is not written.
 
-use super::bounds::{fixed_check, path, verb_of};
-use super::{Check, Guard, Pending, offsets, open_words, table_slot, word_buffer};
+use super::{Check, Guard, Pending, open_words, table_slot, word_buffer};
 use crate::ir::sites::{Bound, Verb};
-use crate::ir::{
-    self, Builder, GlobalId, Handle, ImageClass, ImageOp, ImageParts, Op, Type, TypeId, Value,
-};
-use crate::ops::{Binary, Dimension, Effect, ScalarType};
+use crate::ir::{self, Builder, GlobalId, Module, Op, TypeId, Value};
+use crate::ops::{Binary, ScalarType};
 use crate::passes::rebuild::Visit;
 use spirv::{GlslStd450Op as Glsl, StorageClass};
 
 /// One descriptor that an instruction uses.
-struct Descriptor {
-    handle: Value,
-    global: GlobalId,
+pub(super) struct Descriptor {
+    pub handle: Value,
+    pub global: GlobalId,
     /// Its position in its array, counted through all dimensions.
     position: Option<Value>,
     /// The lengths of the array's dimensions.
@@ -38,12 +35,12 @@ struct TableEntry {
 }
 
 impl Descriptor {
-    fn site(&self, verb: Verb, bound: Bound) -> Pending {
+    pub(super) fn site(&self, verb: Verb, bound: Bound) -> Pending {
         Pending { resource: Some(self.global), ..Pending::new(verb, bound) }
     }
 
     /// Says which descriptor, and which byte, a check within it is about.
-    fn annotate(&self, mut check: Check, offset: Option<Value>) -> Check {
+    pub(super) fn annotate(&self, mut check: Check, offset: Option<Value>) -> Check {
         check.site.resource = Some(self.global);
         (check.site.in_array, check.site.has_offset) = (self.position.is_some(), offset.is_some());
         check.numbers.splice(0..0, self.position);
@@ -51,8 +48,19 @@ impl Descriptor {
         check
     }
 
-    fn below(&self, b: &mut Builder, kind: (Verb, Bound), index: Value, limit: Value) -> Check {
+    pub(super) fn below(
+        &self,
+        b: &mut Builder,
+        kind: (Verb, Bound),
+        index: Value,
+        limit: Value,
+    ) -> Check {
         self.annotate(Check::below(b, self.site(kind.0, kind.1), index, limit), None)
+    }
+
+    /// The size of the descriptor in bytes, if the host tells it.
+    pub(super) fn size(&self) -> Option<Value> {
+        Some(self.entry?.size)
     }
 
     /// The handle of the descriptor at `position`.
@@ -69,43 +77,8 @@ impl Descriptor {
 }
 
 impl Guard<'_> {
-    pub(super) fn descriptor_access(&mut self, b: &mut Builder, visit: &Visit) -> Option<Value> {
-        let (op, ty, arguments) = (visit.inst.op, visit.ty, &*visit.arguments);
-        let (verb, handles) = match (verb_of(op), op) {
-            (Some(verb), _) => match b.definition(path(b, arguments[0]).0)? {
-                (Op::Contents | Op::Counter | Op::Image(..), operands) => (verb, vec![operands[0]]),
-                _ => return None,
-            },
-            (_, Op::Image(ImageOp::Pointer, _)) => return None,
-            (_, Op::Image(ImageOp::Store, _)) => (Verb::Write, vec![arguments[0]]),
-            (_, Op::Image(..) | Op::Length | Op::Core(_) | Op::Inline(_)) => {
-                let is_handle =
-                    |&it: &Value| matches!(b.module.types.get(b.ty(it)), Type::Handle(_));
-                (Verb::Read, arguments.iter().copied().filter(is_handle).collect())
-            }
-            _ => return None,
-        };
-        let mut checks = Vec::new();
-        let descriptors: Vec<Descriptor> =
-            handles.iter().filter_map(|&it| self.descriptor(b, it, verb, &mut checks)).collect();
-        let first = descriptors.first()?;
-        if op.effect(b.module) == Effect::Convergent && !checks.is_empty() {
-            return Some(self.convergent_access(b, visit, &descriptors, &checks));
-        }
-        Some(self.unless_faulty(b, &checks, ty, &mut |this, b| {
-            let checks = match op {
-                Op::Image(ImageOp::Load | ImageOp::Store, parts) => {
-                    texel_checks(b, first, verb, parts, arguments)
-                }
-                Op::Load | Op::Store | Op::Atomic(_) => memory_checks(b, first, verb, arguments[0]),
-                _ => Vec::new(),
-            };
-            this.unless_faulty(b, &checks, ty, &mut |_, b| b.op(op, ty, arguments))
-        }))
-    }
-
     /// Describes a handle, and adds the checks that it is one that may be used.
-    fn descriptor(
+    pub(super) fn descriptor(
         &mut self,
         b: &mut Builder,
         handle: Value,
@@ -186,7 +159,7 @@ impl Guard<'_> {
         })
     }
 
-    fn table(&mut self, module: &mut ir::Module, set: u32) -> Option<GlobalId> {
+    fn table(&mut self, module: &mut Module, set: u32) -> Option<GlobalId> {
         if let Some(known) = self.tables.iter().find(|known| known.0 == set) {
             return Some(known.1);
         }
@@ -199,7 +172,7 @@ impl Guard<'_> {
 
     /// All threads of a quad must sample, so one with a bad index samples a good descriptor and
     /// drops the result. Whether there is a good one is the same for all threads.
-    fn convergent_access(
+    pub(super) fn convergent_access(
         &mut self,
         b: &mut Builder,
         visit: &Visit,
@@ -226,79 +199,4 @@ impl Guard<'_> {
         self.report_first(b, checks);
         b.select(valid, value, zero)
     }
-}
-
-/// The checks of a pointer into a buffer, or to a texel.
-fn memory_checks(b: &mut Builder, it: &Descriptor, verb: Verb, pointer: Value) -> Vec<Check> {
-    let (root, steps) = path(b, pointer);
-    let memory = match (b.definition(root), b.module.globals[it.global.index()].memory) {
-        (Some((Op::Image(_, parts), operands)), _) => {
-            return texel_checks(b, it, verb, parts, &Vec::from(operands));
-        }
-        (Some((Op::Contents, _)), Some(memory)) => memory,
-        _ => return Vec::new(),
-    };
-    let (offset, layout) = offsets::offset(b, memory, &steps);
-    let mut checks = Vec::new();
-    for step in steps {
-        if let Type::Array(_, None) = b.module.types.get(step.ty) {
-            let length = b.op(Op::Length, TypeId::U32, &[it.handle]);
-            checks.push(Check::below(b, it.site(verb, Bound::Buffer), step.index, length));
-        }
-        checks.extend(fixed_check(b, verb, step));
-    }
-    let is_uniform = b.module.globals[it.global.index()].storage == StorageClass::Uniform;
-    if let Some(entry) = it.entry.filter(|_| is_uniform) {
-        let ty = b.pointee(pointer);
-        let extent = offsets::extent(b.module, ty, layout);
-        let last = b.with_number(Binary::Add, offset, extent.saturating_sub(1).into());
-        checks.push(Check::below(b, it.site(verb, Bound::Bytes), last, entry.size));
-    }
-    checks.into_iter().map(|check| it.annotate(check, Some(offset))).collect()
-}
-
-/// The checks of an image instruction with integer coordinates.
-fn texel_checks(
-    b: &mut Builder,
-    it: &Descriptor,
-    verb: Verb,
-    parts: ImageParts,
-    arguments: &[Value],
-) -> Vec<Check> {
-    let Type::Handle(Handle::Image(image)) = b.module.types.get(b.ty(it.handle)) else {
-        return Vec::new();
-    };
-    if image.class == ImageClass::Subpass {
-        return Vec::new();
-    }
-    let operand = |part| parts.argument(part, arguments);
-    let mut checks = Vec::new();
-    let (mut size_parts, mut size_operands) = (ImageParts::default(), vec![it.handle]);
-    for (part, query, bound) in [
-        (ImageParts::LOD, ImageOp::QueryLevels, Bound::Levels),
-        (ImageParts::SAMPLE, ImageOp::QuerySamples, Bound::Samples),
-    ] {
-        if let Some(index) = operand(part).filter(|&index| b.as_scalar(index) != Some(0)) {
-            let count = b.op(Op::Image(query, ImageParts::default()), TypeId::U32, &[it.handle]);
-            checks.push(it.below(b, (verb, bound), index, count));
-        }
-    }
-    if let Some(level) = operand(ImageParts::LOD) {
-        size_parts = ImageParts::LOD;
-        size_operands.push(level);
-    }
-    let mut position = b.convert(arguments[1], ScalarType::U32);
-    if let Some(offset) = operand(ImageParts::OFFSET) {
-        let offset = b.convert(offset, ScalarType::U32);
-        for axis in 0..b.ty(offset).lanes().map_or(0, |lanes| lanes.1.into()) {
-            let (start, distance) = (b.extract(position, axis), b.extract(offset, axis));
-            let moved = b.binary(Binary::Add, start, distance);
-            position =
-                if b.ty(position) == TypeId::U32 { moved } else { b.insert(position, axis, moved) };
-        }
-    }
-    let size = b.op(Op::Image(ImageOp::QuerySize, size_parts), b.ty(position), &size_operands);
-    let bound = if image.dimension == Dimension::Buffer { Bound::Buffer } else { Bound::Texels };
-    checks.push(it.below(b, (verb, bound), position, size));
-    checks
 }

@@ -1,22 +1,30 @@
 //! Gives a shader defined behaviour, and makes it report its faults.
 //!
+//! Direct3D's conventions guard resources and arithmetic. A safe shader also has its variables,
+//! descriptors and lane indices guarded, and a checked one reports each check that fails.
+//!
 //! Invariant: a guard never puts a derivative or a wave operation under a branch that threads of
 //! one quad may take differently. Until [`Guard::finish`], a report is one `Op::Report`.
 
+mod accesses;
 mod arithmetic;
 mod bounds;
 mod descriptors;
-mod inputs;
+mod fuse;
+mod interval;
+mod lanes;
 mod offsets;
-mod ranges;
+mod proofs;
 mod records;
+mod texels;
 mod variables;
 mod zeroing;
 
-use super::rebuild::{rebuild, rebuild_where};
+use super::rebuild::rebuild;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::sites::{Bound, Verb};
 use crate::ir::{self, Builder, GlobalId, Module, Op, TypeId, Value};
+use crate::ops::Binary;
 use crate::source::{Sources, Span};
 use crate::{Checks, Options, Slot};
 use spirv::StorageClass;
@@ -47,7 +55,7 @@ struct Check {
 
 pub(super) struct Guard<'a> {
     options: &'a Options,
-    /// What `Op::Report(n + 1)` is about. `Op::Report(0)` is a failed `assert`.
+    /// What each `Op::Report` from `Op::GUARD_REPORTS` on is about.
     pending: Vec<Pending>,
     /// The descriptor table of each set that has needed one.
     tables: Vec<(u32, GlobalId)>,
@@ -55,29 +63,55 @@ pub(super) struct Guard<'a> {
 }
 
 impl<'a> Guard<'a> {
-    /// Guards arithmetic and variables, while the optimizer has assumed nothing about them.
+    /// Guards variables, while the optimizer has assumed nothing about them.
     pub(super) fn before_optimizing(module: &mut Module, options: &'a Options) -> Self {
-        let references = References::new(module);
+        let references = References::default();
         let mut guard = Self { options, pending: Vec::new(), tables: Vec::new(), references };
+        if !options.is_safe() {
+            return guard;
+        }
+        guard.references = References::new(module);
         for function in (0..module.functions.len()).map(ir::FunctionId::new) {
             if module.functions[function.index()].body.blocks.is_empty() {
                 continue;
             }
             rebuild(module, function, &mut |b, visit| {
-                zeroing::rewrite(b, visit)
-                    .or_else(|| arithmetic::rewrite(b, visit))
-                    .or_else(|| guard.variable_access(b, visit, function))
+                zeroing::rewrite(b, visit).or_else(|| guard.variable_access(b, visit, function))
             });
         }
         guard
     }
 
-    /// Guards accesses through descriptors, once it is known which they are. Leaves branches on
-    /// constants behind.
-    pub(super) fn after_resolving(&mut self, module: &mut Module) {
-        rebuild_where(module, &|_, _, _| true, &mut |b, visit| self.descriptor_access(b, visit));
-        zeroing::clear_groupshared(module);
-        ranges::drop_proven_checks(module);
+    /// Guards arithmetic, and accesses through descriptors, once it is known which they are.
+    /// Gives whether there was anything to guard, which leaves branches on constants behind.
+    pub(super) fn after_resolving(&mut self, module: &mut Module) -> bool {
+        let mut has_guards = self.options.is_safe();
+        for entry in 0..module.entry_points.len() {
+            let function = module.entry_points[entry].function;
+            let body = &module.functions[function.index()].body;
+            let is_risky = body.insts.iter().any(|inst| arithmetic::is_risky(module, body, inst));
+            let accesses = self.options.is_safe()
+                || body.insts.iter().any(|inst| self.may_be_out_of_range(module, body, inst));
+            if accesses {
+                rebuild(module, function, &mut |b, visit| {
+                    self.lane_access(b, visit, entry).or_else(|| self.resource_access(b, visit))
+                });
+            }
+            if accesses || is_risky {
+                apply_proofs(module, entry);
+                has_guards = true;
+            }
+        }
+        if self.options.is_safe() {
+            zeroing::clear_groupshared(module);
+        }
+        has_guards
+    }
+
+    pub(super) fn share_branches(&self, module: &mut Module) {
+        if self.options.optimize {
+            fuse::run(module);
+        }
     }
 
     /// Turns the reports that are left into code, and lists their sites in the module.
@@ -99,8 +133,9 @@ impl<'a> Guard<'a> {
 
     fn report(&mut self, b: &mut Builder, check: &Check) {
         if self.reports() && !check.numbers.is_empty() {
+            let number = Op::GUARD_REPORTS + self.pending.len() as u32;
             self.pending.push(check.site);
-            b.op(Op::Report(self.pending.len() as u32), TypeId::VOID, &check.numbers);
+            b.op(Op::Report(number), TypeId::VOID, &check.numbers);
         }
     }
 
@@ -136,6 +171,27 @@ impl<'a> Guard<'a> {
         let branch = Op::If(label, passed, failed, ir::Hint::None);
         b.control(branch, &[check.holds], &[ty][..count]).pop().unwrap_or(zero)
     }
+}
+
+/// Removes the checks that cannot fail, and guards the arithmetic that may be undefined.
+fn apply_proofs(module: &mut Module, entry: usize) {
+    let proofs = proofs::prove(module, &module.entry_points[entry]);
+    rebuild(module, module.entry_points[entry].function, &mut |b, visit| {
+        let result = Value(visit.inst.results.start);
+        match visit.inst.op {
+            Op::If(label, ..) if proofs.branches[label.index()] => {
+                visit.arguments[0] = b.bool(true);
+                None
+            }
+            Op::Binary(Binary::Lt) if proofs.comparisons[result.index()] => {
+                Some(b.number(visit.ty, 1))
+            }
+            Op::Binary(_) | Op::Convert => {
+                arithmetic::rewrite(b, visit, *proofs.operands.get(&result)?)
+            }
+            _ => None,
+        }
+    });
 }
 
 /// The place of the report buffer.

@@ -6,12 +6,13 @@
 //! that did not fit. A record holds its site's number above 8 bits of length, its module's id,
 //! three words that name the thread, and its numbers. A zero ends the records early.
 
-use super::{Pending, inputs, open_words, report_slot, word_buffer};
+use super::{Pending, open_words, report_slot, word_buffer};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::hash::{HashMap, mix};
-use crate::ir::sites::{Event, Fault, Site, Sites};
+use crate::ir::sites::{Bound, Event, Fault, Site, Sites, Verb};
 use crate::ir::{Atomic, Builder, CallId, Constant, GlobalId, Module, Op, TypeId, Value};
 use crate::ops::{Binary, ScalarType};
+use crate::passes::inputs;
 use crate::passes::rebuild::{Visit, rebuild};
 use crate::source::{Sources, Span};
 use crate::{Location, Options};
@@ -99,11 +100,17 @@ impl Writer<'_> {
     /// What an instruction reports, if anything, and the values that go with it.
     fn event<'v>(&self, b: &Builder, op: Op, values: &'v [Value]) -> Option<(Event, &'v [Value])> {
         match op {
-            Op::Report(0) => Some((Event::Assertion(self.text(b.span)), values)),
-            Op::Report(number) => Some((
-                Event::Fault(self.fault(b, self.pending[number as usize - 1], values)),
-                values,
-            )),
+            Op::ASSERTION => Some((Event::Assertion(self.text(b.span)), values)),
+            Op::Report(number) => {
+                let component =
+                    |verb| Pending { subscript: b.span, ..Pending::new(verb, Bound::Vector) };
+                let pending = match op {
+                    Op::COMPONENT_READ => component(Verb::Read),
+                    Op::COMPONENT_WRITE => component(Verb::Write),
+                    _ => self.pending[(number - Op::GUARD_REPORTS) as usize],
+                };
+                Some((Event::Fault(self.fault(b, pending, values)), values))
+            }
             Op::Inline(id) if b.module.inline[id.index()].set.as_deref() == Some(PRINTF_SET) => {
                 let (&format, values) = values.split_first()?;
                 let Constant::String(format) = b.module.as_constant(format)? else { return None };
@@ -131,6 +138,7 @@ impl Writer<'_> {
         let global = resource.map(|id| &b.module.globals[id.index()]);
         let name = match global {
             Some(global) if subscript == Span::NONE => global.name.clone(),
+            _ if bound == Bound::Lanes => "the wave".to_owned(),
             _ => subscripted(&self.text(subscript)).to_owned(),
         };
         let axes = b.ty(numbers[usize::from(in_array)]).lanes().map_or(1, |lanes| lanes.1);

@@ -3,7 +3,7 @@
 //! Invariant: a pointer that is passed to a function is checked and reported by the caller, which
 //! tells the callee whether to use it.
 
-use super::bounds::{Step, fixed_check, path, verb_of};
+use super::bounds::{Step, fixed_check, path, redirect, verb_of, zero_unless};
 use super::{Check, Guard, Pending};
 use crate::ir::sites::{Bound, Verb};
 use crate::ir::{BlockId, Builder, FunctionId, Global, GlobalId, Module, Op, Type, TypeId, Value};
@@ -13,6 +13,7 @@ use crate::source::Span;
 
 /// For each pointer parameter of each function that is called, a variable that says whether it is
 /// in range. HLSL has no recursion, so one serves all calls; the optimizer removes it.
+#[derive(Default)]
 pub(super) struct References(Vec<Vec<Option<GlobalId>>>);
 
 impl References {
@@ -51,18 +52,36 @@ impl Guard<'_> {
         function: FunctionId,
     ) -> Option<Value> {
         let (op, arguments) = (visit.inst.op, &*visit.arguments);
-        let checks = match op {
+        // Only the access itself may have minimum precision.
+        let relaxed = std::mem::replace(&mut b.flags.relaxed, false);
+        let checks = self.checks_of(b, visit, function);
+        b.flags.relaxed = relaxed;
+        let checks = checks.filter(|checks| !checks.is_empty())?;
+        if let Some(value) = redirected(b, visit) {
+            self.report_first(b, &checks);
+            return Some(value);
+        }
+        Some(self.unless_faulty(b, &checks, visit.ty, &mut |_, b| b.op(op, visit.ty, arguments)))
+    }
+
+    fn checks_of(
+        &mut self,
+        b: &mut Builder,
+        visit: &Visit,
+        function: FunctionId,
+    ) -> Option<Vec<Check>> {
+        let arguments = &*visit.arguments;
+        match visit.inst.op {
             Op::Call(callee) => {
                 self.pass_references(b, function, callee, arguments);
-                return None;
+                None
             }
             Op::ExtractDynamic if !b.module.types.is_resource(visit.ty) => {
                 let step = Step { ty: b.ty(arguments[0]), index: arguments[1], span: b.span };
-                vec![fixed_check(b, Verb::Read, step)?]
+                Some(vec![fixed_check(b, Verb::Read, step)?])
             }
-            _ => self.pointer_checks(b, function, verb_of(op)?, arguments[0]),
-        };
-        Some(self.unless_faulty(b, &checks, visit.ty, &mut |_, b| b.op(op, visit.ty, arguments)))
+            op => Some(self.pointer_checks(b, function, verb_of(op)?, arguments[0])),
+        }
     }
 
     fn pointer_checks(
@@ -106,4 +125,29 @@ impl Guard<'_> {
             b.store(flag, in_range);
         }
     }
+}
+
+/// Reads the first element in place of one that is out of range, unless threads may share it. With
+/// no branch in the way, later passes can tell where the value comes from.
+fn redirected(b: &mut Builder, visit: &Visit) -> Option<Value> {
+    let (mut whole, steps) = match (visit.inst.op, &*visit.arguments) {
+        _ if b.module.types.is_opaque(visit.ty) => return None,
+        (Op::ExtractDynamic, &[whole, index]) => {
+            (whole, vec![Step { ty: b.ty(whole), index, span: b.span }])
+        }
+        (Op::Load, &[pointer]) => Some(path(b, pointer))
+            .filter(|(root, _)| matches!(b.definition(*root), Some((Op::Variable, _))))?,
+        _ => return None,
+    };
+    let relaxed = std::mem::replace(&mut b.flags.relaxed, false);
+    let mut is_valid = b.bool(true);
+    for step in steps {
+        let check = fixed_check(b, Verb::Read, step);
+        let index = redirect(b, step.index, check, &mut is_valid);
+        whole =
+            if visit.inst.op == Op::Load { b.access(whole, index) } else { b.index(whole, index) };
+    }
+    b.flags.relaxed = relaxed;
+    let value = if visit.inst.op == Op::Load { b.load(whole) } else { whole };
+    Some(zero_unless(b, is_valid, value))
 }

@@ -3,9 +3,9 @@
 //! Invariant: resources and ray queries stay undefined, and every thread of a group sees cleared
 //! `groupshared` memory before its own code starts.
 
-use super::inputs::builtin_input;
 use crate::ir::{self, Builder, Constant, GlobalId, Module, Op, Operands, Type, TypeId, Value};
 use crate::ops::Binary;
+use crate::passes::inputs::builtin_input;
 use crate::passes::rebuild::{Visit, rebuild};
 use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
 

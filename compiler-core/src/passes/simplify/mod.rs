@@ -68,8 +68,9 @@ pub(super) fn run(
         let mut walk =
             Walk::new(module, &bodies, &plans, root, &mut constants, &mut shapes, diagnostics);
         (walk.optimizes, walk.unrolling) = (options.optimize, unrolling);
-        // A guarded store may be dropped, and a guarded load must be reported.
-        walk.b.tracks_memory = options.optimize && !options.is_guarded();
+        // In a safe shader any store may be dropped, and in a checked one each load is reported.
+        walk.b.tracks_memory = options.optimize && !options.is_safe();
+        walk.b.buffer_stores_may_drop = options.is_guarded() || options.robust_device;
         let mut body = walk.function(&reach, &globals)?;
         // The plan cannot know which indices inlining and unrolling make constant.
         let has_expanded = walk.has_unrolled || walk.b.module.calls.len() > calls_before;
@@ -273,7 +274,12 @@ impl<'a> Walk<'a> {
                 (base, index) => self.b.op(Op::Access, body.result_type(inst), &[base, index]),
             },
             Op::Store if is_place(self.value(arguments[0])) => {
-                self.store(self.value(arguments[0]), self.value(arguments[1]));
+                // No other thread sees a place.
+                let value = match self.b.definition(self.value(arguments[1])) {
+                    Some((Op::Changed, &[new, _])) => new,
+                    _ => self.value(arguments[1]),
+                };
+                self.store(self.value(arguments[0]), value);
                 return Ok(());
             }
             Op::Note(_) if arguments.iter().any(|&old| is_place(self.value(old))) => return Ok(()),

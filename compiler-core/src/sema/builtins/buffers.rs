@@ -7,6 +7,7 @@ use super::operation::{Atomic, BufferCall, StageCall};
 use super::signature::Class::{Any, Integer32, Integer64};
 use super::signature::*;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::sema::literal_range::Range;
 use crate::sema::tree::{Expr, ExprKind};
 use crate::sema::types::{Access, Object, ObjectKind, Scalar, Type, TypeId};
 use crate::sema::{Checker, TemplateValue};
@@ -213,7 +214,7 @@ impl Checker<'_> {
     /// Bytes have no sign of their own, so a literal compares as unsigned unless it is negative.
     fn make_unsigned_if_literal(&mut self, value: &mut Expr, class: Class) -> Result<()> {
         let is_literal = value.ty == TypeId::scalar(Scalar::LiteralInt);
-        if is_literal && value.scalars().is_some_and(|bits| bits[0] as i64 >= 0) {
+        if is_literal && Range::of(value).low >= 0 {
             let scalar = if class == Integer64 { Scalar::Uint64 } else { Scalar::Uint };
             *value = self.convert(value.clone(), TypeId::scalar(scalar))?;
         }

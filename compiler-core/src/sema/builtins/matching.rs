@@ -6,6 +6,7 @@
 use super::signature::{Class, Form, Mode, Parameter, Pattern, Signature};
 use crate::diagnostic::{Diagnostic, Reported, Result};
 use crate::sema::arithmetic::combine_scalars;
+use crate::sema::literal_range::Range;
 use crate::sema::tree::{Expr, ExprKind};
 use crate::sema::types::{Object, ObjectKind, Scalar, Shape, TypeId};
 use crate::sema::{Checker, TemplateValue};
@@ -62,9 +63,8 @@ pub(super) fn concrete(literal: Scalar, class: Class, arguments: &[Expr]) -> Sca
     let (mut low, mut high) = (0, 0);
     for argument in arguments {
         if let Some((LiteralInt, _)) = argument.ty.as_numeric() {
-            for &value in argument.scalars().unwrap_or(&[]) {
-                (low, high) = (low.min(value as i64), high.max(value as i64));
-            }
+            let range = Range::of(argument);
+            (low, high) = (low.min(range.low as i64), high.max(range.high as i64));
         }
     }
     let ranges = [

@@ -84,6 +84,7 @@ pub(crate) struct Summary {
     pub has_resources: bool,
     pub has_arrays: bool,
     pub has_bit_fields: bool,
+    pub has_volatile_fields: bool,
 }
 
 #[derive(Debug)]

@@ -59,6 +59,7 @@ fn fault(fault: &compiled::Fault) -> Fault {
         Samples,
         Descriptors,
         Written,
+        Lanes,
     ];
     let verb = named(&[Verb::Read, Verb::Write, Verb::Atomic, Verb::Use], fault.verb);
     let slot = fault.slot.map(|slot| (slot.set, slot.binding));

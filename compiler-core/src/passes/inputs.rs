@@ -1,6 +1,6 @@
-//! The built-in inputs that tell threads apart.
+//! The built-in inputs that passes read.
 //!
-//! Invariant: an entry point has one variable for each built-in, whether its own code or a guard
+//! Invariant: an entry point has one variable for each built-in, whether its own code or a pass
 //! asked for it first.
 
 use crate::Stage;
@@ -22,6 +22,10 @@ pub(super) fn builtin_input(b: &mut Builder, entry: usize, builtin: BuiltIn, ty:
     let id = declared.unwrap_or_else(|| {
         let mut global = Global::new(format!("{builtin:?}"), ty, StorageClass::Input, Span::NONE);
         global.decorations.push(decoration);
+        let is_integer = matches!(ty.lanes(), Some((ScalarType::U32 | ScalarType::I32, _)));
+        if is_integer && b.module.entry_points[entry].stage == Stage::Pixel {
+            global.decorations.push(Decoration::new(spirv::Decoration::Flat, &[]));
+        }
         let id = b.module.add_global(global);
         b.module.entry_points[entry].interface.push(id);
         id
