@@ -11,7 +11,7 @@ use crate::source::Sources;
 use crate::stopwatch::Stopwatch;
 use crate::symbol::Symbols;
 use crate::{EntryPoints, Files, Interface, Message, Options, Severity, Stage};
-use crate::{emit, interface, ir, layout, lower, passes, preprocess, sema, syntax, thread};
+use crate::{device, emit, interface, ir, layout, lower, passes, preprocess, sema, syntax, thread};
 use std::path::{Path, PathBuf};
 
 /// The result of a compilation without errors.
@@ -102,10 +102,10 @@ fn compile_all(
     files: &dyn Files,
     trees: Trees,
 ) -> std::result::Result<Compiled, Failure> {
-    let mut run = thread::with_large_stack(&|| Run::new(path, options, files, trees));
+    let mut run = thread::with_large_stack(&|| Run::new(path, options, files, trees))?;
     let postponed = std::mem::take(&mut run.postponed);
     if !postponed.is_empty() {
-        run.merge(compile_each(path, options, files, &postponed));
+        run.merge(compile_each(path, options, files, &postponed)?);
     }
     if run.messages.iter().any(|message| message.severity == Severity::Error) {
         return Err(Failure { messages: run.messages, files: run.files });
@@ -125,23 +125,23 @@ fn compile_each(
     options: &Options,
     files: &dyn Files,
     entries: &[(String, Option<Stage>)],
-) -> Run {
+) -> std::result::Result<Run, Failure> {
     let with = |linking: Linking| {
         let (mut all, mut options) = (Run::default(), options.clone());
         options.stage_io.linking = linking;
         for entry in entries {
             options.entry_points = EntryPoints::Named(vec![entry.clone()]);
-            all.merge(thread::with_large_stack(&|| Run::new(path, &options, files, Trees::Freed)));
+            all.merge(thread::with_large_stack(&|| Run::new(path, &options, files, Trees::Freed))?);
         }
-        all
+        Ok(all)
     };
-    let first = with(options.stage_io.linking.clone());
+    let first = with(options.stage_io.linking.clone())?;
     let is_settled = options.stage_io.linking != Linking::Together
         || first.modules.len() < entries.len()
         || link::link(&first.signatures, options)
             .into_iter()
             .eq(first.signatures.iter().map(Linked::as_declared));
-    if is_settled { first } else { with(Linking::With(first.signatures)) }
+    if is_settled { Ok(first) } else { with(Linking::With(first.signatures)) }
 }
 
 /// What one reading of the source gives.
@@ -263,6 +263,10 @@ fn module(
     passes::atomic_formats::alias(&mut module);
     stopwatch.lap("interface");
     let words = emit::emit(cx, entries, &module, &mut interface, diagnostics)?;
+    interface.device = device::needs(&words, &interface);
+    if cx.options.robust_device {
+        device::add_robustness(&mut interface.device);
+    }
     stopwatch.lap("emit");
     Ok(Module { words, interface, ir: cx.options.keep_ir.then(|| ir::print(&module)) })
 }

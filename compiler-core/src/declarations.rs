@@ -23,7 +23,7 @@ pub struct InterfaceError<'a> {
 impl InterfaceError<'_> {
     /// The error with its source lines, if the shader at `path` declares any of the names.
     pub fn locate(&self, path: &Path, options: &Options, files: &dyn Files) -> Option<Message> {
-        thread::with_large_stack(&|| self.render(path, options, files))
+        thread::with_large_stack(&|| self.render(path, options, files)).ok()?
     }
 
     fn render(&self, path: &Path, options: &Options, files: &dyn Files) -> Option<Message> {

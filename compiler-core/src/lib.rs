@@ -42,6 +42,9 @@ pub mod interface;
 
 mod emit;
 
+#[doc(hidden)]
+pub mod device;
+
 mod compile;
 mod declarations;
 mod preprocessed;
@@ -62,4 +65,3 @@ pub use preprocessed::{Preprocessed, preprocess};
 #[cfg(feature = "reflect")]
 pub use reflect::{InvalidModule, disassemble, reflect, reflection_json, spirv_words};
 pub use source::{DiskFiles, Files};
-pub use thread::{LARGE_STACK_BYTES, declare_large_stack};

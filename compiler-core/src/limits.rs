@@ -2,14 +2,22 @@
 //!
 //! Invariant: passing one gives a located error that names it.
 
+use crate::thread::depth_limit;
+
 /// The stack of the thread that compiles; every depth limit fits in it at opt-level 0.
 pub(crate) const STACK_BYTES: usize = 512 << 20;
 /// Brackets, blocks and declarations inside one another.
-pub(crate) const NESTING: u32 = 1024;
+pub(crate) fn nesting() -> u32 {
+    depth_limit(1024)
+}
 /// The height of an expression's tree, which a chain of operators also adds to.
-pub(crate) const EXPRESSION_DEPTH: u32 = 8192;
+pub(crate) fn expression_depth() -> u32 {
+    depth_limit(8192)
+}
 /// Templates that are being instantiated at one time.
-pub(crate) const TEMPLATE_DEPTH: u32 = 256;
+pub(crate) fn template_depth() -> u32 {
+    depth_limit(256)
+}
 /// Template instances in one compilation.
 pub(crate) const TEMPLATE_INSTANCES: u32 = 50_000;
 /// Scopes, overloads and the like that lookups try, besides the first that each tries.

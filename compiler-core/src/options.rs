@@ -76,6 +76,9 @@ pub struct Options {
     pub verify_ir: bool,
     /// Whether [`Module::ir`](crate::Module::ir) gets the text of the final IR.
     pub keep_ir: bool,
+    /// Whether derivatives outside pixel shaders use NVIDIA's extension, the only one in vulkano.
+    #[doc(hidden)]
+    pub nvidia_derivatives: bool,
 }
 
 impl Default for Options {
@@ -113,6 +116,7 @@ impl Default for Options {
             warnings: WarningOptions::default(),
             verify_ir: false,
             keep_ir: false,
+            nvidia_derivatives: false,
         }
     }
 }
@@ -124,6 +128,7 @@ impl Options {
             Self { conventions: Conventions::Dxc, target: Target::Vulkan1_0, ..Self::default() };
         options.bindings.numbering = RegisterNumbering::Plain;
         options.bindings.allow_collisions = true;
+        options.bindings.allow_unassigned = true;
         options
     }
 
@@ -374,6 +379,9 @@ pub struct BindingOptions {
     pub preserve_unused: bool,
     /// Whether registers of different classes may land on one binding without an error.
     pub allow_collisions: bool,
+    /// Whether, under DXC's conventions, using a resource variable that nothing was assigned to is
+    /// only a warning, because DXC compiles it.
+    pub allow_unassigned: bool,
 }
 
 /// Where each class of register starts.

@@ -27,7 +27,7 @@ pub fn preprocess(
     options: &Options,
     files: &dyn Files,
 ) -> Result<Preprocessed, Failure> {
-    thread::with_large_stack(&|| run(path, options, files))
+    thread::with_large_stack(&|| run(path, options, files))?
 }
 
 fn run(path: &Path, options: &Options, files: &dyn Files) -> Result<Preprocessed, Failure> {

@@ -253,12 +253,13 @@ stored_structs! {
         stage_io, optimize, ieee_strict, finite_math_only, denormals, unknown_image_format,
         image_formats, exported_structs, vulkan_memory_model, maximal_reconvergence,
         reflection_decorations, extensions, entry_point_name, safe, checks, debug, warnings,
-        verify_ir, keep_ir,
+        verify_ir, keep_ir, nvidia_derivatives,
     }
     ShaderModel { 0, 1 }
     BindingOptions {
         numbering, shifts, shift_implicit, registers, default_set, globals, resource_heap,
         sampler_heap, counter_heap, reports, flatten_arrays, preserve_unused, allow_collisions,
+        allow_unassigned,
     }
     Register { class, number, space }
     RegisterShift { class, space, amount }
@@ -275,9 +276,11 @@ stored_structs! {
 
     Interface {
         entry_points, bindings, push_constants, shader_records, spec_constants, constants, enums,
-        exported_structs, checks, capabilities, extensions,
+        exported_structs, checks, capabilities, extensions, device,
     }
-    EntryPoint { name, stage, workgroup_size, early_depth_test, inputs, outputs, doc }
+    Device { minor_version, features, extensions, properties, subgroup_operations, subgroup_stages }
+    WaveSize { min, max, preferred }
+    EntryPoint { name, stage, workgroup_size, wave_size, early_depth_test, inputs, outputs, doc }
     StageVariable { name, parent, file, semantic, location, blend_index, ty, used, doc }
     Binding { name, set, binding, kind, count, used, coherent, file, doc }
     StorageBuffer { content, writable, raw }

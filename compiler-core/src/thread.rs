@@ -1,32 +1,49 @@
 //! The thread that compiles.
 //!
-//! Invariant: the work has the stack that the depth limits assume, whatever the caller's is.
+//! Invariant: the work has the stack that the depth limits assume, whatever the caller's is. Where
+//! there is address space only for a part of it, the limits shrink by as much.
 
-use crate::limits;
+use crate::{Failure, Message, Severity, limits};
 use std::cell::Cell;
+use std::io;
 
-/// The size of the stack that [`declare_large_stack`] promises.
-#[doc(hidden)]
-pub const LARGE_STACK_BYTES: usize = limits::STACK_BYTES;
+/// What the stack's size is divided by, until it can be had.
+const DIVISORS: [u32; 3] = [1, 8, 32];
 
 thread_local! {
-    static HAS_LARGE_STACK: Cell<bool> = const { Cell::new(false) };
+    static DIVISOR: Cell<u32> = const { Cell::new(1) };
 }
 
-/// Says that this thread has such a stack, which spares each compilation a thread of its own.
-#[doc(hidden)]
-pub fn declare_large_stack() {
-    HAS_LARGE_STACK.set(true);
+/// As much of a limit on depth as this thread's stack has room for.
+pub(crate) fn depth_limit(limit: u32) -> u32 {
+    limit / DIVISOR.get()
 }
 
-pub(crate) fn with_large_stack<T: Send>(work: &(dyn Fn() -> T + Sync)) -> T {
-    if HAS_LARGE_STACK.get() {
-        return work();
+pub(crate) fn with_large_stack<T: Send>(work: &(dyn Fn() -> T + Sync)) -> Result<T, Failure> {
+    let mut cause = io::Error::from(io::ErrorKind::Unsupported);
+    for divisor in DIVISORS {
+        match with_stack(divisor, work) {
+            Ok(result) => return Ok(result),
+            Err(error) => cause = error,
+        }
     }
-    let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-    std::thread::scope(|scope| match builder.spawn_scoped(scope, work) {
-        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        // Some targets have no threads.
-        Err(_) => work(),
+    // Some targets have no threads.
+    if cause.kind() == io::ErrorKind::Unsupported {
+        return Ok(work());
+    }
+    let text = format!("cannot start the thread that compiles: {cause}");
+    let rendered = format!("error: {text}");
+    let message = Message { severity: Severity::Error, text, location: None, rendered };
+    Err(Failure { messages: vec![message], files: Vec::new() })
+}
+
+fn with_stack<T: Send>(divisor: u32, work: &(dyn Fn() -> T + Sync)) -> io::Result<T> {
+    let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES / divisor as usize);
+    std::thread::scope(|scope| {
+        let thread = builder.spawn_scoped(scope, || {
+            DIVISOR.set(divisor);
+            work()
+        })?;
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
 }

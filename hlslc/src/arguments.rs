@@ -18,7 +18,7 @@ pub(crate) fn read(arguments: Vec<OsString>) -> Result<Vec<String>, String> {
         let argument = argument.into_string().map_err(not_text)?;
         match argument.strip_prefix('@') {
             Some(path) => match read_text(path) {
-                Ok(text) => list.extend(split(text.trim_start_matches('\u{FEFF}'))),
+                Ok(text) => list.extend(split(path, text.trim_start_matches('\u{FEFF}'))?),
                 Err(error) => return Err(format!("cannot read `{path}`: {error}")),
             },
             None => list.push(argument),
@@ -36,24 +36,25 @@ fn read_text(path: &str) -> io::Result<String> {
     String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))
 }
 
-/// Splits at white space that is outside double quotes.
-fn split(text: &str) -> Vec<String> {
+/// Splits at white space that is outside double quotes, which end on their line.
+fn split(path: &str, text: &str) -> Result<Vec<String>, String> {
+    if let Some(index) = text.lines().position(|line| line.matches('"').count() % 2 == 1) {
+        return Err(format!("{path}:{}: this line has a quote that is not closed", index + 1));
+    }
     let mut is_quoted = false;
     let separates = |character: char| {
         is_quoted ^= character == '"';
         character.is_whitespace() && !is_quoted
     };
-    text.split(separates)
-        .filter(|word| !word.is_empty())
-        .map(|word| word.replace('"', ""))
-        .collect()
+    let words = text.split(separates).filter(|word| !word.is_empty());
+    Ok(words.map(|word| word.replace('"', "")).collect())
 }
 
 pub(crate) fn apply(command: &mut Command, arguments: &[String]) -> Result<(), String> {
-    let mut rest = arguments.iter().map(String::as_str).filter(|argument| !argument.is_empty());
+    let mut rest = arguments.iter().map(String::as_str);
     while let Some(argument) = rest.next() {
         if argument == "--" {
-            command.inputs.extend(rest.by_ref().map(Into::into));
+            command.inputs.extend(rest.by_ref().filter(|it| !it.is_empty()).map(Into::into));
         } else if let Some((flag, joined)) = find(argument) {
             let count = flag.values.split_whitespace().count();
             let mut values: Vec<&str> = match joined {
@@ -67,11 +68,15 @@ pub(crate) fn apply(command: &mut Command, arguments: &[String]) -> Result<(), S
             if values.len() != count {
                 return Err(format!("expected `{}`", flag.usage()));
             }
+            // An empty folder to search is the current one.
+            if values.contains(&"") && flag.name() != "-I" {
+                return Err(format!("expected `{}`, but its value is empty", flag.usage()));
+            }
             (flag.apply)(command, &values)
                 .map_err(|problem| format!("`{}`: {problem}", flag.name()))?;
         } else if argument.starts_with('-') {
             return Err(format!("unknown flag `{argument}`; see `hlslc --help`"));
-        } else {
+        } else if !argument.is_empty() {
             command.inputs.push(argument.into());
         }
     }

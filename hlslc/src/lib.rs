@@ -4,7 +4,7 @@
 //!
 //! Invariant: the exit status is 0 with every output written whole, or 1 with an error.
 
-#![deny(unsafe_code)]
+#![forbid(unsafe_code)]
 
 mod arguments;
 mod command;
@@ -39,7 +39,11 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
     if let Err(Error::Plain(problem)) = &result {
         log += &format!("error: {problem}\n");
     }
-    if let Ok(command @ Command { log_file: Some(path), .. }) = &parsed {
+    // Without one input, what follows `-Fe` may be the source, after a variable that was not set.
+    if let Ok(command @ Command { log_file: Some(path), .. }) = &parsed
+        && command.input().is_ok()
+        && path != Path::new(output::STANDARD_ERROR)
+    {
         let mut outputs = Outputs::default();
         outputs.add(path, log.clone());
         match outputs.write(&[&command.inputs[..], &read].concat()) {
@@ -92,6 +96,7 @@ fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Resu
             for (phase, time) in compiled.phases.iter().filter(|_| command.reports_time) {
                 log.push_str(&format!("{:9.3} ms {phase}\n", time.as_secs_f64() * 1e3));
             }
+            note_wave_sizes(command, &compiled, log);
             add_products(command, &compiled, &mut outputs)?;
         }
     }
@@ -108,6 +113,20 @@ fn failed(failure: Failure, log: &mut String, read: &mut Vec<PathBuf>) -> Error 
 fn record(messages: &[Message], log: &mut String) {
     for message in messages {
         log.extend([&message.rendered, "\n\n"]);
+    }
+}
+
+/// A module cannot hold its wave size, so the host must learn it some other way.
+fn note_wave_sizes(command: &Command, compiled: &Compiled, log: &mut String) {
+    let is_told = command.reflection_file.is_some() || command.rust_file.is_some();
+    let entries = compiled.modules.iter().flat_map(|module| &module.interface.entry_points);
+    for entry in entries.filter(|entry| entry.wave_size.is_some()) {
+        if !is_told && !command.options.warnings.silence_all {
+            let name = &entry.name;
+            *log += &format!(
+                "note: the pipeline of `{name}` must ask for its `WaveSize`, which `--reflect` writes\n"
+            );
+        }
     }
 }
 

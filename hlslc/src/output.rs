@@ -6,64 +6,27 @@
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use tempfile::TempPath;
 
 pub(crate) const STANDARD_OUTPUT: &str = "-";
+pub(crate) const STANDARD_ERROR: &str = "/dev/stderr";
+/// The most symbolic links that Linux follows.
+const MOST_LINKS: usize = 40;
 
 #[derive(Default)]
 pub(crate) struct Outputs(Vec<(PathBuf, Vec<u8>)>);
 
-/// A temporary file that is to take the place of another. Dropping it removes it.
-struct Staged {
-    temporary: Option<PathBuf>,
-    destination: PathBuf,
-    /// Whether there is a file at the destination.
-    replaces: bool,
-}
-
-impl Staged {
-    fn new(destination: PathBuf, replaces: bool, index: usize, bytes: &[u8]) -> io::Result<Self> {
-        let temporary =
-            destination.with_file_name(format!(".hlslc-{}-{index}", std::process::id()));
-        let staged = Self { temporary: Some(temporary.clone()), destination, replaces };
-        fs::write(temporary, bytes).map(|()| staged)
-    }
-
-    fn commit(mut self) -> io::Result<()> {
-        if let Some(temporary) = &self.temporary
-            && !(self.replaces && exchange(temporary, &self.destination))
-        {
-            fs::rename(temporary, &self.destination)?;
-            self.temporary = None;
-        }
-        Ok(())
-    }
-}
-
-/// Swaps two files at once. Renaming one over the other makes ext4 start writing to the disk,
-/// which takes a tenth of the time of an average shader.
-#[cfg(target_os = "linux")]
-#[allow(unsafe_code)]
-fn exchange(one: &Path, other: &Path) -> bool {
-    let in_c = |path: &Path| std::ffi::CString::new(path.as_os_str().as_encoded_bytes());
-    let (Ok(one), Ok(other)) = (in_c(one), in_c(other)) else { return false };
-    let (here, flags) = (libc::AT_FDCWD, libc::RENAME_EXCHANGE);
-    // SAFETY: both paths end in a NUL and outlive the call.
-    unsafe {
-        libc::syscall(libc::SYS_renameat2, here, one.as_ptr(), here, other.as_ptr(), flags) == 0
-    }
-}
-
-#[cfg(not(target_os = "linux"))]
-fn exchange(_: &Path, _: &Path) -> bool {
-    false
-}
-
-impl Drop for Staged {
-    fn drop(&mut self) {
-        if let Some(temporary) = &self.temporary {
-            _ = fs::remove_file(temporary);
-        }
-    }
+/// How an output gets to its place.
+enum Staged {
+    /// A temporary file that is to take the place of another.
+    Replacement {
+        draft: TempPath,
+        destination: PathBuf,
+    },
+    StandardOutput,
+    StandardError,
+    /// A device, a pipe, or a file that the caller has opened for us and may be appending to.
+    Stream,
 }
 
 impl Outputs {
@@ -82,14 +45,19 @@ impl Outputs {
     pub(crate) fn write(&self, sources: &[PathBuf]) -> Result<(), String> {
         let failed = |path: &Path, error| format!("cannot write `{}`: {error}", path.display());
         let mut staged = Vec::new();
-        for (index, (path, bytes)) in self.0.iter().enumerate() {
-            staged.push(stage(path, index, bytes, sources).map_err(|error| failed(path, error))?);
+        for (path, bytes) in &self.0 {
+            staged.push(stage(path, bytes, sources).map_err(|error| failed(path, error))?);
         }
         for ((path, bytes), staged) in self.0.iter().zip(staged) {
             let written = match staged {
-                Some(staged) => staged.commit(),
-                None if path == Path::new(STANDARD_OUTPUT) => print(bytes),
-                None => fs::write(path, bytes),
+                Staged::Replacement { draft, destination } => {
+                    draft.persist(destination).map_err(io::Error::from)
+                }
+                Staged::StandardOutput => send(io::stdout(), bytes),
+                Staged::StandardError => send(io::stderr(), bytes),
+                Staged::Stream => {
+                    fs::File::options().append(true).open(path).and_then(|file| send(file, bytes))
+                }
             };
             written.map_err(|error| failed(path, error))?;
         }
@@ -97,37 +65,48 @@ impl Outputs {
     }
 }
 
-/// Nothing for what cannot be replaced by renaming: standard output, a device or a pipe.
-fn stage(
-    path: &Path,
-    index: usize,
-    bytes: &[u8],
-    sources: &[PathBuf],
-) -> io::Result<Option<Staged>> {
-    if path == Path::new(STANDARD_OUTPUT) {
-        return Ok(None);
+fn stage(path: &Path, bytes: &[u8], sources: &[PathBuf]) -> io::Result<Staged> {
+    let follow = |link: &PathBuf| Some(link.with_file_name(link.read_link().ok()?));
+    let names: Vec<_> =
+        std::iter::successors(Some(path.to_owned()), follow).take(MOST_LINKS).collect();
+    if let Some(stream) = names.iter().find_map(|name| open_stream(name)) {
+        return Ok(stream);
     }
-    let Ok(existing) = fs::metadata(path) else {
-        return Staged::new(path.to_owned(), false, index, bytes).map(Some);
-    };
-    if existing.is_dir() {
-        return Err(io::ErrorKind::IsADirectory.into());
-    } else if !existing.is_file() {
-        return Ok(None);
-    }
+    let existing = fs::metadata(path).ok();
     let is_same = |source: &PathBuf| {
-        fs::metadata(source).is_ok_and(|source| source.len() == existing.len())
+        // Lengths are quicker to compare than paths.
+        fs::metadata(source).ok().map(|it| it.len()) == existing.as_ref().map(fs::Metadata::len)
             && fs::canonicalize(source).ok() == fs::canonicalize(path).ok()
     };
-    if sources.iter().any(is_same) {
-        return Err(io::Error::other("it is a source file"));
+    match &existing {
+        Some(it) if it.is_dir() => return Err(io::ErrorKind::IsADirectory.into()),
+        Some(it) if !it.is_file() => return Ok(Staged::Stream),
+        Some(_) if sources.iter().any(is_same) => {
+            return Err(io::Error::other("it is a source file"));
+        }
+        _ => {}
     }
-    let real = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
-    Staged::new(real, true, index, bytes).map(Some)
+    let destination = names.last().map_or(path, PathBuf::as_path).to_owned();
+    let folder = destination.parent().unwrap_or(path);
+    // Unlike the library's own files, these get the permissions that any new file has.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    if let Some(existing) = existing {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    draft.write_all(bytes)?;
+    Ok(Staged::Replacement { draft: draft.into_temp_path(), destination })
 }
 
-fn print(bytes: &[u8]) -> io::Result<()> {
-    let mut stream = io::stdout().lock();
+/// What `path` stands for, if it names something that this process has open.
+fn open_stream(path: &Path) -> Option<Staged> {
+    match path.to_str()? {
+        STANDARD_OUTPUT | "/dev/stdout" => Some(Staged::StandardOutput),
+        STANDARD_ERROR => Some(Staged::StandardError),
+        _ => (path.starts_with("/dev/fd") || path.starts_with("/proc")).then_some(Staged::Stream),
+    }
+}
+
+fn send(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
     match stream.write_all(bytes).and_then(|()| stream.flush()) {
         // The reader has seen enough, as with `| head`.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -42,6 +42,19 @@ impl Folder {
         assert_eq!(done.status.code(), Some(status), "{printed}");
         printed
     }
+
+    /// The exit status and the errors of a line that calls `hlslc`.
+    #[cfg(target_os = "linux")]
+    fn shell(&self, line: &str) -> (Option<i32>, String) {
+        let script = format!("hlslc() {{ \"$0\" -I 'my $inc' \"$@\"; }}; {line}");
+        let mut command = Command::new("sh");
+        let done = command
+            .current_dir(&self.0)
+            .args(["-c", &script, env!("CARGO_BIN_EXE_hlslc")])
+            .output()
+            .unwrap();
+        (done.status.code(), String::from_utf8_lossy(&done.stderr).into())
+    }
 }
 
 #[test]
@@ -140,6 +153,67 @@ fn no_output_replaces_a_header() {
         assert!(folder.run(1, &["a.hlsl", more, "-Fe", header]).contains("it is a source file"));
     }
     assert_eq!(folder.text(header), before);
+}
+
+#[test]
+fn an_empty_or_missing_value_takes_no_other_argument() {
+    let folder = Folder::new("empty");
+    assert!(folder.run(1, &["-Fe", "", "a.hlsl"]).contains("its value is empty"));
+    assert!(folder.run(1, &["-Fe", "a.hlsl"]).contains("no input file"));
+    assert_eq!(folder.text("a.hlsl"), SHADER);
+    assert!(folder.run(0, &["-I", "", "-DSCALE=7", "a.hlsl"]).contains("float_7"));
+    folder.write("flags", "-O0\n-D \"SCALE=7\n-Fo \"a.spv\"");
+    assert!(folder.run(1, &["@flags", "a.hlsl"]).contains("flags:2: this line has a quote"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_mode_and_a_new_one_has_the_usual() {
+    use std::os::unix::fs::PermissionsExt;
+    let folder = Folder::new("modes");
+    let mode = |name| fs::metadata(folder.0.join(name)).unwrap().permissions().mode() & 0o777;
+    folder.write("a.spv", "old");
+    fs::set_permissions(folder.0.join("a.spv"), fs::Permissions::from_mode(0o640)).unwrap();
+    folder.run(0, &["a.hlsl", "-Fo", "a.spv", "-Fc", "a.txt"]);
+    assert_eq!((mode("a.spv"), mode("a.txt")), (0o640, mode("a.hlsl")));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_log_that_is_appended_to_keeps_its_start() {
+    let folder = Folder::new("appended");
+    std::os::unix::fs::symlink("/dev/stderr", folder.0.join("link")).unwrap();
+    for name in ["/dev/stderr", "/dev/fd/2", "link"] {
+        folder.write("log", "earlier\n");
+        assert_eq!(
+            folder.shell(&format!("hlslc a.hlsl -Fo a.spv -DA=1 -DA=2 -Fe {name} 2>>log")).0,
+            Some(0)
+        );
+        assert!(folder.text("log").starts_with("earlier\nwarning"), "{name}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn little_address_space_lowers_the_limits_on_depth() {
+    let folder = Folder::new("stack");
+    let run = |name| folder.shell(&format!("ulimit -v 400000; hlslc {name} -Fo a.spv"));
+    assert_eq!(run("a.hlsl"), (Some(0), String::new()));
+    let main = |body: &str| format!("float main(float x : X) : SV_Target {{ return {body}; }}");
+    let call = |n| format!("float f{}(float x) {{ return f{n}(x); }}\n", n + 1);
+    let calls: String = (0..30_000).map(call).collect();
+    for source in [
+        main(&format!("x{}", " + x".repeat(8000))),
+        main(&("abs(".repeat(1000) + "x" + &")".repeat(1000))),
+        format!("float f0(float x) {{ return x; }}\n{calls}{}", main("f30000(x)")),
+    ] {
+        folder.write("deep.hlsl", &source);
+        let (status, printed) = run("deep.hlsl");
+        assert!(
+            status == Some(0) || status == Some(1) && printed.contains("limit"),
+            "{status:?}: {printed}"
+        );
+    }
 }
 
 #[test]

@@ -37,6 +37,7 @@ mod data;
 mod half;
 mod macros;
 mod pipeline;
+mod requirements;
 mod stage;
 pub mod video;
 
@@ -48,5 +49,6 @@ pub use bytemuck;
 pub use data::{Bool32, Padded, Rows, transpose};
 pub use half::F16;
 pub use macros::*;
-pub use pipeline::{Binding, BindingKind, Count, PushConstants, Requirements, SpecEntry};
+pub use pipeline::{Binding, BindingKind, Count, PushConstants, SpecEntry};
+pub use requirements::{Requirements, WaveSize};
 pub use stage::{Stage, StageVariable, Stages, VertexAttribute, VertexBuffer};

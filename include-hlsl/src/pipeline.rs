@@ -1,9 +1,8 @@
-//! What a pipeline's layout and its device must provide.
+//! What a pipeline's layout must provide.
 //!
 //! Invariant: only generated code makes these values, so fields can be added.
 
 use crate::Stages;
-use core::ffi::CStr;
 
 /// A descriptor, or an array of them.
 ///
@@ -147,26 +146,5 @@ impl SpecEntry {
     #[must_use]
     pub const fn new(id: u32, offset: u32, size: u32) -> Self {
         Self { id, offset, size }
-    }
-}
-
-/// What must be enabled on a Vulkan 1.2 device for a pipeline.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub struct Requirements {
-    /// Device features as ash and vulkano spell them, such as `shader_int64`.
-    pub features: &'static [&'static str],
-    /// Device extensions, such as `VK_KHR_ray_query`.
-    pub extensions: &'static [&'static CStr],
-}
-
-impl Requirements {
-    #[doc(hidden)]
-    #[must_use]
-    pub const fn new(
-        features: &'static [&'static str],
-        extensions: &'static [&'static CStr],
-    ) -> Self {
-        Self { features, extensions }
     }
 }

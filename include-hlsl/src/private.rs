@@ -6,6 +6,7 @@
 //! Much is here to spare rustc work on each shader: a function is cheaper to call than a method,
 //! and a constant cheaper to re-export than to evaluate.
 
+pub use crate::api::chain::{Chain, join_features, required_subgroup_size};
 pub use crate::data::Padding;
 use crate::{PushConstants, Requirements, Stage, StageVariable, Stages};
 use bytemuck::Pod;
@@ -18,7 +19,8 @@ pub const NO_NAMES: &[&str] = &[];
 /// There are none.
 pub const NO_PUSH_CONSTANTS: Option<PushConstants> = None;
 /// It needs nothing.
-pub const NO_REQUIREMENTS: Requirements = Requirements::new(&[], &[]);
+pub const NO_REQUIREMENTS: Requirements =
+    Requirements::new((1, 2), &[], &[], &[], &[], Stages(0), &[]);
 
 /// The bytes of a module, aligned and ordered as the target's words.
 #[repr(C, align(4))]
@@ -40,21 +42,6 @@ const fn swap_words<const SIZE: usize>(mut bytes: [u8; SIZE]) -> [u8; SIZE] {
         at += 4;
     }
     bytes
-}
-
-/// For files that `hlslc --rust` 0.1.0 wrote.
-impl Spirv<[u8]> {
-    /// The words.
-    #[must_use]
-    pub const fn words(&self) -> &[u32] {
-        words(self)
-    }
-
-    /// The bytes of the words.
-    #[must_use]
-    pub const fn bytes(&self) -> &[u8] {
-        bytes(self)
-    }
 }
 
 /// The words of a module.

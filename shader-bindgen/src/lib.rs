@@ -38,5 +38,6 @@ pub use text::{doc_comment, spirv_expression};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::error::without_panics;
+    pub use crate::model::Requirements;
     pub use crate::number::hlsl_name;
 }

@@ -92,9 +92,9 @@ impl Number {
 
 /// A type as HLSL spells it.
 pub fn hlsl_name(ty: &DataType) -> String {
-    let scalar = |scalar| Number::of(scalar).hlsl();
+    let scalar = ScalarType::hlsl_name;
     match ty {
-        DataType::Scalar(ty) => scalar(*ty),
+        DataType::Scalar(ty) => scalar(*ty).into(),
         DataType::Vector(ty, count) => format!("{}{count}", scalar(*ty)),
         DataType::Matrix(ty) => format!("{}{}x{}", scalar(ty.scalar), ty.rows, ty.columns),
         DataType::Array(array) => {

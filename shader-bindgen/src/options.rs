@@ -37,6 +37,7 @@ impl Options {
         if self.api == Some(Api::Wgpu) {
             options.target = Target::Wgpu;
         }
+        options.nvidia_derivatives = self.api == Some(Api::Vulkano);
         options
     }
 }

@@ -5,21 +5,22 @@
 use crate::error::{Error, Result};
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::{self, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    static DRAFTS: AtomicUsize = AtomicUsize::new(0);
     if fs::read(path).is_ok_and(|old| old == bytes) {
         return Ok(());
     }
-    let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
-    let draft = path.with_extension(format!("{}-{number}.draft", std::process::id()));
-    let written = fs::write(&draft, bytes).and_then(|()| fs::rename(&draft, path));
-    written.map_err(|cause| {
-        let _ = fs::remove_file(&draft);
-        Error::io("write", path, cause)
-    })
+    replace(path, bytes).map_err(|cause| Error::io("write", path, cause))
+}
+
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    // Unlike the library's own files, these get the permissions that any new file has.
+    let mut draft = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    draft.write_all(bytes)?;
+    Ok(draft.persist(path).map(drop)?)
 }
 
 pub(crate) fn create_folder(path: &Path) -> Result<()> {

@@ -19,6 +19,7 @@ mod script;
 mod tools;
 
 pub use compile::{Memory, Shader, compile, options};
+pub use gpu::exact::{ExactDevices, Verdict};
 pub use job::{Address, Draw, Job, Results, Sampler, Scene, Texture};
 pub use script::{Case, cases, check, shader_files};
 pub use tools::{disassemble, tool, validate};

@@ -59,6 +59,10 @@ impl Writer<'_> {
     }
 
     fn check_ray_flags(&mut self, flags: Value) {
+        let skips = spirv::RayFlags::SKIP_TRIANGLES_KHR | spirv::RayFlags::SKIP_AAB_BS_KHR;
+        if self.as_scalar(flags).is_none_or(|bits| bits as u32 & skips.bits() != 0) {
+            self.require(Capability::RayTraversalPrimitiveCullingKHR);
+        }
         let forces_states =
             |bits| bits as u32 & spirv::RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT.bits() != 0;
         if self.as_scalar(flags).is_some_and(forces_states)

@@ -257,6 +257,13 @@ impl Writer<'_> {
             ty = self.module.types.part(ty, 0);
         }
         let non_uniform = indices.iter().any(|&index| self.function.is_non_uniform(index));
+        // naga knows none of these capabilities.
+        if self.options.target != crate::Target::Wgpu
+            && !matches!(indices, [only] if only.is_constant())
+            && let Some([dynamic, _]) = self.indexing_capabilities(global)
+        {
+            self.require(dynamic);
+        }
         self.descriptor(root, flat, non_uniform)
     }
 
@@ -264,32 +271,33 @@ impl Writer<'_> {
         let element = self.step(array, index, 0);
         if non_uniform && let Some(global) = self.pointer(array).global {
             self.function.pointers[element.index()].non_uniform = true;
-            self.require_non_uniform_indexing(global);
+            self.require(Capability::ShaderNonUniform);
+            if let Some([_, non_uniform]) = self.indexing_capabilities(global) {
+                self.require(non_uniform);
+            }
         }
         element
     }
 
-    fn require_non_uniform_indexing(&mut self, global: GlobalId) {
+    /// What an array of descriptors needs for an index that is not constant, and one that is not uniform.
+    #[rustfmt::skip]
+    fn indexing_capabilities(&self, global: GlobalId) -> Option<[Capability; 2]> {
         use Capability::*;
         let global = &self.module.globals[global.index()];
-        self.require(ShaderNonUniform);
-        self.require(match self.descriptor_shape(global.ty) {
-            Some((Handle::Image(image), _)) => match (image.class, image.dimension) {
-                (ImageClass::Subpass, _) => InputAttachmentArrayNonUniformIndexing,
-                (ImageClass::Storage, Dimension::Buffer) => {
-                    StorageTexelBufferArrayNonUniformIndexing
-                }
-                (ImageClass::Storage, _) => StorageImageArrayNonUniformIndexing,
-                (_, Dimension::Buffer) => UniformTexelBufferArrayNonUniformIndexing,
-                _ => SampledImageArrayNonUniformIndexing,
+        let sampled = [SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing];
+        Some(match (self.descriptor_shape(global.ty)?.0, global.storage) {
+            (Handle::Image(image), _) => match (image.class, image.dimension) {
+                (ImageClass::Subpass, _) => [InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing],
+                (ImageClass::Storage, Dimension::Buffer) => [StorageTexelBufferArrayDynamicIndexing, StorageTexelBufferArrayNonUniformIndexing],
+                (ImageClass::Storage, _) => [StorageImageArrayDynamicIndexing, StorageImageArrayNonUniformIndexing],
+                (_, Dimension::Buffer) => [UniformTexelBufferArrayDynamicIndexing, UniformTexelBufferArrayNonUniformIndexing],
+                _ => sampled,
             },
-            Some((Handle::Sampler, _)) => SampledImageArrayNonUniformIndexing,
-            _ if global.storage == StorageClass::Uniform => UniformBufferArrayNonUniformIndexing,
-            _ if global.storage == StorageClass::StorageBuffer => {
-                StorageBufferArrayNonUniformIndexing
-            }
-            _ => return,
-        });
+            (Handle::Sampler, _) => sampled,
+            (_, StorageClass::Uniform) => [UniformBufferArrayDynamicIndexing, UniformBufferArrayNonUniformIndexing],
+            (_, StorageClass::StorageBuffer) => [StorageBufferArrayDynamicIndexing, StorageBufferArrayNonUniformIndexing],
+            _ => return None,
+        })
     }
 
     pub(super) fn load_handle(&mut self, descriptor: PointerId) -> Id {

@@ -62,7 +62,12 @@ fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
         SignedZeroInfNanPreserve | DenormPreserve | DenormFlushToZero => {
             ("SPV_KHR_float_controls", 4)
         }
-        ShaderNonUniform | RuntimeDescriptorArray => ("SPV_EXT_descriptor_indexing", 5),
+        // The validation layer's copy of `spirv-val` does not know that this became core too.
+        InputAttachmentArrayDynamicIndexing => ("SPV_EXT_descriptor_indexing", NEVER),
+        ShaderNonUniform
+        | RuntimeDescriptorArray
+        | StorageTexelBufferArrayDynamicIndexing
+        | UniformTexelBufferArrayDynamicIndexing => ("SPV_EXT_descriptor_indexing", 5),
         PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
         VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", 5),
         DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
@@ -269,6 +274,10 @@ impl Writer<'_> {
         let capability = match built_in {
             ClipDistance => Capability::ClipDistance,
             CullDistance => Capability::CullDistance,
+            PointSize if self.stage == Stage::Geometry => Capability::GeometryPointSize,
+            PointSize if matches!(self.stage, Stage::Hull | Stage::Domain) => {
+                Capability::TessellationPointSize
+            }
             Layer | ViewportIndex if self.stage == Stage::Mesh => return,
             Layer if before_geometry && self.version >= (1, 5) => Capability::ShaderLayer,
             ViewportIndex if before_geometry && self.version >= (1, 5) => {
@@ -344,7 +353,8 @@ impl Writer<'_> {
         const KHR: &str = "SPV_KHR_compute_shader_derivatives";
         const NV: &str = "SPV_NV_compute_shader_derivatives";
         let only_nv = !self.options.allows_extension(KHR) && self.options.allows_extension(NV);
-        self.require_extension(if only_nv { NV } else { KHR });
+        let is_nv = only_nv || self.options.nvidia_derivatives && self.stage == Stage::Compute;
+        self.require_extension(if is_nv { NV } else { KHR });
     }
 }
 

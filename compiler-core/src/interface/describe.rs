@@ -1,6 +1,6 @@
 //! Puts the [`Interface`] of a module together.
 //!
-//! Invariant: all but capabilities and extensions, which `emit` adds, is filled in.
+//! Invariant: all but capabilities, extensions and the device, which follow from the words, is filled in.
 
 use super::bindings::{self, Binder};
 use super::data::Describer;
@@ -80,11 +80,13 @@ fn entry_point(
         };
         if located.is_output { &mut outputs } else { &mut inputs }.push(variable);
     }
-    let doc = cx.sources.comment(cx.program.functions[record.function.index()].span);
+    let function = &cx.program.functions[record.function.index()];
+    let doc = cx.sources.comment(function.span);
     EntryPoint {
         name: entry.name.clone(),
         stage: entry.stage,
         workgroup_size: module.workgroup_size(entry),
+        wave_size: crate::layout::wave_size::declared(function),
         early_depth_test: entry.modes.iter().any(|mode| super::allows_early_depth_test(mode.kind)),
         inputs,
         outputs,

@@ -5,6 +5,7 @@
 use crate::{MatrixOrder, Stage};
 use std::sync::Arc;
 
+pub use crate::layout::wave_size::WaveSize;
 pub use crate::ops::{Dimension, ScalarType};
 
 /// The entry points, bindings and types of one module.
@@ -33,6 +34,26 @@ pub struct Interface {
     pub capabilities: Vec<String>,
     /// The SPIR-V extensions that the module declares.
     pub extensions: Vec<String>,
+    /// What the module needs of a Vulkan device.
+    pub device: Device,
+}
+
+/// What a module needs of a Vulkan device. Features and properties are in snake case.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Device {
+    /// The oldest Vulkan 1.x that will do: 2, or 3 for SPIR-V 1.6.
+    pub minor_version: u8,
+    /// The features to enable, such as `shader_int64`.
+    pub features: Vec<String>,
+    /// The extensions to enable, such as `VK_KHR_ray_query`.
+    pub extensions: Vec<String>,
+    /// The properties that must be true, such as `shader_denorm_preserve_float32`.
+    pub properties: Vec<String>,
+    /// The kinds of wave operation that must be supported, such as `ballot`.
+    pub subgroup_operations: Vec<String>,
+    /// The stages in which they must be.
+    pub subgroup_stages: Vec<Stage>,
 }
 
 /// A function that a pipeline can run.
@@ -45,6 +66,8 @@ pub struct EntryPoint {
     pub stage: Stage,
     /// The threads in a group, for compute, mesh and amplification shaders.
     pub workgroup_size: Option<[u32; 3]>,
+    /// Its `[WaveSize]`, which the pipeline must ask for.
+    pub wave_size: Option<WaveSize>,
     /// Whether it has `[earlydepthstencil]`, or allows early tests by bounding the depth it writes.
     pub early_depth_test: bool,
     /// The inputs that have a location.

@@ -16,6 +16,7 @@ pub(crate) mod rules;
 pub(crate) mod semantics;
 pub(crate) mod signature;
 pub(crate) mod stages;
+pub(crate) mod wave_size;
 
 pub(crate) use entry_points::{Entry, entry_points};
 

@@ -12,6 +12,7 @@ mod expand;
 mod flow;
 pub(crate) mod guard;
 mod helpers;
+mod image_access;
 mod inputs;
 mod narrow;
 mod notes;
@@ -71,6 +72,7 @@ pub(crate) fn run(
     verify(module, options, "expansion", Form::Any, diagnostics)?;
     dead_code::run(module);
     atomic_formats::declare(module);
+    image_access::declare(module, options);
     precise::run(module, options);
     if options.optimize {
         compact::run(module);
@@ -154,7 +156,7 @@ fn resolve_resources(
         dispatch::run(module);
         dead_code::run(module);
     }
-    resources::resolve(module, diagnostics)?;
+    resources::resolve(module, options, diagnostics)?;
     dead_code::run(module);
     Ok(())
 }

@@ -1,11 +1,13 @@
 //! Finds the one global behind each resource that passes through control flow.
 //!
 //! Requires: calls inlined, variables promoted, dead code removed.
-//! Invariant: afterwards every handle that is used is an `Op::Resource`.
+//! Invariant: afterwards every handle that is used is an `Op::Resource`, or undefined where the
+//! options allow that.
 //! Choosing between elements of one array has become choosing an index.
 
 use super::flow::Flow;
 use super::rebuild::{Visit, rebuild};
+use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{
     Body, Builder, FunctionId, GlobalId, Handle, Hint, ImageOp, ImageParts, Inst, Module, Op, Root,
@@ -194,21 +196,30 @@ pub(super) fn request_unrolling(module: &mut Module, is_first: bool) -> bool {
     has_requested
 }
 
-pub(super) fn resolve(module: &mut Module, diagnostics: &mut Diagnostics) -> Result<()> {
+pub(super) fn resolve(
+    module: &mut Module,
+    options: &Options,
+    diagnostics: &mut Diagnostics,
+) -> Result<()> {
+    let is_lenient = options.bindings.allow_unassigned && !options.is_guarded();
     for function in module.roots() {
         let body = &module.functions[function.index()].body;
         let flow = Flow::new(module, body);
         let origins = origins(module, body, &flow);
-        let mut insts = flow.order.iter().map(|&id| body.inst(id));
-        if let Some(error) = insts.find_map(|inst| fault(module, body, &flow, &origins, inst)) {
-            return Err(diagnostics.report(error));
+        let insts = flow.order.iter().map(|&id| body.inst(id));
+        let faults = insts.filter_map(|inst| fault(module, body, &flow, &origins, inst));
+        let mut faults = faults.peekable();
+        let first_warning = faults.next_if(|it| is_lenient && it.warning.is_some());
+        if let Some(fault) = faults.find(|it| !is_lenient || it.warning.is_none()) {
+            return Err(diagnostics.report(Diagnostic { warning: None, ..fault }));
         }
+        first_warning.into_iter().for_each(|warning| diagnostics.warn(warning));
         pass_indices(module, function, &flow, &origins);
     }
     Ok(())
 }
 
-/// What is wrong with an instruction's use of resources.
+/// What is wrong with an instruction's use of resources. What DXC lets pass is a warning.
 fn fault(
     module: &Module,
     body: &Body,
@@ -234,7 +245,13 @@ fn fault(
             _ if inst.op == Op::Store => error(format!("a {kind} cannot be stored in memory")),
             Origin::Global(global) if index_count(module, global, ty) <= 4 => return None,
             Origin::Unassigned => {
-                error(format!("this {kind} is used before anything is assigned to it"))
+                let text = format!("this {kind} is used before anything is assigned to it");
+                match module.types.get(ty) {
+                    Type::Handle(Handle::Image(_) | Handle::Sampler | Handle::Buffer(_)) => {
+                        Diagnostic::warning("uninitialized", inst.span, text)
+                    }
+                    _ => error(text),
+                }
             }
             Origin::Either(a, b) => {
                 let mut names = [a, b].map(|global| &module.globals[global.index()].name);
@@ -341,10 +358,23 @@ fn pass_indices(module: &mut Module, function: FunctionId, flow: &Flow, origins:
                 *argument = indices_of(b, *argument, ty);
             }
         }
-        // A resource that is still not known is never used.
-        let (Op::Qualify(_), &[resource]) = (visit.inst.op, &*visit.arguments) else { return None };
+        let (Op::Qualify(_), &[resource]) = (visit.inst.op, &*visit.arguments) else {
+            return null_access(b, visit);
+        };
         (!matches!(b.definition(resource), Some((Op::Resource(_), _)))).then_some(resource)
     });
+}
+
+/// A buffer that was never assigned reads as zeros and ignores writes, as a null descriptor does.
+fn null_access(b: &mut Builder, visit: &Visit) -> Option<Value> {
+    if !b.is_undefined(*visit.arguments.first()?) {
+        return None;
+    }
+    match visit.inst.op {
+        Op::Contents | Op::Counter | Op::Access => Some(b.undefined(visit.ty)),
+        Op::Load | Op::Store | Op::Atomic(_) | Op::Length => Some(b.zero(visit.ty)),
+        _ => None,
+    }
 }
 
 fn indices_of(b: &mut Builder, handle: Value, ty: TypeId) -> Value {

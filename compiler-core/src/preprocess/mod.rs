@@ -160,8 +160,11 @@ impl Preprocessor<'_> {
     /// Goes one level deeper, unless that passes the limit.
     fn descend(&mut self, at: &Token) -> bool {
         self.depth += 1;
-        if self.depth > limits::NESTING {
-            self.fatal(at, format!("this is nested deeper than the limit of {}", limits::NESTING));
+        if self.depth > limits::nesting() {
+            self.fatal(
+                at,
+                format!("this is nested deeper than the limit of {}", limits::nesting()),
+            );
         }
         !self.result.failed
     }

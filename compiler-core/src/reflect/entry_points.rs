@@ -48,6 +48,7 @@ pub(super) fn entry_points(
 
         let size = common_size.or(sizes.get(&declaration.word(1)).copied());
         let mut entry = EntryPoint {
+            wave_size: None,
             name: declaration.text().to_owned(),
             stage,
             workgroup_size: size.filter(|_| stage.has_groups()),

@@ -4,8 +4,8 @@
 
 use crate::hash::HashMap;
 use crate::interface::{
-    Binding, BindingKind, Block, Constant, Count, DataType, EntryPoint, EnumType, Image, Interface,
-    Member, ScalarType, SpecConstant, StageVariable, StructType,
+    Binding, BindingKind, Block, Constant, Count, DataType, Device, EntryPoint, EnumType, Image,
+    Interface, Member, ScalarType, SpecConstant, StageVariable, StructType, WaveSize,
 };
 use crate::ops::{Dimension, fold};
 use crate::{MatrixOrder, Module};
@@ -121,6 +121,23 @@ fn innermost_scalar(ty: &DataType) -> ScalarType {
     }
 }
 
+fn device(device: &Device) -> Json {
+    let names = |names: &[String]| list(names, |name| text(name));
+    object([
+        ("vulkan", text(&format!("1.{}", device.minor_version))),
+        ("features", names(&device.features)),
+        ("extensions", names(&device.extensions)),
+        ("properties", names(&device.properties)),
+        ("subgroup_operations", names(&device.subgroup_operations)),
+        ("subgroup_stages", list(&device.subgroup_stages, |stage| text(stage.name()))),
+    ])
+}
+
+fn wave_size(WaveSize { min, max, preferred }: WaveSize) -> Json {
+    let preferred = optional(preferred.map(number));
+    object([("min", number(min)), ("max", number(max)), ("preferred", preferred)])
+}
+
 fn spec_constant(constant: &SpecConstant) -> Json {
     object([
         ("name", text(&constant.name)),
@@ -185,6 +202,7 @@ impl Types {
             ("exported_structs", list(&it.exported_structs, |ty| self.structure(ty))),
             ("capabilities", list(&it.capabilities, |name| text(name))),
             ("extensions", list(&it.extensions, |name| text(name))),
+            ("device", device(&it.device)),
         ])
     }
 
@@ -194,6 +212,7 @@ impl Types {
             ("name", text(&entry.name)),
             ("stage", text(entry.stage.name())),
             ("workgroup_size", optional(size)),
+            ("wave_size", optional(entry.wave_size.map(wave_size))),
             ("early_depth_test", flag(entry.early_depth_test)),
             ("inputs", list(&entry.inputs, |input| self.stage_variable(input))),
             ("outputs", list(&entry.outputs, |output| self.stage_variable(output))),

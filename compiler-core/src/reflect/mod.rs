@@ -72,5 +72,6 @@ pub fn reflect(words: &[u32]) -> Result<Interface> {
         ..Interface::default()
     };
     resources::add_resources(&module, &usage, &mut types, &mut interface)?;
+    interface.device = crate::device::needs(words, &interface);
     Ok(interface)
 }

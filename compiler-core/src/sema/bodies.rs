@@ -44,7 +44,7 @@ impl<'a> Checker<'a> {
                 .and_then(|caller| self.signatures[caller.index()].first_call)
                 .filter(|_| is_instance);
             let depth = outer.map_or(0, |(.., depth)| depth + 1);
-            if depth >= limits::TEMPLATE_DEPTH {
+            if depth >= limits::template_depth() {
                 return Err(self.too_deep(span));
             }
             self.signatures[callee.index()].first_call = Some((span, caller, depth));

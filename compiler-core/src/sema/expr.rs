@@ -14,8 +14,8 @@ use crate::syntax::ast::{self, Path, Segment};
 impl Checker<'_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Result<Expr> {
         // Default arguments and templates stack one expression on another.
-        if self.depth >= 2 * limits::EXPRESSION_DEPTH {
-            let limit = limits::EXPRESSION_DEPTH;
+        if self.depth >= 2 * limits::expression_depth() {
+            let limit = limits::expression_depth();
             let text = format!("expressions nest deeper than the limit of {limit} levels");
             return Err(self.error(expr.span, text));
         }

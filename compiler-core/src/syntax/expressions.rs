@@ -57,14 +57,14 @@ impl Parser<'_> {
     #[inline(always)]
     fn node(&mut self, start: usize, kind: ExprKind) -> Expr {
         self.height += 1;
-        if self.height > limits::EXPRESSION_DEPTH {
+        if self.height > limits::expression_depth() {
             self.too_tall();
         }
         Expr { kind, span: self.since(start) }
     }
 
     fn too_tall(&mut self) {
-        let limit = limits::EXPRESSION_DEPTH;
+        let limit = limits::expression_depth();
         self.give_up(format!("this expression chains more than the limit of {limit} operations"));
     }
 

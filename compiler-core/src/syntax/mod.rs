@@ -147,8 +147,8 @@ impl Parser<'_> {
     #[inline(always)]
     fn descend(&mut self) {
         self.depth += 1;
-        if self.depth > limits::NESTING {
-            self.give_up(format!("this is nested deeper than the limit of {}", limits::NESTING));
+        if self.depth > limits::nesting() {
+            self.give_up(format!("this is nested deeper than the limit of {}", limits::nesting()));
         }
     }
 }

@@ -1,9 +1,11 @@
 //! A headless Vulkan device that runs one command buffer at a time.
 
 use crate::{Result, no_driver};
-use ash::vk;
+use ash::prelude::VkResult;
+use ash::{khr, vk};
 use include_hlsl::Requirements;
 use std::cell::RefCell;
+use std::ffi::CStr;
 
 include_hlsl::ash_device_features!();
 
@@ -24,18 +26,16 @@ impl Gpu {
     /// The first device that can run these shaders.
     pub fn new(shaders: &[Requirements]) -> Result<Self> {
         let library = unsafe { ash::Entry::load() }.map_err(no_driver)?;
-        let application = vk::ApplicationInfo::default().api_version(vk::API_VERSION_1_2);
-        let info = vk::InstanceCreateInfo::default().application_info(&application);
-        let instance = unsafe { library.create_instance(&info, None) }.map_err(no_driver)?;
-
-        let mut features = DeviceFeatures::new(shaders);
-        let mut cause = vk::Result::ERROR_INCOMPATIBLE_DRIVER;
+        let instance = create_instance(&library, shaders).map_err(no_driver)?;
+        let mut cause = String::from("there is no device");
         for physical in unsafe { instance.enumerate_physical_devices() }.map_err(no_driver)? {
-            match open(&instance, physical, &mut features) {
+            match open(&instance, physical, shaders) {
                 Ok((device, family)) => {
                     return Ok(Self {
                         memory: unsafe { instance.get_physical_device_memory_properties(physical) },
-                        has_addresses: features.vulkan12.buffer_device_address == vk::TRUE,
+                        has_addresses: shaders
+                            .iter()
+                            .any(|it| it.features.contains(&"buffer_device_address")),
                         instance,
                         device,
                         family,
@@ -43,7 +43,7 @@ impl Gpu {
                         _library: library,
                     });
                 }
-                Err(error) => cause = error,
+                Err(error) => cause = error.to_string(),
             }
         }
         unsafe { instance.destroy_instance(None) };
@@ -91,20 +91,47 @@ impl Gpu {
     }
 }
 
+fn has_extension(all: &[vk::ExtensionProperties], name: &CStr) -> bool {
+    all.iter().any(|it| it.extension_name_as_c_str() == Ok(name))
+}
+
+/// An instance that also lists drivers which are not fully conformant, such as MoltenVK.
+fn create_instance(library: &ash::Entry, shaders: &[Requirements]) -> VkResult<ash::Instance> {
+    let (major, minor) = shaders.iter().map(|shader| shader.version).max().unwrap_or((1, 2));
+    let application =
+        vk::ApplicationInfo::default().api_version(vk::make_api_version(0, major, minor, 0));
+    let mut info = vk::InstanceCreateInfo::default().application_info(&application);
+    let portability = [khr::portability_enumeration::NAME.as_ptr()];
+    let available = unsafe { library.enumerate_instance_extension_properties(None) }?;
+    if has_extension(&available, khr::portability_enumeration::NAME) {
+        info = info.enabled_extension_names(&portability);
+        info.flags = vk::InstanceCreateFlags::ENUMERATE_PORTABILITY_KHR;
+    }
+    unsafe { library.create_instance(&info, None) }
+}
+
 /// The device, and the family of its queue.
 fn open(
     instance: &ash::Instance,
     physical: vk::PhysicalDevice,
-    features: &mut DeviceFeatures,
-) -> ash::prelude::VkResult<(ash::Device, u32)> {
-    let version = unsafe { instance.get_physical_device_properties(physical) }.api_version;
+    shaders: &[Requirements],
+) -> Result<(ash::Device, u32)> {
+    let missing = unsafe { DeviceFeatures::missing(instance, physical, shaders) }?;
+    if !missing.is_empty() {
+        return Err(format!("the device lacks {}", missing.join(", ")).into());
+    }
     let families = unsafe { instance.get_physical_device_queue_family_properties(physical) };
     let wanted = vk::QueueFlags::GRAPHICS | vk::QueueFlags::COMPUTE;
     let family = families.iter().position(|family| family.queue_flags.contains(wanted));
-    let family = family.filter(|_| version >= vk::API_VERSION_1_2);
-    let family = family.ok_or(vk::Result::ERROR_FEATURE_NOT_PRESENT)? as u32;
+    let family = family.ok_or("no queue can draw")? as u32;
     let queues =
         [vk::DeviceQueueCreateInfo::default().queue_family_index(family).queue_priorities(&[1.0])];
+    let mut features = DeviceFeatures::new(shaders);
+    // A device that has this extension can be made only with it.
+    let available = unsafe { instance.enumerate_device_extension_properties(physical) }?;
+    if has_extension(&available, khr::portability_subset::NAME) {
+        features.extensions.push(khr::portability_subset::NAME.as_ptr());
+    }
     let info = features.add_to(vk::DeviceCreateInfo::default().queue_create_infos(&queues));
     Ok((unsafe { instance.create_device(physical, &info, None) }?, family))
 }

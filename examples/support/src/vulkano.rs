@@ -13,8 +13,9 @@ use vulkano::device::{
     Device, DeviceCreateInfo, DeviceExtensions, DeviceFeatures, Queue, QueueCreateInfo, QueueFlags,
 };
 use vulkano::image::{Image, ImageCreateInfo, ImageUsage, view::ImageView};
+use vulkano::instance::{Instance, InstanceCreateFlags, InstanceCreateInfo};
 use vulkano::memory::allocator::{AllocationCreateInfo, MemoryTypeFilter, StandardMemoryAllocator};
-use vulkano::{VulkanLibrary, format::Format, instance::Instance, sync::GpuFuture};
+use vulkano::{VulkanLibrary, format::Format, sync::GpuFuture};
 
 /// A device with one queue, and one command buffer that is being recorded.
 pub struct Gpu {
@@ -32,7 +33,10 @@ impl Gpu {
         enabled_extensions: DeviceExtensions,
     ) -> Result<Self> {
         let library = VulkanLibrary::new().map_err(no_driver)?;
-        let instance = Instance::new(library, Default::default()).map_err(no_driver)?;
+        // This also lists drivers which are not fully conformant, such as MoltenVK.
+        let flags = InstanceCreateFlags::ENUMERATE_PORTABILITY;
+        let instance = Instance::new(library, InstanceCreateInfo { flags, ..Default::default() })
+            .map_err(no_driver)?;
         let mut devices = instance.enumerate_physical_devices().map_err(no_driver)?;
         let physical = devices.find(|device| {
             device.supported_features().contains(&enabled_features)

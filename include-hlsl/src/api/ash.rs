@@ -204,7 +204,9 @@ macro_rules! __ash_write {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ash_entry {
-    (module($($key:ident: $key_type:ty)?), $spec:tt, $words:expr, $name:literal) => {
+    (module($($key:ident: $key_type:ty)?), $spec:tt, $words:expr, $name:literal,
+        ($($wave_key:ident: $wave_key_type:ty)?), ($($sizes:ident)?), [$($wave_size:expr)?]
+    ) => {
         /// Makes the shader module.
         ///
         /// # Safety
@@ -224,17 +226,34 @@ macro_rules! __ash_entry {
         }
 
         /// This entry point of `module`, as a stage of a pipeline.
+        $(#[doc = ::core::concat!("`", ::core::stringify!($sizes), "` is the device's `minSubgroupSize..=maxSubgroupSize`.")])?
         #[must_use]
         #[inline]
-        pub fn stage_info<'a>(module: ::ash::vk::ShaderModule) -> ::ash::vk::PipelineShaderStageCreateInfo<'a> {
-            ::ash::vk::PipelineShaderStageCreateInfo::default()
+        pub fn stage_info<'a>(
+            module: ::ash::vk::ShaderModule,
+            $($wave_key: $wave_key_type,)?
+            $($sizes: ::core::ops::RangeInclusive<u32>)?
+        ) -> ::ash::vk::PipelineShaderStageCreateInfo<'a> {
+            let info = ::ash::vk::PipelineShaderStageCreateInfo::default()
                 .stage(::ash::vk::ShaderStageFlags::from_raw(STAGE.bit()))
                 .module(module)
-                .name($crate::__private::c_str(::core::concat!($name, "\0")))
+                .name($crate::__private::c_str(::core::concat!($name, "\0")));
+            $crate::__ash_entry!(@waves info, [$($sizes)?], $($wave_size)?)
         }
     };
 
-    (compute($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?)) => {
+    (@waves $info:ident, $sizes:tt,) => { $info };
+    (@waves $info:ident, [$($sizes:ident)?], $wave_size:expr) => {
+        $wave_size.map_or($info, |size| {
+            let lanes = size.min;
+            $(let lanes = size.choose($sizes).unwrap_or(lanes);)?
+            ::ash::vk::PipelineShaderStageCreateInfo { p_next: $crate::__private::required_subgroup_size(lanes), ..$info }
+        })
+    };
+
+    (compute($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?),
+        ($($wave_key:ident: $wave_key_type:ty)?), ($($sizes:ident)?)
+    ) => {
         /// Makes the compute pipeline.
         ///
         /// # Safety
@@ -249,11 +268,12 @@ macro_rules! __ash_entry {
             device: &::ash::Device,
             $($key: $key_type,)?
             layout: ::ash::vk::PipelineLayout,
-            $($spec: $spec_type)?
+            $($spec: $spec_type,)?
+            $($sizes: ::core::ops::RangeInclusive<u32>)?
         ) -> ::ash::prelude::VkResult<::ash::vk::Pipeline> {
             use ::core::option::Option::None;
             let module = unsafe { create_module(device, $($key)?) }?;
-            let stage = stage_info(module);
+            let stage = stage_info(module, $($wave_key,)? $($sizes)?);
             $(
                 let bytes = $spec.to_bytes();
                 let constants = <$spec_type>::info(&bytes);

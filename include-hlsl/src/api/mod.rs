@@ -5,6 +5,8 @@
 
 mod ash;
 mod ash_features;
+mod ash_support;
+pub(crate) mod chain;
 mod checks;
 mod vulkano;
 mod wgpu;

@@ -98,7 +98,9 @@ macro_rules! __vulkano_set {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vulkano_entry {
-    (module($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?), $words:expr, $model:ident) => {
+    (module($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?), $words:expr, $model:ident,
+        ($($wave_key:ident: $wave_key_type:ty)?), [$($wave_size:expr)?]
+    ) => {
         /// Makes the shader module.
         ///
         /// # Errors
@@ -126,17 +128,26 @@ macro_rules! __vulkano_entry {
         #[inline]
         pub fn stage_info(
             module: &::std::sync::Arc<::vulkano::shader::ShaderModule>,
+            $($wave_key: $wave_key_type,)?
             $($spec: $spec_type)?
         ) -> $crate::__vulkano_result!(::vulkano::pipeline::PipelineShaderStageCreateInfo) {
             let constants = ::core::iter::empty()$(.chain($spec.constants()))?;
             let model = ::vulkano::shader::spirv::ExecutionModel::$model;
             let entry = module.specialize(constants.collect())?.entry_point_with_execution(NAME, model);
             let entry = entry.expect("the module lacks the entry point");
-            ::core::result::Result::Ok(::vulkano::pipeline::PipelineShaderStageCreateInfo::new(entry))
+            let info = ::vulkano::pipeline::PipelineShaderStageCreateInfo::new(entry);
+            $(
+                let (mut info, device) = (info, ::vulkano::device::DeviceOwned::device(module));
+                let limits = device.physical_device().properties();
+                let sizes = limits.min_subgroup_size.unwrap_or(0)..=limits.max_subgroup_size.unwrap_or(0);
+                // vulkano reports a size that the device lacks.
+                info.required_subgroup_size = $wave_size.map(|size| size.choose(sizes).unwrap_or(size.min));
+            )?
+            ::core::result::Result::Ok(info)
         }
     };
 
-    (compute($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?)) => {
+    (compute($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?), ($($wave_key:ident: $wave_key_type:ty)?)) => {
         /// Makes the compute pipeline.
         ///
         /// # Errors
@@ -149,7 +160,7 @@ macro_rules! __vulkano_entry {
             layout: &::std::sync::Arc<::vulkano::pipeline::PipelineLayout>,
             $($spec: $spec_type)?
         ) -> $crate::__vulkano_result!(::std::sync::Arc<::vulkano::pipeline::ComputePipeline>) {
-            let stage = stage_info(&create_module(device, $($key)?)?, $($spec)?)?;
+            let stage = stage_info(&create_module(device, $($key)?)?, $($wave_key,)? $($spec)?)?;
             let info = ::vulkano::pipeline::compute::ComputePipelineCreateInfo::stage_layout(stage, layout.clone());
             ::vulkano::pipeline::ComputePipeline::new(device.clone(), ::core::option::Option::None, info)
         }

@@ -71,8 +71,13 @@ impl Helpers for Ash {
     }
 
     fn entry(&self, site: &EntrySite) -> Result<String> {
-        let name = format!("{:?}", site.entry.first().name);
-        Ok(site.common_calls("ash", &name) + &site.vulkan_vertex_call("ash"))
+        let (key, size) = site.wave_size();
+        // An `ash::Device` cannot tell which sizes it has.
+        let has_choice = site.entry.wave_sizes().flatten().any(|size| size.min != size.max);
+        let waves = format!("({key}), ({})", if has_choice { "wave_sizes" } else { "" });
+        let extra = format!("{:?}, {waves}, {size}", site.entry.first().name);
+        Ok(site.common_calls("ash", &extra, &format!(", {waves}"))
+            + &site.vulkan_vertex_call("ash"))
     }
 
     fn program(&self, pipeline: &Pipeline, speller: Speller) -> Result<String> {

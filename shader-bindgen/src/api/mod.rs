@@ -58,8 +58,8 @@ impl EntrySite<'_> {
     }
 
     /// Calls `__{api}_entry!` for the helpers of every stage, and for those of a compute shader.
-    /// `extra` is the last argument.
-    fn common_calls(&self, api: &str, extra: &str) -> String {
+    /// `extra` and `compute_extra` are their last arguments.
+    fn common_calls(&self, api: &str, extra: &str, compute_extra: &str) -> String {
         let (key, words) = match self.key {
             Some(key) => (format!("key: {key}"), "spirv(key)"),
             None => (String::new(), "SPIRV"),
@@ -68,9 +68,20 @@ impl EntrySite<'_> {
         let mut code =
             format!("::include_hlsl::__{api}_entry!(module({key}), ({spec}), {words}, {extra});\n");
         if self.stage() == Stage::Compute {
-            emit!(code, "::include_hlsl::__{api}_entry!(compute({key}), ({spec}));");
+            emit!(code, "::include_hlsl::__{api}_entry!(compute({key}), ({spec}){compute_extra});");
         }
         code
+    }
+
+    /// The parameter that a stage needs to know its `[WaveSize]`, and `[the optional size]` if it has any.
+    fn wave_size(&self) -> (String, &'static str) {
+        match (self.key, self.entry.first().wave_size) {
+            (Some(key), _) if self.entry.has_several_wave_sizes() => {
+                (format!("key: {key}"), "[wave_size(key)]")
+            }
+            (_, Some(_)) => (String::new(), "[::core::option::Option::Some(WAVE_SIZE)]"),
+            _ => (String::new(), "[]"),
+        }
     }
 
     /// Calls `__{api}_entry!` for a vertex shader, with Vulkan's names for the formats.

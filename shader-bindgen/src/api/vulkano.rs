@@ -3,7 +3,7 @@
 //! Invariant: a buffer's resource is a `Subbuffer` of the type that the shader reads from it.
 
 use super::{EntrySite, Helpers, push_blocks, range_writer, resources, set_list, shape};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::model::{Descriptor, Pipeline, Set};
 use crate::number::Number;
 use crate::text::emit;
@@ -99,19 +99,23 @@ impl Helpers for Vulkano {
             stage @ (Stage::Vertex | Stage::Geometry) => format!("{stage:?}"),
             stage => format!("{stage:?}KHR"),
         };
-        Ok(site.common_calls("vulkano", &model) + &site.vulkan_vertex_call("vulkano"))
+        let (key, size) = site.wave_size();
+        let extra = format!("{model}, ({key}), {size}");
+        Ok(site.common_calls("vulkano", &extra, &format!(", ({key})"))
+            + &site.vulkan_vertex_call("vulkano"))
     }
 
     fn program(&self, pipeline: &Pipeline, speller: Speller) -> Result<String> {
         let needs = &pipeline.requirements;
         let features: Vec<_> = needs.features.iter().map(String::as_str).collect();
-        // vulkano 0.35 knows only the vendor's form of this extension.
-        let known = |name: &&str| {
-            name.replace("KHR_compute_shader_derivatives", "NV_compute_shader_derivatives")
-                .to_ascii_lowercase()
-        };
-        let extensions: std::collections::BTreeSet<_> =
-            needs.extensions.iter().map(known).collect();
+        if needs.extensions.contains("VK_KHR_compute_shader_derivatives") {
+            let text = "vulkano 0.35 cannot enable `VK_KHR_compute_shader_derivatives`";
+            let help =
+                "NVIDIA's extension, which it has, gives derivatives only to compute shaders";
+            return Err(Error::new(text).help(help));
+        }
+        let extensions =
+            needs.extensions.iter().map(|name| name["VK_".len()..].to_ascii_lowercase());
         let push_stages =
             pipeline.push_constants.as_ref().map_or("[]".into(), |range| stages(&range.stages));
         let mut code =

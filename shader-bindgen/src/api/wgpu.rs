@@ -87,7 +87,7 @@ impl Helpers for Wgpu {
     }
 
     fn entry(&self, site: &EntrySite) -> Result<String> {
-        let mut code = site.common_calls("wgpu", "");
+        let mut code = site.common_calls("wgpu", "", "");
         if !site.pipeline.spec_constants.is_empty() {
             code += &constants_call(site);
         }

@@ -8,7 +8,7 @@ use crate::input::Program;
 use crate::names::snake_name;
 use crate::types::Collector;
 use compiler_core::Stage;
-use compiler_core::interface::{EntryPoint, Interface, StageVariable};
+use compiler_core::interface::{EntryPoint, Interface, StageVariable, WaveSize};
 
 pub(crate) struct Entry<'a> {
     /// The name of its Rust module.
@@ -29,6 +29,15 @@ pub(crate) struct Variant<'a> {
 }
 
 impl<'a> Entry<'a> {
+    /// The `[WaveSize]` of each variant.
+    pub(crate) fn wave_sizes(&self) -> impl Iterator<Item = Option<WaveSize>> {
+        self.variants.iter().map(|variant| variant.entry_point.wave_size)
+    }
+
+    pub(crate) fn has_several_wave_sizes(&self) -> bool {
+        self.wave_sizes().any(|size| size != self.first().wave_size)
+    }
+
     pub(crate) fn first(&self) -> &'a EntryPoint {
         self.variants[0].entry_point
     }

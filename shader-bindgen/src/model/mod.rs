@@ -20,7 +20,7 @@ use compiler_core::interface::{Block, Interface, SpecConstant};
 pub(crate) use constants::{Constant, share_constants};
 use cover::struct_covers;
 pub(crate) use entries::Entry;
-pub(crate) use requirements::Requirements;
+pub use requirements::Requirements;
 pub(crate) use sets::{Descriptor, Set, share_sets};
 use std::collections::{BTreeMap, BTreeSet};
 pub(crate) use vertex::VertexBuffer;
@@ -71,7 +71,7 @@ impl<'a> Pipeline<'a> {
         Ok(Self {
             program,
             entries: entries::join(program, collector)?,
-            requirements: Requirements::new(&interfaces, program.options),
+            requirements: Requirements::new(&interfaces),
             spec_constants: spec_constants(&interfaces, collector)?,
             constants: constants::join(&interfaces, collector)?,
             sets,

@@ -2,7 +2,7 @@
 //!
 //! Invariant: what depends on a permutation's key is a function of it; the rest is a constant.
 
-use super::{PRIVATE, Writer, ready_made};
+use super::{PRIVATE, Writer, ready_made, wave_size};
 use crate::api::{self, EntrySite};
 use crate::error::Result;
 use crate::model::{Entry, Pipeline, VertexBuffer};
@@ -26,6 +26,7 @@ const CONSTANTS: &[&str] = &[
     "SPIRV_BYTES",
     "STAGE",
     "VERTEX_BUFFERS",
+    "WAVE_SIZE",
     "WORKGROUP_SIZE",
 ];
 
@@ -58,6 +59,7 @@ impl Writer<'_> {
             .collect();
         spirv(&mut code, &statics, key.as_deref());
         workgroups(&mut code, entry, key.as_deref());
+        waves(&mut code, entry, key.as_deref());
         variables(&mut code, "INPUTS", "inputs", &entry.inputs);
         variables(&mut code, "OUTPUTS", "outputs", &entry.outputs);
         names(&mut code, "CAPABILITIES", "capabilities", entry, |interface| {
@@ -124,6 +126,33 @@ fn workgroups(code: &mut String, entry: &Entry, key: Option<&str>) {
     );
     emit!(code, "pub {qualifier}fn workgroups_for({parameter}threads: [u32; 3]) -> [u32; 3] {{");
     emit!(code, "{PRIVATE}::workgroups(threads, {size})\n}}");
+}
+
+fn waves(code: &mut String, entry: &Entry, key: Option<&str>) {
+    let (option, ty) = ("::core::option::Option", "::include_hlsl::WaveSize");
+    match (key, entry.first().wave_size) {
+        (Some(key), _) if entry.has_several_wave_sizes() => {
+            let spell = |size: Option<_>| match size {
+                Some(size) => format!("{option}::Some({})", wave_size(size)),
+                None => format!("{option}::None"),
+            };
+            let sizes: Vec<_> = entry.wave_sizes().map(spell).collect();
+            emit!(code, "\n/// The lanes in a wave, if the permutation has a `[WaveSize]`.");
+            emit!(
+                code,
+                "#[inline]\n#[must_use]\npub fn wave_size(key: {key}) -> {option}<{ty}> {{"
+            );
+            emit!(code, "[{}][key.index()]\n}}", sizes.join(", "));
+        }
+        (_, Some(size)) => {
+            emit!(
+                code,
+                "\n/// The lanes in a wave.\npub const WAVE_SIZE: {ty} = {};",
+                wave_size(size)
+            );
+        }
+        _ => {}
+    }
 }
 
 fn variables(code: &mut String, constant: &str, what: &str, variables: &[&StageVariable]) {

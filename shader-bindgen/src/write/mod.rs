@@ -19,6 +19,7 @@ use crate::names::bare;
 use crate::text::emit;
 use crate::tree::{Module, relative_path};
 use crate::types::{Body, Places, Speller, TypeId, Types};
+use compiler_core::interface::WaveSize;
 
 /// The module of what only generated code uses.
 const PRIVATE: &str = "::include_hlsl::__private";
@@ -121,4 +122,9 @@ fn stages(stages: &Stages) -> String {
         [stage] => format!("{PRIVATE}::only({stage})"),
         _ => format!("::include_hlsl::Stages::of(&[{}])", list.join(", ")),
     }
+}
+
+/// An expression for an `include_hlsl::WaveSize`.
+fn wave_size(WaveSize { min, max, preferred, .. }: WaveSize) -> String {
+    format!("::include_hlsl::WaveSize::new({min}, {max}, ::core::option::Option::{preferred:?})")
 }

@@ -2,13 +2,13 @@
 //!
 //! Invariant: equal SPIR-V is stored once, in a static that no name of a shader can clash with.
 
-use super::{PRIVATE, Writer, ready_made, spec, stages};
+use super::{PRIVATE, Writer, ready_made, spec, stages, wave_size};
 use crate::api;
 use crate::error::Result;
 use crate::input::Spirv;
 use crate::model::{Pipeline, Requirements};
 use crate::text::{byte_string, doc_or, emit};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 impl Writer<'_> {
     pub(super) fn program(&mut self, pipeline: &Pipeline) -> Result<()> {
@@ -78,14 +78,24 @@ fn push_constants(code: &mut String, pipeline: &Pipeline) {
     emit!(code, "pub const PUSH_CONSTANTS: {option}<{ty}> = {option}::Some({value});");
 }
 
-fn requirements(code: &mut String, Requirements { features, extensions, .. }: &Requirements) {
-    emit!(code, "\n/// What must be enabled on a Vulkan 1.2 device.");
-    if features.is_empty() && extensions.is_empty() {
+fn requirements(code: &mut String, needs: &Requirements) {
+    emit!(code, "\n/// What the device must have, and what must be enabled on it.");
+    if needs.is_empty() {
         return ready_made(code, "REQUIREMENTS", "NO_REQUIREMENTS");
     }
-    let extension = |name| format!("{PRIVATE}::c_str(\"VK_{name}\\0\")");
-    let extensions: Vec<_> = extensions.iter().map(extension).collect();
+    let names = |names: &BTreeSet<String>| format!("&{:?}", Vec::from_iter(names));
+    let extension = |name| format!("{PRIVATE}::c_str(\"{name}\\0\")");
+    let extensions: Vec<_> = needs.extensions.iter().map(extension).collect();
+    let wave_sizes: Vec<_> = needs.wave_sizes.iter().copied().map(wave_size).collect();
+    let arguments = [
+        format!("(1, {})", needs.minor_version),
+        names(&needs.features),
+        format!("&[{}]", extensions.join(", ")),
+        names(&needs.properties),
+        names(&needs.subgroup_operations),
+        stages(&needs.subgroup_stages),
+        format!("&[{}]", wave_sizes.join(", ")),
+    ];
     let ty = "::include_hlsl::Requirements";
-    emit!(code, "pub const REQUIREMENTS: {ty} = {ty}::new(");
-    emit!(code, "&{:?},\n&[{}],\n);", Vec::from_iter(features), extensions.join(", "));
+    emit!(code, "pub const REQUIREMENTS: {ty} = {ty}::new(\n{},\n);", arguments.join(",\n"));
 }

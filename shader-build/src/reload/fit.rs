@@ -7,25 +7,11 @@ use crate::error::Messages;
 use crate::types::structs;
 use crate::unit::{Outcome, Recipe};
 use compiler_core::interface::{
-    Binding, BindingKind as Kind, Count, DataType, EntryPoint, Image, Interface, StructType,
+    Binding, BindingKind as Kind, Count, DataType, Device, EntryPoint, Image, Interface, StructType,
 };
 use compiler_core::{MatrixOrder, Stage};
 use shader_bindgen::__private::hlsl_name;
 use std::collections::{BTreeMap, BTreeSet};
-
-/// Capabilities for which no device feature has to be enabled.
-const CORE_CAPABILITIES: [&str; 10] = [
-    "DerivativeControl",
-    "Image1D",
-    "ImageBuffer",
-    "ImageQuery",
-    "InputAttachment",
-    "Matrix",
-    "Sampled1D",
-    "SampledBuffer",
-    "Shader",
-    "StorageImageExtendedFormats",
-];
 
 /// The ways in which `latest` does not fit the code generated for `built`.
 pub(super) fn changes(built: &Recipe, latest: &[Outcome], warnings: &mut Messages) -> Vec<String> {
@@ -97,11 +83,7 @@ impl Facts {
             );
             self.state(format!("the specialization constant `{}`", it.name), state);
         }
-        let capabilities =
-            interface.capabilities.iter().filter(|it| !CORE_CAPABILITIES.contains(&it.as_str()));
-        for name in capabilities.chain(&interface.extensions) {
-            self.needs.insert(format!("the device must now support `{name}`"));
-        }
+        self.add_device(&interface.device);
         interface
             .constants
             .iter()
@@ -113,11 +95,24 @@ impl Facts {
         }
     }
 
+    fn add_device(&mut self, device: &Device) {
+        let lists = [&device.features, &device.extensions, &device.properties];
+        let names = lists.into_iter().flatten().map(|name| format!("`{name}`"));
+        let kinds = device.subgroup_operations.iter().map(|it| format!("{it} wave operations"));
+        let stages = device.subgroup_stages.iter();
+        let stages = stages.map(|it| format!("wave operations in the {} stage", it.name()));
+        let all = names.chain(kinds).chain(stages);
+        self.needs.extend(all.map(|what| format!("the device must now support {what}")));
+    }
+
     /// What passes between two stages is no concern of the host's.
     fn add_entry_point(&mut self, entry: &EntryPoint) {
         let title = format!("the {} shader `{}`", entry.stage.name(), entry.name);
         let size = entry.workgroup_size.map(|[x, y, z]| format!("in groups of {x}x{y}x{z}"));
         self.state(title.clone(), size.unwrap_or_default());
+        if let Some(size) = entry.wave_size {
+            self.state(format!("the wave size of {title}"), format!("{size:?}"));
+        }
         let shared = match entry.stage {
             Stage::Vertex => &entry.inputs[..],
             Stage::Pixel => &entry.outputs[..],

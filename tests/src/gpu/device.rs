@@ -56,12 +56,13 @@ fn manifest() -> Option<PathBuf> {
 }
 
 /// Loads Vulkan so that it finds lavapipe alone, with waves of 8 lanes on every CPU.
-fn load() -> Result<ash::Entry> {
+pub(super) fn load() -> Result<ash::Entry> {
     let Some(manifest) = manifest() else { fail!("it is not installed") };
     // SAFETY: only the loader and the driver read the environment without Rust's lock, and neither
     // is loaded yet.
     unsafe {
         std::env::set_var("VK_DRIVER_FILES", manifest);
+        std::env::set_var("VK_ADD_LAYER_PATH", prefix().join("share/vulkan/explicit_layer.d"));
         std::env::set_var("VK_LOADER_LAYERS_DISABLE", "~implicit~");
         std::env::set_var("LP_NATIVE_VECTOR_WIDTH", "256");
         std::env::set_var("LP_NUM_THREADS", "1");

@@ -26,7 +26,7 @@ pub(super) fn missing_vertex_shader(shaders: &[Shader]) -> Result<Vec<Shader>> {
 }
 
 /// The format of each location that a value takes, in order.
-fn locations(ty: &DataType) -> Result<Vec<Format>> {
+pub(super) fn locations(ty: &DataType) -> Result<Vec<Format>> {
     Ok(match ty {
         DataType::Scalar(scalar) => vec![Format::plain((*scalar).into(), 1)?],
         DataType::Vector(scalar, lanes) => vec![Format::plain((*scalar).into(), *lanes)?],

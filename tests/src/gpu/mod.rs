@@ -6,6 +6,7 @@
 mod buffers;
 mod descriptors;
 mod device;
+pub(crate) mod exact;
 pub(crate) mod formats;
 mod graphics;
 mod images;

@@ -278,27 +278,10 @@ impl<'a> Analysis<'a, '_> {
         {
             self.error(result, format!("wgpu cannot run {}", describe(stage)));
         }
-        let mut wave_sizes =
-            result.attributes().iter().filter(|it| it.kind == AttributeKind::WaveSize);
-        let Some(first) = wave_sizes.next() else { return };
-        if options.shader_model < ShaderModel(6, 6) {
-            self.gatherer.error(first.span, "`WaveSize` needs shader model 6.6 or later");
-        } else if let Some(other) =
-            wave_sizes.find(|it| (0..3).any(|at| it.int(at) != first.int(at)))
-        {
-            self.gatherer.error(other.span, "this `WaveSize` differs from the one before");
-        } else if stage != Stage::Compute {
-            self.gatherer.error(first.span, "only a compute shader can have a `WaveSize`");
-        } else {
-            let warning = Diagnostic::warning(
-                "vk-ignored-features",
-                first.span,
-                "a Vulkan shader cannot choose its wave size",
-            );
-            self.gatherer
-                .diagnostics
-                .warn(warning.help("set it in the pipeline, with `VK_EXT_subgroup_size_control`"));
+        if options.target == crate::Target::Wgpu && options.robust_device {
+            self.error(result, "wgpu cannot enable `robustness2`, which `robust_device` relies on");
         }
+        super::wave_size::check(self.function, stage, options, self.gatherer.diagnostics);
     }
 }
 

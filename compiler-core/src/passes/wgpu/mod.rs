@@ -48,7 +48,6 @@ pub(super) fn run(
     limits::drop_float_controls(module, diagnostics);
     blending::declare_sources(module, diagnostics);
     limits::check(module, options, diagnostics)?;
-    resources::declare_access(module);
     words::run(module, options, diagnostics)?;
     for entry in 0..module.entry_points.len() {
         let function = module.entry_points[entry].function;

@@ -1,38 +1,10 @@
 //! Rewrites the uses of images and atomics that naga translates wrongly.
 //!
-//! Invariant: a storage image is declared with exactly the access that the code needs.
+//! Invariant: each rewrite gives the value that the original has on Vulkan.
 
-use crate::ir::{
-    Atomic, Builder, Decoration, Handle, Hint, ImageClass, ImageOp, ImageParts, Module, Op, Root,
-    Type, TypeId, Value,
-};
+use crate::ir::{Atomic, Builder, Hint, ImageOp, ImageParts, Op, TypeId, Value};
 use crate::ops::{Binary, ScalarType};
 use crate::passes::rebuild::Visit;
-
-pub(super) fn declare_access(module: &mut Module) {
-    let mut access = vec![(false, false); module.globals.len()];
-    for body in module.functions.iter().map(|function| &function.body) {
-        for inst in &body.insts {
-            if let Op::Image(op, _) = inst.op
-                && let Root::Global(global) = body.root(module, body.arguments(inst)[0])
-            {
-                access[global.index()].0 |= op == ImageOp::Load;
-                access[global.index()].1 |= op == ImageOp::Store;
-            }
-        }
-    }
-    for (global, access) in module.globals.iter_mut().zip(access) {
-        let ty = module.types.without_arrays(global.ty);
-        let is_storage = matches!(module.types.get(ty), Type::Handle(Handle::Image(image)) if image.class == ImageClass::Storage);
-        // Writing alone is the one access that every format allows.
-        let limit = match access {
-            (false, _) if is_storage => spirv::Decoration::NonReadable,
-            (true, false) if is_storage => spirv::Decoration::NonWritable,
-            _ => continue,
-        };
-        global.decorations.push(Decoration::new(limit, &[]));
-    }
-}
 
 pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
     match visit.inst.op {

@@ -149,7 +149,7 @@ impl<'a> Checker<'a> {
     ) -> Result<T> {
         self.check_patience(span)?;
         self.templates.made += 1;
-        if self.templates.depth >= limits::TEMPLATE_DEPTH {
+        if self.templates.depth >= limits::template_depth() {
             return Err(self.too_deep(span));
         } else if self.templates.made > limits::TEMPLATE_INSTANCES {
             let text = format!(
@@ -168,7 +168,7 @@ impl<'a> Checker<'a> {
 
     pub(super) fn too_deep(&mut self, span: Span) -> Reported {
         let text =
-            format!("templates nest deeper than the limit of {} levels", limits::TEMPLATE_DEPTH);
+            format!("templates nest deeper than the limit of {} levels", limits::template_depth());
         self.give_up(
             Diagnostic::error(span, text)
                 .help("a template that uses itself needs a specialization to end it"),
