@@ -52,6 +52,9 @@ pub struct Failure {
     pub messages: Vec<Message>,
     /// Every file that was read, the main one first.
     pub files: Vec<PathBuf>,
+    /// Whether the source is known to have a function that is meant as an entry point.
+    #[doc(hidden)]
+    pub has_entry_point: bool,
 }
 
 impl std::fmt::Display for Failure {
@@ -108,7 +111,11 @@ fn compile_all(
         run.merge(compile_each(path, options, files, &postponed)?);
     }
     if run.messages.iter().any(|message| message.severity == Severity::Error) {
-        return Err(Failure { messages: run.messages, files: run.files });
+        return Err(Failure {
+            messages: run.messages,
+            files: run.files,
+            has_entry_point: run.has_entry_point,
+        });
     }
     Ok(Compiled {
         modules: run.modules,
@@ -153,6 +160,7 @@ struct Run {
     signatures: Vec<link::Signature>,
     /// The entry points of a source that asks for its stage, which is read again for each.
     postponed: Vec<(String, Option<Stage>)>,
+    has_entry_point: bool,
     stopwatch: Stopwatch,
     trees: Trees,
 }
@@ -185,11 +193,13 @@ impl Run {
         self.stopwatch.lap("parse");
         let program = sema::check(&decls, options, symbols, diagnostics);
         self.stopwatch.lap("check");
-        diagnostics.check()?;
 
         let cx = Checked { program: &program, symbols, sources, options };
+        let lacks_stage = tokens.depends_on_stage && stage.is_none();
         let outcome =
-            self.make_modules(cx, tokens.depends_on_stage && stage.is_none(), diagnostics);
+            diagnostics.check().and_then(|()| self.make_modules(cx, lacks_stage, diagnostics));
+        let has_failed = diagnostics.check().is_err();
+        self.has_entry_point = !has_failed || layout::declares_entry_point(cx);
         if let Trees::Leaked = self.trees {
             std::mem::forget((decls, program));
         }

@@ -50,3 +50,7 @@ pub(crate) const PORT_SCALARS: u64 = 1 << 17;
 pub(crate) const BUFFER_MEMBERS: u32 = 1 << 18;
 /// Bindings that structs and flattened arrays of resources are split into.
 pub(crate) const DESCRIPTORS: u64 = 1 << 16;
+/// Calls, branches and loops inside one another, once functions are inlined.
+pub(crate) fn inlined_depth() -> u32 {
+    depth_limit(16_384)
+}

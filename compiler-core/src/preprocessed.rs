@@ -45,7 +45,7 @@ fn run(path: &Path, options: &Options, files: &dyn Files) -> Result<Preprocessed
     );
     let (messages, files) = (diagnostics.render(&sources, options), sources.paths());
     if messages.iter().any(|message| message.severity == Severity::Error) {
-        return Err(Failure { messages, files });
+        return Err(Failure { messages, files, has_entry_point: false });
     }
     Ok(Preprocessed {
         text: crate::preprocess::print(&tokens, &sources, &mut symbols),

@@ -276,7 +276,7 @@ stored_structs! {
 
     Interface {
         entry_points, bindings, push_constants, shader_records, spec_constants, constants, enums,
-        exported_structs, checks, capabilities, extensions, device,
+        exported_structs, raw_structs, address_structs, checks, capabilities, extensions, device,
     }
     Device { minor_version, features, extensions, properties, subgroup_operations, subgroup_stages }
     WaveSize { min, max, preferred }
@@ -291,7 +291,7 @@ stored_structs! {
     MatrixType { scalar, rows, columns, order, stride }
     ArrayType { element, length, stride }
     StructType { name, members, size, file, doc }
-    Member { name, ty, offset, bits, doc }
+    Member { name, ty, offset, bits, default, doc }
     EnumType { name, scalar, variants, file, doc }
     Variant { name, bits, doc }
     Sites { id, sites }

@@ -34,7 +34,7 @@ pub(crate) fn with_large_stack<T: Send>(work: &(dyn Fn() -> T + Sync)) -> Result
     let text = format!("cannot start the thread that compiles: {cause}");
     let rendered = format!("error: {text}");
     let message = Message { severity: Severity::Error, text, location: None, rendered };
-    Err(Failure { messages: vec![message], files: Vec::new() })
+    Err(Failure { messages: vec![message], files: Vec::new(), has_entry_point: false })
 }
 
 fn with_stack<T: Send>(divisor: u32, work: &(dyn Fn() -> T + Sync)) -> io::Result<T> {

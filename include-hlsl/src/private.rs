@@ -67,7 +67,7 @@ pub const fn only(stage: Stage) -> Stages {
 
 /// Writes the bytes of `value` at `offset`.
 #[inline]
-pub fn put<T: Pod, const SIZE: usize>(bytes: &mut [u8; SIZE], offset: usize, value: T) {
+pub fn put<T: Pod>(bytes: &mut [u8], offset: usize, value: T) {
     bytes[offset..][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
 }
 
@@ -107,8 +107,8 @@ pub const fn workgroups(threads: [u32; 3], size: [u32; 3]) -> [u32; 3] {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __plain_data {
-    ($name:ident: $size:literal $(, $field:ident: $offset:literal)*) => {
-        $crate::__pod!($name);
+    ($name:ident: $size:literal $(, $field:ident: $offset:literal)* $(; $($defaults:tt)*)?) => {
+        $crate::__pod!($name $(; $($defaults)*)?);
 
         const _: () = ::core::assert!(
             ::core::mem::size_of::<$name>() == $size
@@ -128,11 +128,11 @@ macro_rules! __plain_data {
     };
 }
 
-/// Gives a generated type `Pod`, and zeros as its `Default`.
+/// Gives a generated type `Pod`, and a `Default` that has these numbers at their offsets among zeros.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __pod {
-    ($name:ident) => {
+    ($name:ident $(; $($offset:literal => $bits:literal),*)?) => {
         // SAFETY: the generator writes only `Pod` fields, and fills every gap with one.
         unsafe impl $crate::bytemuck::Zeroable for $name {}
         // SAFETY: as above.
@@ -141,7 +141,12 @@ macro_rules! __pod {
         impl ::core::default::Default for $name {
             #[inline]
             fn default() -> Self {
-                $crate::bytemuck::Zeroable::zeroed()
+                let value = $crate::bytemuck::Zeroable::zeroed();
+                $(
+                    let mut value: Self = value;
+                    $($crate::__private::put($crate::bytemuck::bytes_of_mut(&mut value), $offset, $bits);)*
+                )?
+                value
             }
         }
     };

@@ -115,7 +115,7 @@ impl Build {
     /// Makes shaders report their faults when the crate is built with debug assertions. Without
     /// them the checks are gone but the bindings stay, so that host code is the same.
     pub fn checked_in_debug(&mut self) -> &mut Self {
-        let is_debug = env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some();
+        let is_debug = cargo::has_debug_assertions();
         self.options(|options| {
             options.compiler.checks = if is_debug { Checks::On } else { Checks::Idle }
         })

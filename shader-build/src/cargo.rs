@@ -11,6 +11,18 @@ pub(crate) fn is_build_script() -> bool {
     std::env::var_os("NUM_JOBS").is_some()
 }
 
+/// Whether the crate that is being built has debug assertions.
+pub(crate) fn has_debug_assertions() -> bool {
+    // An older cargo does not tell, but builds this library under the same profile.
+    std::env::var_os("CARGO_CFG_DEBUG_ASSERTIONS").is_some()
+        || cfg!(debug_assertions) && cargo_minor_version().is_some_and(|minor| minor < 93)
+}
+
+fn cargo_minor_version() -> Option<u32> {
+    let printed = std::process::Command::new(std::env::var_os("CARGO")?).arg("-V").output().ok()?;
+    String::from_utf8_lossy(&printed.stdout).split('.').nth(1)?.parse().ok()
+}
+
 /// One `cargo:warning` for each line of a message.
 pub(crate) fn warning_lines(message: &str) -> String {
     let lines = message.strip_prefix("warning: ").unwrap_or(message).lines();

@@ -233,10 +233,12 @@ impl Roots {
 
 /// Takes out the `.hlsl` files of a folder that are no shaders by themselves, but headers of others.
 ///
-/// If such a file has a real error, the shader that includes it reports that.
+/// Such a file has no entry point. If it has a real error, the shader that includes it reports that.
 pub(crate) fn remove_headers(plan: &mut Vec<Planned>, sources: &Sources) {
-    let may_be_header =
-        |it: &Planned| it.origin == Origin::Folder && it.outcomes[0].shaders.is_empty();
+    let may_be_header = |it: &Planned| {
+        let outcome = &it.outcomes[0];
+        it.origin == Origin::Folder && outcome.shaders.is_empty() && !outcome.is_broken_shader
+    };
     if !plan.iter().any(may_be_header) {
         return;
     }

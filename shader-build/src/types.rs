@@ -17,7 +17,8 @@ pub(crate) fn structs(interface: &Interface) -> Vec<&Arc<StructType>> {
         }
     }
     let blocks = interface.push_constants.iter().chain(&interface.shader_records);
-    blocks.map(|block| &block.ty).chain(&interface.exported_structs).for_each(|ty| found.add(ty));
+    let unbound = [&interface.raw_structs, &interface.address_structs, &interface.exported_structs];
+    blocks.map(|block| &block.ty).chain(unbound.into_iter().flatten()).for_each(|ty| found.add(ty));
     found.list
 }
 

@@ -36,6 +36,8 @@ pub(crate) struct Outcome {
     /// Empty if there are errors.
     pub shaders: Vec<Shader>,
     pub signatures: Vec<Signature>,
+    /// Whether it has errors, and is known to be meant as a shader.
+    pub is_broken_shader: bool,
     pub errors: Vec<String>,
     pub warnings: Vec<String>,
 }
@@ -58,7 +60,7 @@ pub(crate) struct Built {
 stored_structs! {
     Unit { path, options, permutation, note }
     Shader { spirv, hash, interface }
-    Outcome { observations, shaders, signatures, errors, warnings }
+    Outcome { observations, shaders, signatures, is_broken_shader, errors, warnings }
     Recipe { module, units }
     Built { unit, observations, interfaces }
 }
@@ -123,7 +125,10 @@ impl Unit {
                 outcome.signatures = compiled.signatures;
                 compiled.warnings
             }
-            Err(failure) => failure.messages,
+            Err(failure) => {
+                outcome.is_broken_shader = failure.has_entry_point;
+                failure.messages
+            }
         };
         for Message { severity, rendered, .. } in messages {
             match severity {

@@ -6,7 +6,7 @@ use super::{ArrayType, DataType, EnumType, MatrixType, Member, ScalarType, Struc
 use crate::MatrixOrder;
 use crate::hash::HashMap;
 use crate::layout::memory::{Memories, Memory, MemoryId};
-use crate::layout::rules::{Extent, Extents, Packer, Rule};
+use crate::layout::rules::{Extent, Extents, Packer, Raw, Rule};
 use crate::sema::Checked;
 use crate::sema::tree::{GlobalId, Variable};
 use crate::sema::types::{Bits, EnumId, ObjectKind, Shape, Struct, Type, TypeId};
@@ -19,13 +19,24 @@ pub(super) struct Describer<'a> {
     memories: Memories,
     extents: Extents,
     structs: HashMap<(TypeId, Rule), Arc<StructType>>,
+    raw_structs: HashMap<TypeId, Arc<StructType>>,
+    /// What the addresses that have been described point to.
+    pub pointees: Vec<TypeId>,
     enums: Vec<Option<Arc<EnumType>>>,
 }
 
 impl<'a> Describer<'a> {
     pub(super) fn new(cx: Checked<'a>, memories: Memories, extents: Extents) -> Self {
         let enums = vec![None; cx.program.types.enums.len()];
-        Self { cx, memories, extents, structs: HashMap::default(), enums }
+        Self {
+            cx,
+            memories,
+            extents,
+            structs: HashMap::default(),
+            raw_structs: HashMap::default(),
+            pointees: Vec::new(),
+            enums,
+        }
     }
 
     pub(super) fn file(&self, span: Span) -> Option<PathBuf> {
@@ -64,7 +75,10 @@ impl<'a> Describer<'a> {
                 DataType::Struct(self.structure(ty, &types.structs[id.index()], rule))
             }
             Type::Enum(id) => DataType::Enum(self.enumeration(id)),
-            Type::Object(object) if object.kind == ObjectKind::BufferPointer => DataType::Address,
+            Type::Object(object) if object.kind == ObjectKind::BufferPointer => {
+                self.pointees.push(object.element);
+                DataType::Address
+            }
             // Of a type that inline SPIR-V spells, only the size is known.
             _ => {
                 let words = self.measure(ty, order, rule).size / 4;
@@ -119,6 +133,49 @@ impl<'a> Describer<'a> {
         described
     }
 
+    /// A type as `Load<T>` reads it.
+    pub(super) fn raw(&mut self, ty: TypeId, raw: Raw, rule: Rule) -> DataType {
+        match self.cx.program.types.get(ty) {
+            Type::Array(element, length) => {
+                let stride = self.packer(rule).raw(element, raw).1;
+                let element = self.raw(element, raw, rule);
+                DataType::Array(Box::new(ArrayType { element, length, stride }))
+            }
+            Type::Struct(id) => {
+                let definition = &self.cx.program.types.structs[id.index()];
+                DataType::Struct(self.raw_structure(ty, definition, raw, rule))
+            }
+            _ => self.data(ty, raw.order, Rule::Scalar),
+        }
+    }
+
+    pub(super) fn is_described_raw(&self, ty: TypeId) -> bool {
+        self.raw_structs.contains_key(&ty)
+    }
+
+    /// The members lie as in a storage buffer, but what is in each has no gaps.
+    pub(super) fn raw_structure(
+        &mut self,
+        ty: TypeId,
+        definition: &Struct,
+        raw: Raw,
+        rule: Rule,
+    ) -> Arc<StructType> {
+        if let Some(known) = self.raw_structs.get(&ty) {
+            return known.clone();
+        }
+        let types = &self.cx.program.types;
+        let mut described = StructType::clone(&self.structure(ty, definition, rule));
+        let lineage = std::iter::successors(Some(definition), |it| types.as_struct(it.base?));
+        let fields = lineage.flat_map(|it| it.fields.iter().rev());
+        for (member, field) in described.members.iter_mut().rev().zip(fields) {
+            if field.bits.is_none() {
+                member.ty = self.raw(field.variable.ty, raw.of_member(&field.variable), rule);
+            }
+        }
+        self.raw_structs.entry(ty).or_insert(Arc::new(described)).clone()
+    }
+
     /// A `cbuffer`, a `tbuffer` or `$Globals`.
     pub(super) fn block(
         &mut self,
@@ -129,12 +186,9 @@ impl<'a> Describer<'a> {
     ) -> Arc<StructType> {
         let mut members = Vec::with_capacity(ids.len());
         for (id, offset) in ids.iter().zip(self.offsets(extent.memory)) {
-            members.push(self.member(
-                &self.cx.program.globals[id.index()].variable,
-                offset,
-                None,
-                rule,
-            ));
+            let global = &self.cx.program.globals[id.index()];
+            let default = global.initializer.as_ref().and_then(super::describe::scalars);
+            members.push(Member { default, ..self.member(&global.variable, offset, None, rule) });
         }
         self.finish(name.to_owned(), members, extent, rule, span)
     }
@@ -179,6 +233,7 @@ impl<'a> Describer<'a> {
                 None => self.data(variable.ty, variable.order, rule),
             },
             offset,
+            default: None,
             bits: bits.map(|bits| (bits.offset, bits.width)),
             doc: self.cx.sources.comment(variable.span),
         }

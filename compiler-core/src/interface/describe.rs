@@ -9,11 +9,10 @@ use super::{Constant, EntryPoint, Interface, SpecConstant, StageVariable};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{self, Module};
 use crate::layout::Layout;
-use crate::layout::rules::Rule;
 use crate::lower::externals::{EntryRecord, Externals};
 use crate::sema::Checked;
-use crate::sema::tree::{ExprKind, Global, GlobalKind, Modifiers};
-use crate::sema::types::{EnumId, Type, TypeId};
+use crate::sema::tree::{Expr, ExprKind, Global, GlobalKind, Modifiers};
+use crate::sema::types::EnumId;
 
 /// Describes `module`, after its passes, and gives its counters and heaps their bindings.
 pub(crate) fn describe(
@@ -46,7 +45,7 @@ pub(crate) fn describe(
     interface.enums = (0..cx.program.types.enums.len())
         .map(|index| data.enumeration(EnumId::new(index)))
         .collect();
-    export_structs(&mut data, &mut interface, diagnostics);
+    super::unbound::describe(&mut data, externals, &mut interface, diagnostics);
     super::checks::describe(cx.options, module, &mut interface, diagnostics);
     diagnostics.check().map(|()| interface)
 }
@@ -113,11 +112,7 @@ fn constant(data: &mut Describer, global: &Global) -> Option<Constant> {
         return None;
     }
     cx.program.types.arithmetic(cx.program.types.innermost(variable.ty))?;
-    let scalars = match &global.initializer.as_ref()?.kind {
-        ExprKind::Scalar(bits) => vec![*bits],
-        ExprKind::Constant(scalars) => scalars.to_vec(),
-        _ => return None,
-    };
+    let scalars = scalars(global.initializer.as_ref()?)?;
     Some(Constant {
         name: format!("{}{}", global.prefix, cx.symbols.text(variable.name)),
         ty: data.packed(variable.ty),
@@ -127,23 +122,11 @@ fn constant(data: &mut Describer, global: &Global) -> Option<Constant> {
     })
 }
 
-fn export_structs(data: &mut Describer, interface: &mut Interface, diagnostics: &mut Diagnostics) {
-    let (types, options) = (&data.cx.program.types, data.cx.options);
-    for name in &options.exported_structs {
-        let is_wanted = |&ty: &TypeId| matches!(types.get(ty), Type::Struct(id) if types.structs[id.index()].name == *name);
-        let Some(ty) = (0..types.len()).map(TypeId::new).find(is_wanted) else { continue };
-        let Some(definition) = types.as_struct(ty) else { continue };
-        if definition.summary.has_resources {
-            diagnostics.error(
-                definition.span,
-                format!("`{name}` holds a resource, so it has no layout to export"),
-            );
-        } else {
-            interface.exported_structs.push(data.structure(
-                ty,
-                definition,
-                Rule::of_storage_buffers(options.layout_rules()),
-            ));
-        }
+/// The value of a constant expression, in the order of an initializer list.
+pub(super) fn scalars(value: &Expr) -> Option<Vec<u64>> {
+    match &value.kind {
+        ExprKind::Scalar(bits) => Some(vec![*bits]),
+        ExprKind::Constant(scalars) => Some(scalars.to_vec()),
+        _ => None,
     }
 }

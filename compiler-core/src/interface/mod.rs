@@ -8,6 +8,7 @@ mod checks;
 mod data;
 mod describe;
 mod model;
+mod unbound;
 mod usage;
 
 pub use crate::ir::sites::*;

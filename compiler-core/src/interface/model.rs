@@ -26,8 +26,13 @@ pub struct Interface {
     pub constants: Vec<Constant>,
     /// The enums.
     pub enums: Vec<Arc<EnumType>>,
-    /// The structs that the options ask for by name, under the storage-buffer layout.
+    /// The structs that the options ask for by name: as `Load<T>` reads them if the source has such
+    /// an access, and else under the storage-buffer layout.
     pub exported_structs: Vec<Arc<StructType>>,
+    /// The structs that the code loads from or stores to byte-address buffers, as they lie there.
+    pub raw_structs: Vec<Arc<StructType>>,
+    /// The structs that buffer addresses point to.
+    pub address_structs: Vec<Arc<StructType>>,
     /// What the module's reports mean, if it has the bindings of run-time checks.
     pub checks: Option<super::Sites>,
     /// The SPIR-V capabilities that the module declares, by name.
@@ -323,6 +328,9 @@ pub struct Member {
     pub offset: u32,
     /// For a bit-field, its lowest bit and its width.
     pub bits: Option<(u8, u8)>,
+    /// For a member of `$Globals` or a `cbuffer` that has an initializer, its value as in
+    /// [`Constant::scalars`].
+    pub default: Option<Vec<u64>>,
     /// The comment at the declaration.
     pub doc: String,
 }

@@ -2,7 +2,7 @@
 //!
 //! Invariant: at least one is returned, in the order of the options or else of the source.
 
-use super::calls::calls_intrinsic;
+use super::calls::{calls_intrinsic, can_discard};
 use super::semantics::Semantic;
 use super::stages::describe;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
@@ -28,6 +28,9 @@ const PIXEL_OUTPUTS: &[&str] = &[
     "SV_StencilRef",
 ];
 
+/// Of the stages that can have these as inputs, all but the pixel stage have attributes.
+const PIXEL_INPUTS: &[&str] = &["SV_Position", "SV_IsFrontFace", "SV_SampleIndex", "SV_Coverage"];
+
 pub(crate) fn entry_points(cx: Checked, diagnostics: &mut Diagnostics) -> Result<Vec<Entry>> {
     let mut finder = Finder { cx, diagnostics };
     let entries: Vec<_> = match &cx.options.entry_points {
@@ -49,7 +52,7 @@ pub(crate) fn entry_points(cx: Checked, diagnostics: &mut Diagnostics) -> Result
                 it.result.span,
                 "there is no entry point, and Vulkan cannot link exported functions",
             ),
-            None => Diagnostic::error(Span::NONE, "there is no entry point"),
+            None => Diagnostic::error(Span::NONE, format!("there is no entry point{}", place(cx))),
         };
         return Err(diagnostics
             .report(error.help("mark a function with its stage, as in `[shader(\"pixel\")]`")));
@@ -62,6 +65,11 @@ pub(crate) fn entry_points(cx: Checked, diagnostics: &mut Diagnostics) -> Result
         }
     }
     Ok(entries)
+}
+
+/// Names the file in an error that has no line.
+fn place(cx: Checked) -> String {
+    cx.sources.paths().first().map_or_else(String::new, |path| format!(" in `{}`", path.display()))
 }
 
 pub(super) fn is_candidate(function: &Function) -> bool {
@@ -117,8 +125,11 @@ impl<'a> Finder<'a, '_> {
         }
         let error = match found[..] {
             [only] => return Ok(only),
-            [] => Diagnostic::error(Span::NONE, format!("there is no entry point `{name}`"))
-                .suggest(own, &mut candidates(cx).map(|(_, it)| cx.symbols.text(it.result.name))),
+            [] => Diagnostic::error(
+                Span::NONE,
+                format!("there is no entry point `{name}`{}", place(cx)),
+            )
+            .suggest(own, &mut candidates(cx).map(|(_, it)| cx.symbols.text(it.result.name))),
             [first, second, ..] => Diagnostic::error(
                 second.1.result.span,
                 format!("the entry point `{name}` is overloaded"),
@@ -224,8 +235,28 @@ fn infer_stage(cx: Checked, function: &Function) -> Option<Stage> {
         match (has(Modifiers::OUT, &["SV_Position"]), has(Modifiers::OUT, PIXEL_OUTPUTS)) {
             (true, false) => Some(Stage::Vertex),
             (false, true) => Some(Stage::Pixel),
+            (false, false) if is_void_pixel_shader(cx, function) => Some(Stage::Pixel),
             _ => None,
         }
+    })
+}
+
+/// Whether it has no output, and an input or an operation that only a pixel shader can have.
+fn is_void_pixel_shader(cx: Checked, function: &Function) -> bool {
+    let is_input = |it: &Variable| {
+        !it.modifiers.has(Modifiers::OUT) && holds_semantic(cx, it, &[], &mut Vec::new())
+    };
+    function.result.ty == TypeId::VOID
+        && looks_like_entry(cx, function)
+        && function.parameters().iter().all(|parameter| is_input(&parameter.variable))
+        && (can_discard(cx, function) || has_semantic(cx, function, Modifiers::IN, PIXEL_INPUTS))
+}
+
+/// Whether a source, which may have errors, has a function that is meant as an entry point.
+pub(crate) fn declares_entry_point(cx: Checked) -> bool {
+    cx.program.functions.iter().filter(|function| !function.is_nested).any(|function| {
+        function.result.attribute(AttributeKind::Shader).is_some()
+            || infer_stage(cx, function).is_some()
     })
 }
 

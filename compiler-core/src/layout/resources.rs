@@ -277,10 +277,14 @@ impl<'a> Collector<'a, '_> {
 
     fn warn_of_initializer(&mut self, global: &Global) {
         if let Some(value) = &global.initializer {
-            let text =
-                format!("the host supplies `{}`, so this value is ignored", self.name(global));
+            let text = format!(
+                "the host supplies `{}`, so the shader does not use this value",
+                self.name(global)
+            );
             let warning = Diagnostic::warning("vk-ignored-features", value.span, text);
-            self.diagnostics.warn(warning.help("declare it `static const` to make it a constant"));
+            self.diagnostics.warn(warning.help(
+                "it is the `Default` in Rust; declare it `static const` to make it a constant",
+            ));
         }
     }
 

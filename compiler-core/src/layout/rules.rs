@@ -6,7 +6,7 @@ use super::memory::{Memories, Memory, MemoryId};
 use crate::hash::{HashMap, HashSet};
 use crate::sema::tree::{AttributeKind, Variable};
 use crate::sema::types::{ObjectKind, Shape, Struct, Type, TypeId, Types};
-use crate::{LayoutRules, MatrixOrder};
+use crate::{Conventions, LayoutRules, MatrixOrder, Options};
 
 /// The bytes of one constant register, or `float4`.
 const REGISTER: u32 = 16;
@@ -79,6 +79,28 @@ impl Rule {
         let offset = round_up(end, alignment);
         let straddles = offset % REGISTER + extent.size > REGISTER;
         if straddles { round_up(offset, REGISTER) } else { offset }
+    }
+}
+
+/// The order of matrices in a byte-address buffer.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Raw {
+    pub order: MatrixOrder,
+    /// Whether a member of a struct has the order that it is declared with instead.
+    follows_members: bool,
+}
+
+impl Raw {
+    pub(crate) fn of(options: &Options) -> Self {
+        let is_legacy = options.legacy_buffer_matrix_order;
+        Self {
+            order: if is_legacy { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor },
+            follows_members: options.conventions == Conventions::Direct3d && !is_legacy,
+        }
+    }
+
+    pub(crate) fn of_member(self, member: &Variable) -> Self {
+        if self.follows_members { Self { order: member.order, ..self } } else { self }
     }
 }
 
@@ -298,11 +320,12 @@ impl Packer<'_> {
     }
 
     /// The layout and size of `ty` in a byte-address buffer. Members of structs lie where the rule
-    /// puts them, but arrays have no gaps, and all matrices have one order and no gaps.
-    pub(crate) fn raw(&mut self, ty: TypeId, order: MatrixOrder) -> (MemoryId, u32) {
+    /// puts them, but arrays and matrices have no gaps.
+    pub(crate) fn raw(&mut self, ty: TypeId, raw: Raw) -> (MemoryId, u32) {
+        let order = raw.order;
         match self.types.get(ty) {
             Type::Array(element, length) => {
-                let (element, stride) = self.raw(element, order);
+                let (element, stride) = self.raw(element, raw);
                 let size = stride.saturating_mul(length.unwrap_or(0));
                 (self.memories.intern(Memory::Array { stride, element }), size)
             }
@@ -310,8 +333,10 @@ impl Packer<'_> {
                 let extent = self.measure(ty, order);
                 let mut memory = self.memories.get(extent.memory).clone();
                 if let Memory::Struct(slots) = &mut memory {
-                    for (slot, &ty) in slots.iter_mut().zip(&self.types.structs[id.index()].slots) {
-                        slot.1 = self.raw(ty, order).0;
+                    let definition = &self.types.structs[id.index()];
+                    let members = definition.slots.iter().zip(slot_variables(definition));
+                    for (slot, (&ty, variable)) in slots.iter_mut().zip(members) {
+                        slot.1 = self.raw(ty, variable.map_or(raw, |it| raw.of_member(it))).0;
                     }
                 }
                 (self.memories.intern(memory), extent.size)

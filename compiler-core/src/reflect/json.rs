@@ -200,6 +200,8 @@ impl Types {
             ("constants", list(&it.constants, |constant| self.constant(constant))),
             ("enums", list(&it.enums, |ty| enumeration(ty))),
             ("exported_structs", list(&it.exported_structs, |ty| self.structure(ty))),
+            ("raw_structs", list(&it.raw_structs, |ty| self.structure(ty))),
+            ("address_structs", list(&it.address_structs, |ty| self.structure(ty))),
             ("capabilities", list(&it.capabilities, |name| text(name))),
             ("extensions", list(&it.extensions, |name| text(name))),
             ("device", device(&it.device)),

@@ -116,7 +116,14 @@ impl<'a> Types<'a> {
             end = end.max(fitting(u64::from(offset) + u64::from(member.end))?);
             alignment = alignment.max(member.alignment);
             let name = module.name(subject).map_or_else(|| format!("member{index}"), str::to_owned);
-            members.push(Member { name, ty: member.ty, offset, bits: None, doc: String::new() });
+            members.push(Member {
+                name,
+                ty: member.ty,
+                offset,
+                bits: None,
+                default: None,
+                doc: String::new(),
+            });
         }
         let rounded = fitting(u64::from(end).next_multiple_of(alignment.into()))?;
         let size = self.strides.get(&id).map_or(rounded, |&stride| stride.max(end));

@@ -61,7 +61,7 @@ fn other_roots(cx: Checked, entries: &[FunctionId]) -> Vec<FunctionId> {
         .collect()
 }
 
-/// Reports a function that can call itself, if the entry points reach it.
+/// Reports a function that can call itself, or too long a chain of calls, if the entry points reach it.
 pub(crate) fn forbid_recursion(
     cx: Checked,
     mut roots: Vec<FunctionId>,
@@ -69,6 +69,7 @@ pub(crate) fn forbid_recursion(
 ) -> Result<()> {
     let functions = &cx.program.functions;
     let mut visits = vec![Visit::NotYet; functions.len()];
+    let limit = crate::limits::inlined_depth() as usize;
     roots.extend(other_roots(cx, &roots));
     for root in roots {
         let mut path = vec![(root, 0)];
@@ -82,6 +83,10 @@ pub(crate) fn forbid_recursion(
             *next += 1;
             match visits[callee.index()] {
                 Visit::Done => {}
+                Visit::NotYet if path.len() >= limit => {
+                    let text = format!("calls nest deeper than the limit of {limit}");
+                    return Err(diagnostics.error(call, text));
+                }
                 Visit::NotYet => {
                     visits[callee.index()] = Visit::Running;
                     path.push((callee, 0));

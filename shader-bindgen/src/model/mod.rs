@@ -63,11 +63,8 @@ impl<'a> Pipeline<'a> {
             for record in &interface.shader_records {
                 collector.structure(&record.ty, record.ty.size, Role::Record)?;
             }
-            for ty in &interface.exported_structs {
-                collector.named.find(List::Export, &ty.name);
-                collector.structure(ty, ty.size, Role::Storage)?;
-            }
         }
+        unbound_structs(&interfaces, collector)?;
         Ok(Self {
             program,
             entries: entries::join(program, collector)?,
@@ -78,6 +75,25 @@ impl<'a> Pipeline<'a> {
             push_constants,
         })
     }
+}
+
+/// Adds the structs that no binding has.
+fn unbound_structs(interfaces: &[&Interface], collector: &mut Collector) -> Result<()> {
+    let raw = || interfaces.iter().flat_map(|interface| &interface.raw_structs);
+    for ty in raw() {
+        collector.structure(ty, ty.size, Role::Raw)?;
+    }
+    for ty in interfaces.iter().flat_map(|interface| &interface.address_structs) {
+        collector.structure(ty, ty.size, Role::Storage)?;
+    }
+    for ty in interfaces.iter().flat_map(|interface| &interface.exported_structs) {
+        collector.named.find(List::Export, &ty.name);
+        // The entry point that loads it knows its layout.
+        if raw().all(|loaded| loaded.name != ty.name) {
+            collector.structure(ty, ty.size, Role::Storage)?;
+        }
+    }
+    Ok(())
 }
 
 fn stages_of(interface: &Interface) -> impl Iterator<Item = Stage> {

@@ -14,6 +14,8 @@ use crate::types::{Collector, Places, Role, Ty};
 use compiler_core::interface::{Binding, BindingKind, Count, DataType, Image, Interface};
 use std::collections::BTreeMap;
 
+const HEAP: &str = "ResourceDescriptorHeap";
+
 #[derive(Clone)]
 pub(crate) struct Set {
     pub number: u32,
@@ -144,6 +146,10 @@ pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Resu
                 }
             }
         }
+    }
+    // One descriptor stands for all the views of a heap, whose types are needed too.
+    for view in interfaces.iter().flat_map(|it| &it.bindings).filter(|it| it.name == HEAP) {
+        buffer_content(view, collector)?;
     }
     Ok(sets)
 }

@@ -93,8 +93,10 @@ fn buffer(group: &Group, function: &str, collector: &mut Collector) -> Result<Ve
         fields.push(Field { name, offset, ty, bits: Vec::new(), doc: Comment(input.doc.clone()) });
     }
     let stride = end.next_multiple_of(largest);
-    let body =
-        collector.arrange(&group.name, Struct { size: stride, align: 1, fields, tail: None })?;
+    let body = collector.arrange(
+        &group.name,
+        Struct { size: stride, align: 1, fields, tail: None, defaults: Vec::new() },
+    )?;
     let doc =
         format!("The inputs of one {}.", if group.per_instance { "instance" } else { "vertex" });
     let file = group.inputs[0].file.as_deref();

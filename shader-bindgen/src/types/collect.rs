@@ -112,7 +112,8 @@ impl<'a> Collector<'a> {
             }
         }
         let size = tail.as_ref().map_or(size, |tail| tail.offset);
-        let body = self.arrange(&ty.name, Struct { size, align: 1, fields, tail })?;
+        let defaults = super::defaults::of(&ty.members);
+        let body = self.arrange(&ty.name, Struct { size, align: 1, fields, tail, defaults })?;
         let id = self.define(&ty.name, ty.file.as_deref(), Body::Struct(body), role, &ty.doc);
         self.seen.insert(key, (ty.clone(), id));
         Ok(id)

@@ -4,12 +4,14 @@
 //! overlap nor break Rust's alignment. A definition comes after those that it refers to.
 
 mod collect;
+mod defaults;
 mod place;
 mod spell;
 
 use crate::number::Number;
 pub(crate) use collect::Collector;
 use compiler_core::interface::Variant;
+pub(crate) use defaults::Initial;
 pub(crate) use place::Places;
 pub(crate) use spell::Speller;
 use std::collections::BTreeMap;
@@ -67,6 +69,8 @@ pub(crate) enum Role {
     Storage,
     Uniform,
     Push,
+    /// In a byte-address buffer.
+    Raw,
     Record,
     Vertex,
     /// It is a `cbuffer`, which may have the name of a struct.
@@ -88,6 +92,8 @@ pub(crate) struct Struct {
     pub fields: Vec<Field>,
     /// The unbounded array at its end, with the type of an element.
     pub tail: Option<Field>,
+    /// The numbers that initializers give it, apart from zeros.
+    pub defaults: Vec<Initial>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -8,7 +8,7 @@ use crate::names::{bare, constant_name, parameter_name, snake_name, unreserved};
 use crate::number::Number;
 use crate::text::{doc_or, emit};
 use crate::tree::Scope;
-use crate::types::{BitField, Body, Field, Speller, Struct, Ty, TypeId, Types};
+use crate::types::{BitField, Body, Field, Initial, Speller, Struct, Ty, TypeId, Types};
 
 /// A field, or so many bytes of padding.
 enum Part<'a> {
@@ -136,7 +136,12 @@ fn declaration(code: &mut String, name: &str, body: &Struct, parts: &[Part], spe
             }
         }
     }
-    emit!(code, "}}\n::include_hlsl::__plain_data!({name}: {}{offsets});", body.size);
+    let number = |it: &Initial| format!("{} => {:#x}_u{}", it.offset, it.bits, 8 * it.size);
+    let defaults = match &body.defaults[..] {
+        [] => String::new(),
+        all => format!("; {}", Vec::from_iter(all.iter().map(number)).join(", ")),
+    };
+    emit!(code, "}}\n::include_hlsl::__plain_data!({name}: {}{offsets}{defaults});", body.size);
 }
 
 /// A `Self { .. }` whose fields have these values.

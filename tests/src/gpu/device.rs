@@ -105,6 +105,12 @@ fn create_device(instance: &ash::Instance, physical: vk::PhysicalDevice) -> Resu
         khr::shader_maximal_reconvergence => PhysicalDeviceShaderMaximalReconvergenceFeaturesKHR,
         khr::shader_quad_control => PhysicalDeviceShaderQuadControlFeaturesKHR,
     }
+    // ash knows only the vendor's name for this extension.
+    let mut derivatives = vk::PhysicalDeviceComputeShaderDerivativesFeaturesNV::default();
+    if has(c"VK_KHR_compute_shader_derivatives") {
+        extensions.push(c"VK_KHR_compute_shader_derivatives".as_ptr());
+        features = features.push_next(&mut derivatives);
+    }
     unsafe { instance.get_physical_device_features2(physical, &mut features) };
     features.features.robust_buffer_access = vk::FALSE;
     let queues = [vk::DeviceQueueCreateInfo::default().queue_priorities(&[1.0])];

@@ -5,7 +5,9 @@
 //! after all arguments are evaluated.
 
 use crate::arithmetic::{binary, convert, fill, intrinsic, unary};
-use crate::program::{ELEMENTS, Expr, HASH, Kind, LoopStyle, Mode, Program, Stmt, StmtKind};
+use crate::program::{
+    Expr, HASH, Kind, LoopStyle, Mode, Parameter, Program, Stmt, StmtKind, TABLE, THREADS,
+};
 use crate::types::{Number, ONE, Scalar, Type};
 use std::collections::HashMap;
 
@@ -58,6 +60,16 @@ pub fn run(program: &Program, thread: usize) -> Option<Outcome> {
         hash: machine.read(machine.variables.get(&HASH)?)?[0],
         buffers: machine.buffers.iter().map(|cells| machine.read(cells)).collect::<Option<_>>()?,
     })
+}
+
+/// What each thread stores in the end, having mixed the others' `hashes` into its own.
+pub fn exchanged(program: &Program, hashes: &[u32]) -> Vec<u32> {
+    let mixed = |thread: usize| {
+        let below = program.traits.quad_width.map(|width| if width == THREADS { 2 } else { width });
+        let in_quad = below.map_or(0, |step| hashes[thread ^ step].rotate_left(16));
+        hashes[thread] ^ hashes[(thread + 1) % THREADS].wrapping_mul(31) ^ in_quad
+    };
+    (0..THREADS).map(mixed).collect()
 }
 
 impl Machine<'_> {
@@ -164,9 +176,10 @@ impl Machine<'_> {
             Kind::Variable(id) => self.variables.get(id).cloned(),
             Kind::Stored(id) => Some(self.stored[*id].clone()),
             Kind::This => Some(self.this.clone()),
-            Kind::Buffer(buffer) => {
-                let index = self.number(&operands[0])? % ELEMENTS as Number;
-                element(&self.buffers[*buffer], index)
+            Kind::Buffer(buffer) => self.element(*buffer, &operands[0], size),
+            Kind::Chosen { .. } => {
+                let is_second = self.number(&operands[0])? == 0;
+                self.element(TABLE + usize::from(is_second), &operands[1], size)
             }
             Kind::Field(field) => {
                 let Type::Struct(definition) = &operands[0].ty else { return None };
@@ -182,6 +195,13 @@ impl Machine<'_> {
         }
     }
 
+    /// One that is out of range holds zeros, and nothing reads what is written to it.
+    fn element(&mut self, buffer: usize, index: &Expr, size: usize) -> Option<Cells> {
+        let index = self.number(index)? as usize % self.program.traits.indices();
+        let cells = self.buffers[buffer].chunks(size).nth(index).map(<[usize]>::to_vec);
+        Some(cells.unwrap_or_else(|| self.allocate(&vec![0; size])))
+    }
+
     fn number(&mut self, expr: &Expr) -> Option<Number> {
         Some(self.value(expr)?[0])
     }
@@ -194,7 +214,10 @@ impl Machine<'_> {
         let operands = &expr.operands;
         match &expr.kind {
             Kind::Literal(numbers) => Some(numbers.clone()),
+            Kind::Untyped(number) => Some(vec![*number]),
+            Kind::Relaxed => self.value(&operands[0]),
             Kind::Variable(_)
+            | Kind::Chosen { .. }
             | Kind::Stored(_)
             | Kind::This
             | Kind::Buffer(_)
@@ -266,6 +289,8 @@ impl Machine<'_> {
             });
         }
         let passed = || function.parameters.iter().zip(arguments).zip(&given);
+        let before: Vec<Vec<_>> =
+            given.iter().map(|cells| cells.iter().map(|&it| self.memory[it]).collect()).collect();
         for ((parameter, argument), cells) in passed() {
             if parameter.mode == Mode::Out {
                 let fresh = self.reserve(&parameter.ty);
@@ -281,11 +306,36 @@ impl Machine<'_> {
             _ => self.values(function.result.as_slice())?.concat(),
         };
         self.this = caller;
-        for ((parameter, argument), cells) in passed().filter(|pair| pair.0.0.mode != Mode::In) {
-            let value = self.read(&self.variables[&parameter.variable])?;
-            self.write(argument, cells, convert(&parameter.ty, &argument.ty, &value)?);
+        for (((parameter, argument), cells), before) in passed().zip(&before) {
+            if parameter.mode != Mode::In {
+                self.write_back(parameter, argument, cells, before)?;
+            }
         }
         Some(result)
+    }
+
+    /// `before` is what the argument held at the call.
+    fn write_back(
+        &mut self,
+        parameter: &Parameter,
+        argument: &Expr,
+        cells: &[usize],
+        before: &[Option<Number>],
+    ) -> Option<()> {
+        let has_changed = |at: usize| self.memory[cells[at]] != before[at];
+        let Some(value) = self.read(&self.variables[&parameter.variable]) else {
+            // An argument that is not written keeps its value, if nothing else has a claim on it.
+            return (argument.ty == parameter.ty && !(0..cells.len()).any(has_changed))
+                .then_some(());
+        };
+        let value = convert(&parameter.ty, &argument.ty, &value)?;
+        // In memory, a scalar that has its old value need not be written.
+        let is_open = |at: usize| has_changed(at) && before[at] == Some(value[at]);
+        if argument.is_in_memory() && (0..cells.len()).any(is_open) {
+            return None;
+        }
+        self.write(argument, cells, value);
+        Some(())
     }
 }
 

@@ -7,14 +7,15 @@
 mod arithmetic;
 mod evaluate;
 mod generate;
+mod narrow;
 mod print;
 mod program;
 mod random;
 mod reduce;
 mod types;
 
-use compiler_core::{Options, Target};
-use program::{BUFFERS, Program, THREADS};
+use compiler_core::{Conventions, Options, Target};
+use program::{BUFFERS, Program, TABLE, THREADS, Traits};
 use std::ops::Range;
 use std::path::Path;
 
@@ -28,9 +29,10 @@ struct Mode {
     set: fn(&mut Options),
 }
 
-const MODES: [Mode; 4] = [
+const MODES: [Mode; 5] = [
     Mode { name: "-O0", set: |options| options.optimize = false },
     Mode { name: "optimized", set: |_| {} },
+    Mode { name: "--conventions=dxc", set: |options| options.conventions = Conventions::Dxc },
     Mode { name: "--safe", set: |options| options.safe = true },
     Mode { name: "--wgpu", set: |options| options.target = Target::Wgpu },
 ];
@@ -45,7 +47,7 @@ struct Buffer {
 /// A program as text, with what it must do.
 struct Trial {
     source: String,
-    has_all_widths: bool,
+    traits: Traits,
     buffers: Vec<Buffer>,
     /// The modules that gave the right values, and need not run again.
     passed: Vec<Vec<u32>>,
@@ -66,8 +68,17 @@ impl Trial {
                 buffer.after.extend(after.iter().map(|&number| number as u32));
             }
         }
-        let (source, has_all_widths) = (print::shader(program), program.has_all_widths);
-        Some(Self { source, has_all_widths, buffers, passed: Vec::new() })
+        let hashes = &mut buffers[BUFFERS.len()].after;
+        *hashes = evaluate::exchanged(program, hashes);
+        if program.traits.quad_width.is_none() {
+            buffers.drain(TABLE..BUFFERS.len());
+        }
+        Some(Self {
+            source: print::shader(program),
+            traits: program.traits,
+            buffers,
+            passed: Vec::new(),
+        })
     }
 
     fn compile(&self, options: &Options) -> tests::Result<tests::Shader> {
@@ -80,16 +91,22 @@ impl Trial {
         let mut options = Options::default();
         options.bindings.preserve_unused = true;
         options.warnings.silence_all = true;
-        options.enable_16bit_types = self.has_all_widths;
+        options.enable_16bit_types = self.traits.has_all_widths;
         (mode.set)(&mut options);
-        // The wgpu target has no 16-bit integers.
-        if options.target == Target::Wgpu && self.has_all_widths {
+        let Traits { has_all_widths, quad_width, strays } = self.traits;
+        let is_beyond_wgpu = has_all_widths || quad_width.is_some();
+        if options.target == Target::Wgpu && is_beyond_wgpu
+            || options.conventions == Conventions::Dxc && strays
+        {
             return Ok(());
         }
         let shader = self.compile(&options)?;
         if !self.passed.contains(&shader.words) {
             tests::validate(&shader.words, &options)?;
-            self.run(&shader)?;
+            self.run(&tests::Shader {
+                words: narrow::honour_relaxed_precision(&shader.words),
+                ..shader.clone()
+            })?;
             self.passed.push(shader.words);
         }
         Ok(())
@@ -113,7 +130,7 @@ impl Trial {
 
     /// The source with the directives that make it a test.
     fn as_test(&self) -> String {
-        let flags = if self.has_all_widths { " -enable-16bit-types" } else { "" };
+        let flags = if self.traits.has_all_widths { " -enable-16bit-types" } else { "" };
         let mut text = format!("//! flags: -fspv-preserve-bindings{flags}\n");
         for Buffer { name, before, after } in &self.buffers {
             text += &format!("//! set {name}: {}\n", spelled(before));

@@ -2,26 +2,44 @@
 //!
 //! Invariant: each thread works on its own part of every buffer.
 
-use crate::program::{BUFFERS, ELEMENTS, HASH, THREADS};
+use crate::program::{BUFFERS, ELEMENTS, HASH, TABLE, THREADS};
 use crate::program::{Expr, Function, Kind, LoopStyle, Memory, Mode, Program, Stmt, StmtKind};
 use crate::types::{Number, ONE, Scalar, Shape, Type};
 
 pub fn shader(program: &Program) -> String {
     let mut text = String::new();
-    for (position, &(name, scalar, shape)) in BUFFERS.iter().enumerate() {
+    for (position, &(name, scalar, shape)) in BUFFERS[..TABLE].iter().enumerate() {
         let access = if position == 0 { "" } else { "RW" };
         let element = Type::Numeric(scalar, shape).declare("");
         text += &format!("{access}StructuredBuffer<{element}> {name};\n");
     }
     let (declarations, last) = (declarations(program), program.functions.len() - 1);
+    let (indices, width) = (program.traits.indices(), program.traits.quad_width.unwrap_or(THREADS));
+    let mut in_quad = "0";
+    if program.traits.quad_width.is_some() {
+        text += "RWStructuredBuffer<uint> table[2];
+RWStructuredBuffer<uint> pick(bool first) { if (first) return table[0]; return table[1]; }\n";
+        in_quad = "QuadReadAcrossY(hash << 16 | hash >> 16)";
+    }
     text + &format!(
         "RWStructuredBuffer<uint> hashes;
 static uint thread;
-uint at(uint i) {{ return thread * {ELEMENTS} + i % {ELEMENTS}; }}
+uint at(uint i) {{ return i % {indices} < {ELEMENTS} ? thread * {ELEMENTS} + i % {indices} : i | 64; }}
 {declarations}
-[numthreads({THREADS}, 1, 1)]
-void main(uint id : SV_GroupIndex) {{ thread = id; f{last}(); hashes[id] = v{HASH}; }}
-"
+struct Post {{ uint4 low, high; }};
+groupshared Post post;
+void send(inout Post to, uint hash) {{ if (thread < 4) to.low[thread] = hash; else to.high[thread - 4] = hash; }}
+[numthreads({width}, {}, 1)]
+void main(uint id : SV_GroupIndex) {{
+    thread = id;
+    f{last}();
+    uint hash = v{HASH}, next = (id + 1) % {THREADS};
+    send(post, hash);
+    GroupMemoryBarrierWithGroupSync();
+    hashes[id] = hash ^ 31 * (next < 4 ? post.low[next % 4] : post.high[next % 4]) ^ {in_quad};
+}}
+",
+        THREADS / width
     )
 }
 
@@ -135,6 +153,15 @@ fn expression(expr: &Expr) -> String {
     let operand = |position: usize| &operands[position];
     match &expr.kind {
         Kind::Literal(numbers) => literal(&expr.ty, numbers),
+        Kind::Untyped(number) if expr.scalar() == Scalar::Float => {
+            format!("({:?})", *number as f64 / ONE as f64)
+        }
+        Kind::Untyped(number) => format!("({number})"),
+        Kind::Relaxed => format!("((min16{ty}){all})"),
+        Kind::Chosen { is_call: true } => format!("pick({})[at({})]", operand(0), operand(1)),
+        Kind::Chosen { .. } => {
+            format!("({} ? table[0] : table[1])[at({})]", operand(0), operand(1))
+        }
         Kind::Variable(id) => format!("v{id}"),
         Kind::Stored(id) => format!("stored{id}[thread].held"),
         Kind::This => "this".to_owned(),

@@ -6,24 +6,50 @@ use crate::types::{Number, Scalar, Shape, Struct, Type};
 use std::rc::Rc;
 
 /// The threads that run each program, each on its own part of the buffers.
-pub const THREADS: usize = 4;
+pub const THREADS: usize = 8;
 /// The elements of each buffer that one thread has.
 pub const ELEMENTS: usize = 4;
 
 /// The name and element of each buffer. The first is read-only.
-pub const BUFFERS: [(&str, Scalar, Shape); 3] = [
+pub const BUFFERS: [(&str, Scalar, Shape); 5] = [
     ("input", Scalar::Uint, Shape::Vector(4)),
     ("words", Scalar::Uint, Shape::Scalar),
     ("vectors", Scalar::Int, Shape::Vector(4)),
+    ("table[0]", Scalar::Uint, Shape::Scalar),
+    ("table[1]", Scalar::Uint, Shape::Scalar),
 ];
+/// The first of the two [`BUFFERS`] that are reached only through [`Kind::Chosen`].
+pub const TABLE: usize = 3;
 
 /// The variable in which a program gathers all that it computes.
 pub const HASH: usize = 0;
 
+/// What a program has that some ways to compile it lack.
+#[derive(Clone, Copy)]
+pub struct Traits {
+    /// 16-bit and 64-bit integers.
+    pub has_all_widths: bool,
+    /// An array of buffers, and quad operations, in a group that is so many threads wide.
+    pub quad_width: Option<usize>,
+    /// Accesses past the ends of buffers.
+    pub strays: bool,
+}
+
+impl Traits {
+    pub fn of_seed(seed: u64) -> Self {
+        let quad_width = [None, Some(4), None, Some(2), Some(THREADS)][seed as usize % 5];
+        Self { has_all_widths: seed % 4 == 3, quad_width, strays: seed % 3 == 2 }
+    }
+
+    /// What an index into a buffer wraps at. One that is not below [`ELEMENTS`] is out of range.
+    pub fn indices(self) -> usize {
+        ELEMENTS + usize::from(self.strays)
+    }
+}
+
 #[derive(Clone)]
 pub struct Program {
-    /// Whether it also has 16-bit and 64-bit integers.
-    pub has_all_widths: bool,
+    pub traits: Traits,
     pub structs: Vec<Rc<Struct>>,
     /// Declarations, of which the first is [`HASH`].
     pub statics: Vec<Stmt>,
@@ -108,12 +134,20 @@ pub struct Expr {
 #[derive(Clone)]
 pub enum Kind {
     Literal(Vec<Number>),
+    /// A literal without a suffix, which takes its type from where it stands.
+    Untyped(Number),
+    /// Its operand, which is small, as a number of minimum precision.
+    Relaxed,
     Variable(usize),
     /// One of the program's `stored` variables.
     Stored(usize),
     This,
     /// An element of one of [`BUFFERS`], at an index that wraps.
     Buffer(usize),
+    /// The same in the one of the [`TABLE`]'s buffers that a condition picks, in a function or not.
+    Chosen {
+        is_call: bool,
+    },
     Field(usize),
     Swizzle(Vec<usize>),
     Index,
@@ -178,6 +212,12 @@ impl Expr {
     /// Whether it is a part of a `stored` variable.
     pub fn is_stored(&self) -> bool {
         matches!(self.kind, Kind::Stored(_)) || self.operands.first().is_some_and(Self::is_stored)
+    }
+
+    /// Whether other threads could see it.
+    pub fn is_in_memory(&self) -> bool {
+        matches!(self.kind, Kind::Stored(_) | Kind::Buffer(_) | Kind::Chosen { .. })
+            || self.operands.first().is_some_and(Self::is_in_memory)
     }
 
     pub fn binary(self, op: &'static str, right: Self) -> Self {

@@ -72,11 +72,15 @@ fn shrink_expressions(block: &mut [Stmt], steps: &mut Steps) {
 
 /// Replaces an expression by zero or by an operand, or shrinks an operand.
 fn shrink(expr: &mut Expr, steps: &mut Steps) {
-    if matches!(expr.kind, Kind::Literal(_)) {
+    if matches!(expr.kind, Kind::Literal(_) | Kind::Untyped(_)) {
         return;
     }
     // An unwritten conversion means something else in another place.
-    let fits = |operand: &&Expr| operand.ty == expr.ty && !matches!(operand.kind, Kind::Implicit);
+    let fits = |operand: &&Expr| {
+        operand.ty == expr.ty
+            && !matches!(operand.kind, Kind::Implicit)
+            && !matches!(expr.kind, Kind::Implicit | Kind::Cast)
+    };
     let zero = Expr::filled(&expr.ty, 0);
     let replacements = [&zero].into_iter().chain(expr.operands.iter().filter(fits));
     let replacement = { replacements }.find(|_| steps.is_due()).cloned();

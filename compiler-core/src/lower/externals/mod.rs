@@ -6,17 +6,17 @@ mod heaps;
 mod resources;
 
 use super::{Lowerer, Place};
+use crate::Stage;
 use crate::diagnostic::Result;
 use crate::hash::HashMap;
 use crate::ir::{self, Constant, Op, Value};
 use crate::layout::memory::MemoryId;
 use crate::layout::offsets::Checker;
-use crate::layout::rules::{Extents, Packer, Rule};
+use crate::layout::rules::{Extents, Packer, Raw, Rule};
 use crate::layout::{self, Content, Heap, Resource, Role};
 use crate::sema::tree::{FunctionId, GlobalId};
 use crate::sema::types::{Object, ObjectKind, Type, TypeId};
 use crate::source::Span;
-use crate::{MatrixOrder, Stage};
 use spirv::StorageClass;
 
 /// How the declarations of a file appear in one module.
@@ -28,6 +28,9 @@ pub(crate) struct Externals {
     pub heaps: Vec<(Heap, Resource, ir::GlobalId)>,
     /// For each of the module's entry points.
     pub entries: Vec<EntryRecord>,
+    /// The types that are loaded from or stored to byte-address buffers, and those behind addresses.
+    pub raw_types: Vec<TypeId>,
+    pub address_types: Vec<TypeId>,
     /// Their layouts are the module's.
     pub extents: Extents,
     /// Pointers to the variables whose storage class inline SPIR-V names.
@@ -200,15 +203,16 @@ impl Lowerer<'_> {
             _ => ty,
         };
         self.check_storable(element, Rule::of_storage_buffers(self.cx.options.layout_rules()));
+        self.externals.address_types.push(ty);
         let order = self.cx.options.matrix_order;
         self.storage_packer().measure(ty, order).memory
     }
 
     /// The layout of a `ty` in a byte-address buffer.
     pub(super) fn raw_memory(&mut self, ty: TypeId) -> MemoryId {
-        let by_rows = self.cx.options.legacy_buffer_matrix_order;
-        let order = if by_rows { MatrixOrder::RowMajor } else { MatrixOrder::ColumnMajor };
-        self.storage_packer().raw(ty, order).0
+        self.externals.raw_types.push(ty);
+        let raw = Raw::of(self.cx.options);
+        self.storage_packer().raw(ty, raw).0
     }
 
     /// The distance between the elements of a structured buffer.

@@ -122,6 +122,9 @@ struct Walk<'a> {
     targets: Vec<Target>,
     /// The number of run-time conditions and loops around the open block.
     depth: u32,
+    /// The calls of [`Self::block`] that are on the stack, and how many it has room for.
+    open_blocks: u32,
+    most_open_blocks: u32,
     /// The loops that could not be unrolled.
     kept_loops: HashSet<(FunctionId, Label)>,
     /// The new values that were assigned to something precise.
@@ -173,6 +176,8 @@ impl<'a> Walk<'a> {
             places: Vec::new(),
             targets: Vec::new(),
             depth: 0,
+            open_blocks: 0,
+            most_open_blocks: limits::inlined_depth(),
             kept_loops: HashSet::default(),
             precise: Vec::new(),
             work: 0,
@@ -235,17 +240,20 @@ impl<'a> Walk<'a> {
         let (body, slots) = (self.frame.body, self.slots.len());
         let insts = body.block(block).insts.as_slice();
         let mut at = 0;
+        self.open_blocks += 1;
         while at < insts.len() && !self.b.is_terminated() {
             let inst = body.inst(insts[at]);
             self.work += 1;
             if self.work > 2 * limits::INSTRUCTIONS
                 || self.b.body().insts.len() > limits::INSTRUCTIONS
+                || self.open_blocks > self.most_open_blocks
             {
                 return Err(self.give_up(inst));
             }
             self.visit(inst)?;
             at += 1;
         }
+        self.open_blocks -= 1;
         self.slots.free_from(slots);
         Ok(())
     }
@@ -253,7 +261,15 @@ impl<'a> Walk<'a> {
     fn give_up(&mut self, inst: &Inst) -> Reported {
         let function = &self.b.module.functions[self.frame.function.index()];
         let span = if inst.span == Span::NONE { function.span } else { inst.span };
-        let error = super::with_calls(too_large(span), self.b.module, self.frame.call);
+        let limit = self.most_open_blocks;
+        let error = match self.open_blocks > limit {
+            true => Diagnostic::error(
+                span,
+                format!("calls and branches nest deeper than the limit of {limit}"),
+            ),
+            false => too_large(span),
+        };
+        let error = super::with_calls(error, self.b.module, self.frame.call);
         self.diagnostics.report(error)
     }
 

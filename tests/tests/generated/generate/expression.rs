@@ -50,9 +50,12 @@ impl Generator {
 
     /// An expression for where `ty` is expected, which may be converted without a cast.
     pub(super) fn converted(&mut self, ty: &Type, depth: usize) -> Expr {
-        let Some((to, shape)) = ty.numeric().filter(|_| self.random.percent(15)) else {
+        let Some((to, shape)) = ty.numeric().filter(|_| self.random.percent(25)) else {
             return self.expression(ty, depth);
         };
+        if self.random.percent(40) {
+            return Kind::Implicit.of(ty, vec![self.untyped_for(to, depth)]);
+        }
         let from = Type::Numeric(self.scalar(), self.random.pick(&[shape, shape, Shape::Scalar]));
         let operand = self.expression(&from, depth);
         Kind::Implicit.of(ty, vec![convertible(operand, to)])
@@ -89,6 +92,9 @@ impl Generator {
             let small = |this: &mut Self| this.expression(&Type::UINT, depth).with("&", 63);
             return source.unwrap_or_else(|| small(self)).cast(ty);
         };
+        if self.random.percent(10) {
+            return Kind::Cast.of(ty, vec![self.untyped_for(to, depth)]);
+        }
         let wider = Type::Numeric(self.scalar(), self.shape());
         let from = if covers(&wider, shape) { wider } else { Type::Numeric(self.scalar(), shape) };
         convertible(self.expression(&from, depth), to).cast(ty)
@@ -111,6 +117,11 @@ impl Generator {
         while let Some(&(scalar, _)) = leaves.get(filled) {
             let run = leaves[filled..].iter().take_while(|leaf| leaf.0 == scalar).count();
             let shape = Shape::of(self.random.between(1, run.min(4)));
+            if shape == Shape::Scalar && self.random.percent(10) {
+                pieces.push(self.untyped_for(scalar, depth));
+                filled += 1;
+                continue;
+            }
             let from = if self.random.percent(15) { self.scalar() } else { scalar };
             pieces.push(convertible(self.expression(&Type::Numeric(from, shape), depth), scalar));
             filled += shape.count();
@@ -195,9 +206,16 @@ impl Generator {
 
     /// An operand that the usual conversions bring to `ty`, beside another that has it.
     fn promoted(&mut self, ty: &Type, depth: usize) -> Expr {
-        let Some((to, shape)) = ty.numeric().filter(|_| self.random.percent(20)) else {
+        let Some((to, shape)) = ty.numeric().filter(|_| self.random.percent(35)) else {
             return self.expression(ty, depth);
         };
+        if to != Scalar::Bool && self.random.percent(30) {
+            return Kind::Implicit.of(ty, vec![self.untyped_for(to, depth)]);
+        } else if self.random.percent(25)
+            && let Some(relaxed) = self.relaxed(ty, depth)
+        {
+            return relaxed;
+        }
         let from = Some(self.scalar()).filter(|&from| to >= Scalar::Int && from.yields_to(to));
         let from = from.unwrap_or(to);
         let from = Type::Numeric(from, self.random.pick(&[shape, Shape::Scalar]));

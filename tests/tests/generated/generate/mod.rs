@@ -3,13 +3,14 @@
 //! Invariant: every program compiles and ends.
 
 mod expression;
+mod literal;
 mod place;
 mod statement;
 
 use crate::program::{
     BUFFERS, ELEMENTS, Expr, Function, HASH, Kind, Memory, Mode, Parameter, Program,
 };
-use crate::program::{Stmt, StmtKind, THREADS};
+use crate::program::{Stmt, StmtKind, THREADS, Traits};
 use crate::random::Random;
 use crate::types::{Number, ONE, Scalar, Shape, Struct, Type};
 use std::rc::Rc;
@@ -19,10 +20,8 @@ const TYPE_SIZE: usize = 24;
 
 /// Endlessly many programs, of which most are well defined.
 pub fn programs(seed: u64) -> impl Iterator<Item = Program> {
-    let (mut random, has_all_widths) = (Random(seed), seed % 4 == 3);
-    let next =
-        move || Generator::new(Random(random.next()), has_all_widths).program(has_all_widths);
-    std::iter::repeat_with(next)
+    let (mut random, traits) = (Random(seed), Traits::of_seed(seed));
+    std::iter::repeat_with(move || Generator::new(Random(random.next()), traits).program())
 }
 
 /// A variable in scope, or `this`.
@@ -34,6 +33,7 @@ struct Named {
 
 struct Generator {
     random: Random,
+    traits: Traits,
     scalars: Vec<Scalar>,
     structs: Vec<Rc<Struct>>,
     /// The types of most variables. With few, more of them can be passed and assigned to another.
@@ -52,14 +52,15 @@ struct Generator {
 }
 
 impl Generator {
-    fn new(random: Random, has_all_widths: bool) -> Self {
+    fn new(random: Random, traits: Traits) -> Self {
         use Scalar::*;
         let mut scalars = vec![Bool, Int, Int, Uint, Uint, Float, Float];
-        if has_all_widths {
+        if traits.has_all_widths {
             scalars.extend([Int16, Uint16, Int64, Uint64]);
         }
         Self {
             random,
+            traits,
             scalars,
             structs: Vec::new(),
             common_types: Vec::new(),
@@ -74,7 +75,7 @@ impl Generator {
         }
     }
 
-    fn program(mut self, has_all_widths: bool) -> Program {
+    fn program(mut self) -> Program {
         for id in 0..self.random.below(3) {
             let fields = (0..self.random.between(1, 4)).map(|_| self.field()).collect();
             self.structs.push(Rc::new(Struct { id, fields }));
@@ -111,7 +112,7 @@ impl Generator {
         };
         let buffers = (0..THREADS).map(|_| BUFFERS.map(&mut contents)).collect();
         Program {
-            has_all_widths,
+            traits: self.traits,
             structs: self.structs,
             statics,
             stored,
@@ -143,10 +144,19 @@ impl Generator {
                 self.random.pick(&[Mode::In, Mode::In, Mode::InOut, Mode::InOut, Mode::Out]),
             );
             let first = (mode == Mode::Out).then(|| self.expression(&ty, 1));
+            let condition = (first.is_some() && self.random.percent(35))
+                .then(|| self.comparison(Shape::Scalar, 1));
             let (variable, named) = self.declare(&ty, true);
-            body.extend(
-                first.map(|first| Kind::Assign("").of(&ty, vec![named, first]).statement()),
-            );
+            let first = first.map(|first| Kind::Assign("").of(&ty, vec![named, first]).statement());
+            if let Some(condition) = condition {
+                // It may stay unwritten, so nothing reads it.
+                self.scope.pop();
+                body.push(
+                    StmtKind::If.of(vec![condition], vec![Vec::from_iter(first), Vec::new()]),
+                );
+            } else {
+                body.extend(first);
+            }
             parameters.push(Parameter { variable, ty, mode });
         }
         self.result = match self.ty() {

@@ -3,7 +3,7 @@
 //! Invariant: every index is in range, and a swizzle that is written repeats no component.
 
 use super::{Generator, Named};
-use crate::program::{BUFFERS, Expr, Kind, Mode};
+use crate::program::{BUFFERS, Expr, Kind, Mode, TABLE};
 use crate::types::{Number, Scalar, Shape, Type};
 
 /// How often a random place is drawn in search of one with a given type.
@@ -14,9 +14,16 @@ impl Generator {
         let (_, scalar, shape) = BUFFERS[buffer];
         let index = match depth.checked_sub(1) {
             Some(depth) if self.random.percent(50) => self.expression(&Type::UINT, depth),
-            _ => Expr::filled(&Type::UINT, self.random.below(4) as Number),
+            _ => Expr::filled(&Type::UINT, self.random.below(self.traits.indices()) as Number),
         };
-        Kind::Buffer(buffer).of(&Type::Numeric(scalar, shape), vec![index])
+        let ty = Type::Numeric(scalar, shape);
+        if self.traits.quad_width.is_some() && ty == Type::UINT && self.random.percent(60) {
+            let (is_call, number) = (self.random.percent(50), self.expression(&ty, 0));
+            let condition =
+                Kind::Binary("==").of(&Type::BOOL, vec![number.with("&", 1), Expr::filled(&ty, 0)]);
+            return Kind::Chosen { is_call }.of(&ty, vec![condition, index]);
+        }
+        Kind::Buffer(buffer).of(&ty, vec![index])
     }
 
     /// A field, element, row or swizzle of `whole`; a scalar is returned as it is.
@@ -66,7 +73,7 @@ impl Generator {
             let position = self.random.below(usable.len()).max(self.random.below(usable.len()));
             return Some(usable[position].expr.clone());
         }
-        let buffer = self.random.between(is_written.into(), BUFFERS.len() - 1);
+        let buffer = self.random.between(is_written.into(), TABLE - 1);
         self.is_in_function.then(|| self.buffer_element(buffer, depth))
     }
 

@@ -3,7 +3,7 @@
 //! Invariant: nothing writes the counter of a loop, and no bound is above four.
 
 use super::Generator;
-use crate::program::{BUFFERS, Expr, HASH, Kind, LoopStyle, Stmt, StmtKind};
+use crate::program::{Expr, HASH, Kind, LoopStyle, Stmt, StmtKind, TABLE};
 use crate::types::{ONE, Scalar, Shape, Type};
 
 const ATOMICS: [(&str, &str); 6] =
@@ -109,7 +109,7 @@ impl Generator {
 
     /// Reads an element before and after a write to one that may be the same.
     fn overlapping_accesses(&mut self) -> Stmt {
-        let buffer = self.random.between(1, BUFFERS.len() - 1);
+        let buffer = self.random.between(1, TABLE - 1);
         let (read, written) = (self.buffer_element(buffer, 0), self.buffer_element(buffer, 1));
         let write = self.assignment_to(written, 0).statement();
         let block = vec![self.observation(read.clone()), write, self.observation(read)];
