@@ -1,6 +1,6 @@
 //! What must hold for every test shader that compiles, whatever it is about.
 
-use compiler_core::interface::{Binding, BindingKind, DataType, Interface, StructType};
+use compiler_core::interface::{Binding, BindingKind, Count, DataType, Interface, StructType};
 use compiler_core::stored::Stored;
 use compiler_core::{Compiled, Module, Options, Target, reflect};
 use std::panic::catch_unwind;
@@ -111,7 +111,9 @@ fn descriptor(binding: &Binding) -> String {
             format!("sampled {:?}", (it.dimension, it.arrayed, it.multisampled))
         }
         BindingKind::StorageImage(it) | BindingKind::StorageTexelBuffer(it) => {
-            format!("written {:?}", (it.dimension, it.arrayed, it.multisampled, &it.format))
+            // Atomics reach an unbounded array through a second variable, which has a format.
+            let format = it.format.as_ref().filter(|_| binding.count != Count::Unbounded);
+            format!("written {:?}", (it.dimension, it.arrayed, it.multisampled, format))
         }
         other => format!("{:?}", std::mem::discriminant(other)),
     };

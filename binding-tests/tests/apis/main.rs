@@ -1,5 +1,6 @@
 //! Draws `tinted.hlsl` through each graphics crate, with nothing but the generated helpers.
 
+mod devices;
 mod with_ash;
 mod with_vulkano;
 mod with_wgpu;

@@ -51,6 +51,21 @@ fn an_included_hlsl_file_need_not_be_a_shader() {
 }
 
 #[test]
+fn a_broken_shader_is_reported_though_another_includes_it() {
+    let broken =
+        format!("uint part() {{ return 1; }}\n#ifndef PART\n{}\n#endif", writer("missing"));
+    let user = format!("#define PART\n#include \"a.hlsl\"\n{}", writer("part()"));
+    let project = Project::new(&[("shaders/a.hlsl", &broken), ("shaders/b.hlsl", &user)]);
+    assert_one_error(&project.build(), &["missing", "a.hlsl:4:"]);
+}
+
+#[test]
+fn a_file_without_an_entry_point_is_named() {
+    let project = Project::new(&[("shaders/lone.hlsl", "uint part() { return 1; }")]);
+    assert_one_error(&project.build(), &["no entry point in", "lone.hlsl"]);
+}
+
+#[test]
 fn broken_files_that_include_each_other_are_reported() {
     let file = |other| format!("#pragma once\n#include \"{other}.hlsl\"\nint x = missing;");
     let project = Project::new(&[("shaders/a.hlsl", &file("b")), ("shaders/b.hlsl", &file("a"))]);

@@ -62,7 +62,7 @@ fn a_changed_interface_is_refused_with_what_changed() {
         ("(8, 1, 1)", "(4, 1, 1)", "was in groups of 8x1x1, and is now in groups of 4x1x1"),
         ("result;", "result : register(u7);", "binding 307"),
         ("result;", "result; Texture2D added : register(t9);", "`added` is new"),
-        ("STEP + (", "uint(double(scale) / bias) + (", "must now support `Float64`"),
+        ("STEP + (", "uint(double(scale) / bias) + (", "must now support `shader_float64`"),
     ] {
         project.write("shaders/a.hlsl", SHADER.replace(from, to));
         let refusal = only_change(&mut watcher).unwrap_err();

@@ -64,3 +64,8 @@ ByteAddressBuffer data;
 //! expect found: 5 2 11 13 15
 ByteAddressBuffer data;
 [numthreads(1, 1, 1)] void main() { report(data.Load<Matrices>(0)); }
+
+//! case raw_members_keep_their_order
+//! expect found: 7
+ByteAddressBuffer data;
+[numthreads(1, 1, 1)] void main() { found[0] = data.Load<Matrices>(0).rows[0][1]; }

@@ -14,3 +14,11 @@ void main() {
     Texture2D<float> nothing;
     output[0] = nothing.SampleLevel(smooth, 0.5, 0); //~ error: used before anything is assigned to it
 }
+
+//! case under_dxc_conventions
+//! flags: --conventions=dxc
+[numthreads(1, 1, 1)]
+void main() {
+    Texture2D<float> nothing;
+    output[0] = nothing[uint2(0, 0)]; //~ error: used before anything is assigned to it
+}

@@ -27,3 +27,12 @@ float4 main(float4 color : COLOR) : COLOR { return color; } //~ error: cannot te
 //! flags: -T ps_6_0 -E shade -fspv-entrypoint-name=main
 //! contains: OpEntryPoint Fragment %* "main"
 void shade() {}
+
+//! case a_pixel_shader_that_only_clips
+//! contains: OpEntryPoint Fragment %cut "cut"
+//! contains: OpEntryPoint Fragment %count "count"
+//! count 2: OpEntryPoint Fragment
+RWStructuredBuffer<uint> overdraw;
+void unused(float alpha) { clip(alpha); }
+void cut(float2 uv : TEXCOORD) { clip(uv.x - 0.5); }
+void count(float4 at : SV_Position) { InterlockedAdd(overdraw[0], 1); }

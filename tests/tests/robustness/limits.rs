@@ -133,6 +133,20 @@ fn calls_that_double() {
 }
 
 #[test]
+fn long_chains_of_calls() {
+    for (count, body) in [(20_000, "return f(x);"), (10_000, "if (x > 1) x = f(x); return x;")] {
+        let function = |n| {
+            format!("float f{}(float x) {{ {} }}", n + 1, body.replace("f(", &format!("f{n}(")))
+        };
+        let functions = lines(count, function);
+        passes_a_limit(
+            &format!("float f0(float x) {{ return x; }}\n{functions}"),
+            &format!("x = f{count}(x);"),
+        );
+    }
+}
+
+#[test]
 fn structs_that_double() {
     let structs = lines(40, |n| format!("struct S{} {{ S{n} a, b; }};", n + 1));
     passes_a_limit(&format!("struct S0 {{ float a; }};\n{structs}"), "S40 s = (S40)0;");

@@ -102,6 +102,19 @@ impl Fuser<'_> {
 
     fn block(&mut self, block: BlockId) {
         let old = std::mem::take(&mut self.body.blocks[block.index()].insts);
+        let count = old.len();
+        let mut insts = self.fuse_all(old);
+        // A value that several branches use can move only once those are one.
+        if insts.len() < count {
+            insts = self.fuse_all(insts);
+        }
+        for &id in &insts {
+            self.body.blocks_of(self.body.inst(id).op).into_iter().for_each(|it| self.block(it));
+        }
+        self.body.blocks[block.index()].insts = insts;
+    }
+
+    fn fuse_all(&mut self, old: Vec<InstId>) -> Vec<InstId> {
         let (mut insts, mut latest) = (Vec::with_capacity(old.len()), HashMap::default());
         for id in old {
             let Some(branch) = self.as_branch(id) else {
@@ -116,10 +129,7 @@ impl Fuser<'_> {
                 }
             }
         }
-        for &id in &insts {
-            self.body.blocks_of(self.body.inst(id).op).into_iter().for_each(|it| self.block(it));
-        }
-        self.body.blocks[block.index()].insts = insts;
+        insts
     }
 
     fn as_branch(&self, id: InstId) -> Option<Branch> {

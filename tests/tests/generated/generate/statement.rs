@@ -21,6 +21,7 @@ impl Generator {
             10..34 => self.assignment(2).statement(),
             34..36 => self.overlapping_accesses(),
             36..44 => self.call(None, 1).unwrap_or_else(|| self.assignment(1)).statement(),
+            44..51 if self.scope.is_empty() => self.declaration(),
             44..51 => {
                 let named = self.random.pick(&self.scope);
                 self.observation(named.expr)

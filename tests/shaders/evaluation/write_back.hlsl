@@ -1,0 +1,32 @@
+// A call changes no more of its arguments than it writes.
+//! variant: --conventions=dxc
+RWStructuredBuffer<uint> found;
+
+//! case unwritten_out
+//! set found: 0 5
+//! expect found: 7 5
+void maybe(uint when, out uint result) { if (when) result = 1; }
+[numthreads(1, 1, 1)] void main() {
+    uint kept = 7;
+    maybe(found[0], kept);
+    maybe(found[0], found[1]);
+    found[0] = kept;
+}
+
+//! case threads_share_a_struct
+//! expect found: 1 2
+struct Pair { uint first, second; };
+groupshared Pair pair;
+void put(inout Pair into, uint thread) { if (thread == 0) into.first = 1; else into.second = 2; }
+[numthreads(2, 1, 1)] void main(uint thread : SV_GroupIndex) {
+    if (thread == 0) pair = (Pair)0;
+    GroupMemoryBarrierWithGroupSync();
+    put(pair, thread);
+    GroupMemoryBarrierWithGroupSync();
+    found[0] = pair.first; found[1] = pair.second;
+}
+
+//! case atomic_on_a_copy
+groupshared uint total;
+void add(uint copy) { InterlockedAdd(copy, 1); } //~ error: atomic
+[numthreads(1, 1, 1)] void main() { add(total); found[0] = total; }
