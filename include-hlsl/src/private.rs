@@ -65,6 +65,12 @@ pub const fn only(stage: Stage) -> Stages {
     Stages(stage.bit())
 }
 
+/// The set that these `VkShaderStageFlags` stand for.
+#[must_use]
+pub const fn stages(bits: u32) -> Stages {
+    Stages(bits)
+}
+
 /// Writes the bytes of `value` at `offset`.
 #[inline]
 pub fn put<T: Pod>(bytes: &mut [u8], offset: usize, value: T) {

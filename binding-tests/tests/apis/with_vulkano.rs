@@ -31,7 +31,7 @@ fn draws() -> support::Result {
     let set2 = tinted::set2::Resources {
         layers: &[first?, second?],
         smooth: Sampler::new(device.clone(), Default::default())?,
-        unused: gpu.buffer(BufferUsage::STORAGE_BUFFER, &[[0.0; 3].into()])?,
+        unused: gpu.buffer(BufferUsage::STORAGE_BUFFER, &[[0.0; 3]])?,
     };
     let buffers = (
         gpu.buffer(BufferUsage::VERTEX_BUFFER, &VERTICES)?,

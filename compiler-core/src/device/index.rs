@@ -84,10 +84,10 @@ impl<'a> Index<'a> {
             | Op::FunctionParameter
             | Op::Load
             | Op::Phi
-            | Op::Select => {
-                if self.ty(it.at(0)).0 == Op::TypePointer {
-                    self.pointers.insert(it.at(1), it.at(0));
-                }
+            | Op::Select
+                if self.ty(it.at(0)).0 == Op::TypePointer =>
+            {
+                self.pointers.insert(it.at(1), it.at(0));
             }
             Op::TypeForwardPointer => {}
             _ if op.is_constant() => _ = self.constants.insert(it.at(1), it.at(2)),

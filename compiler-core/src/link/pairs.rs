@@ -11,9 +11,11 @@ use crate::hash::HashMap;
 pub(super) struct Pair {
     pub writer: usize,
     pub reader: usize,
-    /// Each input of the reader that has a location, with the output of the writer.
-    pub sources: Vec<(usize, usize)>,
+    pub sources: Sources,
 }
+
+/// Each input of a reader that has a location, with the output of the writer.
+type Sources = Vec<(usize, usize)>;
 
 /// The stages that can feed `stage`, the nearest first. A mesh shader stands beside them all.
 fn feeders(stage: Stage) -> &'static [Stage] {
@@ -104,7 +106,7 @@ struct Meeting<'a> {
 
 impl Meeting<'_> {
     /// The output for each input, or the inputs that have none.
-    fn sources(&self, outputs: &Outputs) -> Result<Vec<(usize, usize)>, Vec<(usize, Mismatch)>> {
+    fn sources(&self, outputs: &Outputs) -> Result<Sources, Vec<(usize, Mismatch)>> {
         let (mut sources, mut mismatches) = (Vec::new(), Vec::new());
         for (index, input) in self.reader.inputs.iter().enumerate() {
             match self.source(input, outputs) {

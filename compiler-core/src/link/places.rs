@@ -85,7 +85,7 @@ impl<'a> Classes<'a> {
     fn new(signatures: &'a [Signature], rules: Rules) -> Self {
         let mut classes = Self { signatures, list: Vec::new(), owners: HashMap::default() };
         for is_input in [false, true] {
-            for signature in 0..signatures.len() {
+            for (signature, declared) in signatures.iter().enumerate() {
                 let side = Side { is_input, signature };
                 let elements = classes.elements(side).iter().enumerate();
                 for (index, element) in elements.filter(|it| it.1.rate != Rate::Distance) {
@@ -95,8 +95,7 @@ impl<'a> Classes<'a> {
                         members: vec![member],
                         fixed: (element.is_explicit || !rules.by_semantic)
                             .then_some(element.location),
-                        rate: (!is_input && !signatures[signature].is_foreign)
-                            .then_some(element.rate),
+                        rate: (!is_input && !declared.is_foreign).then_some(element.rate),
                     });
                 }
             }

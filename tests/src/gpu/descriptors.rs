@@ -31,8 +31,8 @@ impl Slot<'_> {
     }
 }
 
-fn descriptor_type(binding: &Binding) -> Result<Type> {
-    Ok(match binding.kind {
+pub(super) fn descriptor_type(binding: &Binding) -> Type {
+    match binding.kind {
         Kind::UniformBuffer(_) => Type::UNIFORM_BUFFER,
         Kind::SampledImage(_) => Type::SAMPLED_IMAGE,
         Kind::StorageImage(_) => Type::STORAGE_IMAGE,
@@ -41,9 +41,9 @@ fn descriptor_type(binding: &Binding) -> Result<Type> {
         Kind::StorageTexelBuffer(_) => Type::STORAGE_TEXEL_BUFFER,
         Kind::Sampler | Kind::ComparisonSampler => Type::SAMPLER,
         Kind::AccelerationStructure => Type::ACCELERATION_STRUCTURE_KHR,
-        Kind::InputAttachment(..) => fail!("the runner cannot bind `{}`", binding.name),
+        Kind::InputAttachment(..) => Type::INPUT_ATTACHMENT,
         _ => Type::STORAGE_BUFFER,
-    })
+    }
 }
 
 /// `lights` and 2 for `lights[2]` or `lights[2].counter`.
@@ -98,7 +98,7 @@ impl Run<'_> {
             let slot = sets[set].entry(binding.binding).or_insert(empty);
             // A module that uses a texture knows best whether it holds depths.
             let place = slot.aliases.partition_point(|alias| alias.0.used >= binding.used);
-            slot.aliases.insert(place, (binding, descriptor_type(binding)?));
+            slot.aliases.insert(place, (binding, descriptor_type(binding)));
             let named = self.job.names().map(|name| base_name(name));
             let last = named.filter(|name| name.0 == binding.name).map(|name| name.1).max();
             slot.count = slot.count.max(match binding.count {

@@ -3,30 +3,15 @@
 //! Invariant: a descriptor is visible to the shader's stages if the shader uses it.
 
 use super::Objects;
-use crate::gpu::create;
+use crate::gpu::{create, descriptors::descriptor_type};
 use crate::{Result, fail};
 use ash::vk::{self, DescriptorType as Type};
 use compiler_core::Interface;
-use compiler_core::interface::{Binding, BindingKind as Kind, Count};
+use compiler_core::interface::Count;
 use std::collections::BTreeMap;
 
 /// More than lavapipe binds.
 const MAX_SETS: u32 = 32;
-
-fn descriptor_type(binding: &Binding) -> Type {
-    match binding.kind {
-        Kind::UniformBuffer(_) => Type::UNIFORM_BUFFER,
-        Kind::SampledImage(_) => Type::SAMPLED_IMAGE,
-        Kind::StorageImage(_) => Type::STORAGE_IMAGE,
-        Kind::CombinedImageSampler(_) => Type::COMBINED_IMAGE_SAMPLER,
-        Kind::UniformTexelBuffer(_) => Type::UNIFORM_TEXEL_BUFFER,
-        Kind::StorageTexelBuffer(_) => Type::STORAGE_TEXEL_BUFFER,
-        Kind::Sampler | Kind::ComparisonSampler => Type::SAMPLER,
-        Kind::InputAttachment(..) => Type::INPUT_ATTACHMENT,
-        Kind::AccelerationStructure => Type::ACCELERATION_STRUCTURE_KHR,
-        _ => Type::STORAGE_BUFFER,
-    }
-}
 
 /// The type of a binding that two variables share.
 fn shared_type(a: Type, b: Type) -> Result<Type> {

@@ -8,8 +8,8 @@ mod pipeline;
 
 use crate::{Result, Shader};
 use ash::{ext, vk};
-use include_hlsl::{Requirements, Stage, Stages, WaveSize};
-use std::collections::{BTreeSet, HashMap};
+use include_hlsl::{Requirements, WaveSize};
+use std::collections::{BTreeSet, HashMap, hash_map::Entry};
 use std::ffi::{CStr, CString, c_void};
 use std::sync::Mutex;
 
@@ -91,10 +91,11 @@ impl ExactDevices {
             return Ok(Verdict::Unsupported(missing));
         }
         let made = (|| {
-            if !self.devices.contains_key(&needs) {
-                self.devices.insert(needs, device(instance, *physical, needs)?);
-            }
-            pipeline::make_all(instance, &self.devices[&needs], shader, &self.stand_ins)
+            let device = match self.devices.entry(needs) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => place.insert(device(instance, *physical, needs)?),
+            };
+            pipeline::make_all(instance, device, shader, &self.stand_ins)
         })();
         let messages = std::mem::take(&mut *MESSAGES.lock()?);
         let is_excused = |id: &str| EXCUSES.iter().any(|excuse| id.contains(excuse));
@@ -114,29 +115,8 @@ fn requirements(shader: &Shader) -> Requirements {
         |names: BTreeSet<String>| &*Vec::from_iter(names.into_iter().map(|it| &*it.leak())).leak();
     let c_name =
         |name| &*Box::leak(CString::new::<String>(name).unwrap_or_default().into_boxed_c_str());
-    let is_named = |stage: &Stage| {
-        needs.subgroup_stages.iter().any(|it| format!("{it:?}") == format!("{stage:?}"))
-    };
-    let every_stage = {
-        use Stage::*;
-        [
-            Vertex,
-            Hull,
-            Domain,
-            Geometry,
-            Pixel,
-            Compute,
-            Amplification,
-            Mesh,
-            RayGeneration,
-            AnyHit,
-            ClosestHit,
-            Miss,
-            Intersection,
-            Callable,
-        ]
-    };
-    let stages = Stages::of(&Vec::from_iter(every_stage.into_iter().filter(is_named)));
+    let bits = needs.subgroup_stages.iter().map(|&stage| pipeline::flag(stage).as_raw());
+    let stages = include_hlsl::__private::stages(bits.sum());
     let sizes = needs.wave_sizes.iter().map(|it| WaveSize::new(it.min, it.max, it.preferred));
     Requirements::new(
         (1, needs.minor_version.into()),

@@ -60,7 +60,7 @@ fn feeder(entry: &EntryPoint) -> Result<Vec<Shader>> {
     crate::compile(&source, &crate::options("-enable-16bit-types -fspv-preserve-interface")?)
 }
 
-fn flag(stage: Stage) -> vk::ShaderStageFlags {
+pub(super) fn flag(stage: Stage) -> vk::ShaderStageFlags {
     STAGES.iter().find(|row| row.0 == stage).map_or_else(Default::default, |row| row.1)
 }
 
