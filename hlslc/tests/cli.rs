@@ -242,6 +242,22 @@ fn warnings_can_be_silenced_denied_or_logged() {
 }
 
 #[test]
+fn an_unassigned_texture_is_an_error_unless_dxc_is_followed() {
+    let folder = Folder::new("unassigned");
+    folder.write("b.hlsl", "float4 main() : SV_Target { Texture2D none; return none[0..xx]; }");
+    assert!(
+        folder
+            .run(0, &["b.hlsl", "-Fo", "b.spv"])
+            .starts_with("warning: this texture is used before")
+    );
+    assert!(
+        folder
+            .run(1, &["b.hlsl", "--conventions=direct3d"])
+            .starts_with("error: this texture is used before")
+    );
+}
+
+#[test]
 fn bad_command_lines_say_what_is_wrong() {
     let folder = Folder::new("usage");
     for (arguments, text) in [

@@ -83,6 +83,9 @@ impl Writer<'_> {
             return self.unwrapped(root);
         }
         let (id, ty) = match self.module.types.get(self.type_of(value)) {
+            Type::Handle(_) if self.as_constant(value) == Some(&Constant::Undefined) => {
+                (self.constant(value), self.type_of(value))
+            }
             Type::Pointer(ty) => (self.fail("cannot tell which variable this refers to"), ty),
             _ => (self.fail("cannot tell which resource this refers to"), TypeId::U32),
         };

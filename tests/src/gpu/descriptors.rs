@@ -5,7 +5,7 @@
 use super::formats::Format;
 use super::images::LAYOUT;
 use super::{Flags, Run, create};
-use crate::{Result, Shader, fail};
+use crate::{Result, Shader};
 use ash::vk::{self, DescriptorType as Type, ImageUsageFlags as Usage};
 use compiler_core::interface::{Binding, BindingKind as Kind, Count};
 use std::collections::BTreeMap;

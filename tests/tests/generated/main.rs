@@ -15,11 +15,13 @@ mod reduce;
 mod types;
 
 use compiler_core::{Conventions, Options, Target};
-use program::{BUFFERS, Program, TABLE, THREADS, Traits};
+use program::{BUFFERS, Memory, Program, TABLE, THREADS, Traits};
 use std::ops::Range;
 use std::path::Path;
 
 const FIXED_SEEDS: Range<u64> = 0..100;
+/// Room for each thread's copy of the largest variable.
+const STORED_BYTES: usize = THREADS * 1024;
 /// Reducing is slow, and further failures mostly have the same cause.
 const REPORTED_FAILURES: usize = 3;
 
@@ -48,6 +50,8 @@ struct Buffer {
 struct Trial {
     source: String,
     traits: Traits,
+    /// The buffers in which variables lie.
+    stored: Vec<String>,
     buffers: Vec<Buffer>,
     /// The modules that gave the right values, and need not run again.
     passed: Vec<Vec<u32>>,
@@ -73,7 +77,10 @@ impl Trial {
         if program.traits.quad_width.is_none() {
             buffers.drain(TABLE..BUFFERS.len());
         }
+        let stored =
+            program.stored.iter().enumerate().filter(|it| matches!(it.1.1, Memory::Buffer));
         Some(Self {
+            stored: stored.map(|(id, _)| format!("stored{id}")).collect(),
             source: print::shader(program),
             traits: program.traits,
             buffers,
@@ -114,6 +121,9 @@ impl Trial {
 
     fn run(&self, shader: &tests::Shader) -> tests::Result<()> {
         let mut job = tests::Job::default();
+        for name in &self.stored {
+            job.set(name, &[0; STORED_BYTES]);
+        }
         for Buffer { name, before, .. } in &self.buffers {
             job.set(name, &before.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
         }
