@@ -305,6 +305,10 @@ impl Writer<'_> {
 
     pub(super) fn load_handle(&mut self, descriptor: PointerId) -> Id {
         let pointer = self.pointer(descriptor);
+        if pointer.global.is_none() {
+            // A handle that was never assigned has no descriptor to load.
+            return pointer.step;
+        }
         if let Some(id) = self.function.cached(pointer.loaded) {
             return id;
         }
