@@ -2,7 +2,7 @@
 
 use binding_tests::Project;
 use compiler_core::DiskFiles;
-use shader_bindgen::{Bindings, Options, Program, Spirv};
+use include_hlsl_bindgen::{Bindings, Options, Program, Spirv};
 use std::path::Path;
 
 fn project(name: &str) -> Project {

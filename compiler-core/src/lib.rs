@@ -13,6 +13,7 @@ mod limits;
 mod options;
 mod stopwatch;
 mod symbol;
+mod target;
 mod thread;
 
 mod source;

@@ -247,27 +247,10 @@ impl Stored for Arc<StructType> {
 }
 
 stored_structs! {
-    Options {
-        entry_points, shader_model, language, target, defines, include_dirs, enable_16bit_types,
-        matrix_order, conventions, robust_device, layout, legacy_buffer_matrix_order, bindings,
-        stage_io, optimize, ieee_strict, finite_math_only, denormals, unknown_image_format,
-        image_formats, exported_structs, vulkan_memory_model, maximal_reconvergence,
-        reflection_decorations, extensions, entry_point_name, safe, checks, debug, warnings,
-        verify_ir, keep_ir, nvidia_derivatives,
-    }
     ShaderModel { 0, 1 }
-    BindingOptions {
-        numbering, shifts, shift_implicit, registers, default_set, globals, resource_heap,
-        sampler_heap, counter_heap, reports, flatten_arrays, preserve_unused, allow_collisions,
-        allow_unassigned,
-    }
     Register { class, number, space }
     RegisterShift { class, space, amount }
     Slot { set, binding }
-    StageIoOptions {
-        alphabetical, invert_y, dx_position_w, subtract_base_vertex, subtract_base_instance,
-        preserve_unused, linking,
-    }
     Signature { name, stage, file, is_foreign, inputs, outputs }
     Element { semantic, rate, location, length, is_explicit, form, type_name }
     Form { scalar, lanes, rows, lengths }

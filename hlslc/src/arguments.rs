@@ -4,6 +4,7 @@
 
 use crate::command::Command;
 use crate::flags::{self, Flag};
+use crate::named;
 use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::Path;
@@ -55,6 +56,8 @@ pub(crate) fn apply(command: &mut Command, arguments: &[String]) -> Result<(), S
     while let Some(argument) = rest.next() {
         if argument == "--" {
             command.inputs.extend(rest.by_ref().filter(|it| !it.is_empty()).map(Into::into));
+        } else if let Some(outcome) = named::apply(&mut command.options, argument, &mut rest) {
+            outcome?;
         } else if let Some((flag, joined)) = find(argument) {
             let count = flag.values.split_whitespace().count();
             let mut values: Vec<&str> = match joined {

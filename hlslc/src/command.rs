@@ -27,7 +27,7 @@ pub(crate) enum Profile {
 #[derive(Default)]
 pub(crate) struct Command {
     pub action: Action,
-    pub options: Options,
+    pub options: include_hlsl_bindgen::Options,
     pub inputs: Vec<PathBuf>,
     pub profile: Option<Profile>,
     pub entry_point: Option<String>,
@@ -40,8 +40,6 @@ pub(crate) struct Command {
     pub header_variable: Option<String>,
     pub reflection_file: Option<PathBuf>,
     pub rust_file: Option<PathBuf>,
-    /// All but their `compiler` field.
-    pub bindings: shader_bindgen::Options,
     pub log_file: Option<PathBuf>,
     pub preprocessed_file: Option<PathBuf>,
     pub writes_dependencies: bool,
@@ -51,14 +49,15 @@ pub(crate) struct Command {
 
 impl Command {
     pub(crate) fn parse(options: Options, arguments: &[String]) -> Result<Self, String> {
-        let mut command = Self { options, ..Self::default() };
+        let mut command = Self::default();
+        command.options.compiler = options;
         arguments::apply(&mut command, arguments)?;
         command.combine_flags()?;
         Ok(command)
     }
 
     fn combine_flags(&mut self) -> Result<(), String> {
-        let options = &mut self.options;
+        let options = &mut self.options.compiler;
         match (self.profile, self.entry_point.clone()) {
             (Some(Profile::Library), _) => options.entry_points = EntryPoints::Library,
             (Some(Profile::Stage(stage)), name) => {
@@ -72,7 +71,7 @@ impl Command {
             let debug = &mut options.debug;
             (debug.file, debug.source, debug.lines, debug.tool) = (true, true, true, true);
         }
-        if self.wgpu || self.bindings.api == Some(shader_bindgen::Api::Wgpu) {
+        if self.wgpu {
             options.target = compiler_core::Target::Wgpu;
         }
         if !options.bindings.registers.is_empty() && !options.bindings.shifts.is_empty() {

@@ -4,7 +4,7 @@
 
 use crate::command::{Action, Command};
 use crate::values::*;
-use compiler_core::{Checks, LayoutRules, MatrixOrder, RegisterClass};
+use compiler_core::{LayoutRules, MatrixOrder, RegisterClass};
 
 type Apply = fn(&mut Command, &[&str]) -> Outcome;
 
@@ -58,10 +58,6 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
         "--reflect" ("FILE") "write its entry points, bindings and types as JSON"
             => set(&mut c.reflection_file, Some(v[0].into()));
         "--rust" ("FILE") "write its Rust bindings" => set(&mut c.rust_file, Some(v[0].into()));
-        "--api" ("CRATE") "with helpers for ash, vulkano or wgpu, which implies --wgpu"
-            => set(&mut c.bindings.api, Some(choice(APIS, v[0])?));
-        "--math" ("CRATE") "with constructors that take the types of glam or mint"
-            => set(&mut c.bindings.math, Some(choice(MATH_CRATES, v[0])?));
         "-P" () "only preprocess, to the input's name with the extension .i"
             => set(&mut c.action, Action::Preprocess);
         "-Fi" ("FILE") "write the preprocessed text here instead"
@@ -75,8 +71,8 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
         "-MT" ("NAME") "name the rule's target; the default is the output"
             => set(&mut c.dependency_target, Some(v[0].into()));
         "--emit-ir" () "print the final IR, whose format is not stable"
-            => set(&mut c.options.keep_ir, true);
-        "--verify-ir" () "check the IR between passes" => set(&mut c.options.verify_ir, true);
+            => set(&mut c.options.compiler.keep_ir, true);
+        "--verify-ir" () "check the IR between passes" => set(&mut c.options.compiler.verify_ir, true);
         "-ftime-report" () "tell the time of each phase" => set(&mut c.reports_time, true);
         "--help" "-help" "-h" "-?" () "print this text" => set(&mut c.action, Action::Help);
         "--version" () "print the version" => set(&mut c.action, Action::Version);
@@ -88,122 +84,112 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
         "-E" ("NAME") "the entry point; with -T the default is main"
             => set(&mut c.entry_point, Some(v[0].into()));
         "-HV" ("VERSION") "2016, 2017, 2018, 2021 (the default) or 202x"
-            => set(&mut c.options.language, choice(LANGUAGES, v[0])?);
-        "-D" ("NAME[=VALUE]") "define a macro" => define(&mut c.options, v[0]);
+            => set(&mut c.options.compiler.language, word(v[0])?);
+        "-D" ("NAME[=VALUE]") "define a macro" => define(&mut c.options.compiler, v[0]);
         "-I" ("FOLDER") "search this folder for includes"
-            => add(&mut c.options.include_dirs, v[0].into());
+            => add(&mut c.options.compiler.include_dirs, v[0].into());
         "-enable-16bit-types" () "make half and the minimum-precision types 16 bits wide"
-            => set(&mut c.options.enable_16bit_types, true);
+            => set(&mut c.options.compiler.enable_16bit_types, true);
         "-Zpc" () "store matrices column by column (the default)"
-            => set(&mut c.options.matrix_order, MatrixOrder::ColumnMajor);
+            => set(&mut c.options.compiler.matrix_order, MatrixOrder::ColumnMajor);
         "-Zpr" () "store matrices row by row"
-            => set(&mut c.options.matrix_order, MatrixOrder::RowMajor);
-        "-WX" () "make warnings errors" => warning(&mut c.options.warnings, "error");
+            => set(&mut c.options.compiler.matrix_order, MatrixOrder::RowMajor);
+        "-WX" () "make warnings errors" => warning(&mut c.options.compiler.warnings, "error");
         "-no-warnings" "-w" () "show no warnings"
-            => set(&mut c.options.warnings.silence_all, true);
+            => set(&mut c.options.compiler.warnings.silence_all, true);
         "-W" ("SETTING")
             "-Wno-NAME, -WNAME, -Werror=NAME or -Wno-error=NAME, for one kind of warning"
-            => warning(&mut c.options.warnings, v[0]);
+            => warning(&mut c.options.compiler.warnings, v[0]);
     }
     "Code" {
-        "-O3" "-O2" "-O1" () "optimize (the default)" => set(&mut c.options.optimize, true);
+        "-O3" "-O2" "-O1" () "optimize (the default)" => set(&mut c.options.compiler.optimize, true);
         "-O0" "-Od" () "optimize only as far as a valid module needs"
-            => set(&mut c.options.optimize, false);
-        "-Gis" () "make all float arithmetic precise" => set(&mut c.options.ieee_strict, true);
+            => set(&mut c.options.compiler.optimize, false);
+        "-Gis" () "make all float arithmetic precise" => set(&mut c.options.compiler.ieee_strict, true);
         "-ffinite-math-only" () "assume that no float is NaN or infinite"
-            => set(&mut c.options.finite_math_only, true);
+            => set(&mut c.options.compiler.finite_math_only, true);
         "-fno-finite-math-only" () "do not assume it (the default)"
-            => set(&mut c.options.finite_math_only, false);
+            => set(&mut c.options.compiler.finite_math_only, false);
         "-denorm" ("MODE") "denormal floats: any (the default), preserve or ftz"
-            => set(&mut c.options.denormals, choice(DENORMALS, v[0])?);
+            => set(&mut c.options.compiler.denormals, word(v[0])?);
         "-fspv-target-env=" ("TARGET")
             "vulkan1.0 (the default) to vulkan1.4, vulkan1.1spirv1.4 or universal1.5"
-            => set(&mut c.options.target, choice(TARGETS, v[0])?);
+            => set(&mut c.options.compiler.target, choice(TARGETS, v[0])?);
         "--wgpu" () "write what wgpu takes on all its platforms; overrides the target"
             => set(&mut c.wgpu, true);
-        "--conventions=" ("NAME") "dxc (the default), or direct3d as in the macro"
-            => set(&mut c.options.conventions, choice(CONVENTIONS, v[0])?);
-        "--robust-device" () "leave out the guards that robustness2 makes needless"
-            => set(&mut c.options.robust_device, true);
-        "--safe" () "give out-of-range accesses and division by zero defined results"
-            => set(&mut c.options.safe, true);
-        "--checked" () "guard them too, and report them in a buffer"
-            => set(&mut c.options.checks, Checks::On);
         "-fspv-extension=" ("NAME")
             "allow only the named extensions; KHR stands for all of Khronos's"
-            => add(&mut c.options.extensions, v[0].into());
+            => add(&mut c.options.compiler.extensions, v[0].into());
         "-fspv-entrypoint-name=" ("NAME") "name the entry point in the module"
-            => set(&mut c.options.entry_point_name, Some(v[0].into()));
+            => set(&mut c.options.compiler.entry_point_name, Some(v[0].into()));
         "-fspv-use-vulkan-memory-model" () "use the Vulkan memory model"
-            => set(&mut c.options.vulkan_memory_model, true);
+            => set(&mut c.options.compiler.vulkan_memory_model, true);
         "-fspv-enable-maximal-reconvergence" () "ask for maximal reconvergence"
-            => set(&mut c.options.maximal_reconvergence, true);
+            => set(&mut c.options.compiler.maximal_reconvergence, true);
         "-fspv-use-unknown-image-format" () "give storage images the format Unknown"
-            => set(&mut c.options.unknown_image_format, Some(true));
+            => set(&mut c.options.compiler.unknown_image_format, Some(true));
         "-fspv-reflect" () "record semantics and HLSL type names"
-            => set(&mut c.options.reflection_decorations, true);
+            => set(&mut c.options.compiler.reflection_decorations, true);
         "-Zi" () "record files, source and lines" => set(&mut c.all_debug_info, true);
         "-fspv-debug=" ("KIND")
             "file, source, line, tool, rich or vulkan; the last two also -with-source"
-            => debug_kind(&mut c.options.debug, v[0]);
+            => debug_kind(&mut c.options.compiler.debug, v[0]);
     }
     "Layout and stage interface" {
-        "--relaxed-layout" () "lay out buffers by relaxed std140 and std430, as DXC does"
-            => set(&mut c.options.layout, LayoutRules::Relaxed);
         "-fvk-use-gl-layout" () "lay them out by strict std140 and std430"
-            => set(&mut c.options.layout, LayoutRules::Gl);
+            => set(&mut c.options.compiler.layout, LayoutRules::Gl);
         "-fvk-use-dx-layout" () "lay them out as Direct3D does"
-            => set(&mut c.options.layout, LayoutRules::DirectX);
+            => set(&mut c.options.compiler.layout, LayoutRules::DirectX);
         "-fvk-use-scalar-layout" () "align everything to its scalars"
-            => set(&mut c.options.layout, LayoutRules::Scalar);
+            => set(&mut c.options.compiler.layout, LayoutRules::Scalar);
         "-fspv-use-legacy-buffer-matrix-order" ()
             "store matrices in byte-address buffers row by row"
-            => set(&mut c.options.legacy_buffer_matrix_order, true);
+            => set(&mut c.options.compiler.legacy_buffer_matrix_order, true);
         "-fvk-stage-io-order=" ("ORDER") "number locations by decl (the default) or alpha"
-            => set(&mut c.options.stage_io.alphabetical, choice(IS_ALPHABETICAL, v[0])?);
+            => set(&mut c.options.compiler.stage_io.alphabetical, choice(IS_ALPHABETICAL, v[0])?);
         "-fvk-invert-y" () "negate SV_Position.y on output"
-            => set(&mut c.options.stage_io.invert_y, true);
+            => set(&mut c.options.compiler.stage_io.invert_y, true);
         "-fvk-use-dx-position-w" () "give a pixel shader w instead of 1 / w"
-            => set(&mut c.options.stage_io.dx_position_w, Some(true));
+            => set(&mut c.options.compiler.stage_io.dx_position_w, Some(true));
         "-fvk-support-nonzero-base-vertex" () "leave the base vertex out of SV_VertexID"
-            => set(&mut c.options.stage_io.subtract_base_vertex, Some(true));
+            => set(&mut c.options.compiler.stage_io.subtract_base_vertex, Some(true));
         "-fvk-support-nonzero-base-instance" () "leave the first instance out of SV_InstanceID"
-            => set(&mut c.options.stage_io.subtract_base_instance, Some(true));
+            => set(&mut c.options.compiler.stage_io.subtract_base_instance, Some(true));
         "-fspv-preserve-interface" () "keep unused inputs and outputs"
-            => set(&mut c.options.stage_io.preserve_unused, true);
+            => set(&mut c.options.compiler.stage_io.preserve_unused, true);
     }
     "Bindings" {
         "--registers-apart" () "start b, t, s and u at 0, 100, 200 and 300, as the macro does"
-            => number_apart(&mut c.options);
+            => number_apart(&mut c.options.compiler);
         "-fvk-b-shift" ("N SPACE") "add N to the b registers of a space, or of all"
-            => shift(&mut c.options, RegisterClass::B, v);
+            => shift(&mut c.options.compiler, RegisterClass::B, v);
         "-fvk-t-shift" ("N SPACE") "add N to the t registers of a space, or of all"
-            => shift(&mut c.options, RegisterClass::T, v);
+            => shift(&mut c.options.compiler, RegisterClass::T, v);
         "-fvk-s-shift" ("N SPACE") "add N to the s registers of a space, or of all"
-            => shift(&mut c.options, RegisterClass::S, v);
+            => shift(&mut c.options.compiler, RegisterClass::S, v);
         "-fvk-u-shift" ("N SPACE") "add N to the u registers of a space, or of all"
-            => shift(&mut c.options, RegisterClass::U, v);
+            => shift(&mut c.options.compiler, RegisterClass::U, v);
         "-fvk-auto-shift-bindings" () "also shift resources that have no register"
-            => set(&mut c.options.bindings.shift_implicit, true);
+            => set(&mut c.options.compiler.bindings.shift_implicit, true);
         "-fvk-bind-register" "-vkbr" ("REGISTER SPACE BINDING SET")
             "place one register; then every resource needs this"
-            => bind_register(&mut c.options, v);
+            => bind_register(&mut c.options.compiler, v);
         "-fvk-bind-globals" ("BINDING SET") "place $Globals"
-            => set(&mut c.options.bindings.globals, Some(slot(v)?));
+            => set(&mut c.options.compiler.bindings.globals, Some(slot(v)?));
         "-fvk-bind-resource-heap" ("BINDING SET") "place ResourceDescriptorHeap"
-            => set(&mut c.options.bindings.resource_heap, Some(slot(v)?));
+            => set(&mut c.options.compiler.bindings.resource_heap, Some(slot(v)?));
         "-fvk-bind-sampler-heap" ("BINDING SET") "place SamplerDescriptorHeap"
-            => set(&mut c.options.bindings.sampler_heap, Some(slot(v)?));
+            => set(&mut c.options.compiler.bindings.sampler_heap, Some(slot(v)?));
         "-fvk-bind-counter-heap" ("BINDING SET") "place the counters of buffers from the heap"
-            => set(&mut c.options.bindings.counter_heap, Some(slot(v)?));
+            => set(&mut c.options.compiler.bindings.counter_heap, Some(slot(v)?));
         "--report-binding" ("BINDING SET") "place the buffer of --checked"
-            => set(&mut c.options.bindings.reports, Some(slot(v)?));
+            => set(&mut c.options.compiler.bindings.reports, Some(slot(v)?));
         "-auto-binding-space" ("SET") "the set of resources that name no space"
-            => set(&mut c.options.bindings.default_set, number(v[0])?);
+            => set(&mut c.options.compiler.bindings.default_set, number(v[0])?);
         "-fspv-flatten-resource-arrays" () "give each element of a resource array its own binding"
-            => set(&mut c.options.bindings.flatten_arrays, true);
+            => set(&mut c.options.compiler.bindings.flatten_arrays, true);
         "-fspv-preserve-bindings" () "keep unused resources"
-            => set(&mut c.options.bindings.preserve_unused, true);
+            => set(&mut c.options.compiler.bindings.preserve_unused, true);
     }
     "Taken for DXC's sake, without effect" {
         "-spirv" "-fspv-use-emulated-heap" "-Ges" "-Vd" "-nologo" "-Qunused-arguments" ()
@@ -243,5 +229,5 @@ pub(crate) fn help() -> String {
             text += &format!("  {usage:COLUMN$}{}\n", flag.help);
         }
     }
-    text
+    text + &crate::named::help()
 }

@@ -4,7 +4,7 @@
 
 use crate::command::Command;
 use compiler_core::{DiskFiles, Module};
-use shader_bindgen::{Bindings, Program, Spirv};
+use include_hlsl_bindgen::{Bindings, Program, Spirv};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -31,16 +31,14 @@ pub(crate) fn c_header(variable: &str, words: &[u32]) -> String {
 
 /// The module that `include_hlsl!` would make, named after the input.
 pub(crate) fn rust(command: &Command, modules: &[Module]) -> Result<String, String> {
-    let mut options = command.bindings.clone();
-    options.compiler = command.options.clone();
     let input = command.input()?;
     let name = input.file_stem().unwrap_or_default().to_string_lossy();
-    let mut program = Program::new(&[&name], &options);
+    let mut program = Program::new(&[&name], &command.options);
     for module in modules {
         program.add(&module.interface, Spirv::Words(&module.words));
     }
-    let shown = |error: &shader_bindgen::Error| {
-        let text = error.located(input, &command.options, &DiskFiles);
+    let shown = |error: &include_hlsl_bindgen::Error| {
+        let text = error.located(input, &command.options.for_compiler(), &DiskFiles);
         text.unwrap_or_else(|| error.to_string())
     };
     let generated = Bindings::new().program(program).generate();

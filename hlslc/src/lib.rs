@@ -10,6 +10,7 @@ mod arguments;
 mod command;
 mod flags;
 mod formats;
+mod named;
 mod output;
 mod values;
 
@@ -23,7 +24,7 @@ use std::path::{Path, PathBuf};
 /// Changes what the flags in `arguments` name, and nothing else.
 #[doc(hidden)]
 pub fn apply_flags(options: &mut Options, arguments: &[String]) -> Result<(), String> {
-    *options = Command::parse(options.clone(), arguments)?.options;
+    *options = Command::parse(options.clone(), arguments)?.options.for_compiler();
     Ok(())
 }
 
@@ -79,7 +80,11 @@ fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Resu
         Action::Help => outputs.print(flags::help()),
         Action::Version => outputs.print(format!("hlslc {}\n", env!("CARGO_PKG_VERSION"))),
         Action::Preprocess | Action::ListDependencies => {
-            let result = compiler_core::preprocess(command.input()?, &command.options, &DiskFiles);
+            let result = compiler_core::preprocess(
+                command.input()?,
+                &command.options.for_compiler(),
+                &DiskFiles,
+            );
             let done = result.map_err(|failure| failed(failure, log, read))?;
             record(&done.warnings, log);
             *read = done.files;
@@ -88,8 +93,11 @@ fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Resu
             }
         }
         Action::Compile => {
-            let result =
-                compiler_core::compile_once(command.input()?, &command.options, &DiskFiles);
+            let result = compiler_core::compile_once(
+                command.input()?,
+                &command.options.for_compiler(),
+                &DiskFiles,
+            );
             let mut compiled = result.map_err(|failure| failed(failure, log, read))?;
             record(&compiled.warnings, log);
             *read = std::mem::take(&mut compiled.files);
@@ -121,7 +129,7 @@ fn note_wave_sizes(command: &Command, compiled: &Compiled, log: &mut String) {
     let is_told = command.reflection_file.is_some() || command.rust_file.is_some();
     let entries = compiled.modules.iter().flat_map(|module| &module.interface.entry_points);
     for entry in entries.filter(|entry| entry.wave_size.is_some()) {
-        if !is_told && !command.options.warnings.silence_all {
+        if !is_told && !command.options.compiler.warnings.silence_all {
             let name = &entry.name;
             *log += &format!(
                 "note: the pipeline of `{name}` must ask for its `WaveSize`, which `--reflect` writes\n"
@@ -148,7 +156,7 @@ fn add_products(
     if let Some(path) = &command.rust_file {
         outputs.add(path, formats::rust(command, &compiled.modules)?);
     }
-    if command.options.keep_ir {
+    if command.options.compiler.keep_ir {
         outputs.print(
             compiled.modules.iter().filter_map(|module| module.ir.as_deref()).collect::<String>(),
         );

@@ -3,18 +3,10 @@
 //! Invariant: a value that is not understood is an error that says what would be.
 
 use crate::command::{Command, Profile};
+use compiler_core::settings::{Argument, Value};
 use compiler_core::*;
-use shader_bindgen::{Api, Math};
 
 pub(crate) type Outcome = Result<(), String>;
-
-pub(crate) const LANGUAGES: &[(&str, Language)] = &[
-    ("2016", Language::Hlsl2016),
-    ("2017", Language::Hlsl2017),
-    ("2018", Language::Hlsl2018),
-    ("2021", Language::Hlsl2021),
-    ("202x", Language::Hlsl202x),
-];
 
 pub(crate) const TARGETS: &[(&str, Target)] = &[
     ("vulkan1.0", Target::Vulkan1_0),
@@ -25,17 +17,6 @@ pub(crate) const TARGETS: &[(&str, Target)] = &[
     ("vulkan1.4", Target::Vulkan1_4),
     ("universal1.5", Target::Universal1_5),
 ];
-
-pub(crate) const CONVENTIONS: &[(&str, Conventions)] =
-    &[("direct3d", Conventions::Direct3d), ("dxc", Conventions::Dxc)];
-
-pub(crate) const DENORMALS: &[(&str, Denormals)] =
-    &[("any", Denormals::Any), ("preserve", Denormals::Preserve), ("ftz", Denormals::FlushToZero)];
-
-pub(crate) const APIS: &[(&str, Api)] =
-    &[("ash", Api::Ash), ("vulkano", Api::Vulkano), ("wgpu", Api::Wgpu)];
-
-pub(crate) const MATH_CRATES: &[(&str, Math)] = &[("glam", Math::Glam), ("mint", Math::Mint)];
 
 pub(crate) const IS_ALPHABETICAL: &[(&str, bool)] = &[("decl", false), ("alpha", true)];
 
@@ -49,13 +30,6 @@ const PROFILES: &[(&str, Profile)] = &[
     ("ps", Profile::Stage(Stage::Pixel)),
     ("cs", Profile::Stage(Stage::Compute)),
     ("lib", Profile::Library),
-];
-
-const CLASSES: &[(&str, RegisterClass)] = &[
-    ("b", RegisterClass::B),
-    ("t", RegisterClass::T),
-    ("s", RegisterClass::S),
-    ("u", RegisterClass::U),
 ];
 
 /// The newest minor version of shader model 6 that DXC names.
@@ -91,6 +65,11 @@ pub(crate) fn choice<T: Copy>(table: &[(&str, T)], word: &str) -> Result<T, Stri
     })
 }
 
+/// A value that is spelled as in the macro.
+pub(crate) fn word<T: Value>(word: &str) -> Result<T, String> {
+    T::parse(&Argument::parse(word)).map_err(|invalid| format!("{}, found `{word}`", invalid.text))
+}
+
 pub(crate) fn number(word: &str) -> Result<u32, String> {
     word.parse().map_err(|_| format!("expected a number, found `{word}`"))
 }
@@ -112,7 +91,7 @@ pub(crate) fn profile(command: &mut Command, word: &str) -> Outcome {
         }
         _ => return Err(unknown()),
     };
-    command.options.shader_model = ShaderModel(6, minor);
+    command.options.compiler.shader_model = ShaderModel(6, minor);
     set(&mut command.profile, Some(choice(PROFILES, stage)?))
 }
 
@@ -142,7 +121,7 @@ pub(crate) fn number_apart(options: &mut Options) -> Outcome {
 
 pub(crate) fn bind_register(options: &mut Options, words: &[&str]) -> Outcome {
     let (letter, digits) = words[0].split_at_checked(1).unwrap_or((words[0], ""));
-    let class = choice(CLASSES, &letter.to_ascii_lowercase())?;
+    let class = word(&letter.to_ascii_lowercase())?;
     let register = Register { class, number: number(digits)?, space: number(words[1])? };
     add(&mut options.bindings.registers, (register, slot(&words[2..])?))
 }

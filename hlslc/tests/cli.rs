@@ -266,7 +266,7 @@ fn bad_command_lines_say_what_is_wrong() {
         (&["gone.hlsl"], "no such file"),
         (&["a.hlsl", "-fbogus"], "unknown flag `-fbogus`"),
         (&["a.hlsl", "-T", "ps_7_0"], "expected a profile"),
-        (&["a.hlsl", "-HV", "2020"], "expected one of 2016"),
+        (&["a.hlsl", "-HV", "2020"], "expected one of `2016`"),
         (&["a.hlsl", "-fvk-t-shift", "1"], "expected `-fvk-t-shift N SPACE`"),
     ] {
         let printed = folder.run(1, arguments);
@@ -277,8 +277,13 @@ fn bad_command_lines_say_what_is_wrong() {
 #[test]
 fn the_manual_lists_the_flags_as_help_does() {
     let help = Folder::new("help").run(0, &["--help"]);
-    let manual =
-        fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/cli.md")).unwrap();
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/cli.md");
+    let manual = fs::read_to_string(path).unwrap().replace('\r', "");
     let flags = &help[help.find("Output:").unwrap()..];
-    assert!(manual.replace('\r', "").contains(flags), "docs/cli.md should hold:\n{flags}");
+    let wanted = format!("{}{flags}```\n", &manual[..manual.find("Output:").unwrap()]);
+    if std::env::var_os("BLESS").is_some() {
+        fs::write(path, wanted).unwrap();
+    } else {
+        assert_eq!(manual, wanted, "`BLESS=1` writes it");
+    }
 }

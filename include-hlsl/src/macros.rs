@@ -15,7 +15,7 @@
 /// ```
 ///
 #[doc = include_str!("../options.md")]
-pub use shader_macro::include_hlsl;
+pub use include_hlsl_macro::include_hlsl;
 
 /// Compiles an HLSL file that has one entry point to an expression of the type `&'static [u32]`.
 ///
@@ -26,7 +26,7 @@ pub use shader_macro::include_hlsl;
 /// const WORDS: &[u32] = include_hlsl::include_hlsl_spirv!("tests/shaders/blur.hlsl");
 /// assert_eq!(WORDS[0], 0x0723_0203);
 /// ```
-pub use shader_macro::include_hlsl_spirv;
+pub use include_hlsl_macro::include_hlsl_spirv;
 
 /// Defines the module of [`include_hlsl!`] for a `.spv` file from any compiler.
 ///
@@ -40,4 +40,4 @@ pub use shader_macro::include_hlsl_spirv;
 /// assert_eq!(scale::main::WORKGROUP_SIZE, [32, 1, 1]);
 /// # }
 /// ```
-pub use shader_macro::include_spirv;
+pub use include_hlsl_macro::include_spirv;

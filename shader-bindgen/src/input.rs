@@ -92,7 +92,7 @@ impl<'a> Program<'a> {
 ///
 /// ```
 /// use compiler_core::{Files, compile};
-/// use shader_bindgen::{Bindings, Options, Program, Spirv};
+/// use include_hlsl_bindgen::{Bindings, Options, Program, Spirv};
 ///
 /// struct Text(&'static str);
 ///

@@ -4,30 +4,41 @@
 
 use compiler_core::Target;
 
-/// How to compile a shader and what to generate for it.
-///
-/// A name that matches nothing in any program of a [`Bindings`](crate::Bindings) is an error.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Options {
-    /// The compiler's settings. Pass [`Options::for_compiler`] to the compiler, not this field.
-    pub compiler: compiler_core::Options,
-    /// The graphics crate to generate helpers for.
-    pub api: Option<Api>,
-    /// The math crate whose types `new` and `Init` take.
-    pub math: Option<Math>,
-    /// Buffers that are bound with a dynamic offset.
-    pub dynamic_offsets: Vec<String>,
-    /// Textures and samplers that must not filter, which wgpu needs to know.
-    pub unfilterable: Vec<String>,
-    /// The most descriptors that each unbounded array will hold.
-    pub array_sizes: Vec<(String, u32)>,
-    /// Vertex inputs, by name or as `Struct.name`, with their format in memory, such as `rgba8`.
-    pub vertex_formats: Vec<(String, String)>,
-    /// Structs of vertex inputs that advance once for each instance.
-    pub per_instance: Vec<String>,
-    /// HLSL names, each with the name to use in its place before the case is converted.
-    pub renames: Vec<(String, String)>,
+compiler_core::options! {
+    /// How to compile a shader and what to generate for it.
+    ///
+    /// A name that matches nothing in any program of a [`Bindings`](crate::Bindings) is an error.
+    pub struct Options {
+        /// The graphics crate to generate helpers for. `wgpu` also compiles for wgpu's subset of SPIR-V.
+        api: Option<Api> = None, "api = ash";
+        /// The math crate whose vectors and matrices `new` and the `Init` structs take.
+        math: Option<Math> = None, "math = glam";
+        /// Names to use in place of the shader's, before their case is converted.
+        renames: Vec<(String, String)> = Vec::new(), "rename = { gPI = pi, Light.type = kind }";
+        /// Buffers that are bound with a dynamic offset.
+        dynamic_offsets: Vec<String> = Vec::new(), "dynamic_offsets = [camera]";
+        /// Textures and samplers that do not filter, which wgpu must know.
+        unfilterable: Vec<String> = Vec::new(), "unfilterable = [depth, point]";
+        /// The most descriptors in each unbounded array. `api` needs it.
+        array_sizes: Vec<(String, u32)> = Vec::new(), "array_sizes = { textures = 1024 }";
+        /// The formats of vertex inputs in memory: `r`, `rg`, `rgb` or `rgba`, then the bits, then nothing
+        /// (unorm), `snorm`, `f`, `i` or `ui`; or `bgra8`, `rgb10a2`, `rgb10a2ui`, `r11fg11fb10f`.
+        vertex_formats: Vec<(String, String)> = Vec::new(), "vertex_formats = { Vertex.color = rgba8 }";
+        /// Structs or single vertex inputs that advance once for each instance.
+        per_instance: Vec<String> = Vec::new(), "per_instance = [Instance, Vertex.offset]";
+        /// The compiler's settings. Pass [`Options::for_compiler`] to the compiler, not this field.
+        compiler: compiler_core::Options = compiler_core::Options::default() => Table;
+    }
+}
+
+compiler_core::choices! {
+    Api { "ash" => Api::Ash, "wgpu" => Api::Wgpu, "vulkano" => Api::Vulkano }
+    Math { "glam" => Math::Glam, "mint" => Math::Mint }
+}
+
+compiler_core::stored_enums! {
+    Api { Ash, Wgpu, Vulkano }
+    Math { Glam, Mint }
 }
 
 impl Options {
@@ -54,22 +65,6 @@ pub enum Api {
     Vulkano,
 }
 
-impl Api {
-    /// The API whose crate has this name.
-    pub fn from_name(name: &str) -> Option<Self> {
-        [Self::Ash, Self::Wgpu, Self::Vulkano].into_iter().find(|api| api.name() == name)
-    }
-
-    /// The name of the crate.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Ash => "ash",
-            Self::Wgpu => "wgpu",
-            Self::Vulkano => "vulkano",
-        }
-    }
-}
-
 /// A math crate. The generated code names the user's own copy of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -78,15 +73,4 @@ pub enum Math {
     Glam,
     /// `mint`.
     Mint,
-}
-
-impl Math {
-    /// The math crate that has this name.
-    pub fn from_name(name: &str) -> Option<Self> {
-        match name {
-            "glam" => Some(Self::Glam),
-            "mint" => Some(Self::Mint),
-            _ => None,
-        }
-    }
 }

@@ -1,7 +1,7 @@
 //! How the shaders of a program, and the programs of a tree, are joined or refused.
 
 use compiler_core::{Compiled, Files};
-use shader_bindgen::{Api, Bindings, Options, Program, Spirv};
+use include_hlsl_bindgen::{Api, Bindings, Options, Program, Spirv};
 use std::path::Path;
 
 /// A shader, and the header `common.hlsli`.

@@ -48,7 +48,7 @@ mod reload;
 pub use build::{Build, Output};
 pub use compiler_core::{self as compiler, Stage};
 pub use error::Error;
+pub use include_hlsl_bindgen::{Api, Math, Options};
 pub use program::Program;
 #[cfg(feature = "reload")]
 pub use reload::{Change, ReloadError, Reloaded, Watcher};
-pub use shader_bindgen::{Api, Math, Options};

@@ -3,7 +3,7 @@
 //! Invariant: permutations are numbered like digits, with the first axis the least significant.
 
 use crate::error::{Error, Result};
-use shader_bindgen::{doc_comment, snake_name};
+use include_hlsl_bindgen::{doc_comment, snake_name};
 use std::collections::BTreeMap;
 
 const MOST_PERMUTATIONS: usize = 1 << 16;

@@ -10,7 +10,7 @@ use crate::unit::{Outcome, Unit, has_extension};
 use crate::{Options, Program};
 use compiler_core::EntryPoints;
 use compiler_core::link::Linking;
-use shader_bindgen::snake_name;
+use include_hlsl_bindgen::snake_name;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};

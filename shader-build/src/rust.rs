@@ -9,7 +9,7 @@ use crate::permutation::{self, KEY};
 use crate::plan::{Planned, Roots, rust_path};
 use crate::sources::{Recorder, Sources};
 use crate::types;
-use shader_bindgen::{Bindings, Program, Spirv, type_name};
+use include_hlsl_bindgen::{Bindings, Program, Spirv, type_name};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -89,7 +89,7 @@ pub(crate) fn generate<'a>(
 
 /// A fault of the generator with its source lines, from a shader that its module comes from.
 fn located(
-    fault: &shader_bindgen::Error,
+    fault: &include_hlsl_bindgen::Error,
     plan: &[Planned],
     roots: &Roots,
     sources: &Sources,

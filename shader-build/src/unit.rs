@@ -6,7 +6,7 @@ use crate::sources::{Observation, Question, Recorder, Sources, hash};
 use compiler_core::link::Signature;
 use compiler_core::stored::{Reader, Stored, Writer};
 use compiler_core::{Files, Interface, Message, Options, Severity, stored_structs};
-use shader_bindgen::__private::without_panics;
+use include_hlsl_bindgen::__private::without_panics;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]

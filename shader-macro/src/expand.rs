@@ -2,14 +2,17 @@
 //!
 //! Invariant: the expansion names every file that was read, so that cargo rebuilds when one changes.
 
-use crate::arguments::{self, Entry};
+use crate::arguments::Arguments;
 use crate::locate::Bases;
-use crate::report::{self, Error};
+use crate::report;
 use crate::settings::Settings;
 use compiler_core::{Checks, Compiled, DiskFiles, Interface, Message, Severity};
-use proc_macro::{Delimiter, Group, Span, TokenStream, TokenTree};
-use shader_bindgen::{__private, Bindings, Options, Program, Spirv, snake_name, spirv_expression};
+use include_hlsl_bindgen::{
+    __private, Bindings, Options, Program, Spirv, snake_name, spirv_expression,
+};
+use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
 use std::path::{Path, PathBuf};
+use syn::Error;
 
 /// Which macro is expanded.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,20 +37,22 @@ struct Output {
 }
 
 pub(crate) fn expand(input: TokenStream, form: Form) -> TokenStream {
-    let (literal, span, entries) = match split_path(input) {
-        Ok(parts) => parts,
+    let arguments = match Arguments::parse(input) {
+        Ok(arguments) => arguments,
         Err(error) => return failure(&[error], form, None),
     };
+    let (literal, span, entries) =
+        (arguments.path.value(), arguments.path.span(), &arguments.entries);
     let manifest = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_default());
     let mut settings = Settings {
-        bases: Bases::new(span.local_file().as_deref(), &manifest, &literal),
+        bases: Bases::new(span.unwrap().local_file().as_deref(), &manifest, &literal),
         name: Path::new(&literal).file_stem().unwrap_or_default().to_string_lossy().into(),
         visibility: String::new(),
         options: Options::default(),
         checks_in_debug: false,
     };
-    let mut errors: Vec<_> =
-        (0..entries.len()).filter_map(|at| settings.apply(&entries, at, form).err()).collect();
+    let invalid = (0..entries.len()).filter_map(|at| settings.apply(&entries[..=at], form).err());
+    let mut errors: Vec<_> = invalid.map(|invalid| arguments.error(invalid)).collect();
     if errors.is_empty() {
         let path = settings.bases.find(&literal).map_err(|text| vec![text]);
         let output =
@@ -58,15 +63,6 @@ pub(crate) fn expand(input: TokenStream, form: Form) -> TokenStream {
         }
     }
     failure(&errors, form, Some(&settings))
-}
-
-/// The path, its span and the options.
-fn split_path(input: TokenStream) -> report::Result<(String, Span, Vec<Entry>)> {
-    let expected = "expected the path of a shader as a string literal";
-    let mut entries = arguments::entries(input)?.into_iter();
-    let first = entries.next().ok_or_else(|| Error::new(Span::call_site(), expected))?;
-    let path = first.key.string().ok_or_else(|| first.key.error(expected))?;
-    Ok((path, first.alone()?.span, entries.collect()))
 }
 
 /// Turns a panic of the compiler or the generator into an error that names the shader.
@@ -159,7 +155,7 @@ fn bindings(
     for (interface, words) in modules {
         program.add(interface, Spirv::Words(words));
     }
-    let text = |error: &shader_bindgen::Error| {
+    let text = |error: &include_hlsl_bindgen::Error| {
         let located = error.located(path, &options.for_compiler(), &DiskFiles);
         located.unwrap_or_else(|| error.to_string())
     };
@@ -196,7 +192,7 @@ fn dependency(file: &Path) -> Result<String, String> {
 
 /// The errors. rustc does not complain of what is missing from a module that has one inside.
 fn failure(errors: &[Error], form: Form, settings: Option<&Settings>) -> TokenStream {
-    let errors = errors.iter().map(Error::to_tokens);
+    let errors = errors.iter().map(report::error);
     let parse = |source: &str| source.parse::<TokenStream>().unwrap_or_default();
     match settings {
         _ if form == Form::Words => {

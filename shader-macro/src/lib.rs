@@ -15,15 +15,15 @@ use proc_macro::TokenStream;
 
 #[proc_macro]
 pub fn include_hlsl(input: TokenStream) -> TokenStream {
-    expand::expand(input, Form::Module)
+    expand::expand(input.into(), Form::Module).into()
 }
 
 #[proc_macro]
 pub fn include_hlsl_spirv(input: TokenStream) -> TokenStream {
-    expand::expand(input, Form::Words)
+    expand::expand(input.into(), Form::Words).into()
 }
 
 #[proc_macro]
 pub fn include_spirv(input: TokenStream) -> TokenStream {
-    expand::expand(input, Form::Reflected)
+    expand::expand(input.into(), Form::Reflected).into()
 }

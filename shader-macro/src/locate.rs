@@ -3,11 +3,13 @@
 //! Invariant: a path is relative to the calling file, or else to the manifest's folder. rust-analyzer
 //! may not say which file calls; then every Rust file that has the path in quotes may be the one.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use walkdir::{DirEntry, WalkDir};
 
 /// How deep below the manifest the calling file is looked for.
-const MAX_DEPTH: u32 = 16;
+const MAX_DEPTH: usize = 16;
 
 /// The folders that a relative path is tried in, in order.
 pub(crate) struct Bases(Vec<PathBuf>);
@@ -15,11 +17,10 @@ pub(crate) struct Bases(Vec<PathBuf>);
 impl Bases {
     /// For a call in `caller` that names the shader `literal`.
     pub(crate) fn new(caller: Option<&Path>, manifest: &Path, literal: &str) -> Self {
-        let mut bases = Vec::new();
-        match caller.filter(|file| file.is_file()).and_then(Path::parent) {
-            Some(folder) => bases.push(folder.to_owned()),
-            None => find_callers(manifest, &format!("\"{literal}\""), MAX_DEPTH, &mut bases),
-        }
+        let mut bases = match caller.filter(|file| file.is_file()).and_then(Path::parent) {
+            Some(folder) => vec![folder.to_owned()],
+            None => callers(manifest, &format!("\"{literal}\"")),
+        };
         // Messages and debug information then have no trace of where the checkout is.
         let working = std::env::current_dir().unwrap_or_default();
         bases.push(manifest.strip_prefix(working).unwrap_or(manifest).to_owned());
@@ -40,24 +41,22 @@ impl Bases {
     }
 }
 
-/// Adds each folder below `folder` in which a Rust file contains `quoted`.
-fn find_callers(folder: &Path, quoted: &str, depth: u32, found: &mut Vec<PathBuf>) {
-    let mut entries: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().collect();
-    entries.sort_by_key(fs::DirEntry::file_name);
-    let calls = |path: PathBuf| {
+/// The folders below `root` in which a Rust file contains `quoted`.
+fn callers(root: &Path, quoted: &str) -> Vec<PathBuf> {
+    let is_source = |entry: &DirEntry| {
+        let name = entry.file_name();
+        name != "target" && !name.as_encoded_bytes().starts_with(b".")
+    };
+    let calls = |path: &Path| {
         path.extension().is_some_and(|extension| extension == "rs")
             && path.is_file()
             && fs::read_to_string(path).is_ok_and(|text| text.contains(quoted))
     };
-    if entries.iter().map(fs::DirEntry::path).any(calls) {
-        found.push(folder.to_owned());
-    }
-    for entry in entries.iter().filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())) {
-        let name = entry.file_name();
-        if depth > 0 && name != "target" && !name.as_encoded_bytes().starts_with(b".") {
-            find_callers(&entry.path(), quoted, depth - 1, found);
-        }
-    }
+    let walk = WalkDir::new(root).min_depth(1).max_depth(MAX_DEPTH).into_iter();
+    let files = walk.filter_entry(is_source).flatten().filter(|entry| calls(entry.path()));
+    let folders: BTreeSet<_> =
+        files.filter_map(|file| Some(file.path().parent()?.into())).collect();
+    folders.into_iter().collect()
 }
 
 #[cfg(test)]

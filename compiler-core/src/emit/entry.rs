@@ -7,7 +7,7 @@ use super::{Id, Writer};
 use crate::ir::{Decoration, EntryPoint, Operands, TypeId, Value};
 use crate::ops::ScalarType;
 use crate::sema::tree::FunctionId;
-use crate::{ShaderModel, Stage, Target};
+use crate::{ShaderModel, Stage};
 use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 /// The storage classes in which an entry point may use only one variable.
@@ -114,7 +114,7 @@ impl<'a> Writer<'a> {
             self.require_for_mode(mode.kind);
             if let Operands::Ids(sizes) = &mode.operands
                 && mode.kind == ExecutionMode::LocalSizeId as u32
-                && self.options.target < Target::Vulkan1_3
+                && !self.options.abilities().has_size_ids
             {
                 self.specializable_size(function, sizes);
                 continue;
@@ -191,7 +191,7 @@ impl<'a> Writer<'a> {
             return None;
         }
         self.span = span;
-        if self.options.target == Target::Wgpu {
+        if !self.options.abilities().has_square_quads {
             self.fail("wgpu does not support quad operations in a group of two dimensions");
         }
         Some(ExecutionMode::DerivativeGroupQuadsKHR)

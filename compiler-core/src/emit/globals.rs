@@ -7,7 +7,7 @@ use super::words::{built_in, has_decoration};
 use super::{Id, Writer};
 use crate::ir::{self, GlobalId, Handle, Image, ImageClass, ImageParts, Type, TypeId};
 use crate::ops::Dimension;
-use crate::{Options, Stage, Target};
+use crate::{Options, Stage};
 use spirv::{BuiltIn, Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
 
 const MAX_GLOBALS: usize = 65535;
@@ -39,7 +39,8 @@ pub(super) struct Globals {
 
 impl Globals {
     pub(super) fn new(module: &ir::Module, options: &Options) -> Self {
-        let compared = if options.target == Target::Wgpu { compared(module) } else { Vec::new() };
+        let compared =
+            if options.abilities().goes_through_naga { compared(module) } else { Vec::new() };
         let variables = vec![None; module.globals.len()];
         Self { variables, count: 0, compared, entry_number: 0, used: Vec::new() }
     }
@@ -168,8 +169,8 @@ impl Writer<'_> {
             self.decorate(variable.id, Decoration::Binding, &[slot.binding]);
         }
         // A read-only buffer says so on its members, but wgpu looks only at the variable.
-        let on_members =
-            global.storage == StorageClass::StorageBuffer && self.options.target != Target::Wgpu;
+        let on_members = global.storage == StorageClass::StorageBuffer
+            && !self.options.abilities().goes_through_naga;
         let left_out = match global.storage {
             // Each access says so instead.
             StorageClass::Workgroup => Some(Decoration::Volatile),

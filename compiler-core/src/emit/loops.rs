@@ -5,7 +5,6 @@
 use super::control::control_mask;
 use super::function::Slot;
 use super::{Id, Writer};
-use crate::Target;
 use crate::ir::{self, BlockId, Hint, Inst, Label, Value};
 use spirv::Op;
 
@@ -98,7 +97,7 @@ impl Writer<'_> {
         let join = std::mem::take(&mut self.function.targets[label.index()].continuing);
         let parameters = self.body.block(block).parameters;
         // wgpu allows less in a continuing block than in a body.
-        let may_extend = self.options.target != Target::Wgpu
+        let may_extend = !self.options.abilities().goes_through_naga
             && join.edges.len() == parameters.count as usize + 1
             && self.function.loops.after_break == (join.edges[0], self.function.depth);
         if may_extend {

@@ -59,7 +59,7 @@ pub(crate) fn emit(
     writer.declare_kept();
     writer.finish_debug_info();
     let words = writer.assemble();
-    if cx.options.target == crate::Target::Wgpu {
+    if cx.options.abilities().goes_through_naga {
         // wgpu refuses a value for a constant that the module lacks.
         interface.spec_constants.retain(|constant| writer.declares_spec_constant(constant.id));
     }

@@ -261,7 +261,7 @@ impl Writer<'_> {
         }
         let non_uniform = indices.iter().any(|&index| self.function.is_non_uniform(index));
         // naga knows none of these capabilities.
-        if self.options.target != crate::Target::Wgpu
+        if !self.options.abilities().goes_through_naga
             && !matches!(indices, [only] if only.is_constant())
             && let Some([dynamic, _]) = self.indexing_capabilities(global)
         {

@@ -9,7 +9,7 @@ use crate::hash::HashMap;
 use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, Variable};
 use crate::sema::types::{Access, ObjectKind, Type};
-use crate::{BindingOptions, Register, RegisterClass, RegisterNumbering, Slot, Target};
+use crate::{BindingOptions, Register, RegisterClass, RegisterNumbering, Slot};
 use std::ops::Range;
 
 /// The distance between the classes of register when they are numbered apart.
@@ -194,7 +194,7 @@ impl<'a> Binder<'a> {
 
     /// wgpu lets no two resources share a binding, so there the later one takes the next free one.
     fn claim(&mut self, request: &Request<'a>, slot: Slot, origin: Origin) {
-        if self.cx.options.target == Target::Wgpu && self.layout.taken.is_taken(slot) {
+        if !self.cx.options.abilities().has_shared_bindings && self.layout.taken.is_taken(slot) {
             self.displaced.push((request.clone(), slot));
         } else {
             self.place(request, slot, origin);

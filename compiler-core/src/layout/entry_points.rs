@@ -10,7 +10,7 @@ use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, Function, FunctionId, Modifiers, Variable};
 use crate::sema::types::TypeId;
 use crate::source::Span;
-use crate::{EntryPoints, Stage, Target};
+use crate::{EntryPoints, Stage};
 
 /// A function that a pipeline starts at.
 #[derive(Clone, Copy, Debug)]
@@ -57,7 +57,7 @@ pub(crate) fn entry_points(cx: Checked, diagnostics: &mut Diagnostics) -> Result
         return Err(diagnostics
             .report(error.help("mark a function with its stage, as in `[shader(\"pixel\")]`")));
     }
-    if cx.options.target == Target::Universal1_5 {
+    if cx.options.abilities().expects_exports {
         for function in exported(cx) {
             let text = "the module does not export this function";
             let warning = Diagnostic::warning("vk-ignored-features", function.result.span, text);

@@ -2,12 +2,12 @@
 //!
 //! Invariant: a format that does not suit the scalar type of the texel is reported.
 
+use crate::diagnostic::Diagnostics;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ops::{Dimension, ScalarType};
 use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, Variable};
 use crate::sema::types::{Access, Normalized, Object, ObjectKind, Scalar};
-use crate::{Target, diagnostic::Diagnostics};
 use spirv::ImageFormat::{self, *};
 
 /// The formats by the names that `vk::image_format` takes.
@@ -60,14 +60,18 @@ pub(crate) fn sampled_scalar(cx: Checked, object: Object) -> ScalarType {
 pub(crate) fn implied(cx: Checked, object: Object) -> ImageFormat {
     let ObjectKind::Texture(texture) = object.kind else { return Unknown };
     let has_format = texture.access != Access::Read || texture.dimension == Dimension::Buffer;
-    let for_wgpu = cx.options.target == Target::Wgpu;
+    let needs_format = !cx.options.abilities().has_formatless_images;
     let Some((scalar, shape)) = cx.program.types.arithmetic(object.element) else { return Unknown };
-    if !has_format || (cx.options.follows_direct3d(cx.options.unknown_image_format) && !for_wgpu) {
+    if !has_format
+        || (cx.options.follows_direct3d(cx.options.unknown_image_format) && !needs_format)
+    {
         return Unknown;
     }
     let by_count = match scalar {
-        Scalar::Float if for_wgpu && object.normalized == Normalized::Unsigned => [R8, Rg8, Rgba8],
-        Scalar::Float if for_wgpu && object.normalized == Normalized::Signed => {
+        Scalar::Float if needs_format && object.normalized == Normalized::Unsigned => {
+            [R8, Rg8, Rgba8]
+        }
+        Scalar::Float if needs_format && object.normalized == Normalized::Signed => {
             [R8Snorm, Rg8Snorm, Rgba8Snorm]
         }
         Scalar::Float => [R32f, Rg32f, Rgba32f],

@@ -17,7 +17,7 @@ use crate::sema::tree::{
 };
 use crate::sema::types::{Access, Object, ObjectKind, Shape, Type, TypeId};
 use crate::source::Span;
-use crate::{MatrixOrder, RegisterNumbering, Target};
+use crate::{MatrixOrder, RegisterNumbering};
 use spirv::StorageClass;
 
 struct Collector<'a, 'd> {
@@ -421,7 +421,7 @@ impl<'a> Collector<'a, '_> {
         resource.format = format;
         resource.attachment = attachment;
         resource.modifiers = variable.modifiers.with(outer.modifiers);
-        resource.combined = is_combined && self.cx.options.target != Target::Wgpu;
+        resource.combined = is_combined && self.cx.options.abilities().has_shared_bindings;
         let Some(rule) = rule else {
             self.layout.resources.push(resource);
             return Ok(());

@@ -4,7 +4,7 @@
 
 use crate::diagnostic::Diagnostics;
 use crate::sema::tree::{Attribute, AttributeKind, Function};
-use crate::{Options, ShaderModel, Stage, Target};
+use crate::{Options, ShaderModel, Stage};
 
 /// The numbers of lanes with which a compute shader works.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +60,11 @@ pub(super) fn check(
         diagnostics.error(other.span, "this `WaveSize` differs from the one before");
     } else if stage != Stage::Compute {
         diagnostics.error(first.span, "only a compute shader can have a `WaveSize`");
-    } else if options.target == Target::Wgpu {
-        diagnostics.error(first.span, "wgpu cannot choose the size of a wave");
+    } else if !options.abilities().has_wave_size {
+        diagnostics.error(
+            first.span,
+            format!("{} cannot choose the size of a wave", options.abilities().name),
+        );
     } else if let Some(fault) = size.fault() {
         diagnostics.error(first.span, fault);
     }

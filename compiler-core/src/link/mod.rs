@@ -122,7 +122,7 @@ pub fn link(signatures: &[Signature], options: &Options) -> Vec<Linked> {
         by_semantic: options.conventions == Conventions::Direct3d,
         is_strict: options.entry_points != EntryPoints::Library,
         inverts_y: options.stage_io.invert_y,
-        may_shorten: options.target >= crate::Target::Vulkan1_3,
+        may_shorten: options.abilities().has_shorter_inputs,
     };
     let mut linked: Vec<Linked> = signatures.iter().map(Linked::as_declared).collect();
     let pairs = pairs::find(signatures, rules, &mut linked);

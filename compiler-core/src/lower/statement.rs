@@ -3,11 +3,11 @@
 //! Invariant: each statement is lowered at most once, and not at all if it is plainly unreachable.
 
 use super::Lowerer;
+use crate::Stage;
 use crate::diagnostic::Result;
 use crate::ir::{self, BlockId, Hint, Label, Op, Value};
 use crate::sema::tree::{Expr, ExprKind, If, Loop, Modifiers, Stmt, StmtKind, Switch};
 use crate::sema::types::TypeId;
-use crate::{Stage, Target};
 
 impl Lowerer<'_> {
     pub(super) fn statements(&mut self, statements: &[Stmt]) -> Result<()> {
@@ -205,8 +205,8 @@ impl Lowerer<'_> {
     /// Discards the pixel, for `discard` and `clip`.
     pub(super) fn discard(&mut self) {
         let options = self.cx.options;
-        if options.target >= Target::Vulkan1_3
-            || options.is_direct3d_on_vulkan()
+        if options.abilities().always_demotes
+            || options.has_direct3d_helpers()
             || options.extensions.iter().any(|name| name == "SPV_EXT_demote_to_helper_invocation")
         {
             self.b.core(spirv::Op::DemoteToHelperInvocation, ir::TypeId::VOID, &[]);

@@ -5,7 +5,7 @@
 
 use crate::ir::{BlockId, Body, Constant, InstId, Module, Op, Type, TypeId, Value};
 use crate::ops::{Binary, ScalarType};
-use spirv::{Op as Core, StorageClass};
+use spirv::Op as Core;
 
 pub(super) fn run(module: &mut Module) {
     super::change_bodies(module, &mut |module, body| {
@@ -74,7 +74,6 @@ impl Compact<'_> {
             Op::Extract(index) => self.extract(id, index),
             Op::Access | Op::ExtractDynamic => self.index(id),
             Op::Binary(Binary::Lt) => self.comparison(id),
-            Op::Store => self.store(id),
             Op::Construct | Op::Insert(_) if ty.is_scalar_or_vector() => self.vector(id, ty),
             Op::Binary(Binary::Mul) if matches!(ty.lanes(), Some((scalar, 2..)) if scalar.is_float()) => {
                 self.product(id)
@@ -144,22 +143,6 @@ impl Compact<'_> {
             && self.body.ty(self.module, source) == TypeId::vector(ScalarType::I32, count)
         {
             self.replace(id, Op::Core(Core::ULessThan), &[source, limit]);
-        }
-    }
-
-    /// A constant for the only member of a ray's payload is one for all of it. Other structs may have
-    /// a layout or atomic members, which make a store of the whole more code.
-    fn store(&mut self, id: InstId) {
-        if let &[pointer, value] = self.body.arguments(self.body.inst(id))
-            && self.module.as_scalar(value).is_some()
-            && let Some((Op::Access, &[whole, _])) = self.body.definition(pointer)
-            && let Some(&Constant::Global(global)) = self.module.as_constant(whole)
-            && let global = &self.module.globals[global.index()]
-            && global.storage == StorageClass::IncomingRayPayloadKHR
-            && self.module.types.part_count(global.ty) == Some(1)
-        {
-            let value = self.module.constant(global.ty, Constant::Composite(vec![value]));
-            self.replace(id, Op::Store, &[whole, value]);
         }
     }
 

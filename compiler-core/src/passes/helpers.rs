@@ -10,7 +10,7 @@ use super::inputs::builtin_input;
 use super::rebuild::{Visit, rebuild};
 use crate::ir::{Body, Builder, EntryPoint, ImageOp, Module, Op, TypeId, Value};
 use crate::ops::{Binary, Effect, ScalarType, Unary, fold};
-use crate::{Options, Stage, Target};
+use crate::{Options, Stage};
 use spirv::{BuiltIn, ExecutionMode, GroupOperation, Op as Core};
 
 const DEMOTE: Op = Op::Core(Core::DemoteToHelperInvocation);
@@ -26,7 +26,7 @@ pub(super) fn run(module: &mut Module, options: &Options) {
             continue;
         }
         // From Vulkan 1.3 on every device can demote, and the built-in follows a demotion.
-        let is_core = options.target >= Target::Vulkan1_3;
+        let is_core = options.abilities().always_demotes;
         let demotes = is_core || needs_demotion(module, body, includes_helpers(entry));
         let lanes = Lanes { entry: index, asks_instruction: demotes && !is_core };
         let excludes = !includes_helpers(entry);

@@ -4,9 +4,9 @@
 //! wgpu takes the access of every image from its declaration.
 //! Invariant: no access that the code makes is ruled out.
 
+use crate::Options;
 use crate::ir::{Decoration, Handle, ImageClass, ImageOp, Module, Op, Root, Type};
 use crate::ops::Dimension;
-use crate::{Options, Target};
 use spirv::Decoration::{NonReadable, NonWritable};
 
 #[derive(Clone, Copy, Default)]
@@ -16,7 +16,7 @@ struct Access {
 }
 
 pub(super) fn declare(module: &mut Module, options: &Options) {
-    let is_wgpu = options.target == Target::Wgpu;
+    let is_wgpu = options.abilities().goes_through_naga;
     let wanted: Vec<usize> = (0..module.globals.len())
         .filter(|&index| {
             let global = &module.globals[index];

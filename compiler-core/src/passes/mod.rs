@@ -29,10 +29,10 @@ mod uniformity;
 mod wgpu;
 mod write_back;
 
+use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{Body, CallId, Form, Module};
 use crate::source::Sources;
-use crate::{Options, Target};
 use simplify::Unrolling;
 
 /// The most times that the forward walk is repeated while it makes progress.
@@ -56,7 +56,7 @@ pub(crate) fn run(
     objections::run(module, diagnostics)?;
     write_back::run(module);
     stage_io::run(module, diagnostics)?;
-    if options.is_direct3d_on_vulkan() {
+    if options.has_direct3d_helpers() {
         helpers::run(module, options);
     }
     if let Some(mut guard) = guard {
@@ -101,7 +101,7 @@ fn verify(
 /// Inlines, promotes, unrolls and folds until little is left to gain.
 fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
     let unrolling =
-        if options.target == Target::Wgpu { Unrolling::Counted } else { Unrolling::Plain };
+        if !options.abilities().has_loop_hints { Unrolling::Counted } else { Unrolling::Plain };
     optimize_unrolling(module, options, unrolling, diagnostics)
 }
 

@@ -269,6 +269,10 @@ impl<'t> Lexer<'t> {
             if last == 0 || bytes[last - 1] != b'\\' || bytes[at + 1] == 0 {
                 return at;
             }
+            // In Shift-JIS, Big5 and GBK a character's second byte may be a backslash's.
+            if self.text[..last - 1].ends_with(char::REPLACEMENT_CHARACTER) {
+                return at;
+            }
             at += 1;
         }
     }

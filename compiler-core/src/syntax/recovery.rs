@@ -71,6 +71,9 @@ impl Parser<'_> {
             TokenKind::Stray if spelling.starts_with(['"', '\'']) => {
                 "this quote is never closed".into()
             }
+            TokenKind::Stray if spelling.starts_with(char::REPLACEMENT_CHARACTER) => {
+                "this byte is not UTF-8; save the file as UTF-8".into()
+            }
             TokenKind::Stray => {
                 let code = spelling.chars().next().map_or(0, u32::from);
                 format!(

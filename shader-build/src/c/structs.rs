@@ -5,7 +5,7 @@
 use super::ModuleOf;
 use compiler_core::MatrixOrder;
 use compiler_core::interface::{DataType, Member, ScalarType, StructType};
-use shader_bindgen::type_name;
+use include_hlsl_bindgen::type_name;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 

@@ -10,7 +10,7 @@ use compiler_core::interface::{
     Binding, BindingKind as Kind, Count, DataType, Device, EntryPoint, Image, Interface, StructType,
 };
 use compiler_core::{MatrixOrder, Stage};
-use shader_bindgen::__private::hlsl_name;
+use include_hlsl_bindgen::__private::hlsl_name;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The ways in which `latest` does not fit the code generated for `built`.

@@ -75,9 +75,11 @@ fn encodings() {
 #[test]
 fn no_break_spaces() {
     check("no-break", &|text| text.replace(' ', "\u{A0}").into());
-    check("no-break-1252", &|text| {
-        text.bytes().map(|byte| if byte == b' ' { 0xA0 } else { byte }).collect()
-    });
+    let in_1252 =
+        |text: &str| text.bytes().map(|byte| if byte == b'\t' { 0xA0 } else { byte }).collect();
+    let failure =
+        saved(&folder("1252"), &SHADER.replace("return ", "return\t"), &in_1252).unwrap_err();
+    assert!(failure.messages[0].text.contains("not UTF-8"), "{failure}");
 }
 
 #[test]

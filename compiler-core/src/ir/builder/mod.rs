@@ -195,7 +195,7 @@ impl<'m> Builder<'m> {
     }
 
     /// Makes the instruction that gives `value` precise, unless it is a pointer's.
-    pub(crate) fn mark_precise(&mut self, value: Value) {
+    fn mark_precise(&mut self, value: Value) {
         if !value.is_constant()
             && let Some(inst) = self.body.values[value.index()].definition
             && self.pointee(value) == TypeId::VOID

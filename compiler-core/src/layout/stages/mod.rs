@@ -273,12 +273,15 @@ impl<'a> Analysis<'a, '_> {
                 format!("{} needs shader model 6.{minor} or later", describe(stage)),
             );
         }
-        if options.target == crate::Target::Wgpu
+        if !options.abilities().has_all_stages
             && !matches!(stage, Stage::Vertex | Stage::Pixel | Stage::Compute)
         {
-            self.error(result, format!("wgpu cannot run {}", describe(stage)));
+            self.error(
+                result,
+                format!("{} cannot run {}", options.abilities().name, describe(stage)),
+            );
         }
-        if options.target == crate::Target::Wgpu && options.robust_device {
+        if !options.abilities().has_robustness2 && options.robust_device {
             self.error(result, "wgpu cannot enable `robustness2`, which `robust_device` relies on");
         }
         super::wave_size::check(self.function, stage, options, self.gatherer.diagnostics);

@@ -37,10 +37,7 @@ pub(super) fn apply(b: &mut Builder, op: Each, finite: bool, ty: TypeId, x: &[Va
         Each::Mad if from.is_float() => b.glsl(Glsl::Fma, ty, x),
         Each::Mad => {
             let product = b.binary(Binary::Mul, x[0], x[1]);
-            let sum = b.binary(Binary::Add, product, x[2]);
-            // As in DXC, every `mad` is `NoContraction`.
-            b.mark_precise(sum);
-            sum
+            b.binary(Binary::Add, product, x[2])
         }
         Each::Fmod => b.binary(Binary::Rem, x[0], x[1]),
         Each::Ldexp => {

@@ -55,8 +55,7 @@ impl Lowerer<'_> {
         let options = &self.cx.options.stage_io;
         let holds = |option| self.cx.options.follows_direct3d(option);
         // wgpu cannot tell a shader the draw's base.
-        let subtracts =
-            |option: Option<bool>| option.unwrap_or(self.cx.options.is_direct3d_on_vulkan());
+        let subtracts = |option: Option<bool>| option.unwrap_or(self.cx.options.counts_from_zero());
         let base = match builtin {
             Some(BuiltIn::VertexIndex) if subtracts(options.subtract_base_vertex) => {
                 Some((BuiltIn::BaseVertex, ir::TypeId::I32))
@@ -95,7 +94,7 @@ impl Lowerer<'_> {
         storage: StorageClass,
     ) -> Result<(ir::GlobalId, bool)> {
         // wgpu passes only scalars and vectors between stages.
-        let is_split = self.cx.options.target == crate::Target::Wgpu
+        let is_split = !self.cx.options.abilities().has_aggregate_varyings
             && one.lanes().is_none()
             && varying.vertices.is_none();
         let mut parts = Vec::new();
@@ -140,7 +139,7 @@ impl Lowerer<'_> {
             Target::Builtin(value) => {
                 let ty = match value.form {
                     // naga takes the mask only as a scalar, though Vulkan does not.
-                    Form::Array(scalar, 1) if self.cx.options.target == crate::Target::Wgpu => {
+                    Form::Array(scalar, 1) if self.cx.options.abilities().goes_through_naga => {
                         ir::TypeId::scalar(scalar)
                     }
                     Form::Array(scalar, length) => array(scalar, length.into()),
@@ -194,7 +193,7 @@ impl Lowerer<'_> {
             || is_sampled
             || global.built_in() == Some(BuiltIn::SampleId as u32);
         // Vulkan promises that only for the sample's index.
-        if is_sampled && self.cx.options.is_direct3d_on_vulkan() {
+        if is_sampled && self.cx.options.has_direct3d_helpers() {
             let (builtin, ty) = (BuiltIn::SampleId as u32, ir::TypeId::U32);
             let index = self.builtin_variable(builtin, StorageClass::Input, ty, varying.span);
             self.b.module.globals[index.index()].keep = true;
@@ -218,7 +217,7 @@ impl Lowerer<'_> {
         let is_flat = (is_input && wires::must_be_flat(types, one))
             || (is_output
                 && is_integer
-                && (varying.is_interpolated() || self.cx.options.target == crate::Target::Wgpu))
+                && (varying.is_interpolated() || self.cx.options.abilities().goes_through_naga))
             || ((is_input || is_output)
                 && builtin.is_none()
                 && modifiers.has(Modifiers::NOINTERPOLATION));

@@ -106,7 +106,7 @@ impl Lowerer<'_> {
             let text = format!("the options place every register, so `{name}` needs `{flag}`");
             return Err(self.diagnostics.error(span, text));
         }
-        if options.target == crate::Target::Wgpu && self.has_view_at_binding_of(heap) {
+        if !options.abilities().has_shared_bindings && self.has_view_at_binding_of(heap) {
             let text = format!(
                 "wgpu does not support several types of descriptor where `{name}` is bound"
             );

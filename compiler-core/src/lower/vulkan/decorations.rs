@@ -194,7 +194,7 @@ impl Lowerer<'_> {
         let module = &mut *self.b.module;
         match (attribute.kind, attribute.arguments.first()) {
             (AttributeKind::ExtCapability | AttributeKind::ExtExtension, _)
-                if self.cx.options.target == crate::Target::Wgpu =>
+                if !self.cx.options.abilities().has_inline_spirv =>
             {
                 self.diagnostics.error(attribute.span, "wgpu does not support inline SPIR-V");
             }

@@ -7,9 +7,9 @@
 mod bits;
 
 use super::rebuild::{Visit, rebuild_where};
+use crate::Options;
 use crate::ir::{Body, Builder, Inst, Module, Op, TypeId, Value};
 use crate::ops::{Binary, ScalarType};
-use crate::{Options, Target};
 use bits::BitOp;
 
 enum Expansion {
@@ -54,7 +54,9 @@ fn expansion(op: Op, operand: TypeId, options: &Options) -> Option<Expansion> {
         Op::Glsl(Glsl::FindILsb) => bits(BitOp::Lowest),
         Op::Glsl(Glsl::FindUMsb) => bits(BitOp::Highest),
         Op::Glsl(Glsl::FindSMsb) => bits(BitOp::HighestSigned),
-        Op::Core(op @ (Core::SDot | Core::UDot)) if options.target < Target::Vulkan1_3 => {
+        Op::Core(op @ (Core::SDot | Core::UDot))
+            if !options.abilities().has_packed_dot_products =>
+        {
             Some(Expansion::PackedDot { signed: op == Core::SDot })
         }
         _ if op.is_core_in(Core::DPdx, Core::FwidthCoarse) => {

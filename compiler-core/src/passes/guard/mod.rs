@@ -202,7 +202,7 @@ pub(crate) fn report_slot(options: &Options) -> Slot {
 /// The place of a set's descriptor table, unless the API checks descriptors itself.
 pub(crate) fn table_slot(options: &Options, set: u32) -> Option<Slot> {
     let binding = report_slot(options).binding.checked_sub(1).unwrap_or(1);
-    (options.target != crate::Target::Wgpu).then_some(Slot { set, binding })
+    (!options.abilities().checks_descriptors).then_some(Slot { set, binding })
 }
 
 /// Declares a storage buffer of words.

@@ -15,13 +15,13 @@ mod words;
 
 use super::dead_code;
 use super::rebuild::rebuild;
+use crate::Options;
 use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{FunctionId, Module, Op};
-use crate::{Options, Target};
 
 /// The rewrites that need the code as it was lowered.
 pub(super) fn prepare(module: &mut Module, options: &Options) {
-    if options.target != Target::Wgpu {
+    if !options.abilities().goes_through_naga {
         return;
     }
     for function in 0..module.functions.len() {
@@ -41,7 +41,7 @@ pub(super) fn run(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Result<()> {
-    if options.target != Target::Wgpu {
+    if !options.abilities().goes_through_naga {
         return Ok(());
     }
     dead_code::run(module);
