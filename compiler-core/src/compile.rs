@@ -59,7 +59,7 @@ pub struct Failure {
 
 impl std::fmt::Display for Failure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        self.messages.iter().try_for_each(|message| writeln!(f, "{}", message.rendered))
+        self.messages.iter().try_for_each(|message| writeln!(f, "{message}"))
     }
 }
 
@@ -171,7 +171,7 @@ impl Run {
         let (mut sources, mut diagnostics) = (Sources::new(), Diagnostics::default());
         run.translate(path, options, files, &mut sources, &mut diagnostics).ok();
         run.stopwatch.lap("free");
-        Self { messages: diagnostics.render(&sources, options), files: sources.paths(), ..run }
+        Self { messages: diagnostics.messages(&sources, options), files: sources.paths(), ..run }
     }
 
     fn translate(

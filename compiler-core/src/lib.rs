@@ -20,6 +20,8 @@ mod source;
 
 mod diagnostic;
 
+mod capability;
+mod format;
 mod ops;
 
 mod preprocess;
@@ -47,7 +49,6 @@ mod emit;
 pub mod device;
 
 mod compile;
-mod declarations;
 mod preprocessed;
 
 #[doc(hidden)]
@@ -56,13 +57,13 @@ pub mod stored;
 #[cfg(feature = "reflect")]
 mod reflect;
 
+pub use capability::Capability;
 pub use compile::{Compiled, Failure, Module, compile, compile_once};
-#[doc(hidden)]
-pub use declarations::InterfaceError;
-pub use diagnostic::{Location, Message, Severity};
+pub use diagnostic::{Help, Label, Message, Reader, Severity};
+pub use format::{Encoding, Format, FormatInfo, StorageSupport};
 pub use interface::Interface;
 pub use options::*;
 pub use preprocessed::{Preprocessed, preprocess};
 #[cfg(feature = "reflect")]
 pub use reflect::{InvalidModule, disassemble, reflect, reflection_json, spirv_words};
-pub use source::{DiskFiles, Files};
+pub use source::{DiskFiles, Files, Location};

@@ -43,7 +43,7 @@ fn run(path: &Path, options: &Options, files: &dyn Files) -> Result<Preprocessed
         &mut symbols,
         &mut diagnostics,
     );
-    let (messages, files) = (diagnostics.render(&sources, options), sources.paths());
+    let (messages, files) = (diagnostics.messages(&sources, options), sources.paths());
     if messages.iter().any(|message| message.severity == Severity::Error) {
         return Err(Failure { messages, files, has_entry_point: false });
     }

@@ -3,11 +3,12 @@
 //! Invariant: every field is stored, for one that is missing from the lists below does not compile.
 //! The format changes with those lists, so only the version that wrote some bytes may read them.
 
-use crate::Location;
+use crate::diagnostic::Quote;
 use crate::hash::HashMap;
 use crate::interface::*;
 use crate::link::{Element, Form, Linking, Rate, Signature};
 use crate::options::*;
+use crate::{Capability, Format, Help, Label, Location, Message, Severity};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -129,6 +130,26 @@ impl Stored for bool {
 
     fn read(from: &mut Reader) -> Option<Self> {
         Some(u8::read(from)? != 0)
+    }
+}
+
+impl Stored for Capability {
+    fn write(&self, out: &mut Writer) {
+        self.number().write(out);
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        u32::read(from).map(Self::from_number)
+    }
+}
+
+impl Stored for Format {
+    fn write(&self, out: &mut Writer) {
+        (*self as u8).write(out);
+    }
+
+    fn read(from: &mut Reader) -> Option<Self> {
+        Self::ALL.get(usize::from(u8::read(from)?)).copied()
     }
 }
 
@@ -263,23 +284,27 @@ stored_structs! {
     }
     Device { minor_version, features, extensions, properties, subgroup_operations, subgroup_stages }
     WaveSize { min, max, preferred }
-    EntryPoint { name, stage, workgroup_size, wave_size, early_depth_test, inputs, outputs, doc }
-    StageVariable { name, parent, file, semantic, location, blend_index, ty, used, doc }
-    Binding { name, set, binding, kind, count, used, coherent, file, doc }
+    EntryPoint { name, stage, workgroup_size, wave_size, early_depth_test, inputs, outputs, declared_at, doc }
+    StageVariable { name, parent, parent_declared_at, semantic, location, blend_index, ty, used, declared_at, doc }
+    Binding { name, set, binding, kind, count, used, coherent, declared_at, doc }
     StorageBuffer { content, writable, raw }
     Image { dimension, arrayed, multisampled, scalar, format, compared, sampled, read, written }
-    Block { name, ty, used }
-    SpecConstant { name, id, scalar, default, doc }
-    Constant { name, ty, scalars, file, doc }
+    Block { name, ty, used, declared_at }
+    SpecConstant { name, id, scalar, default, declared_at, doc }
+    Constant { name, ty, scalars, declared_at, doc }
     MatrixType { scalar, rows, columns, order, stride }
     ArrayType { element, length, stride }
-    StructType { name, members, size, file, doc }
-    Member { name, ty, offset, bits, default, doc }
-    EnumType { name, scalar, variants, file, doc }
-    Variant { name, bits, doc }
+    StructType { name, members, size, declared_at, doc }
+    Member { name, ty, offset, bits, default, declared_at, doc }
+    EnumType { name, scalar, variants, declared_at, doc }
+    Variant { name, bits, declared_at, doc }
     Sites { id, sites }
     Site { entry_point, stage, locations, event }
     Location { file, line, column }
+    Message { severity, name, text, location, labels, expansions, notes, helps }
+    Label { start, end, text, quote }
+    Quote { above, before, marked, after }
+    Help { text, option }
     Fault { verb, bound, name, slot, in_array, axes, has_offset }
 }
 
@@ -301,6 +326,7 @@ stored_enums! {
     RegisterClass { B, T, S, U }
     Linking { Together, Apart, With(signatures) }
     Rate { Vertex, Patch, Primitive, Distance }
+    Severity { Error, Warning }
     Checks { Off, Idle, On }
     WarningLevel { Allow, Warn, Deny, OnlyWarn }
 

@@ -3,7 +3,7 @@
 //! Invariant: the work has the stack that the depth limits assume, whatever the caller's is. Where
 //! there is address space only for a part of it, the limits shrink by as much.
 
-use crate::{Failure, Message, Severity, limits};
+use crate::{Failure, Message, limits};
 use std::cell::Cell;
 use std::io;
 
@@ -31,9 +31,7 @@ pub(crate) fn with_large_stack<T: Send>(work: &(dyn Fn() -> T + Sync)) -> Result
     if cause.kind() == io::ErrorKind::Unsupported {
         return Ok(work());
     }
-    let text = format!("cannot start the thread that compiles: {cause}");
-    let rendered = format!("error: {text}");
-    let message = Message { severity: Severity::Error, text, location: None, rendered };
+    let message = Message::error(format_args!("cannot start the thread that compiles: {cause}"));
     Err(Failure { messages: vec![message], files: Vec::new(), has_entry_point: false })
 }
 

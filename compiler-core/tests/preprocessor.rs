@@ -230,7 +230,7 @@ note: in the expansion of the macro `BAD`
   |
 1 | #define BAD 1.5
   |             ^^^";
-    assert_eq!(failure.messages[0].rendered, expected);
+    assert_eq!(failure.messages[0].to_string(), expected);
 }
 
 #[test]

@@ -2,9 +2,8 @@
 //!
 //! Invariant: a name or a path is written only with its format's escapes.
 
-use crate::command::Command;
-use compiler_core::{DiskFiles, Module};
-use include_hlsl_bindgen::{Bindings, Program, Spirv};
+use compiler_core::{DiskFiles, Message, Module};
+use include_hlsl_bindgen::{Bindings, Options, Program, Spirv, print};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -30,19 +29,18 @@ pub(crate) fn c_header(variable: &str, words: &[u32]) -> String {
 }
 
 /// The module that `include_hlsl!` would make, named after the input.
-pub(crate) fn rust(command: &Command, modules: &[Module]) -> Result<String, String> {
-    let input = command.input()?;
+pub(crate) fn rust(
+    input: &Path,
+    options: &Options,
+    modules: &[Module],
+) -> Result<String, Vec<Message>> {
     let name = input.file_stem().unwrap_or_default().to_string_lossy();
-    let mut program = Program::new(&[&name], &command.options);
+    let mut program = Program::new(&[&name], options);
     for module in modules {
         program.add(&module.interface, Spirv::Words(&module.words));
     }
-    let shown = |error: &include_hlsl_bindgen::Error| {
-        let text = error.located(input, &command.options.for_compiler(), &DiskFiles);
-        text.unwrap_or_else(|| error.to_string())
-    };
-    let generated = Bindings::new().program(program).generate();
-    generated.map_err(|errors| errors.iter().map(shown).collect::<Vec<_>>().join("\nerror: "))
+    let generated = Bindings::new().program(program).generate().map(print);
+    generated.map_err(|errors| errors.into_iter().map(|error| error.quoting(&DiskFiles)).collect())
 }
 
 /// A rule that Make, Ninja and CMake read.

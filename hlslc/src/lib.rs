@@ -15,7 +15,7 @@ mod output;
 mod values;
 
 use command::{Action, Command};
-use compiler_core::{Compiled, DiskFiles, Failure, Message, Module, Options};
+use compiler_core::{Compiled, DiskFiles, Failure, Message, Module, Options, Reader};
 use output::Outputs;
 use std::ffi::OsString;
 use std::io::Write;
@@ -105,7 +105,7 @@ fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Resu
                 log.push_str(&format!("{:9.3} ms {phase}\n", time.as_secs_f64() * 1e3));
             }
             note_wave_sizes(command, &compiled, log);
-            add_products(command, &compiled, &mut outputs)?;
+            add_products(command, &compiled, &mut outputs, log)?;
         }
     }
     add_dependencies(command, read, &mut outputs)?;
@@ -113,14 +113,18 @@ fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Resu
 }
 
 fn failed(failure: Failure, log: &mut String, read: &mut Vec<PathBuf>) -> Error {
-    record(&failure.messages, log);
     *read = failure.files;
+    logged(&failure.messages, log)
+}
+
+fn logged(errors: &[Message], log: &mut String) -> Error {
+    record(errors, log);
     Error::Logged
 }
 
 fn record(messages: &[Message], log: &mut String) {
     for message in messages {
-        log.extend([&message.rendered, "\n\n"]);
+        log.extend([&message.render(Reader::CommandLine), "\n\n"]);
     }
 }
 
@@ -142,7 +146,8 @@ fn add_products(
     command: &Command,
     compiled: &Compiled,
     outputs: &mut Outputs,
-) -> Result<(), String> {
+    log: &mut String,
+) -> Result<(), Error> {
     if let Some(path) = &command.object_file {
         outputs.add(path, formats::bytes(&only_module(compiled)?.words));
     }
@@ -154,7 +159,8 @@ fn add_products(
         outputs.add(path, compiler_core::reflection_json(&compiled.modules));
     }
     if let Some(path) = &command.rust_file {
-        outputs.add(path, formats::rust(command, &compiled.modules)?);
+        let source = formats::rust(command.input()?, &command.options, &compiled.modules);
+        outputs.add(path, source.map_err(|errors| logged(&errors, log))?);
     }
     if command.options.compiler.keep_ir {
         outputs.print(

@@ -3,15 +3,11 @@
 //! Invariant: every row of the table of options has its flag, unless one in [`flags`] has that name.
 
 use crate::flags;
-use compiler_core::settings::{Argument, Entry, Row, Table};
+use compiler_core::settings::{Argument, Entry, Row, Table, flag};
 use include_hlsl_bindgen::Options;
 
-fn flag_of(row: &Row) -> String {
-    format!("--{}", row.name().replace('_', "-"))
-}
-
 fn rows() -> impl Iterator<Item = Row> {
-    let is_free = |row: &Row| flags::all().all(|flag| flag.name() != flag_of(row));
+    let is_free = |row: &Row| flags::all().all(|other| other.name() != flag(row.name()));
     Options::default().rows().into_iter().filter(is_free)
 }
 
@@ -22,29 +18,22 @@ pub(crate) fn apply<'a>(
     rest: &mut dyn Iterator<Item = &'a str>,
 ) -> Option<Result<(), String>> {
     argument.strip_prefix("--")?;
-    let (flag, joined) =
+    let (given, joined) =
         argument.split_once(['=', ' ']).map_or((argument, None), |it| (it.0, Some(it.1)));
-    let row = rows().find(|row| flag_of(row) == flag)?;
+    let row = rows().find(|row| flag(row.name()) == given)?;
     let value = if row.is_switch { joined } else { joined.or_else(|| rest.next()).or(Some("")) };
     if value == Some("") {
-        return Some(Err(format!("`{flag}` needs a value, as in `{}`", usage(&row))));
+        return Some(Err(format!("`{given}` needs a value, as in `{}`", flag(row.example))));
     }
     let is_list = row.example.ends_with([')', ']', '}']);
     let value =
         value.map(|it| Argument::parse(&if is_list { format!("[{it}]") } else { it.into() }));
     let outcome = options.set(&Entry { key: Argument::parse(row.name()), value })?;
-    Some(outcome.map_err(|invalid| format!("`{flag}`: {}", invalid.text)))
-}
-
-/// The row's example as a flag.
-fn usage(row: &Row) -> String {
-    let Some((_, value)) = row.example.split_once(" = ") else { return flag_of(row) };
-    let inside = value.strip_prefix(['(', '[', '{']).map_or(value, |rest| &rest[..rest.len() - 1]);
-    format!("{}={}", flag_of(row), inside.replace([' ', '"'], ""))
+    Some(outcome.map_err(|invalid| format!("`{given}`: {}", invalid.text)))
 }
 
 pub(crate) fn help() -> String {
-    let lines = rows().map(|row| format!("  {}\n", usage(&row)));
+    let lines = rows().map(|row| format!("  {}\n", flag(row.example)));
     format!(
         "\nThe macro's options, each with an example of its value:\n{}",
         lines.collect::<String>()
@@ -58,13 +47,20 @@ mod tests {
 
     #[test]
     fn each_flag_sets_what_the_macros_option_does() {
-        for row in rows() {
+        let with_dxcs_flags = ["extensions = [KHR]", "language = 2018", "vulkan = 1.1"];
+        for option in rows()
+            .map(|row| row.example)
+            .filter(|it| !it.starts_with("extensions"))
+            .chain(with_dxcs_flags)
+        {
             let mut wanted = Options::default();
-            let entry = &Argument::parse(&format!("[{}]", row.example)).list()[0];
+            let entry = &Argument::parse(&format!("[{option}]")).list()[0];
             wanted.set(entry).unwrap().unwrap();
-            assert_ne!(wanted, Options::default(), "{}", row.example);
-            let command = Command::parse(Default::default(), &[usage(&row)]).unwrap();
-            assert_eq!(command.options, wanted, "{}", row.example);
+            assert_ne!(wanted, Options::default(), "{option}");
+            for flag in [flag(option), compiler_core::settings::best_flag(option)] {
+                let command = Command::parse(Default::default(), &[flag]).unwrap();
+                assert_eq!(command.options, wanted, "{option}");
+            }
         }
     }
 }

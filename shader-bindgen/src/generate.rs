@@ -2,14 +2,15 @@
 //!
 //! Invariant: every program is looked at, so one run reports the faults of all.
 
-use crate::error::within;
+use crate::error::{Error, within};
 use crate::model::{Pipeline, share_constants, share_sets};
 use crate::named::{Matches, Named};
 use crate::types::{Collector, Places, Types};
 use crate::write::Writer;
-use crate::{Bindings, Error};
+use crate::{Bindings, Options};
+use proc_macro2::TokenStream;
 
-pub(crate) fn generate(bindings: &Bindings) -> Result<String, Vec<Error>> {
+pub(crate) fn rust(bindings: &Bindings) -> Result<TokenStream, Vec<Error>> {
     let (mut types, matches) = (Types::default(), Matches::default());
     let (mut pipelines, mut errors) = (Vec::new(), Vec::new());
     for (index, program) in bindings.programs.iter().enumerate() {
@@ -36,4 +37,15 @@ pub(crate) fn generate(bindings: &Bindings) -> Result<String, Vec<Error>> {
         }
     }
     Writer::new(&types, &places, &bindings.programs).write(&pipelines)
+}
+
+pub(crate) fn c(bindings: &Bindings, library: &str) -> Result<String, Error> {
+    // Options such as `rename` are for Rust.
+    let (mut types, matches, options) = (Types::default(), Matches::default(), Options::default());
+    for (index, program) in bindings.programs.iter().enumerate() {
+        let named = Named { options: &options, matches: &matches };
+        let mut collector = Collector::new(&mut types, named, &bindings.headers, index);
+        within(&program.path, || Pipeline::new(program, &mut collector))?;
+    }
+    within(&[], || Ok(crate::c::structs(&types, &bindings.programs, library)))
 }

@@ -2,8 +2,10 @@
 //!
 //! Invariant: module paths are converted to Rust names here, so callers pass file and folder names.
 
-use crate::{Error, Options, snake_name};
-use compiler_core::Interface;
+use crate::error::Error;
+use crate::{Options, snake_name};
+use compiler_core::{Interface, Location, Message};
+use proc_macro2::TokenStream;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -13,9 +15,19 @@ use std::path::{Path, PathBuf};
 pub enum Spirv<'a> {
     /// These words, written as a literal.
     Words(&'a [u32]),
-    /// A file of little-endian words, given as the Rust expression to put in `include_bytes!`,
-    /// such as `concat!(env!("OUT_DIR"), "/blur.spv")`.
-    File(String),
+    /// A file of little-endian words, by its path from the generated file.
+    Beside(String),
+    /// The same, by its path from cargo's `OUT_DIR`.
+    InOutDir(String),
+}
+
+/// A macro along which a program is compiled several times.
+#[derive(Clone, Debug)]
+pub struct Axis {
+    /// The macro's name.
+    pub name: String,
+    /// What each position is called, unless there are only `false` and `true`.
+    pub values: Option<Vec<String>>,
 }
 
 /// Shaders that share a pipeline layout, and become one Rust module.
@@ -28,9 +40,8 @@ pub struct Program<'a> {
     pub(crate) options: &'a Options,
     pub(crate) shaders: Vec<(&'a Interface, Spirv<'a>)>,
     pub(crate) doc: String,
-    pub(crate) visibility: String,
-    pub(crate) key: Option<String>,
-    pub(crate) items: String,
+    pub(crate) visibility: TokenStream,
+    pub(crate) axes: Vec<Axis>,
 }
 
 impl<'a> Program<'a> {
@@ -46,9 +57,8 @@ impl<'a> Program<'a> {
             options,
             shaders: Vec::new(),
             doc: String::new(),
-            visibility: "pub".into(),
-            key: None,
-            items: String::new(),
+            visibility: quote::quote!(pub),
+            axes: Vec::new(),
         }
     }
 
@@ -64,27 +74,23 @@ impl<'a> Program<'a> {
         self
     }
 
-    /// Sets the module's visibility, as Rust source. The default is `pub`.
-    pub fn visibility(&mut self, visibility: &str) -> &mut Self {
-        self.visibility = visibility.into();
+    /// Sets the module's visibility. The default is `pub`.
+    pub fn visibility(&mut self, visibility: TokenStream) -> &mut Self {
+        self.visibility = visibility;
         self
     }
 
-    /// Says that each entry point is added once for each value of the type `key`, in order.
+    /// Says that each entry point is added once for each combination, with the first axis changing fastest.
     ///
-    /// Define the type with [`Program::items`]; it is `Copy` and has `fn index(self) -> usize`.
     /// An entry point then has `spirv(key)` and `spirv_bytes(key)` in place of `SPIRV` and
     /// `SPIRV_BYTES`, and the helpers that make a shader module take the key as their second argument.
-    pub fn keyed_by(&mut self, key: &str) -> &mut Self {
-        self.key = Some(key.into());
+    pub fn keyed_by(&mut self, axes: Vec<Axis>) -> &mut Self {
+        self.axes = axes;
         self
     }
 
-    /// Appends Rust source to the module. Its lines are indented anew.
-    pub fn items(&mut self, source: &str) -> &mut Self {
-        self.items.push_str(source);
-        self.items.push('\n');
-        self
+    pub(crate) fn is_keyed(&self) -> bool {
+        !self.axes.is_empty()
     }
 }
 
@@ -92,7 +98,7 @@ impl<'a> Program<'a> {
 ///
 /// ```
 /// use compiler_core::{Files, compile};
-/// use include_hlsl_bindgen::{Bindings, Options, Program, Spirv};
+/// use include_hlsl_bindgen::{Bindings, Options, Program, Spirv, print};
 ///
 /// struct Text(&'static str);
 ///
@@ -108,7 +114,7 @@ impl<'a> Program<'a> {
 /// for module in &compiled.modules {
 ///     program.add(&module.interface, Spirv::Words(&module.words));
 /// }
-/// let rust = Bindings::new().program(program).generate().unwrap();
+/// let rust = print(Bindings::new().program(program).generate().unwrap());
 /// assert!(rust.contains("pub const WORKGROUP_SIZE: [u32; 3] = [8, 1, 1];"));
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -122,8 +128,8 @@ pub struct Bindings<'a> {
 pub(crate) struct Headers(BTreeMap<PathBuf, Vec<String>>);
 
 impl Headers {
-    pub(crate) fn module_of(&self, file: Option<&Path>) -> Option<&[String]> {
-        self.0.get(file?).map(Vec::as_slice)
+    pub(crate) fn module_of(&self, declared_at: &Option<Location>) -> Option<&[String]> {
+        self.0.get(&declared_at.as_ref()?.file).map(Vec::as_slice)
     }
 }
 
@@ -142,7 +148,7 @@ impl<'a> Bindings<'a> {
     /// Generates what `file` declares once, in the module at `path`, and not in each program.
     ///
     /// That covers structs, enums, constants, and sets whose bindings are all in the file. Programs
-    /// re-export the structs and sets that they use. `file` is compared with the `file` fields of the
+    /// re-export the structs and sets that they use. `file` is compared with the locations in the
     /// interfaces: call this once for each way that it is spelt. A header that declares nothing gets
     /// no module, and `path` may also be that of a program.
     ///
@@ -155,13 +161,23 @@ impl<'a> Bindings<'a> {
         self
     }
 
-    /// The Rust source of the top-level modules.
+    /// The top-level modules.
     ///
     /// # Errors
     ///
     /// If shaders of a program disagree, names clash, or an option or the API does not fit.
-    pub fn generate(&self) -> Result<String, Vec<Error>> {
-        crate::generate::generate(self)
+    pub fn generate(&self) -> Result<TokenStream, Vec<Message>> {
+        crate::generate::rust(self)
+            .map_err(|errors| errors.into_iter().map(Error::into_message).collect())
+    }
+
+    /// The structs of buffers as C declarations, whose names start with `library`.
+    ///
+    /// # Errors
+    ///
+    /// Only if [`Self::generate`] has some.
+    pub fn c_structs(&self, library: &str) -> Result<String, Vec<Message>> {
+        crate::generate::c(self, library).map_err(|error| vec![error.into_message()])
     }
 }
 

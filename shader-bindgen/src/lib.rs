@@ -1,7 +1,7 @@
-//! Shader interfaces in, Rust source out: the one generator behind the macro, `build.rs` and the CLI.
+//! Shader interfaces in; Rust tokens and C structs out. It is the one generator behind the macro,
+//! `build.rs` and the CLI, and is internal to them.
 //!
-//! Invariant: the output depends only on the input, and no name or comment of a shader can become
-//! code. It is indented text, ready for a file or for `str::parse::<TokenStream>`.
+//! Invariant: the output depends only on the input, and no name or comment of a shader can become code.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -9,13 +9,13 @@
 // In dependency order: each group uses only those before it.
 
 mod error;
-mod format;
 mod input;
 mod named;
 mod names;
 mod number;
 mod options;
-mod text;
+mod print;
+mod tokens;
 mod tree;
 
 mod types;
@@ -24,20 +24,17 @@ mod model;
 
 mod api;
 
+mod c;
 mod write;
 
 mod generate;
 
-pub use error::Error;
-pub use input::{Bindings, Program, Spirv};
-pub use names::{constant_name, snake_name, type_name};
+pub use c::{c_name, c_prefix};
+pub use error::without_panics;
+pub use input::{Axis, Bindings, Program, Spirv};
+pub use model::Requirements;
+pub use names::{constant_name, snake_name, variant_name};
+pub use number::hlsl_name;
 pub use options::{Api, Math, Options};
-pub use text::{doc_comment, spirv_expression};
-
-/// What the macro and `shader-build` share with the generator. It may change in any release.
-#[doc(hidden)]
-pub mod __private {
-    pub use crate::error::without_panics;
-    pub use crate::model::Requirements;
-    pub use crate::number::hlsl_name;
-}
+pub use print::print;
+pub use tokens::{ident, spirv_expression};

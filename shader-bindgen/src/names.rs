@@ -55,6 +55,21 @@ pub(crate) fn camel_name(name: &str) -> String {
     camel
 }
 
+/// The name of a variant: `VeryHigh` for `VERY_HIGH`, `V4` for `4`, and `Minus1_5` for `-1.5`.
+pub fn variant_name(text: &str) -> String {
+    let mut name = String::from(if text.starts_with('-') { "Minus" } else { "" });
+    for word in bare(&snake_name(text)).split('_').filter(|word| !word.is_empty()) {
+        if word.starts_with(char::is_numeric) && name.is_empty() {
+            name.push('V');
+        } else if word.starts_with(char::is_numeric) && name.ends_with(char::is_numeric) {
+            name.push('_');
+        }
+        name.push_str(&word[..1].to_ascii_uppercase());
+        name.push_str(&word[1..]);
+    }
+    if name == "Self" { name + "_" } else { name }
+}
+
 /// The identifier, with an underscore after it if generated code has a use for it.
 pub(crate) fn unreserved(identifier: String, reserved: &[&str]) -> String {
     if reserved.contains(&identifier.as_str()) { identifier + "_" } else { identifier }
@@ -145,6 +160,16 @@ mod tests {
         ] {
             assert_eq!(snake_name(hlsl), rust);
         }
+    }
+
+    #[test]
+    fn any_text_names_a_variant() {
+        let names =
+            ["VERY_HIGH", "4", "-1.5", "15", "float3", "self", "type", "}"].map(variant_name);
+        assert_eq!(
+            names,
+            ["VeryHigh", "V4", "Minus1_5", "V15", "Float3", "Self_", "Type", "Unnamed"]
+        );
     }
 
     #[test]

@@ -2,7 +2,11 @@
 //!
 //! Invariant: a literal has exactly the value of its bits.
 
+use crate::tokens::{ident, literal};
 use compiler_core::interface::{DataType, ScalarType};
+use compiler_core::{Encoding, Format, FormatInfo};
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 
 /// A scalar in memory: one of a shader's, or a byte of a vertex format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,60 +37,68 @@ impl Number {
         }
     }
 
+    /// What each number of a format is in memory.
+    pub(crate) fn in_format(format: Format) -> Self {
+        let &FormatInfo { encoding, bits, .. } = format.info();
+        match encoding {
+            Encoding::Float => Self::Float(bits),
+            Encoding::Snorm | Encoding::Sint => Self::Signed(bits),
+            Encoding::Unorm | Encoding::Uint | Encoding::PackedFloat => Self::Unsigned(bits),
+        }
+    }
+
     /// The Rust type that a user gives.
-    pub(crate) fn plain(self) -> String {
-        match self {
+    pub(crate) fn plain(self) -> TokenStream {
+        ident(&match self {
             Self::Bool => "bool".into(),
             Self::HALF => "f32".into(),
             Self::Signed(bits) => format!("i{bits}"),
             Self::Unsigned(bits) => format!("u{bits}"),
             Self::Float(bits) => format!("f{bits}"),
-        }
+        })
+        .into_token_stream()
     }
 
     /// The type that stores it, where the plain type has other bytes.
-    pub(crate) fn wrapper(self) -> Option<&'static str> {
+    pub(crate) fn wrapper(self) -> Option<TokenStream> {
         match self {
-            Self::Bool => Some("::include_hlsl::Bool32"),
-            Self::HALF => Some("::include_hlsl::F16"),
+            Self::Bool => Some(quote!(::include_hlsl::Bool32)),
+            Self::HALF => Some(quote!(::include_hlsl::F16)),
             _ => None,
         }
     }
 
-    pub(crate) fn stored(self) -> String {
-        self.wrapper().map_or_else(|| self.plain(), String::from)
+    pub(crate) fn stored(self) -> TokenStream {
+        self.wrapper().unwrap_or_else(|| self.plain())
     }
 
     /// The stored form of the plain `value`.
-    pub(crate) fn store(self, value: &str) -> String {
-        self.wrapper().map_or_else(|| value.into(), |wrapper| format!("{wrapper}::new({value})"))
-    }
-
-    pub(crate) fn hlsl(self) -> String {
-        match self {
-            Self::Bool => "bool".into(),
-            Self::Signed(32) => "int".into(),
-            Self::Unsigned(32) => "uint".into(),
-            Self::Float(32) => "float".into(),
-            Self::Float(64) => "double".into(),
-            Self::Signed(bits) => format!("int{bits}_t"),
-            Self::Unsigned(bits) => format!("uint{bits}_t"),
-            Self::Float(bits) => format!("float{bits}_t"),
+    pub(crate) fn store(self, value: TokenStream) -> TokenStream {
+        match self.wrapper() {
+            Some(wrapper) => quote!(#wrapper::new(#value)),
+            None => value,
         }
     }
 
     /// A constant expression of the plain type.
-    pub(crate) fn literal(self, bits: u64) -> String {
+    pub(crate) fn literal(self, bits: u64) -> TokenStream {
         let (single, double) = (f32::from_bits(bits as u32), f64::from_bits(bits));
-        match self {
-            Self::Bool => (bits != 0).to_string(),
-            Self::Signed(width) => ((bits << (64 - width)) as i64 >> (64 - width)).to_string(),
-            Self::Unsigned(width) => (bits << (64 - width) >> (64 - width)).to_string(),
-            Self::HALF => format!("::include_hlsl::F16::from_bits({:#06x}).get()", bits as u16),
-            Self::Float(32) if single.is_finite() => format!("{single:?}"),
-            Self::Float(64) if double.is_finite() => format!("{double:?}"),
-            Self::Float(width) => format!("f{width}::from_bits({bits:#x})"),
-        }
+        let number = match self {
+            Self::Bool => return (bits != 0).into_token_stream(),
+            Self::Signed(width) => literal((bits << (64 - width)) as i64 >> (64 - width)),
+            Self::Unsigned(width) => literal(bits << (64 - width) >> (64 - width)),
+            Self::HALF => {
+                let bits = literal(format_args!("{:#06x}", bits as u16));
+                return quote!(::include_hlsl::F16::from_bits(#bits).get());
+            }
+            Self::Float(32) if single.is_finite() => literal(format_args!("{single:?}")),
+            Self::Float(64) if double.is_finite() => literal(format_args!("{double:?}")),
+            Self::Float(_) => {
+                let (ty, bits) = (self.plain(), literal(format_args!("{bits:#x}")));
+                return quote!(#ty::from_bits(#bits));
+            }
+        };
+        number.into_token_stream()
     }
 }
 
@@ -115,10 +127,11 @@ mod tests {
 
     #[test]
     fn literals_keep_their_value() {
-        assert_eq!(Number::Signed(16).literal(0x8000), "-32768");
-        assert_eq!(Number::Unsigned(64).literal(u64::MAX), "18446744073709551615");
-        assert_eq!(Number::Float(32).literal(0x8000_0000), "-0.0");
-        assert_eq!(Number::Float(32).literal(1), "1e-45");
-        assert_eq!(Number::Float(32).literal(0x7f80_0000), "f32::from_bits(0x7f800000)");
+        let literal = |number: Number, bits| crate::print(number.literal(bits)).trim().to_owned();
+        assert_eq!(literal(Number::Signed(16), 0x8000), "-32768");
+        assert_eq!(literal(Number::Unsigned(64), u64::MAX), "18446744073709551615");
+        assert_eq!(literal(Number::Float(32), 0x8000_0000), "-0.0");
+        assert_eq!(literal(Number::Float(32), 1), "1e-45");
+        assert_eq!(literal(Number::Float(32), 0x7f80_0000), "f32::from_bits(0x7f800000)");
     }
 }

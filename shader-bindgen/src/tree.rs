@@ -3,65 +3,71 @@
 //! Invariant: two things never get one name in a module without an error that names both.
 
 use crate::error::{Error, Result};
-use crate::text::{doc_comment, indent};
+use crate::names::bare;
+use crate::tokens::{doc_comment, ident};
+use compiler_core::Location;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 use std::collections::BTreeMap;
 
 /// Lints that only the shader's own names, values and sizes can raise.
-const ALLOWED_LINTS: &str = "#[allow(
-dead_code,
-unreachable_pub,
-unused_imports,
-non_camel_case_types,
-non_upper_case_globals,
-clippy::approx_constant,
-clippy::derivable_impls,
-clippy::disallowed_names,
-clippy::doc_markdown,
-clippy::fn_params_excessive_bools,
-clippy::identity_op,
-clippy::just_underscores_and_digits,
-clippy::large_const_arrays,
-clippy::large_stack_arrays,
-clippy::large_types_passed_by_value,
-clippy::many_single_char_names,
-clippy::module_inception,
-clippy::pub_underscore_fields,
-clippy::redundant_closure,
-clippy::redundant_closure_for_method_calls,
-clippy::similar_names,
-clippy::struct_excessive_bools,
-clippy::struct_field_names,
-clippy::too_many_arguments,
-clippy::too_many_lines,
-clippy::type_complexity,
-clippy::unreadable_literal,
-clippy::upper_case_acronyms,
-clippy::used_underscore_binding
-)]";
+fn allowed_lints() -> TokenStream {
+    quote! {
+        #[allow(
+            dead_code, unreachable_pub, unused_imports, non_camel_case_types,
+            non_upper_case_globals, clippy::approx_constant, clippy::derivable_impls,
+            clippy::disallowed_names, clippy::doc_markdown, clippy::fn_params_excessive_bools,
+            clippy::identity_op, clippy::just_underscores_and_digits, clippy::large_const_arrays,
+            clippy::large_stack_arrays, clippy::large_types_passed_by_value,
+            clippy::many_single_char_names, clippy::module_inception, clippy::pub_underscore_fields,
+            clippy::redundant_closure, clippy::redundant_closure_for_method_calls,
+            clippy::similar_names, clippy::struct_excessive_bools, clippy::struct_field_names,
+            clippy::too_many_arguments, clippy::too_many_lines, clippy::type_complexity,
+            clippy::unreadable_literal, clippy::upper_case_acronyms, clippy::used_underscore_binding
+        )]
+    }
+}
 
-/// The names taken in one Rust namespace, each with a description of what has it.
+/// What has a name.
+#[derive(Clone)]
+pub(crate) struct Owner {
+    /// Such as "the constant `pi`".
+    title: String,
+    declared_at: Option<Location>,
+}
+
+impl Owner {
+    pub(crate) fn declared(title: String, at: &Option<Location>) -> Self {
+        Self { title, declared_at: at.clone() }
+    }
+
+    pub(crate) fn generated(title: &str) -> Self {
+        Self { title: title.into(), declared_at: None }
+    }
+}
+
+/// The names taken in one Rust namespace.
 #[derive(Default)]
-pub(crate) struct Scope(BTreeMap<String, String>);
+pub(crate) struct Scope(BTreeMap<String, Owner>);
 
 impl Scope {
-    /// Gives `identifier` to `owner`, which is described as in "the constant `pi`": with the name
-    /// of its declaration, if it has one, in the first backticks.
-    pub(crate) fn claim(&mut self, identifier: &str, owner: String) -> Result<()> {
+    pub(crate) fn claim(&mut self, identifier: &str, owner: Owner) -> Result<()> {
         let Some(first) = self.0.get(identifier) else {
             self.0.insert(identifier.into(), owner);
             return Ok(());
         };
-        let error = Error::new(format!("{first} and {owner} would both be `{identifier}` in Rust"))
-            .help("rename one in the shader, or with the option `rename`");
-        let names = [first, &owner].into_iter().filter_map(|it| it.split('`').nth(1));
-        Err(names.fold(error, Error::about))
+        let text =
+            format!("{} and {} would both be `{identifier}` in Rust", first.title, owner.title);
+        let error = Error::new(text).at(&owner.declared_at).at(&first.declared_at);
+        Err(error
+            .help_option("rename one in the shader, or as with", "rename = { old = new }".into()))
     }
 
     /// Fails if one of the names that are generated in a module is taken, as it can be by a member
     /// of a namespace that has the module's name.
     pub(crate) fn check_free(&mut self, generated: &[&str]) -> Result<()> {
         match self.0.keys().find(|name| generated.contains(&name.as_str())).cloned() {
-            Some(name) => self.claim(&name, "a generated item".into()),
+            Some(name) => self.claim(&name, Owner::generated("a generated item")),
             None => Ok(()),
         }
     }
@@ -70,12 +76,11 @@ impl Scope {
 /// A Rust module.
 #[derive(Default)]
 pub(crate) struct Module {
-    /// Its `///` lines.
-    pub doc: String,
+    pub doc: TokenStream,
     /// Its visibility, unless that is `pub`.
-    pub visibility: Option<String>,
+    pub visibility: Option<TokenStream>,
     /// Its items, without the modules.
-    pub code: String,
+    pub code: TokenStream,
     /// The types in it.
     pub types: Scope,
     /// The constants and functions in it.
@@ -92,7 +97,7 @@ impl Module {
     }
 
     /// The module at `path`, which becomes that of `owner`.
-    pub(crate) fn claim_module(&mut self, path: &[String], owner: String) -> Result<&mut Self> {
+    pub(crate) fn claim_module(&mut self, path: &[String], owner: Owner) -> Result<&mut Self> {
         let module = self.at(path);
         module.owner.claim(path.last().map_or("", String::as_str), owner)?;
         Ok(module)
@@ -102,7 +107,8 @@ impl Module {
     pub(crate) fn check_names(&mut self, path: &mut Vec<String>) -> Result<()> {
         for (name, child) in &mut self.children {
             let owner = child.owner.0.get(name).cloned();
-            let owner = owner.unwrap_or_else(|| format!("the namespace or folder `{name}`"));
+            let owner = owner
+                .unwrap_or_else(|| Owner::generated(&format!("the namespace or folder `{name}`")));
             self.types.claim(name, owner).map_err(|error| error.within(path))?;
             path.push(name.clone());
             child.check_names(path)?;
@@ -111,44 +117,60 @@ impl Module {
         Ok(())
     }
 
-    /// The source of the modules in this one.
-    pub(crate) fn render(&self) -> String {
-        let mut out = String::new();
-        self.render_children(0, &mut out);
-        out
+    /// The modules in this one, which is the root.
+    pub(crate) fn into_tokens(self) -> TokenStream {
+        let lints = allowed_lints();
+        self.children.into_iter().map(|(name, child)| child.item(&name, Some(&lints))).collect()
     }
 
-    fn render_children(&self, depth: usize, out: &mut String) {
-        for (name, child) in &self.children {
-            if !out.is_empty() && !out.ends_with("{\n") {
-                out.push('\n');
-            }
-            let fallback = doc_comment(&format!("What is declared in `{name}`."));
-            indent(if child.doc.is_empty() { &fallback } else { &child.doc }, depth, out);
-            if depth == 0 {
-                indent(ALLOWED_LINTS, depth, out);
-            }
-            let visibility = child.visibility.as_deref().unwrap_or("pub");
-            indent(&format!("{visibility} mod {name} {{"), depth, out);
-            indent(child.code.trim(), depth + 1, out);
-            child.render_children(depth + 1, out);
-            indent("}", depth + 1, out);
+    fn item(self, name: &str, attributes: Option<&TokenStream>) -> TokenStream {
+        let Self { mut doc, visibility, mut code, children, .. } = self;
+        if doc.is_empty() {
+            doc = doc_comment(&format!("What is declared in `{name}`."));
         }
+        code.extend(children.into_iter().map(|(name, child)| child.item(&name, None)));
+        let (visibility, name) = (visibility.unwrap_or(quote!(pub)), ident(name));
+        // `quote!` would copy every token of the body.
+        let body = proc_macro2::Group::new(proc_macro2::Delimiter::Brace, code);
+        quote!(#doc #attributes #visibility mod #name #body)
     }
 }
 
-/// How code in the module `from` names the item `name` of the module `to`.
-pub(crate) fn relative_path(from: &[String], to: &[String], name: &str) -> String {
-    let common = from.iter().zip(to).take_while(|(a, b)| a == b).count();
-    let mut path = "super::".repeat(from.len() - common);
-    if path.is_empty() && to.len() > common {
-        path.push_str("self::");
+/// How code in one module names an item of another.
+pub(crate) struct Path<'a> {
+    /// The modules to leave.
+    up: usize,
+    down: &'a [String],
+    name: &'a str,
+}
+
+impl<'a> Path<'a> {
+    pub(crate) fn new(from: &[String], to: &'a [String], name: &'a str) -> Self {
+        let common = from.iter().zip(to).take_while(|(a, b)| a == b).count();
+        Self { up: from.len() - common, down: &to[common..], name }
     }
-    for segment in &to[common..] {
-        path.push_str(segment);
-        path.push_str("::");
+
+    fn segments(&self) -> impl Iterator<Item = &str> {
+        let here = (self.up == 0 && !self.down.is_empty()).then_some("self");
+        let start = std::iter::repeat_n("super", self.up).chain(here);
+        start.chain(self.down.iter().map(String::as_str)).chain([self.name])
     }
-    path + name
+
+    pub(crate) fn re_export(&self, name: &str) -> TokenStream {
+        let alias = (name != self.name).then(|| ident(name)).into_iter();
+        quote!(pub use #self #(as #alias)*;)
+    }
+
+    pub(crate) fn doc_link(&self) -> String {
+        format!("[`{}`]", Vec::from_iter(self.segments().map(bare)).join("::"))
+    }
+}
+
+impl ToTokens for Path<'_> {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        let segments = self.segments().map(ident);
+        tokens.extend(quote!(#(#segments)::*));
+    }
 }
 
 /// The path of the module `name` inside `parent`.

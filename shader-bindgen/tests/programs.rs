@@ -1,7 +1,7 @@
 //! How the shaders of a program, and the programs of a tree, are joined or refused.
 
 use compiler_core::{Compiled, Files};
-use include_hlsl_bindgen::{Api, Bindings, Options, Program, Spirv};
+use include_hlsl_bindgen::{Api, Axis, Bindings, Options, Program, Spirv, print};
 use std::path::Path;
 
 /// A shader, and the header `common.hlsli`.
@@ -17,7 +17,7 @@ impl Files for Sources<'_> {
 fn generate(
     header: &str,
     programs: &[&[&str]],
-    key: Option<&str>,
+    values: Option<&[&str]>,
     api: Option<Api>,
 ) -> Result<String, String> {
     let mut options = Options::default();
@@ -31,7 +31,11 @@ fn generate(
     let mut bindings = Bindings::new();
     for (at, shaders) in compiled.iter().enumerate() {
         let mut program = Program::new(&[&format!("p{at}")], &options);
-        key.map(|key| program.keyed_by(key));
+        let axis = |values: &[&str]| Axis {
+            name: "N".into(),
+            values: Some(values.iter().map(|&it| it.into()).collect()),
+        };
+        program.keyed_by(Vec::from_iter(values.map(axis)));
         for module in shaders.iter().flat_map(|shader| &shader.modules) {
             program.add(&module.interface, Spirv::Words(&module.words));
         }
@@ -40,7 +44,27 @@ fn generate(
         }
         bindings.program(program);
     }
-    bindings.generate().map_err(|errors| errors[0].to_string())
+    bindings
+        .generate()
+        .map(|tokens| on_long_lines(&print(tokens)))
+        .map_err(|errors| errors[0].to_string())
+}
+
+/// The code with every list on one line.
+fn on_long_lines(code: &str) -> String {
+    let mut joined = String::new();
+    for line in code.lines() {
+        let continues = joined.ends_with(['(', '[', ',']) || line.trim().starts_with([')', ']']);
+        joined += if !continues {
+            "\n"
+        } else if joined.ends_with(',') {
+            " "
+        } else {
+            ""
+        };
+        joined += if continues { line.trim() } else { line };
+    }
+    joined
 }
 
 fn vertex(declarations: &str, value: &str) -> String {
@@ -107,7 +131,7 @@ fn a_program_that_sees_one_layout_of_a_shared_struct_has_its_plain_name() {
 fn permutations_get_the_longest_buffer_and_the_constants_that_they_agree_on() {
     let short = pixel("static const int A = 1, B = 1; cbuffer C { float4 x; };", "x");
     let long = pixel("static const int A = 1, B = 2; cbuffer C { float4 x, y; };", "y");
-    let code = generate("", &[&[&short, &long, &short]], Some("Key"), None).unwrap();
+    let code = generate("", &[&[&short, &long, &short]], Some(&["1", "2", "3"]), None).unwrap();
     assert!(
         code.contains("(C: 32, x: 0, y: 16)")
             && code.contains("const A:")
@@ -143,8 +167,8 @@ fn stages_may_have_push_constants_of_their_own() {
         pixel("struct P { [[vk::offset(16)]] float4 x; }; [[vk::push_constant]] P look;", "look.x");
     let code = generate("", &[&[&first, &second]], None, Some(Api::Ash)).unwrap();
     assert!(
-        code.contains("push_place(V, 0)")
-            && code.contains("push_look(P, 16)")
+        code.contains("(push_place, V, 0)")
+            && code.contains("(push_look, P, 16)")
             && code.contains("Pixel]), 32)")
     );
 }

@@ -4,7 +4,7 @@
 
 use crate::cache::Cache;
 use crate::cargo::{self, Watched};
-use crate::error::{Error, Messages, Result};
+use crate::error::{Error, Messages, Result, rendered};
 use crate::plan::{self, Inputs, Planned};
 use crate::rust::{self, Place};
 use crate::sources::Sources;
@@ -121,6 +121,13 @@ impl Build {
         })
     }
 
+    /// Sets options for every shader, as the macro spells them: `option("layout = scalar, safe")`.
+    pub fn option(&mut self, text: &str) -> &mut Self {
+        let outcome = program::set(&mut self.inputs.options, text);
+        self.inputs.mistakes.extend(outcome.err());
+        self
+    }
+
     /// Changes any option, for every shader.
     ///
     /// ```
@@ -201,13 +208,12 @@ impl Build {
             link::report(&program.compiled(), &mut errors, &mut warnings);
         }
         if cargo::is_build_script() {
-            let warnings: String =
-                warnings.list.iter().map(|it| cargo::warning_lines(it)).collect();
+            let warnings: String = warnings.list.iter().map(cargo::warning_lines).collect();
             print!("{}{warnings}", watched.lines());
         }
         errors.check()?;
         self.write(&plan, &sources, &place)?;
-        Ok(Output { bindings: place.file("rs"), compiled, warnings: warnings.list })
+        Ok(Output { bindings: place.file("rs"), compiled, warnings: rendered(&warnings.list) })
     }
 
     fn place(&self) -> Result<Place> {
@@ -266,7 +272,13 @@ impl Build {
         let generated = rust::generate(plan, &self.inputs.roots(sources), sources, place)?;
         #[cfg(feature = "cc")]
         if self.c_library {
-            crate::c::build(plan, &self.inputs.roots(sources), sources, place)?;
+            crate::c::build(
+                plan,
+                &generated.bindings,
+                &self.inputs.roots(sources),
+                sources,
+                place,
+            )?;
         }
         let recipes: Vec<_> = plan.iter().map(recipe).collect();
         output::write(&place.file("reload"), &(sources.root.clone(), recipes).to_bytes())?;

@@ -3,6 +3,7 @@
 //! Invariant: no path or message can end a line, so none can give cargo an instruction.
 
 use crate::sources::{Observation, Question};
+use compiler_core::{Message, Reader};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -24,8 +25,9 @@ fn cargo_minor_version() -> Option<u32> {
 }
 
 /// One `cargo:warning` for each line of a message.
-pub(crate) fn warning_lines(message: &str) -> String {
-    let lines = message.strip_prefix("warning: ").unwrap_or(message).lines();
+pub(crate) fn warning_lines(message: &Message) -> String {
+    let text = message.render_without_severity(Reader::Build);
+    let lines = text.lines();
     lines.map(|line| format!("cargo:warning={}\n", line.replace(char::is_control, " "))).collect()
 }
 
@@ -90,10 +92,10 @@ mod tests {
 
     #[test]
     fn messages_stay_warnings() {
-        assert_eq!(
-            warning_lines("warning: a\ncargo:rustc-link-lib=b\rcargo:c"),
-            "cargo:warning=a\ncargo:warning=cargo:rustc-link-lib=b cargo:c\n"
-        );
+        let lines =
+            warning_lines(&Message::warning("a\ncargo:rustc-link-lib=b\rcargo:c").note("d"));
+        assert!(lines.starts_with("cargo:warning=a cargo:rustc-link-lib=b cargo:c\n"), "{lines}");
+        assert!(lines.lines().all(|line| line.starts_with("cargo:warning=")), "{lines}");
     }
 
     #[test]

@@ -25,7 +25,6 @@ mod output;
 mod permutation;
 mod program;
 mod sources;
-mod types;
 
 mod unit;
 

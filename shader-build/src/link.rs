@@ -5,6 +5,7 @@
 
 use crate::error::Messages;
 use crate::unit::{Outcome, Unit, has_extension};
+use compiler_core::Message;
 use compiler_core::link::{self, Linked, Linking, Signature};
 
 /// The units of one permutation, each with its outcome and what linking makes of its entry points.
@@ -56,13 +57,17 @@ pub(crate) fn relinked(units: &[(&Unit, &Outcome)]) -> Vec<Option<Unit>> {
 /// Reports the messages of a program's units, and the `.spv` files that do not fit the others.
 pub(crate) fn report(units: &[(&Unit, &Outcome)], errors: &mut Messages, warnings: &mut Messages) {
     for (unit, outcome, linked) in permutations(units).iter().flat_map(|it| &it.units) {
-        outcome.errors.iter().for_each(|error| errors.add(error, &unit.note));
-        outcome.warnings.iter().for_each(|warning| warnings.add(warning, &unit.note));
+        let noted = |mut message: Message| {
+            message.notes.extend(unit.note.clone());
+            message
+        };
+        outcome.errors.iter().for_each(|error| errors.add(noted(error.clone())));
+        outcome.warnings.iter().for_each(|warning| warnings.add(noted(warning.clone())));
         if outcome.shaders.is_empty() && outcome.errors.is_empty() {
             errors.error(format_args!("`{}` has no entry point", unit.path.display()));
         }
         for fault in linked.iter().flat_map(|it| &it.faults) {
-            errors.add(&format!("error: {}\n  = help: {}", fault.text, fault.help), &unit.note);
+            errors.add(noted(Message::error(&fault.text).help(&fault.help)));
         }
     }
 }

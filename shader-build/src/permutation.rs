@@ -1,15 +1,13 @@
-//! The axes along which a program is compiled many times, and the Rust key that picks one result.
+//! The axes along which a program is compiled many times.
 //!
 //! Invariant: permutations are numbered like digits, with the first axis the least significant.
 
 use crate::error::{Error, Result};
-use include_hlsl_bindgen::{doc_comment, snake_name};
+use compiler_core::Message;
+use include_hlsl_bindgen::{snake_name, variant_name};
 use std::collections::BTreeMap;
 
 const MOST_PERMUTATIONS: usize = 1 << 16;
-
-/// The name of the generated key type.
-pub(crate) const KEY: &str = "Key";
 
 #[derive(Clone, Debug)]
 pub(crate) struct Axis {
@@ -44,26 +42,10 @@ impl Axis {
         }
     }
 
-    /// The name of its enum, unless it is a flag.
-    pub(crate) fn rust_type(&self) -> Option<String> {
-        (self.kind != Kind::Flag).then(|| camel_name(&self.name))
+    pub(crate) fn for_generator(&self) -> include_hlsl_bindgen::Axis {
+        let values = (self.kind != Kind::Flag).then(|| self.values.clone());
+        include_hlsl_bindgen::Axis { name: self.name.clone(), values }
     }
-}
-
-/// `VeryHigh` for `VERY_HIGH`, `V4` for `4`, and `Minus1_5` for `-1.5`.
-pub(crate) fn camel_name(text: &str) -> String {
-    let mut name = String::from(if text.starts_with('-') { "Minus" } else { "" });
-    for word in snake_name(text).trim_start_matches("r#").split('_').filter(|word| !word.is_empty())
-    {
-        if word.starts_with(char::is_numeric) && name.is_empty() {
-            name.push('V');
-        } else if word.starts_with(char::is_numeric) && name.ends_with(char::is_numeric) {
-            name.push('_');
-        }
-        name.push_str(&word[..1].to_ascii_uppercase());
-        name.push_str(&word[1..]);
-    }
-    if name == "Self" { name + "_" } else { name }
 }
 
 /// How many permutations there are, or what is wrong with the axes.
@@ -72,8 +54,6 @@ pub(crate) fn count(axes: &[Axis]) -> Result<usize> {
         !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     };
     distinct(axes.iter().map(|axis| (snake_name(&axis.name), &*axis.name)))?;
-    let enums = axes.iter().filter_map(|axis| Some((axis.rust_type()?, &*axis.name)));
-    distinct(enums.chain([(KEY.into(), "the key")]))?;
     let mut count = 1usize;
     for Axis { name, kind, values } in axes {
         if !is_name(name) || name.starts_with(char::is_numeric) {
@@ -84,11 +64,10 @@ pub(crate) fn count(axes: &[Axis]) -> Result<usize> {
         }
         if let Some(value) = values.iter().find(|it| *kind == Kind::Choice && !is_name(it)) {
             let help = "`values` defines a macro as any text";
-            return Err(Error::new(format_args!(
-                "{value:?} of `{name}` is no name\n  = help: {help}"
-            )));
+            let error = Message::error(format_args!("{value:?} of `{name}` is no name"));
+            return Err(Error::of(vec![error.help(help)]));
         }
-        distinct(values.iter().map(|value| (camel_name(value), &**value)))?;
+        distinct(values.iter().map(|value| (variant_name(value), &**value)))?;
         count = count.saturating_mul(values.len());
     }
     if count > MOST_PERMUTATIONS {
@@ -126,66 +105,9 @@ pub(crate) fn defines(axes: &[Axis], number: usize) -> Vec<(String, String)> {
     positions(axes, number).flat_map(|(axis, position)| axis.defines(position)).collect()
 }
 
-/// Which permutation a message is about; empty if there is only one.
-pub(crate) fn note(axes: &[Axis], number: usize) -> String {
+/// Which permutation a message is about.
+pub(crate) fn note(axes: &[Axis], number: usize) -> Option<String> {
     let setting = |(axis, at): (&Axis, usize)| format!("{} = {}", axis.name, axis.values[at]);
     let settings: Vec<_> = positions(axes, number).map(setting).collect();
-    if axes.is_empty() { String::new() } else { format!("compiled with {}", settings.join(", ")) }
-}
-
-/// The Rust source of the key and its enums.
-pub(crate) fn rust_items(axes: &[Axis], count: usize) -> String {
-    const DERIVE: &str =
-        "#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]";
-    let (mut enums, mut fields, mut terms) = (String::new(), String::new(), Vec::new());
-    for (axis, step) in with_steps(axes) {
-        let (name, field) = (&axis.name, snake_name(&axis.name));
-        let ty = axis.rust_type();
-        fields +=
-            &format!("/// Sets `{name}`.\npub {field}: {},\n", ty.as_deref().unwrap_or("bool"));
-        terms.push(match step {
-            1 => format!("self.{field} as usize"),
-            _ => format!("self.{field} as usize * {step}"),
-        });
-        if let Some(ty) = ty {
-            enums += &format!(
-                "/// The values of `{name}`.\n{DERIVE}\n#[allow(clippy::enum_variant_names)]\n"
-            );
-            enums += &format!("pub enum {ty} {{\n#[default]\n");
-            for value in &axis.values {
-                enums += &format!(
-                    "{}{},\n",
-                    doc_comment(&format!("{name} is {value}.")),
-                    camel_name(value)
-                );
-            }
-            enums += "}\n\n";
-        }
-    }
-    let all: String = (0..count).map(|number| rust_key(axes, number)).collect();
-    let index = terms.join(" + ");
-    format!(
-        "{enums}/// One permutation of this program.\n{DERIVE}\npub struct {KEY} {{\n{fields}}}\n\n\
-         impl {KEY} {{\n/// Every permutation, in the order of `index`.\n\
-         pub const ALL: [Self; {count}] = [\n{all}];\n\n\
-         /// The place of this permutation in `ALL`.\n#[must_use]\n\
-         pub const fn index(self) -> usize {{\n{index}\n}}\n}}\n"
-    )
-}
-
-fn rust_key(axes: &[Axis], number: usize) -> String {
-    let field = |(axis, position): (&Axis, usize)| {
-        let (field, value) = (snake_name(&axis.name), &axis.values[position]);
-        match axis.rust_type() {
-            Some(ty) => format!("{field}: {ty}::{}", camel_name(value)),
-            None => format!("{field}: {value}"),
-        }
-    };
-    format!("Self {{ {} }},\n", positions(axes, number).map(field).collect::<Vec<_>>().join(", "))
-}
-
-#[test]
-fn any_text_names_a_variant() {
-    let names = ["VERY_HIGH", "4", "-1.5", "15", "float3", "self", "type", "}"].map(camel_name);
-    assert_eq!(names, ["VeryHigh", "V4", "Minus1_5", "V15", "Float3", "Self_", "Type", "Unnamed"]);
+    (!axes.is_empty()).then(|| format!("compiled with {}", settings.join(", ")))
 }

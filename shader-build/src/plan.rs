@@ -8,8 +8,8 @@ use crate::program::{Part, define};
 use crate::sources::Sources;
 use crate::unit::{Outcome, Unit, has_extension};
 use crate::{Options, Program};
-use compiler_core::EntryPoints;
 use compiler_core::link::Linking;
+use compiler_core::{EntryPoints, Message};
 use include_hlsl_bindgen::snake_name;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -23,6 +23,8 @@ pub(crate) struct Inputs {
     pub excluded: Vec<PathBuf>,
     pub programs: Vec<Program>,
     pub options: Options,
+    /// Options that were not understood.
+    pub mistakes: Vec<Error>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +55,7 @@ impl Planned {
         common: &Options,
     ) -> Result<Self> {
         let mut options = common.clone();
-        program.changes.iter().for_each(|change| change(&mut options));
+        program.changes.iter().try_for_each(|change| change(&mut options))?;
         let (axes, mut units) = (program.axes.clone(), Vec::new());
         for number in 0..permutation::count(&axes)? {
             for Part { path, entries } in &program.files {
@@ -85,10 +87,6 @@ impl Planned {
         paths.collect::<Vec<_>>().join(" and ")
     }
 
-    pub(crate) fn permutations(&self) -> usize {
-        self.units.last().map_or(0, |unit| unit.permutation as usize + 1)
-    }
-
     pub(crate) fn compiled(&self) -> Vec<(&Unit, &Outcome)> {
         self.units.iter().zip(&self.outcomes).collect()
     }
@@ -111,6 +109,7 @@ impl Inputs {
         errors: &mut Messages,
         warnings: &mut Messages,
     ) -> Vec<Planned> {
+        self.mistakes.iter().for_each(|mistake| _ = errors.keep::<()>(Err(mistake.clone())));
         let mut plan = Vec::new();
         for program in &self.programs {
             plan.extend(errors.keep(self.plan_program(program)));
@@ -186,11 +185,11 @@ impl Inputs {
         }
         if !cfg!(feature = "reflect") && found.iter().any(|path| has_extension(path, "spv")) {
             let advice = "are left out without the feature `reflect` of shader-build";
-            warnings.add(&format!("the `.spv` files in `{}` {advice}", dir.display()), "");
+            warnings.warning(format_args!("the `.spv` files in `{}` {advice}", dir.display()));
         }
         found.retain(|path| is_shader(path));
         if found.is_empty() {
-            warnings.add(&format!("there is no `.hlsl` file in `{}`", dir.display()), "");
+            warnings.warning(format_args!("there is no `.hlsl` file in `{}`", dir.display()));
         }
         Ok(found)
     }
@@ -260,12 +259,15 @@ pub(crate) fn check_module_names(plan: &[Planned], errors: &mut Messages) {
     for program in plan {
         let path = program.rust_path();
         if let Some(first) = owners.insert(path.clone(), program) {
-            errors.error(format_args!(
-                "{} and {} would both be the module `{path}`\n  \
-                 = help: rename or `exclude` one, or make it a `Program` of another name",
+            let text = format!(
+                "{} and {} would both be the module `{path}`",
                 first.files(),
                 program.files()
-            ));
+            );
+            errors.add(
+                Message::error(text)
+                    .help("rename or `exclude` one, or make it a `Program` of another name"),
+            );
         }
     }
 }

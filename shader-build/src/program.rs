@@ -2,8 +2,10 @@
 //!
 //! Invariant: nothing is checked here, so that all mistakes are reported together by the build.
 
+use crate::error::{Error, Result};
 use crate::permutation::{Axis, Kind};
 use crate::{Options, Stage};
+use compiler_core::settings::{Argument, Table};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -31,7 +33,7 @@ pub struct Program {
     pub(crate) changes: Vec<OptionsChange>,
 }
 
-type OptionsChange = Arc<dyn Fn(&mut Options) + Send + Sync>;
+type OptionsChange = Arc<dyn Fn(&mut Options) -> Result<()> + Send + Sync>;
 
 /// A file of a program, and the entry points to take from it unless all are wanted.
 #[derive(Clone, Debug)]
@@ -44,6 +46,18 @@ pub(crate) struct Part {
 pub(crate) fn define(options: &mut compiler_core::Options, name: &str, value: String) {
     options.defines.retain(|define| define.0 != name);
     options.defines.push((name.into(), value));
+}
+
+/// Applies options that are spelt as in the macro.
+pub(crate) fn set(options: &mut Options, text: &str) -> Result<()> {
+    for entry in Argument::parse(&format!("[{text}]")).list() {
+        let unknown = || Err(entry.key.invalid(format!("there is no option `{}`", entry.key.word)));
+        let outcome = options.set(&entry).unwrap_or_else(unknown);
+        outcome.map_err(|invalid| {
+            Error::new(format_args!("in `option({text:?})`: {}", invalid.text))
+        })?;
+    }
+    Ok(())
 }
 
 impl Program {
@@ -93,9 +107,19 @@ impl Program {
         self.options(move |options| define(&mut options.compiler, &name, value.clone()))
     }
 
+    /// Sets options for this program, as [`Build::option`](crate::Build::option) does for all.
+    pub fn option(mut self, text: &str) -> Self {
+        let text = text.to_owned();
+        self.changes.push(Arc::new(move |options| set(options, &text)));
+        self
+    }
+
     /// Changes this program's copy of the build's options.
     pub fn options(mut self, change: impl Fn(&mut Options) + Send + Sync + 'static) -> Self {
-        self.changes.push(Arc::new(change));
+        self.changes.push(Arc::new(move |options| {
+            change(options);
+            Ok(())
+        }));
         self
     }
 

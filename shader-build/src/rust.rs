@@ -3,21 +3,19 @@
 //! Invariant: a SPIR-V file is named by its contents, so equal modules are stored once, and it exists
 //! before the bindings that name it.
 
-use crate::error::{Messages, Result};
+use crate::error::{Error, Result};
 use crate::output;
-use crate::permutation::{self, KEY};
-use crate::plan::{Planned, Roots, rust_path};
+use crate::permutation::Axis;
+use crate::plan::{Planned, Roots};
 use crate::sources::{Recorder, Sources};
-use crate::types;
-use include_hlsl_bindgen::{Bindings, Program, Spirv, type_name};
+use include_hlsl_bindgen::{Bindings, Program, Spirv, print};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-/// How many compilations are searched for the declaration that an error is about.
-const MOST_SUSPECTS: usize = 16;
-
 /// The generated source, and the contents of each SPIR-V file by its name.
 pub(crate) struct Generated<'a> {
+    #[cfg(feature = "cc")]
+    pub bindings: Bindings<'a>,
     source: String,
     modules: BTreeMap<String, &'a [u8]>,
 }
@@ -36,12 +34,9 @@ impl Place {
     }
 
     /// A relative path starts at the generated file, so a folder of the user's choice can be moved.
-    fn expression(&self, file: &str) -> String {
+    fn spirv(&self, file: &str) -> Spirv<'static> {
         let relative = format!("{}.spirv/{file}", self.name);
-        match self.is_cargos {
-            true => format!("concat!(env!(\"OUT_DIR\"), {:?})", format!("/{relative}")),
-            false => format!("{relative:?}"),
-        }
+        if self.is_cargos { Spirv::InOutDir(relative) } else { Spirv::Beside(relative) }
     }
 }
 
@@ -55,72 +50,35 @@ pub(crate) fn generate<'a>(
     sources: &Sources,
     place: &Place,
 ) -> Result<Generated<'a>> {
-    let (mut bindings, mut modules, mut errors) =
-        (Bindings::new(), BTreeMap::new(), Messages::default());
-    let mut headers = BTreeSet::new();
+    let (mut bindings, mut modules, mut headers) =
+        (Bindings::new(), BTreeMap::new(), BTreeSet::new());
     for planned in plan {
         let mut program = Program::new(&borrowed(&planned.module), &planned.options);
         program.doc(&format!("The shaders of {}.", planned.files()));
         for (unit, outcome) in planned.compiled() {
             for shader in &outcome.shaders {
                 let file = format!("{:016x}.spv", shader.hash);
-                program.add(&shader.interface, Spirv::File(place.expression(&file)));
+                program.add(&shader.interface, place.spirv(&file));
                 modules.insert(file, &*shader.spirv.0);
             }
             headers.extend(outcome.files().filter(|file| *file != unit.path).map(Path::as_os_str));
         }
-        if !planned.axes.is_empty() {
-            check_key_names(planned, &mut errors);
-            program
-                .keyed_by(KEY)
-                .items(&permutation::rust_items(&planned.axes, planned.permutations()));
-        }
+        program.keyed_by(planned.axes.iter().map(Axis::for_generator).collect());
         bindings.program(program);
     }
     for header in headers.into_iter().map(Path::new) {
         bindings.header(header, &borrowed(&roots.module(header, sources)));
     }
-    let source = bindings.generate().unwrap_or_else(|faults| {
-        faults.iter().for_each(|fault| errors.error(located(fault, plan, roots, sources)));
-        String::new()
-    });
-    errors.check().map(|()| Generated { source, modules })
-}
-
-/// A fault of the generator with its source lines, from a shader that its module comes from.
-fn located(
-    fault: &include_hlsl_bindgen::Error,
-    plan: &[Planned],
-    roots: &Roots,
-    sources: &Sources,
-) -> String {
-    let is_meant = |file: &Path| rust_path(&roots.module(file, sources)) == fault.module;
-    let own = plan.iter().filter(|it| it.rust_path() == fault.module).flat_map(|it| &it.units);
-    let includers = plan.iter().flat_map(Planned::compiled);
-    let includers = includers.filter(|it| it.1.files().any(is_meant)).map(|it| it.0);
-    let files = Recorder::new(sources);
-    let mut suspects = own.chain(includers).take(MOST_SUSPECTS);
-    let located = suspects.find_map(|unit| fault.located(&unit.path, &unit.options, &files));
-    located.unwrap_or_else(|| fault.to_string())
-}
-
-/// The generator does not look into the key's source, so a clash with it is found here.
-fn check_key_names(planned: &Planned, errors: &mut Messages) {
-    let ours: Vec<_> =
-        planned.axes.iter().filter_map(|axis| axis.rust_type()).chain([KEY.into()]).collect();
-    let is_renamed = |name: &str| planned.options.renames.iter().any(|rename| rename.0 == name);
-    for shader in planned.outcomes.iter().flat_map(|outcome| &outcome.shaders) {
-        let structs = types::structs(&shader.interface).into_iter().map(|ty| &ty.name);
-        for name in structs.chain(shader.interface.enums.iter().map(|ty| &ty.name)) {
-            if ours.contains(&type_name(name)) && !is_renamed(name) {
-                errors.error(format_args!(
-                    "in `{}`: the type `{name}` has a name that the key of the permutations needs\n  \
-                     = help: rename it in the shader, or in the option `renames`",
-                    planned.rust_path()
-                ));
-            }
-        }
-    }
+    let source = print(bindings.generate().map_err(|errors| {
+        let files = Recorder::new(sources);
+        Error::of(errors.into_iter().map(|error| error.quoting(&files)).collect())
+    })?);
+    Ok(Generated {
+        #[cfg(feature = "cc")]
+        bindings,
+        source,
+        modules,
+    })
 }
 
 impl Generated<'_> {

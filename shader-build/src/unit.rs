@@ -6,7 +6,7 @@ use crate::sources::{Observation, Question, Recorder, Sources, hash};
 use compiler_core::link::Signature;
 use compiler_core::stored::{Reader, Stored, Writer};
 use compiler_core::{Files, Interface, Message, Options, Severity, stored_structs};
-use include_hlsl_bindgen::__private::without_panics;
+use include_hlsl_bindgen::without_panics;
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Debug)]
@@ -15,7 +15,7 @@ pub(crate) struct Unit {
     pub options: Options,
     pub permutation: u32,
     /// Which permutation that is, for messages.
-    pub note: String,
+    pub note: Option<String>,
 }
 
 /// SPIR-V as little-endian bytes.
@@ -38,8 +38,8 @@ pub(crate) struct Outcome {
     pub signatures: Vec<Signature>,
     /// Whether it has errors, and is known to be meant as a shader.
     pub is_broken_shader: bool,
-    pub errors: Vec<String>,
-    pub warnings: Vec<String>,
+    pub errors: Vec<Message>,
+    pub warnings: Vec<Message>,
 }
 
 /// All that it takes to compile a program again, and to tell whether the result still fits the host.
@@ -95,14 +95,15 @@ impl Unit {
     }
 
     fn compile_from(&self, files: &dyn Files) -> Outcome {
-        let attempt = without_panics(|| match has_extension(&self.path, "spv") {
-            true => self.reflect(files),
-            false => self.compile_hlsl(files),
-        });
-        attempt.unwrap_or_else(|cause| {
-            let path = self.path.display();
-            Outcome::failure(format!("error: internal error while compiling `{path}`: {cause}"))
-        })
+        let attempt =
+            without_panics(
+                &format!("compiling `{}`", self.path.display()),
+                || match has_extension(&self.path, "spv") {
+                    true => self.reflect(files),
+                    false => self.compile_hlsl(files),
+                },
+            );
+        attempt.unwrap_or_else(|error| Outcome::failure(*error))
     }
 
     fn reflect(&self, files: &dyn Files) -> Outcome {
@@ -112,7 +113,9 @@ impl Unit {
                 shaders: vec![shader],
                 ..Outcome::default()
             },
-            Err(text) => Outcome::failure(format!("error: {text}\n --> {}", self.path.display())),
+            Err(text) => {
+                Outcome::failure(Message::error(format_args!("`{}`: {text}", self.path.display())))
+            }
         }
     }
 
@@ -130,12 +133,8 @@ impl Unit {
                 failure.messages
             }
         };
-        for Message { severity, rendered, .. } in messages {
-            match severity {
-                Severity::Error => outcome.errors.push(rendered),
-                _ => outcome.warnings.push(rendered),
-            }
-        }
+        (outcome.errors, outcome.warnings) =
+            messages.into_iter().partition(|it| it.severity == Severity::Error);
         outcome
     }
 }
@@ -153,7 +152,7 @@ fn reflect(_: &Path, _: &dyn Files) -> Result<Shader, Box<dyn std::error::Error>
 }
 
 impl Outcome {
-    fn failure(error: String) -> Self {
+    fn failure(error: Message) -> Self {
         Self { errors: vec![error], ..Self::default() }
     }
 
@@ -179,8 +178,8 @@ mod tests {
     #[test]
     fn a_panic_becomes_an_error_that_names_the_shader() {
         let (path, options) = ("a.hlsl".into(), Options::default());
-        let unit = Unit { path, options, permutation: 0, note: String::new() };
-        let errors = unit.compile_from(&Panicking).errors.concat();
-        assert!(errors.starts_with("error: internal error while compiling `a.hlsl`: lost\n"));
+        let unit = Unit { path, options, permutation: 0, note: None };
+        let errors = unit.compile_from(&Panicking).errors;
+        assert_eq!(errors[0].text, "internal error while compiling `a.hlsl`: lost");
     }
 }

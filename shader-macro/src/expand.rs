@@ -8,9 +8,10 @@ use crate::report;
 use crate::settings::Settings;
 use compiler_core::{Checks, Compiled, DiskFiles, Interface, Message, Severity};
 use include_hlsl_bindgen::{
-    __private, Bindings, Options, Program, Spirv, snake_name, spirv_expression,
+    Bindings, Options, Program, Spirv, ident, snake_name, spirv_expression,
 };
-use proc_macro2::{Delimiter, Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Span, TokenStream};
+use quote::quote;
 use std::path::{Path, PathBuf};
 use syn::Error;
 
@@ -25,15 +26,15 @@ pub(crate) enum Form {
     Reflected,
 }
 
-/// The result of a macro, or the text of each error.
-type Outcome<T> = Result<T, Vec<String>>;
+/// The result of a macro, or its errors.
+type Outcome<T> = Result<T, Vec<Message>>;
 
 #[derive(Default)]
 struct Output {
-    /// Items; for [`Form::Words`], statements that define `WORDS`.
-    source: String,
+    /// For [`Form::Words`], they define `WORDS`.
+    items: TokenStream,
     files: Vec<PathBuf>,
-    warnings: Vec<String>,
+    warnings: Vec<Message>,
 }
 
 pub(crate) fn expand(input: TokenStream, form: Form) -> TokenStream {
@@ -47,19 +48,21 @@ pub(crate) fn expand(input: TokenStream, form: Form) -> TokenStream {
     let mut settings = Settings {
         bases: Bases::new(span.unwrap().local_file().as_deref(), &manifest, &literal),
         name: Path::new(&literal).file_stem().unwrap_or_default().to_string_lossy().into(),
-        visibility: String::new(),
+        visibility: TokenStream::new(),
         options: Options::default(),
         checks_in_debug: false,
     };
     let invalid = (0..entries.len()).filter_map(|at| settings.apply(&entries[..=at], form).err());
     let mut errors: Vec<_> = invalid.map(|invalid| arguments.error(invalid)).collect();
     if errors.is_empty() {
-        let path = settings.bases.find(&literal).map_err(|text| vec![text]);
+        let path = settings.bases.find(&literal).map_err(|error| vec![*error]);
         let output =
             path.and_then(|path| without_panics(&path, || produce(&path, &settings, form)));
         match output.and_then(|output| success(output, span, form)) {
             Ok(tokens) => return tokens,
-            Err(texts) => errors.extend(texts.into_iter().map(|text| Error::new(span, text))),
+            Err(messages) => {
+                errors.extend(messages.iter().map(|it| Error::new(span, report::text(it))))
+            }
         }
     }
     failure(&errors, form, Some(&settings))
@@ -67,55 +70,50 @@ pub(crate) fn expand(input: TokenStream, form: Form) -> TokenStream {
 
 /// Turns a panic of the compiler or the generator into an error that names the shader.
 fn without_panics<T>(path: &Path, work: impl FnOnce() -> Outcome<T>) -> Outcome<T> {
-    let internal = |cause| format!("internal error while compiling `{}`: {cause}", path.display());
-    __private::without_panics(work).unwrap_or_else(|cause| Err(vec![internal(cause)]))
+    let doing = format!("compiling `{}`", path.display());
+    include_hlsl_bindgen::without_panics(&doing, work).unwrap_or_else(|error| Err(vec![*error]))
 }
 
 fn produce(path: &Path, settings: &Settings, form: Form) -> Outcome<Output> {
     if form == Form::Reflected {
-        let (words, interface) =
-            reflect(path).map_err(|cause| vec![format!("`{}`: {cause}", path.display())])?;
-        let source = bindings(path, settings, &settings.options, &[(&interface, &words)])?;
-        return Ok(Output { source, files: vec![path.to_owned()], warnings: Vec::new() });
+        let unreadable =
+            |cause| vec![Message::error(format_args!("`{}`: {cause}", path.display()))];
+        let (words, interface) = reflect(path).map_err(unreadable)?;
+        let items = bindings(path, settings, &settings.options, &[(&interface, &words)])?;
+        return Ok(Output { items, files: vec![path.to_owned()], warnings: Vec::new() });
     }
     let mut output = Output::default();
-    for (condition, options) in &builds(settings) {
-        let compiled = compiler_core::compile(path, &options.for_compiler(), &DiskFiles)
-            .map_err(|failure| texts(&failure.messages, Severity::Error))?;
-        let modules: Vec<_> = compiled
-            .modules
-            .iter()
-            .map(|module| (&module.interface, module.words.as_slice()))
-            .collect();
-        output.source += condition;
-        output.source += &match form {
+    for (condition, options) in builds(settings) {
+        let compiled = compiler_core::compile(path, &options.for_compiler(), &DiskFiles);
+        let compiled = compiled.map_err(|mut failure| {
+            failure.messages.retain(|message| message.severity == Severity::Error);
+            failure.messages
+        })?;
+        let modules =
+            Vec::from_iter(compiled.modules.iter().map(|it| (&it.interface, &it.words[..])));
+        let item = match form {
             Form::Words => words(&compiled)?,
-            _ => bindings(path, settings, options, &modules)?,
+            _ => bindings(path, settings, &options, &modules)?,
         };
-        output.warnings = texts(&compiled.warnings, Severity::Warning);
+        output.items.extend([condition, item]);
+        output.warnings = compiled.warnings;
         output.files.extend(compiled.files);
     }
     Ok(output)
 }
 
 /// The options of each compilation, after the attribute that chooses its result.
-fn builds(settings: &Settings) -> Vec<(&'static str, Options)> {
+fn builds(settings: &Settings) -> Vec<(TokenStream, Options)> {
     let given = settings.options.clone();
     if !settings.checks_in_debug {
-        return vec![("", given)];
+        return vec![(TokenStream::new(), given)];
     }
     let mut checked = given.clone();
     checked.compiler.checks = Checks::On;
-    vec![("#[cfg(not(debug_assertions))]\n", given), ("#[cfg(debug_assertions)]\n", checked)]
-}
-
-/// The messages of one severity, without the word for it, which rustc adds.
-fn texts(messages: &[Message], severity: Severity) -> Vec<String> {
-    let text = |message: &Message| {
-        let headline = message.rendered.split_once(": ").filter(|(word, _)| !word.contains(' '));
-        headline.map_or(message.rendered.as_str(), |(_, rest)| rest).to_owned()
-    };
-    messages.iter().filter(|message| message.severity == severity).map(text).collect()
+    vec![
+        (quote!(#[cfg(not(debug_assertions))]), given),
+        (quote!(#[cfg(debug_assertions)]), checked),
+    ]
 }
 
 #[cfg(feature = "reflect")]
@@ -131,16 +129,15 @@ fn reflect(_: &Path) -> Result<(Vec<u32>, Interface), &'static str> {
     Err("`include_spirv!` needs the feature `reflect` of include-hlsl")
 }
 
-fn words(compiled: &Compiled) -> Outcome<String> {
+fn words(compiled: &Compiled) -> Outcome<TokenStream> {
     if let [module] = compiled.modules.as_slice() {
-        return Ok(format!("const WORDS: &[u32] = {};\n", spirv_expression(&module.words)));
+        let words = spirv_expression(&module.words);
+        return Ok(quote!(const WORDS: &[u32] = #words;));
     }
     let entries = compiled.modules.iter().flat_map(|module| &module.interface.entry_points);
     let choices: Vec<_> = entries.map(|entry| format!("`entry = {}`", entry.name)).collect();
-    Err(vec![format!(
-        "the shader has several entry points\n  = help: add {}",
-        choices.join(" or ")
-    )])
+    let error = Message::error("the shader has several entry points");
+    Err(vec![error.help(format!("add {}", choices.join(" or ")))])
 }
 
 fn bindings(
@@ -148,66 +145,53 @@ fn bindings(
     settings: &Settings,
     options: &Options,
     modules: &[(&Interface, &[u32])],
-) -> Outcome<String> {
+) -> Outcome<TokenStream> {
     let mut program = Program::new(&[&settings.name], options);
     let file = path.file_name().unwrap_or_default().to_string_lossy();
-    program.visibility(&settings.visibility).doc(&format!("The bindings of `{file}`."));
+    program.visibility(settings.visibility.clone()).doc(&format!("The bindings of `{file}`."));
     for (interface, words) in modules {
         program.add(interface, Spirv::Words(words));
     }
-    let text = |error: &include_hlsl_bindgen::Error| {
-        let located = error.located(path, &options.for_compiler(), &DiskFiles);
-        located.unwrap_or_else(|| error.to_string())
-    };
-    Bindings::new().program(program).generate().map_err(|errors| errors.iter().map(text).collect())
+    let generated = Bindings::new().program(program).generate();
+    generated.map_err(|errors| errors.into_iter().map(|error| error.quoting(&DiskFiles)).collect())
 }
 
 fn success(output: Output, span: Span, form: Form) -> Outcome<TokenStream> {
-    let mut source = output.source;
+    let mut items = output.items;
     for file in &output.files {
-        source += &dependency(file).map_err(|text| vec![text])?;
+        items.extend(dependency(file)?);
     }
-    let mut tokens =
-        TokenStream::from_iter(output.warnings.iter().map(|text| report::warning(span, text)));
-    if form == Form::Words {
-        source += "WORDS";
-    }
-    tokens.extend([source
-        .parse::<TokenStream>()
-        .map_err(|error| vec![format!("internal error: {error}")])?]);
-    Ok(if form == Form::Words { braced(tokens) } else { tokens })
+    items.extend(output.warnings.iter().map(|warning| report::warning(span, warning)));
+    Ok(if form == Form::Words { quote!({ #items WORDS }) } else { items })
 }
 
 /// An item that makes cargo watch `file`.
-fn dependency(file: &Path) -> Result<String, String> {
+fn dependency(file: &Path) -> Outcome<TokenStream> {
     let absolute = std::path::absolute(file).unwrap_or_else(|_| file.into());
-    let refusal = |cause| format!("cargo cannot watch {file:?}, whose path {cause}");
+    let refusal = |cause| {
+        vec![Message::error(format_args!("cargo cannot watch {file:?}, whose path {cause}"))]
+    };
     match absolute.to_str() {
         None => Err(refusal("is not UTF-8")),
         // rustc writes the path into its list of dependencies, and escapes only spaces there.
         Some(path) if path.contains(['\n', '\r']) => Err(refusal("has a line break")),
-        Some(path) => Ok(format!("const _: &[u8] = ::core::include_bytes!({path:?});\n")),
+        Some(path) => Ok(quote!(
+            const _: &[u8] = ::core::include_bytes!(#path);
+        )),
     }
 }
 
 /// The errors. rustc does not complain of what is missing from a module that has one inside.
 fn failure(errors: &[Error], form: Form, settings: Option<&Settings>) -> TokenStream {
     let errors = errors.iter().map(report::error);
-    let parse = |source: &str| source.parse::<TokenStream>().unwrap_or_default();
     match settings {
-        _ if form == Form::Words => {
-            braced(errors.chain([parse("&[] as &'static [u32]")]).collect())
-        }
+        _ if form == Form::Words => quote!({ #(#errors)* &[] as &'static [u32] }),
         Some(Settings { visibility, name, .. }) => {
-            let head = parse(&format!("{visibility} mod {}", snake_name(name)));
-            [head, braced(errors.collect())].into_iter().collect()
+            let name = ident(&snake_name(name));
+            quote!(#visibility mod #name { #(#errors)* })
         }
         None => errors.collect(),
     }
-}
-
-fn braced(tokens: TokenStream) -> TokenStream {
-    TokenTree::from(Group::new(Delimiter::Brace, tokens)).into()
 }
 
 #[cfg(test)]
@@ -218,9 +202,9 @@ mod tests {
     fn a_panic_becomes_an_error_that_names_the_shader() {
         let line = 7;
         let outcome: Outcome<()> = without_panics(Path::new("a.hlsl"), || panic!("lost at {line}"));
-        assert!(
-            outcome.unwrap_err()[0]
-                .starts_with("internal error while compiling `a.hlsl`: lost at 7\n")
+        assert_eq!(
+            outcome.unwrap_err()[0].text,
+            "internal error while compiling `a.hlsl`: lost at 7"
         );
     }
 }

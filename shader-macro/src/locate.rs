@@ -3,6 +3,7 @@
 //! Invariant: a path is relative to the calling file, or else to the manifest's folder. rust-analyzer
 //! may not say which file calls; then every Rust file that has the path in quotes may be the one.
 
+use compiler_core::Message;
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -29,14 +30,15 @@ impl Bases {
     }
 
     /// The first place where `path` exists, or a message that lists them all.
-    pub(crate) fn find(&self, path: &str) -> Result<PathBuf, String> {
+    pub(crate) fn find(&self, path: &str) -> Result<PathBuf, Box<Message>> {
         let mut places: Vec<_> = self.0.iter().map(|base| base.join(path)).collect();
         places.dedup();
         // A broken link counts, so that the reader can say what is wrong with it.
         places.iter().find(|place| place.symlink_metadata().is_ok()).cloned().ok_or_else(|| {
-            let tried =
-                places.iter().map(|place| format!("\n  = note: there is no `{}`", place.display()));
-            format!("cannot find `{path}`{}", tried.collect::<String>())
+            let tried = places.iter().map(|place| format!("there is no `{}`", place.display()));
+            Box::new(
+                tried.fold(Message::error(format_args!("cannot find `{path}`")), Message::note),
+            )
         })
     }
 }
@@ -90,7 +92,7 @@ mod tests {
             let find = |path| Bases::new(caller, root, path).find(path);
             assert_eq!(find("blur.hlsl"), Ok(root.join("src/post/blur.hlsl")));
             assert_eq!(find("top.hlsl"), Ok(root.join("top.hlsl")));
-            assert!(find("none.hlsl").unwrap_err().starts_with("cannot find `none.hlsl`"));
+            assert!(find("none.hlsl").unwrap_err().text.starts_with("cannot find `none.hlsl`"));
         }
     }
 

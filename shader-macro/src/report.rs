@@ -2,8 +2,13 @@
 //!
 //! Invariant: their text is only ever the value of a string literal.
 
+use compiler_core::{Message, Reader};
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote_spanned;
+
+pub(crate) fn text(message: &Message) -> String {
+    message.render_without_severity(Reader::Macro)
+}
 
 pub(crate) fn error(error: &syn::Error) -> TokenStream {
     let mut text = Literal::string(error.to_string().trim_end());
@@ -11,8 +16,8 @@ pub(crate) fn error(error: &syn::Error) -> TokenStream {
     quote_spanned!(error.span()=> ::core::compile_error! { #text })
 }
 
-/// An item that shows `text`. On stable Rust, only the use of something deprecated can.
-pub(crate) fn warning(span: Span, text: &str) -> TokenStream {
-    let text = text.trim_end();
+/// An item that shows a warning. On stable Rust, only the use of something deprecated can.
+pub(crate) fn warning(span: Span, warning: &Message) -> TokenStream {
+    let text = text(warning);
     quote_spanned!(span=> const _: () = { #[deprecated = #text] const HLSL: () = (); HLSL };)
 }

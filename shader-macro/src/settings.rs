@@ -4,8 +4,10 @@
 
 use crate::expand::Form;
 use crate::locate::Bases;
+use crate::report;
 use compiler_core::settings::{Argument, Entry, Result, Row, Table};
 use include_hlsl_bindgen::{Api, Options};
+use proc_macro2::TokenStream;
 use syn::parse::{ParseStream, Parser};
 use syn::{Token, ext::IdentExt};
 
@@ -13,7 +15,7 @@ pub(crate) struct Settings {
     pub bases: Bases,
     /// The module's name, before its case is converted.
     pub name: String,
-    pub visibility: String,
+    pub visibility: TokenStream,
     pub options: Options,
     /// Whether checks follow `debug_assertions`.
     pub checks_in_debug: bool,
@@ -40,10 +42,11 @@ impl Settings {
         let (name, known) = (key.word.as_str(), names_of(form));
         let has = |name: &str| entries.iter().any(|other| other.key.word == name);
         if !known.contains(&name) {
-            let help = format!("its options are {}", known.join(", "));
-            return Err(
-                key.invalid(format!("`{name}` is no option of this macro\n  = help: {help}"))
-            );
+            let error =
+                compiler_core::Message::error(format_args!("`{name}` is no option of this macro"));
+            return Err(key.invalid(report::text(
+                &error.help(format!("its options are {}", known.join(", "))),
+            )));
         } else if earlier.iter().any(|other| other.key.word == name) {
             return Err(key.invalid(format!("`{name}` is given twice")));
         }
@@ -70,8 +73,10 @@ impl Settings {
             ("include", _) => {
                 for item in entry.value()?.list() {
                     let folder = item.alone()?;
-                    let found =
-                        self.bases.find(&folder.source).map_err(|text| folder.invalid(text))?;
+                    let found = self
+                        .bases
+                        .find(&folder.source)
+                        .map_err(|error| folder.invalid(report::text(&error)))?;
                     self.options.compiler.include_dirs.push(found);
                 }
             }
@@ -81,8 +86,9 @@ impl Settings {
     }
 }
 
-fn visibility(value: &Argument) -> Result<String> {
+fn visibility(value: &Argument) -> Result<TokenStream> {
     let parser = |input: ParseStream| {
+        let tokens = input.cursor().token_stream();
         input.parse::<Token![pub]>()?;
         if !input.is_empty() {
             let scope;
@@ -93,8 +99,8 @@ fn visibility(value: &Argument) -> Result<String> {
                 syn::Ident::parse_any,
             )?;
         }
-        Ok(())
+        Ok(tokens)
     };
     let invalid = |_| value.invalid("expected a visibility, such as `pub` or `pub(crate)`");
-    parser.parse_str(&value.source).map(|()| value.source.clone()).map_err(invalid)
+    parser.parse_str(&value.source).map_err(invalid)
 }

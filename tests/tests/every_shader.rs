@@ -139,7 +139,9 @@ fn facts(interface: &Interface, only_used: bool) -> Vec<String> {
     facts.extend(
         interface.spec_constants.iter().map(|it| format!("spec {} {:#x}", it.id, it.default)),
     );
-    facts.extend(interface.capabilities.iter().chain(&interface.extensions).cloned());
+    facts.extend(
+        interface.capabilities.iter().map(ToString::to_string).chain(interface.extensions.clone()),
+    );
     for entry in &interface.entry_points {
         facts.push(format!("{} {:?} {:?}", entry.name, entry.stage, entry.workgroup_size));
         for (direction, variables) in [("in", &entry.inputs), ("out", &entry.outputs)] {

@@ -1,6 +1,7 @@
 //! Draws `tinted.hlsl` through each graphics crate, with nothing but the generated helpers.
 
 mod devices;
+mod formats;
 mod with_ash;
 mod with_vulkano;
 mod with_wgpu;

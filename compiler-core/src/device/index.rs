@@ -2,8 +2,8 @@
 //!
 //! Invariant: a missing id or operand reads as nothing, so no words make it panic.
 
-use crate::hash::{HashMap, HashSet};
-use spirv::{Capability, Decoration, Dim, Op, StorageClass};
+use crate::hash::HashMap;
+use spirv::{Decoration, Dim, Op, StorageClass};
 
 const HEADER_WORDS: usize = 5;
 /// The `Sampled` operand of an image type that is used without a sampler.
@@ -46,7 +46,6 @@ pub(super) struct Descriptor {
 
 #[derive(Default)]
 pub(super) struct Index<'a> {
-    capabilities: HashSet<u32>,
     decorations: HashMap<(Subject, u32), u32>,
     /// With the operands after the result.
     types: HashMap<u32, (Op, Operands<'a>)>,
@@ -66,7 +65,6 @@ pub(super) struct Index<'a> {
 impl<'a> Index<'a> {
     pub(super) fn add(&mut self, op: Op, it: Operands<'a>) {
         match op {
-            Op::Capability => _ = self.capabilities.insert(it.at(0)),
             Op::Decorate => _ = self.decorations.insert(((it.at(0), None), it.at(1)), it.at(2)),
             Op::MemberDecorate => {
                 self.decorations.insert(((it.at(0), Some(it.at(1))), it.at(2)), it.at(3));
@@ -144,10 +142,6 @@ impl<'a> Index<'a> {
         let is_marked = |member| self.is((ty, Some(member)), Decoration::NonWritable);
         self.is((variable, None), Decoration::NonWritable)
             || op == Op::TypeStruct && (0..members.0.len() as u32).all(is_marked)
-    }
-
-    pub(super) fn has(&self, capability: Capability) -> bool {
-        self.capabilities.contains(&(capability as u32))
     }
 
     fn is(&self, subject: Subject, decoration: Decoration) -> bool {

@@ -4,8 +4,8 @@
 
 use super::index::Operands;
 use super::{Scan, tables};
-use crate::Stage;
-use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op, Scope, StorageClass};
+use crate::{Capability, Stage};
+use spirv::{BuiltIn, Decoration, ExecutionMode, Op, Scope, StorageClass};
 
 fn is_within(op: Op, first: Op, last: Op) -> bool {
     (first as u32..=last as u32).contains(&(op as u32))
@@ -124,7 +124,7 @@ impl Scan<'_> {
         let has_extended_type = match op {
             // The result does not tell the type of the operand.
             Op::GroupNonUniformAllEqual | Op::GroupNonUniformPartitionEXT => {
-                [Float16, Int8, Int16, Int64].into_iter().any(|it| self.index.has(it))
+                [Float16, Int8, Int16, Int64].into_iter().any(|it| self.has(it))
             }
             _ => matches!(self.index.number_type(it.at(0)), Some((false, 64) | (_, 8 | 16))),
         };

@@ -8,10 +8,9 @@ mod index;
 mod instructions;
 mod tables;
 
-use crate::Stage;
 use crate::interface::{Device, Interface};
+use crate::{Capability, Stage};
 use index::Index;
-use spirv::Capability;
 pub use tables::vulkan_names;
 
 /// The needs of `words`, a well-formed module of which `interface` has all else.
@@ -66,38 +65,35 @@ impl Scan<'_> {
         insert(&mut self.device.properties, name);
     }
 
+    fn has(&self, capability: Capability) -> bool {
+        self.interface.capabilities.contains(&capability)
+    }
+
     fn has_stage(&self, wanted: impl Fn(Stage) -> bool) -> bool {
         self.interface.entry_points.iter().any(|entry| wanted(entry.stage))
     }
 
     fn declarations(&mut self) {
-        for &(capability, names) in tables::CAPABILITIES {
-            if self.index.has(capability) {
-                self.need(names);
+        for row in self.interface.capabilities.iter().map(|capability| capability.row()) {
+            let has = |ending| self.device.features.iter().any(|name| name.ends_with(ending));
+            if !row.or_ending.is_some_and(has) {
+                self.need(row.vulkan);
             }
-        }
-        for &(capability, kind, names) in tables::UNUSED_CAPABILITIES {
-            let is_allowed = self.device.features.iter().any(|name| name.ends_with(kind));
-            if self.index.has(capability) && !is_allowed {
-                self.need(names);
-            }
-        }
-        for &(capability, name) in tables::SUBGROUP_OPERATIONS {
-            if self.index.has(capability) {
-                insert(&mut self.device.subgroup_operations, name);
-            }
+            row.waves
+                .into_iter()
+                .for_each(|kind| insert(&mut self.device.subgroup_operations, kind));
         }
         for name in self.interface.extensions.iter().filter_map(|it| it.strip_prefix("SPV_")) {
             let row = tables::EXTENSIONS.iter().find(|row| row.0 == name);
             row.into_iter().for_each(|row| self.need(row.1));
         }
         // With ray queries alone, their feature allows it.
-        if self.index.has(Capability::RayTraversalPrimitiveCullingKHR)
-            && self.index.has(Capability::RayTracingKHR)
+        if self.has(Capability::RayTraversalPrimitiveCullingKHR)
+            && self.has(Capability::RayTracingKHR)
         {
             self.need("ray_traversal_primitive_culling");
         }
-        if self.index.has_buffer_blocks && self.index.has(Capability::StorageBuffer16BitAccess) {
+        if self.index.has_buffer_blocks && self.has(Capability::StorageBuffer16BitAccess) {
             self.need("uniform_and_storage_buffer16_bit_access");
         }
         if block_layout::needs_scalar_layout(&self.index) {
@@ -106,8 +102,8 @@ impl Scan<'_> {
     }
 
     fn entry_points(&mut self) {
-        let has_derivative_groups = self.index.has(Capability::ComputeDerivativeGroupQuadsKHR)
-            || self.index.has(Capability::ComputeDerivativeGroupLinearKHR);
+        let has_derivative_groups = self.has(Capability::ComputeDerivativeGroupQuadsKHR)
+            || self.has(Capability::ComputeDerivativeGroupLinearKHR);
         for entry in &self.interface.entry_points {
             let stage = entry.stage;
             if stage == Stage::Amplification {
@@ -122,7 +118,7 @@ impl Scan<'_> {
             if has_derivative_groups && matches!(stage, Stage::Amplification | Stage::Mesh) {
                 self.need_property("mesh_and_task_shader_derivatives");
             }
-            if self.index.has(Capability::GroupNonUniformQuad)
+            if self.has(Capability::GroupNonUniformQuad)
                 && !matches!(stage, Stage::Pixel | Stage::Compute)
             {
                 self.need_property("subgroup_quad_operations_in_all_stages");

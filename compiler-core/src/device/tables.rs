@@ -1,123 +1,10 @@
-//! What Vulkan asks for each capability, extension and execution mode of SPIR-V.
+//! What Vulkan asks for each extension and execution mode of SPIR-V.
 //!
 //! Invariant: a list has device features as ash and vulkano spell them, and device extensions with
 //! all that they depend on, between spaces.
 
-use spirv::Capability::{self, *};
+use crate::Capability;
 use spirv::ExecutionMode as Mode;
-
-#[rustfmt::skip]
-pub(super) const CAPABILITIES: &[(Capability, &str)] = &[
-    (ClipDistance, "shader_clip_distance"),
-    (ComputeDerivativeGroupLinearKHR, "compute_derivative_group_linear"),
-    (ComputeDerivativeGroupQuadsKHR, "compute_derivative_group_quads"),
-    (CooperativeMatrixKHR, "cooperative_matrix"),
-    (CullDistance, "shader_cull_distance"),
-    (DemoteToHelperInvocation, "shader_demote_to_helper_invocation"),
-    (DotProduct, "shader_integer_dot_product"),
-    (DrawParameters, "shader_draw_parameters"),
-    (ExpectAssumeKHR, "shader_expect_assume"),
-    (Float16, "shader_float16"),
-    (Float64, "shader_float64"),
-    (FloatControls2, "shader_float_controls2"),
-    (FragmentBarycentricKHR, "fragment_shader_barycentric"),
-    (FragmentDensityEXT, "fragment_density_map"),
-    (FragmentShaderPixelInterlockEXT, "fragment_shader_pixel_interlock"),
-    (FragmentShaderSampleInterlockEXT, "fragment_shader_sample_interlock"),
-    (FragmentShaderShadingRateInterlockEXT, "fragment_shader_shading_rate_interlock"),
-    (Geometry, "geometry_shader"),
-    (GeometryPointSize, "shader_tessellation_and_geometry_point_size"),
-    (GeometryStreams, "geometry_streams VK_EXT_transform_feedback"),
-    (GroupNonUniformRotateKHR, "shader_subgroup_rotate"),
-    (ImageCubeArray, "image_cube_array"),
-    (ImageGatherExtended, "shader_image_gather_extended"),
-    (ImageMSArray, "shader_storage_image_multisample"),
-    (InputAttachmentArrayDynamicIndexing, "shader_input_attachment_array_dynamic_indexing"),
-    (InputAttachmentArrayNonUniformIndexing, "shader_input_attachment_array_non_uniform_indexing"),
-    (Int16, "shader_int16"),
-    (Int64, "shader_int64"),
-    (Int64ImageEXT, "shader_image_int64_atomics"),
-    (Int8, "shader_int8"),
-    (InterpolationFunction, "sample_rate_shading"),
-    (MeshShadingEXT, "mesh_shader"),
-    (MinLod, "shader_resource_min_lod"),
-    (MultiView, "multiview"),
-    (MultiViewport, "multi_viewport"),
-    (PhysicalStorageBufferAddresses, "buffer_device_address"),
-    (QuadControlKHR, "shader_quad_control"),
-    (RayCullMaskKHR, "ray_tracing_maintenance1"),
-    (RayQueryKHR, "ray_query acceleration_structure buffer_device_address"),
-    (RayQueryPositionFetchKHR, "ray_tracing_position_fetch"),
-    (RayTracingKHR, "ray_tracing_pipeline acceleration_structure buffer_device_address"),
-    (RayTracingPositionFetchKHR, "ray_tracing_position_fetch"),
-    (RuntimeDescriptorArray, "runtime_descriptor_array"),
-    (SampleRateShading, "sample_rate_shading"),
-    (SampledCubeArray, "image_cube_array"),
-    (SampledImageArrayDynamicIndexing, "shader_sampled_image_array_dynamic_indexing"),
-    (SampledImageArrayNonUniformIndexing, "shader_sampled_image_array_non_uniform_indexing"),
-    (ShaderLayer, "shader_output_layer"),
-    (ShaderSMBuiltinsNV, "shader_sm_builtins"),
-    (ShaderViewportIndex, "shader_output_viewport_index"),
-    (ShaderViewportIndexLayerEXT, "multi_viewport"),
-    (SparseResidency, "shader_resource_residency"),
-    (StorageBuffer16BitAccess, "storage_buffer16_bit_access"),
-    (StorageBuffer8BitAccess, "storage_buffer8_bit_access"),
-    (StorageBufferArrayDynamicIndexing, "shader_storage_buffer_array_dynamic_indexing"),
-    (StorageBufferArrayNonUniformIndexing, "shader_storage_buffer_array_non_uniform_indexing"),
-    (StorageImageArrayDynamicIndexing, "shader_storage_image_array_dynamic_indexing"),
-    (StorageImageArrayNonUniformIndexing, "shader_storage_image_array_non_uniform_indexing"),
-    (StorageImageMultisample, "shader_storage_image_multisample"),
-    (StorageImageReadWithoutFormat, "shader_storage_image_read_without_format"),
-    (StorageImageWriteWithoutFormat, "shader_storage_image_write_without_format"),
-    (StorageInputOutput16, "storage_input_output16"),
-    (StoragePushConstant16, "storage_push_constant16"),
-    (StoragePushConstant8, "storage_push_constant8"),
-    (StorageTexelBufferArrayDynamicIndexing, "shader_storage_texel_buffer_array_dynamic_indexing"),
-    (StorageTexelBufferArrayNonUniformIndexing, "shader_storage_texel_buffer_array_non_uniform_indexing"),
-    (Tessellation, "tessellation_shader"),
-    (TessellationPointSize, "shader_tessellation_and_geometry_point_size"),
-    (TransformFeedback, "transform_feedback VK_EXT_transform_feedback"),
-    (UniformAndStorageBuffer16BitAccess, "uniform_and_storage_buffer16_bit_access storage_buffer16_bit_access"),
-    (UniformAndStorageBuffer8BitAccess, "uniform_and_storage_buffer8_bit_access storage_buffer8_bit_access"),
-    (UniformBufferArrayDynamicIndexing, "shader_uniform_buffer_array_dynamic_indexing"),
-    (UniformBufferArrayNonUniformIndexing, "shader_uniform_buffer_array_non_uniform_indexing"),
-    (UniformTexelBufferArrayDynamicIndexing, "shader_uniform_texel_buffer_array_dynamic_indexing"),
-    (UniformTexelBufferArrayNonUniformIndexing, "shader_uniform_texel_buffer_array_non_uniform_indexing"),
-    (VariablePointers, "variable_pointers variable_pointers_storage_buffer"),
-    (VariablePointersStorageBuffer, "variable_pointers_storage_buffer"),
-    (WorkgroupMemoryExplicitLayout16BitAccessKHR, "workgroup_memory_explicit_layout16_bit_access"),
-    (WorkgroupMemoryExplicitLayout8BitAccessKHR, "workgroup_memory_explicit_layout8_bit_access"),
-    (WorkgroupMemoryExplicitLayoutKHR, "workgroup_memory_explicit_layout"),
-    // Once the model is enabled, every module on the device needs the scope for its atomics.
-    (VulkanMemoryModel, "vulkan_memory_model vulkan_memory_model_device_scope"),
-];
-
-/// Capabilities that any feature with a certain ending allows. The instructions choose among those,
-/// and the list is for a module that has none.
-#[rustfmt::skip]
-pub(super) const UNUSED_CAPABILITIES: &[(Capability, &str, &str)] = &[
-    (AtomicFloat16AddEXT, "float16_atomic_add", "shader_buffer_float16_atomic_add"),
-    (AtomicFloat16MinMaxEXT, "float16_atomic_min_max", "shader_buffer_float16_atomic_min_max"),
-    (AtomicFloat32AddEXT, "float32_atomic_add", "shader_buffer_float32_atomic_add"),
-    (AtomicFloat32MinMaxEXT, "float32_atomic_min_max", "shader_buffer_float32_atomic_min_max"),
-    (AtomicFloat64AddEXT, "float64_atomic_add", "shader_buffer_float64_atomic_add"),
-    (AtomicFloat64MinMaxEXT, "float64_atomic_min_max", "shader_buffer_float64_atomic_min_max"),
-    (FragmentShadingRateKHR, "fragment_shading_rate", "pipeline_fragment_shading_rate"),
-    (Int64Atomics, "int64_atomics", "shader_buffer_int64_atomics"),
-];
-
-/// With the name of their `VkSubgroupFeatureFlagBits`.
-pub(super) const SUBGROUP_OPERATIONS: &[(Capability, &str)] = &[
-    (GroupNonUniform, "basic"),
-    (GroupNonUniformVote, "vote"),
-    (GroupNonUniformArithmetic, "arithmetic"),
-    (GroupNonUniformBallot, "ballot"),
-    (GroupNonUniformShuffle, "shuffle"),
-    (GroupNonUniformShuffleRelative, "shuffle_relative"),
-    (GroupNonUniformClustered, "clustered"),
-    (GroupNonUniformQuad, "quad"),
-    (GroupNonUniformPartitionedEXT, "partitioned"),
-];
 
 /// By their names after `SPV_`.
 #[rustfmt::skip]
@@ -213,8 +100,7 @@ pub(super) const CORE_IN_1_3: &[&str] = &[
 
 /// The features and extensions in these tables, for the tests of what must know them all.
 pub fn vulkan_names() -> Vec<&'static str> {
-    let lists = (CAPABILITIES.iter().map(|row| row.1))
-        .chain(UNUSED_CAPABILITIES.iter().map(|row| row.2))
+    let lists = (Capability::KNOWN.iter().map(|it| it.row().vulkan))
         .chain(EXTENSIONS.iter().map(|row| row.1))
         .chain(MODES.iter().map(|row| row.1))
         .chain([ZEROED_SHARED_MEMORY, LOCAL_READ]);

@@ -4,10 +4,15 @@
 //! What makes a diagnostic is marked cold, which moves it out of the code that runs.
 
 mod levels;
+mod message;
 mod render;
+mod resolve;
 mod suggest;
 
 pub(crate) use levels::LevelChange;
+pub(crate) use message::Quote;
+pub use message::{Help, Label, Message, Severity};
+pub use render::Reader;
 
 use crate::source::Span;
 
@@ -25,7 +30,7 @@ pub(crate) struct Diagnostic {
     pub span: Span,
     pub text: String,
     pub labels: Vec<(Span, String)>,
-    pub helps: Vec<String>,
+    pub helps: Vec<Help>,
 }
 
 impl Diagnostic {
@@ -51,7 +56,15 @@ impl Diagnostic {
     #[cold]
     #[inline(never)]
     pub(crate) fn help(mut self, text: impl Into<String>) -> Self {
-        self.helps.push(text.into());
+        self.helps.push(Help { text: text.into(), option: None });
+        self
+    }
+
+    /// Adds help that ends with an option, which is spelt as in the macro.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn help_option(mut self, text: &str, option: impl Into<String>) -> Self {
+        self.helps.push(Help { text: text.into(), option: Some(option.into()) });
         self
     }
 
@@ -125,40 +138,4 @@ impl Diagnostics {
             }
         }
     }
-}
-
-/// A rendered error or warning.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Message {
-    /// Whether it is an error.
-    pub severity: Severity,
-    /// What is wrong, in one line.
-    pub text: String,
-    /// Where.
-    pub location: Option<Location>,
-    /// The whole message in rustc's style, without colour.
-    pub rendered: String,
-}
-
-/// Whether a message stops the compilation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Severity {
-    /// It does.
-    Error,
-    /// It does not.
-    Warning,
-}
-
-/// A place in a source file.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Location {
-    /// The file.
-    pub file: std::path::PathBuf,
-    /// The line, from 1.
-    pub line: u32,
-    /// The column in characters, from 1.
-    pub column: u32,
 }

@@ -1,126 +1,96 @@
-//! Renders diagnostics in rustc's style.
+//! Renders messages in rustc's style, for every crate.
 //!
-//! Invariant: the first place that a message shows is the one where the user wrote the cause.
+//! Invariant: an option is spelt as its reader would set it, and no text can drive a terminal.
 
-use super::levels::Levels;
-use super::{Diagnostic, Diagnostics, Location, Message, Severity};
-use crate::hash::{HashMap, HashSet};
-use crate::source::{Extent, Place, Sources};
-use crate::{Options, limits};
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
-use std::ops::Range;
+use super::message::Quote;
+use super::{Help, Label, Message, Severity};
+use crate::settings;
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
+use std::fmt;
 
-/// The most macro expansions, and the most includes, that a message lists.
-const LONGEST_CHAIN: usize = 6;
-/// The most bytes that are shown of a line before or after the mark.
-const WIDEST_CONTEXT: usize = 2000;
+/// Labels that are more lines apart than this get an excerpt each.
+const NEARBY_LINES: u32 = 500;
 
-impl Diagnostics {
-    /// The messages to show. A warning that the options or a `#pragma` deny is an error here.
-    pub(crate) fn render(&self, sources: &Sources, options: &Options) -> Vec<Message> {
-        let mut messages = Vec::new();
-        let (mut seen, mut levels) = (HashSet::default(), HashMap::default());
-        let (mut errors, mut warnings) = (0, 0);
-        for diagnostic in &self.list {
-            let severity = match diagnostic.warning {
-                None => Some(Severity::Error),
-                Some(name) => {
-                    let (changes, place) = (&self.level_changes, sources.order(diagnostic.span));
-                    let passed = changes.partition_point(|change| sources.order(change.0) <= place);
-                    let new = || Levels::of(name, &options.warnings, changes);
-                    levels.entry(name).or_insert_with(new).severity(passed, &options.warnings)
-                }
-            };
-            let Some(severity) = severity else { continue };
-            let count = if severity == Severity::Error { &mut errors } else { &mut warnings };
-            if *count < limits::ERRORS && seen.insert((diagnostic.span, &diagnostic.text)) {
-                *count += 1;
-                messages.push(render(diagnostic, severity, sources));
+/// Where the reader of a message sets options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Reader {
+    /// In the arguments of `include_hlsl!`.
+    Macro,
+    /// In `build.rs`.
+    Build,
+    /// In the flags of `hlslc`.
+    CommandLine,
+}
+
+impl fmt::Display for Message {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(Reader::Build))
+    }
+}
+
+impl Message {
+    /// The whole message in rustc's style, without colour.
+    pub fn render(&self, reader: Reader) -> String {
+        self.render_at(
+            if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING },
+            reader,
+        )
+    }
+
+    /// The same without the first word, which rustc and cargo add themselves.
+    pub fn render_without_severity(&self, reader: Reader) -> String {
+        self.render_at(Level::ERROR.no_name(), reader)
+    }
+
+    fn render_at(&self, level: Level, reader: Reader) -> String {
+        let notes =
+            self.notes.iter().cloned().chain(self.name.as_ref().map(|it| switch_off(it, reader)));
+        let helps = self.helps.iter().map(|help| help.worded_for(reader));
+        let main = (level.primary_title(printable(&self.text)))
+            .elements(self.excerpts().iter().flat_map(Excerpt::elements))
+            .elements(notes.map(|note| Level::NOTE.message(printable(&note))))
+            .elements(helps.map(|help| Level::HELP.message(printable(&help))));
+        let expansions = self.expansions.iter().map(|label| {
+            let excerpt = Excerpt(vec![Mark { label, kind: AnnotationKind::Primary, text: "" }]);
+            Level::NOTE.secondary_title(&label.text).elements(excerpt.elements())
+        });
+        Renderer::plain().render(&Vec::from_iter([main].into_iter().chain(expansions)))
+    }
+
+    fn excerpts(&self) -> Vec<Excerpt<'_>> {
+        let mut excerpts: Vec<Excerpt> = Vec::new();
+        for (at, label) in self.labels.iter().enumerate() {
+            let is_own = at == 0 && self.location.is_some();
+            let kind = if is_own { AnnotationKind::Primary } else { AnnotationKind::Context };
+            let mark = Mark { label, kind, text: &label.text };
+            match excerpts.iter_mut().find(|excerpt| are_nearby(excerpt.0[0].label, label)) {
+                Some(excerpt) => excerpt.0.push(mark),
+                None => excerpts.push(Excerpt(vec![mark])),
             }
         }
-        messages
+        excerpts
     }
 }
 
-/// Some lines of one file, with marks in them.
-struct Excerpt<'s> {
-    place: Place<'s>,
-    marks: Vec<(AnnotationKind, Range<usize>, &'s str)>,
-}
-
-impl<'s> Excerpt<'s> {
-    fn new(sources: &'s Sources, extent: Extent, kind: AnnotationKind, label: &'s str) -> Self {
-        let mut place = sources.place(extent.start, extent.end);
-        // A mark ends with its first line: the body of a function or struct would only be noise.
-        let marked = &place.file.text()[place.bytes.clone()];
-        let first_line = marked.lines().next().unwrap_or_default().trim_end();
-        place.bytes.end = place.bytes.start + first_line.len();
-        Self { marks: vec![(kind, place.bytes.clone(), label)], place }
-    }
-
-    /// Takes over the marks of `other` if they are nearby, or else gives it back.
-    fn absorb(&mut self, other: Self) -> Option<Self> {
-        let (own, new) = (&self.place, &other.place);
-        let shift =
-            |place: &Place| place.line.wrapping_sub(place.file.line_of(place.bytes.start).0);
-        let nearby = std::ptr::eq(own.file, new.file)
-            && (own.path, shift(own)) == (new.path, shift(new))
-            && own.bytes.start.abs_diff(new.bytes.start) < 10 * WIDEST_CONTEXT;
-        if !nearby {
-            return Some(other);
+impl Help {
+    fn worded_for(&self, reader: Reader) -> String {
+        let text = &self.text;
+        match (&self.option, reader) {
+            (None, _) => text.clone(),
+            (Some(option), Reader::Macro) => format!("{text} the option `{option}`"),
+            (Some(option), Reader::Build) => format!("{text} `.option({option:?})`"),
+            (Some(option), Reader::CommandLine) => {
+                format!("{text} `{}`", settings::best_flag(option))
+            }
         }
-        self.marks.extend(other.marks);
-        None
-    }
-
-    fn snippet(&self) -> Snippet<'s, Annotation<'s>> {
-        let (file, text) = (self.place.file, self.place.file.text());
-        let first = self.marks.iter().map(|mark| mark.1.start).min().unwrap_or(0);
-        let last = self.marks.iter().map(|mark| mark.1.end).max().unwrap_or(0);
-        let (first_line, start) = file.line_of(first);
-        let rest = text[last..].char_indices().take(WIDEST_CONTEXT).take_while(|c| c.1 != '\n');
-        let end = last + rest.last().map_or(0, |(at, c)| at + c.len_utf8());
-        let lines_above = file.line_of(self.place.bytes.start).0 - first_line;
-        let marks = self.marks.iter().map(|(kind, bytes, label)| {
-            let mark = kind.span(bytes.start - start..bytes.end - start);
-            if label.is_empty() { mark } else { mark.label(*label) }
-        });
-        Snippet::source(&text[start..end])
-            .path(self.place.path.to_string_lossy())
-            .line_start(self.place.line.saturating_sub(lines_above) as usize)
-            .annotations(marks)
     }
 }
 
-fn render(diagnostic: &Diagnostic, severity: Severity, sources: &Sources) -> Message {
-    let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let mut group = Group::with_title(level.primary_title(&diagnostic.text));
-    let written = sources.written(diagnostic.span);
-    for excerpt in excerpts(diagnostic, written, sources) {
-        group = group.element(excerpt.snippet());
-    }
-    let includers = std::iter::successors(written.map(|extent| extent.start), |&offset| {
-        sources.included_at(offset)
-    });
-    for offset in includers.skip(1).take(LONGEST_CHAIN) {
-        let place = sources.place(offset, offset);
-        let note = format!("included from {}:{}", place.path.display(), place.line);
-        group = group.element(Level::NOTE.message(note));
-    }
-    if let Some(name) = diagnostic.warning {
-        group = group.element(Level::NOTE.message(format!("`-Wno-{name}` turns this off")));
-    }
-    for help in &diagnostic.helps {
-        group = group.element(Level::HELP.message(printable(help)));
-    }
-    let mut groups = vec![group];
-    groups.extend(expansion_notes(diagnostic, sources));
-    let location = sources.locate(diagnostic.span);
-    Message {
-        severity,
-        text: printable(&diagnostic.text),
-        location: location.map(|(path, line, column)| Location { file: path.into(), line, column }),
-        rendered: Renderer::plain().render(&groups),
+fn switch_off(warning: &str, reader: Reader) -> String {
+    match reader {
+        Reader::CommandLine => format!("`-Wno-{warning}` turns this off"),
+        _ => format!("`#pragma dxc diagnostic ignored \"-W{warning}\"` turns this off"),
     }
 }
 
@@ -129,43 +99,63 @@ fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
-fn excerpts<'s>(
-    diagnostic: &'s Diagnostic,
-    written: Option<Extent>,
-    sources: &'s Sources,
-) -> Vec<Excerpt<'s>> {
-    let own_label = diagnostic.labels.iter().position(|label| label.0 == diagnostic.span);
-    let mut excerpts = Vec::new();
-    if let Some(extent) = written {
-        let label = own_label.map_or("", |index| &diagnostic.labels[index].1);
-        excerpts.push(Excerpt::new(sources, extent, AnnotationKind::Primary, label));
-    }
-    for (index, (span, label)) in diagnostic.labels.iter().enumerate() {
-        let Some(extent) = sources.written(*span).filter(|_| Some(index) != own_label) else {
-            continue;
-        };
-        let new = Excerpt::new(sources, extent, AnnotationKind::Context, label);
-        let left = excerpts.iter_mut().try_fold(new, |new, excerpt| excerpt.absorb(new));
-        excerpts.extend(left);
-    }
-    excerpts
+struct Mark<'a> {
+    label: &'a Label,
+    kind: AnnotationKind,
+    text: &'a str,
 }
 
-/// The way from the macro call that the user wrote to the token at fault.
-fn expansion_notes<'s>(diagnostic: &Diagnostic, sources: &'s Sources) -> Vec<Group<'s>> {
-    let mut notes = Vec::new();
-    let mut inner = sources.spelled(diagnostic.span);
-    while let Some(extent) = inner.filter(|_| notes.len() < LONGEST_CHAIN) {
-        inner = sources.call_of(extent);
-        let Some(call) = inner else { break };
-        let call = sources.place(call.start, call.end);
-        let called = &call.file.text()[call.bytes];
-        let name =
-            called.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or(called);
-        let title = Level::NOTE.secondary_title(format!("in the expansion of the macro `{name}`"));
-        let excerpt = Excerpt::new(sources, extent, AnnotationKind::Primary, "");
-        notes.push(title.element(excerpt.snippet()));
+/// Labels that are shown together.
+struct Excerpt<'a>(Vec<Mark<'a>>);
+
+/// The label's line, unless its start is cut off.
+fn whole_line(label: &Label) -> Option<&Quote> {
+    label.quote.as_ref().filter(|it| it.before.chars().count() + 1 == label.start.column as usize)
+}
+
+fn line_of(quote: &Quote) -> String {
+    [&*quote.before, &quote.marked, &quote.after].concat()
+}
+
+fn are_nearby(a: &Label, b: &Label) -> bool {
+    let (Some(own), Some(other)) = (whole_line(a), whole_line(b)) else { return false };
+    // After a `#line`, two lines can have one number.
+    let is_consistent = a.start.line != b.start.line || line_of(own) == line_of(other);
+    a.start.file == b.start.file
+        && a.start.line.abs_diff(b.start.line) < NEARBY_LINES
+        && is_consistent
+}
+
+impl<'a> Excerpt<'a> {
+    fn elements(&self) -> Vec<Element<'a>> {
+        let first = self.0[0].label;
+        let path = first.start.file.to_string_lossy();
+        if whole_line(first).is_some() {
+            return vec![self.snippet().path(path).into()];
+        }
+        let origin = Origin::path(path).line(first.start.line as usize);
+        let origin = origin.char_column(first.start.column as usize).into();
+        [origin].into_iter().chain(first.quote.as_ref().map(|_| self.snippet().into())).collect()
     }
-    notes.reverse();
-    notes
+
+    /// The lines that are not quoted are left empty, and are folded away.
+    fn snippet(&self) -> Snippet<'a, annotate_snippets::Annotation<'a>> {
+        let quoted = || self.0.iter().filter_map(|mark| Some((mark, mark.label.quote.as_ref()?)));
+        let numbers = || self.0.iter().map(|mark| mark.label.start.line);
+        let (first, last) = (numbers().min().unwrap_or(1), numbers().max().unwrap_or(1));
+        let (mut source, mut marks) = (String::new(), Vec::new());
+        for number in first..=last {
+            let on = |line: u32| quoted().filter(move |(mark, _)| mark.label.start.line == line);
+            for (mark, quote) in on(number) {
+                let start = source.len() + quote.before.len();
+                let span = mark.kind.span(start..start + quote.marked.len());
+                marks.push(span.label(Some(mark.text).filter(|text| !text.is_empty())));
+            }
+            let own = on(number).map(|(_, quote)| line_of(quote)).max_by_key(String::len);
+            let above_next = || on(number + 1).map(|(_, quote)| quote.above.clone()).next();
+            source += &own.or_else(above_next).unwrap_or_default();
+            source.extend((number < last).then_some('\n'));
+        }
+        Snippet::source(source).line_start(first as usize).annotations(marks)
+    }
 }

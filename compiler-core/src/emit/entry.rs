@@ -4,11 +4,12 @@
 
 use super::words::push_text;
 use super::{Id, Writer};
+use crate::Capability;
 use crate::ir::{Decoration, EntryPoint, Operands, TypeId, Value};
 use crate::ops::ScalarType;
 use crate::sema::tree::FunctionId;
 use crate::{ShaderModel, Stage};
-use spirv::{BuiltIn, Capability, ExecutionMode, ExecutionModel, Op, StorageClass};
+use spirv::{BuiltIn, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 /// The storage classes in which an entry point may use only one variable.
 const SINGLE_VARIABLES: [(StorageClass, &str); 2] = [

@@ -4,13 +4,14 @@
 //! that SPIR-V wants unique is declared once.
 
 use super::{Id, Writer};
+use crate::Capability;
 use crate::MatrixOrder;
 use crate::handle::handles;
 use crate::hash::HashMap;
 use crate::ir::{SpirvOperand, SpirvType, Type, TypeId};
 use crate::layout::memory::{Memory, MemoryId};
 use crate::ops::ScalarType;
-use spirv::{Capability, Decoration, Op, StorageClass};
+use spirv::{Decoration, Op, StorageClass};
 
 handles! {
     FormId;

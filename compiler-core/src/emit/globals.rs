@@ -5,10 +5,12 @@
 use super::forms::{FormId, Holds, Role};
 use super::words::{built_in, has_decoration};
 use super::{Id, Writer};
+use crate::Capability;
+use crate::Format;
 use crate::ir::{self, GlobalId, Handle, Image, ImageClass, ImageParts, Type, TypeId};
 use crate::ops::Dimension;
 use crate::{Options, Stage};
-use spirv::{BuiltIn, Capability, Decoration, Dim, ImageFormat, Op, StorageClass};
+use spirv::{BuiltIn, Decoration, Dim, Op, StorageClass};
 
 const MAX_GLOBALS: usize = 65535;
 /// The `Depth` operand of an image type that leaves the question open.
@@ -81,11 +83,11 @@ fn compared(module: &ir::Module) -> Vec<bool> {
 }
 
 /// Whether a format needs the capability `StorageImageExtendedFormats`.
-fn is_extended(format: ImageFormat) -> bool {
-    use ImageFormat::*;
+fn is_extended(format: Format) -> bool {
+    use Format::*;
     let basic = [
-        Unknown, Rgba32f, Rgba16f, R32f, Rgba8, Rgba8Snorm, Rgba32i, Rgba16i, Rgba8i, R32i,
-        Rgba32ui, Rgba16ui, Rgba8ui, R32ui, R64i, R64ui,
+        Rgba32f, Rgba16f, R32f, Rgba8, Rgba8Snorm, Rgba32i, Rgba16i, Rgba8i, R32i, Rgba32ui,
+        Rgba16ui, Rgba8ui, R32ui, R64i, R64ui,
     ];
     !basic.contains(&format)
 }
@@ -281,7 +283,7 @@ impl Writer<'_> {
         match handle {
             Handle::Sampler => self.unique_type(Op::TypeSampler, &[]),
             Handle::Image(image) => {
-                let ty = self.image_type(image, ImageFormat::Unknown, DEPTH_UNKNOWN);
+                let ty = self.image_type(image, None, DEPTH_UNKNOWN);
                 if image.class == ImageClass::Combined { self.sampled_image_type(ty) } else { ty }
             }
             Handle::AccelerationStructure => {
@@ -303,7 +305,7 @@ impl Writer<'_> {
         self.unique_type(Op::TypeSampledImage, &[image_type])
     }
 
-    fn image_type(&mut self, image: Image, format: ImageFormat, depth: u32) -> Id {
+    fn image_type(&mut self, image: Image, format: Option<Format>, depth: u32) -> Id {
         let is_storage = image.class == ImageClass::Storage;
         let either = |storage, sampled| Some(if is_storage { storage } else { sampled });
         let (dim, capability) = match image.dimension {
@@ -326,14 +328,15 @@ impl Writer<'_> {
             capability,
             (is_storage && image.multisampled).then_some(Capability::StorageImageMultisample),
             (is_storage && image.multisampled && image.arrayed).then_some(Capability::ImageMSArray),
-            is_extended(format).then_some(Capability::StorageImageExtendedFormats),
-            (is_wide || matches!(format, ImageFormat::R64i | ImageFormat::R64ui))
+            format.is_some_and(is_extended).then_some(Capability::StorageImageExtendedFormats),
+            (is_wide || matches!(format, Some(Format::R64i | Format::R64ui)))
                 .then_some(Capability::Int64ImageEXT),
         ];
         needs.into_iter().flatten().for_each(|capability| self.require(capability));
         let texel = self.type_id(TypeId::scalar(image.scalar));
         let sampled = if is_storage || image.class == ImageClass::Subpass { 2 } else { 1 };
         let (arrayed, multisampled) = (image.arrayed.into(), image.multisampled.into());
+        let format = format.and_then(Format::spirv).unwrap_or(spirv::ImageFormat::Unknown);
         let operands = [texel, dim as u32, depth, arrayed, multisampled, sampled, format as u32];
         self.unique_type(Op::TypeImage, &operands)
     }

@@ -5,12 +5,13 @@
 use super::function::Slot;
 use super::pointers::{Pointer, PointerId};
 use super::{Id, Writer};
+use crate::Capability;
+use crate::Format;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
     Global, Handle, Image, ImageClass, ImageOp, ImageParts, Inst, Type, TypeId, Value,
 };
-use crate::layout::formats;
-use spirv::{Capability, Decoration, ImageFormat, ImageOperands, Op, StorageClass};
+use spirv::{Decoration, ImageOperands, Op, StorageClass};
 
 /// The arguments of an image instruction.
 #[derive(Clone, Copy)]
@@ -111,16 +112,15 @@ impl Writer<'_> {
 
     fn require_for_image(&mut self, access: Access) {
         let global = self.pointer(access.descriptor).global;
-        let format =
-            global.map_or(ImageFormat::Unknown, |id| self.module.globals[id.index()].format);
-        let is_formatless =
-            access.image.class == ImageClass::Storage && format == ImageFormat::Unknown;
+        let format = global.and_then(|id| self.module.globals[id.index()].format);
+        let is_formatless = access.image.class == ImageClass::Storage && format.is_none();
         let moves_texels = matches!(
             access.op,
             ImageOp::Load | ImageOp::Store | ImageOp::Pointer | ImageOp::Sample | ImageOp::Gather
         );
-        if moves_texels && !formats::suits(format, access.image.scalar) {
-            self.fail(format!("the format `{format:?}` has another sign than these texels"));
+        if let Some(format) = format.filter(|it| moves_texels && it.scalar() != access.image.scalar)
+        {
+            self.fail(format!("the format `{format}` has another sign than these texels"));
         }
         match access.op {
             ImageOp::Load if is_formatless => {
@@ -260,12 +260,11 @@ impl Writer<'_> {
     }
 
     fn require_atomic_format(&mut self, image: &Global) {
-        use ImageFormat::{R32f, R32i, R32ui, R64i, R64ui};
-        if !matches!(image.format, R32f | R32i | R32ui | R64i | R64ui) {
-            let text = format!(
-                "an atomic operation cannot change texels of the format `{:?}`",
-                image.format
-            );
+        use Format::{R32f, R32i, R32ui, R64i, R64ui};
+        if let Some(format) =
+            image.format.filter(|it| !matches!(it, R32f | R32i | R32ui | R64i | R64ui))
+        {
+            let text = format!("an atomic operation cannot change texels of the format `{format}`");
             let help = "give it a format of one 32-bit or 64-bit component, such as `[[vk::image_format(\"r32ui\")]]`";
             self.report(
                 Diagnostic::error(self.span, text).label(image.span, "declared here").help(help),

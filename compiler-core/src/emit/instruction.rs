@@ -3,8 +3,9 @@
 //! Invariant: operands are passed on as they are, but for scopes under the Vulkan memory model.
 
 use super::{Id, Writer};
+use crate::Capability;
 use crate::ir::{InlineId, Inst, Value};
-use spirv::{Capability, GlslStd450Op, MemorySemantics, Op, Scope};
+use spirv::{GlslStd450Op, MemorySemantics, Op, Scope};
 
 impl Writer<'_> {
     pub(super) fn glsl(&mut self, op: GlslStd450Op, inst: &Inst, arguments: &[Value]) -> Id {

@@ -7,10 +7,11 @@ use super::function::{Cached, Slot};
 use super::pointers::{Pointer, PointerId};
 use super::words::has_decoration;
 use super::{Id, Writer};
+use crate::Capability;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Atomic, Inst, Type, TypeId, Value};
 use crate::ops::ScalarType;
-use spirv::{Capability, Decoration, MemoryAccess, Op, Scope, StorageClass};
+use spirv::{Decoration, MemoryAccess, Op, Scope, StorageClass};
 
 /// A value of more parts than this changes its form in loops, not part by part.
 const UNROLLED_PARTS: u32 = 256;

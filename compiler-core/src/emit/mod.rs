@@ -27,12 +27,13 @@ mod spill;
 mod structs;
 mod words;
 
+use crate::Capability;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::layout::signature::Signature;
 use crate::sema::Checked;
 use crate::source::Span;
 use crate::{Interface, Options, Stage, ir, limits};
-use spirv::{AddressingModel, Capability, MemoryModel, Op};
+use spirv::{AddressingModel, MemoryModel, Op};
 use words::Section;
 
 /// A SPIR-V result id. Zero stands for none.
@@ -115,7 +116,7 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     fn new(cx: Checked<'a>, module: &'a ir::Module, no_body: &'a ir::Body) -> Self {
         let options = cx.options;
-        let asked = module.capabilities.contains(&(Capability::VulkanMemoryModel as u32));
+        let asked = module.capabilities.contains(&Capability::VulkanMemoryModel);
         Self {
             cx,
             debug: debug::Debug::default(),

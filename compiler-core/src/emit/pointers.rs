@@ -9,11 +9,12 @@ use super::words::{built_in, has_decoration};
 use super::{Id, Writer};
 use crate::Stage;
 
+use crate::Capability;
 use crate::handle::handles;
 use crate::ir::{Constant, GlobalId, Handle, ImageClass, Inst, Type, TypeId, Value};
 use crate::layout::memory::MemoryId;
 use crate::ops::{Dimension, fold};
-use spirv::{BuiltIn, Capability, Decoration, Op, StorageClass};
+use spirv::{BuiltIn, Decoration, Op, StorageClass};
 
 const MAX_INDICES: usize = 255;
 const MAX_LOCALS: usize = 524_287;

@@ -7,21 +7,18 @@ use super::Writer;
 use super::words::{Section, built_in};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Operands};
-use crate::{Interface, Stage};
-use spirv::{BuiltIn, Capability, Decoration, ExecutionMode, Op};
-
-/// A SPIR-V version that no target has, for extensions that never became part of the core.
-const NEVER: u8 = u8::MAX;
+use crate::{Capability, Interface, Stage};
+use spirv::{BuiltIn, Decoration, ExecutionMode, Op};
 
 #[derive(Default)]
 pub(super) struct Required {
-    capabilities: Vec<u32>,
+    capabilities: Vec<Capability>,
     extensions: Vec<String>,
 }
 
 impl Required {
     pub(super) fn has(&self, capability: Capability) -> bool {
-        self.capabilities.contains(&(capability as u32))
+        self.capabilities.contains(&capability)
     }
 
     fn add_extension(&mut self, name: &str) {
@@ -31,82 +28,13 @@ impl Required {
     }
 
     pub(super) fn write(&self, out: &mut Section) {
-        self.capabilities.iter().for_each(|&capability| out.add(Op::Capability, &[capability]));
+        self.capabilities.iter().for_each(|it| out.add(Op::Capability, &[it.number()]));
         self.extensions.iter().for_each(|name| out.add_text(Op::Extension, &[], name));
     }
 
     pub(super) fn describe(self, interface: &mut Interface) {
-        let name = |&number: &u32| match Capability::from_u32(number) {
-            Some(capability) => format!("{capability:?}"),
-            None => number.to_string(),
-        };
-        interface.capabilities = self.capabilities.iter().map(name).collect();
+        interface.capabilities = self.capabilities;
         interface.extensions = self.extensions;
-    }
-}
-
-/// The extension that brings a capability, and the minor SPIR-V version that no longer needs it.
-fn extension_of(capability: Capability) -> Option<(&'static str, u8)> {
-    use Capability::*;
-    Some(match capability {
-        StorageBuffer16BitAccess
-        | UniformAndStorageBuffer16BitAccess
-        | StoragePushConstant16
-        | StorageInputOutput16 => ("SPV_KHR_16bit_storage", 3),
-        StorageBuffer8BitAccess | UniformAndStorageBuffer8BitAccess | StoragePushConstant8 => {
-            ("SPV_KHR_8bit_storage", 5)
-        }
-        DrawParameters => ("SPV_KHR_shader_draw_parameters", 3),
-        MultiView => ("SPV_KHR_multiview", 3),
-        DeviceGroup => ("SPV_KHR_device_group", 3),
-        SignedZeroInfNanPreserve | DenormPreserve | DenormFlushToZero => {
-            ("SPV_KHR_float_controls", 4)
-        }
-        // The validation layer's copy of `spirv-val` does not know that this became core too.
-        InputAttachmentArrayDynamicIndexing => ("SPV_EXT_descriptor_indexing", NEVER),
-        ShaderNonUniform
-        | RuntimeDescriptorArray
-        | StorageTexelBufferArrayDynamicIndexing
-        | UniformTexelBufferArrayDynamicIndexing => ("SPV_EXT_descriptor_indexing", 5),
-        PhysicalStorageBufferAddresses => ("SPV_KHR_physical_storage_buffer", 5),
-        VulkanMemoryModel => ("SPV_KHR_vulkan_memory_model", 5),
-        DemoteToHelperInvocation => ("SPV_EXT_demote_to_helper_invocation", 6),
-        DotProduct => ("SPV_KHR_integer_dot_product", 6),
-        AtomicFloat16AddEXT => ("SPV_EXT_shader_atomic_float16_add", NEVER),
-        AtomicFloat32AddEXT | AtomicFloat64AddEXT => ("SPV_EXT_shader_atomic_float_add", NEVER),
-        AtomicFloat16MinMaxEXT | AtomicFloat32MinMaxEXT | AtomicFloat64MinMaxEXT => {
-            ("SPV_EXT_shader_atomic_float_min_max", NEVER)
-        }
-        FragmentBarycentricKHR => ("SPV_KHR_fragment_shader_barycentric", NEVER),
-        FragmentDensityEXT => ("SPV_EXT_fragment_invocation_density", NEVER),
-        FragmentFullyCoveredEXT => ("SPV_EXT_fragment_fully_covered", NEVER),
-        FragmentShaderPixelInterlockEXT
-        | FragmentShaderSampleInterlockEXT
-        | FragmentShaderShadingRateInterlockEXT => ("SPV_EXT_fragment_shader_interlock", NEVER),
-        FragmentShadingRateKHR => ("SPV_KHR_fragment_shading_rate", NEVER),
-        GroupNonUniformPartitionedEXT => ("SPV_NV_shader_subgroup_partitioned", NEVER),
-        Int64ImageEXT => ("SPV_EXT_shader_image_int64", NEVER),
-        MeshShadingEXT => ("SPV_EXT_mesh_shader", NEVER),
-        QuadControlKHR => ("SPV_KHR_quad_control", NEVER),
-        RayQueryKHR => ("SPV_KHR_ray_query", NEVER),
-        RayTracingKHR => ("SPV_KHR_ray_tracing", NEVER),
-        SampleMaskPostDepthCoverage => ("SPV_KHR_post_depth_coverage", NEVER),
-        ShaderClockKHR => ("SPV_KHR_shader_clock", NEVER),
-        ShaderViewportIndexLayerEXT => ("SPV_EXT_shader_viewport_index_layer", NEVER),
-        ShaderViewportMaskNV => ("SPV_NV_viewport_array2", NEVER),
-        StencilExportEXT => ("SPV_EXT_shader_stencil_export", NEVER),
-        _ => return None,
-    })
-}
-
-/// The oldest minor SPIR-V version that can have a capability, what it is for, and the target to ask for.
-fn minimum_version(capability: Capability) -> Option<(u8, &'static str, &'static str)> {
-    match capability {
-        Capability::GroupNonUniform => Some((3, "wave operations", "vulkan1.1")),
-        Capability::VulkanMemoryModel => Some((3, "the Vulkan memory model", "vulkan1.1")),
-        Capability::RayTracingKHR => Some((4, "ray tracing", "vulkan1.2")),
-        Capability::MeshShadingEXT => Some((4, "mesh and amplification shaders", "vulkan1.2")),
-        _ => None,
     }
 }
 
@@ -144,35 +72,30 @@ impl Writer<'_> {
     pub(super) fn declare_requested(&mut self) {
         self.require(Capability::Shader);
         self.module.extensions.iter().for_each(|name| self.required.add_extension(name));
-        for &number in &self.module.capabilities {
-            match Capability::from_u32(number) {
-                // These follow from the types in use.
-                Some(
-                    Capability::Int16
-                    | Capability::Int64
-                    | Capability::Float16
-                    | Capability::Float64,
-                ) => {}
-                Some(capability) => self.require(capability),
-                None => self.required.capabilities.push(number),
+        for &capability in &self.module.capabilities {
+            use Capability::{Float16, Float64, Int16, Int64};
+            // These follow from the types in use.
+            if !matches!(capability, Int16 | Int64 | Float16 | Float64) {
+                self.require(capability);
             }
         }
     }
 
     pub(super) fn require(&mut self, capability: Capability) {
         if !self.required.has(capability) {
-            self.required.capabilities.push(capability as u32);
+            self.required.capabilities.push(capability);
         }
         self.refuse_forerunner(capability);
-        if let Some((minor, feature, target)) = minimum_version(capability)
-            && self.version < (1, minor)
-        {
-            let text = format!("the target's SPIR-V 1.{} is too old for {feature}", self.version.1);
-            let help = format!("target `{target}` or later: `-fspv-target-env={target}`");
-            self.report(Diagnostic::error(self.span, text).help(help));
+        let row = capability.row();
+        if let Some((minor, purpose)) = row.since.filter(|since| self.version < (1, since.0)) {
+            let text = format!("the target's SPIR-V 1.{} is too old for {purpose}", self.version.1);
+            let oldest = if minor <= 3 { "vulkan = 1.1" } else { "vulkan = 1.2" };
+            self.report(
+                Diagnostic::error(self.span, text).help_option("it takes at least", oldest),
+            );
         }
-        if let Some((extension, core_since)) = extension_of(capability) {
-            self.require_extension_before(core_since, extension);
+        if let Some(extension) = row.extension {
+            self.require_extension_before(row.core_in, extension);
         }
     }
 
@@ -185,9 +108,8 @@ impl Writer<'_> {
         };
         if self.options.allows_extension(old) && !self.options.allows_extension(new) {
             let error = Diagnostic::error(self.span, format!("`{old}` is not supported"));
-            self.report(
-                error.help(format!("use `-fspv-extension={new}` and the target `vulkan1.2`")),
-            );
+            let option = format!("extensions = [{new}]");
+            self.report(error.help_option("target Vulkan 1.2, and use", option));
         }
     }
 
@@ -204,8 +126,8 @@ impl Writer<'_> {
         }
         if !self.options.allows_extension(name) {
             let text = format!("this needs the extension `{name}`, which is not allowed");
-            let help = format!("allow it with `-fspv-extension={name}`");
-            self.report(Diagnostic::error(self.span, text).help(help));
+            let option = format!("extensions = [{name}]");
+            self.report(Diagnostic::error(self.span, text).help_option("allow it with", option));
         }
         self.required.add_extension(name);
     }
@@ -234,14 +156,10 @@ impl Writer<'_> {
                 _ => Capability::GroupNonUniformPartitionedEXT,
             };
         }
-        let waves = Capability::GroupNonUniform as u32..=Capability::GroupNonUniformQuad as u32;
-        match capability {
-            Capability::DotProduct => self.require(Capability::DotProductInput4x8BitPacked),
-            Capability::GroupNonUniformPartitionedEXT | Capability::QuadControlKHR => {
-                self.require(Capability::GroupNonUniform);
-            }
-            _ if waves.contains(&(capability as u32)) => self.require(Capability::GroupNonUniform),
-            _ => {}
+        if capability == Capability::DotProduct {
+            self.require(Capability::DotProductInput4x8BitPacked);
+        } else if capability == Capability::QuadControlKHR || capability.row().waves.is_some() {
+            self.require(Capability::GroupNonUniform);
         }
         self.require(capability);
     }

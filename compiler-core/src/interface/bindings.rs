@@ -8,13 +8,13 @@ use super::{
     Binding, BindingKind, Block, Count, DataType, Dimension, Image, Interface, StorageBuffer,
     StructType,
 };
-use crate::Slot;
 use crate::ir::{GlobalId, Module};
 use crate::layout::{self, Content, Heap, Layout, Resource, formats};
 use crate::lower::externals::Externals;
 use crate::sema::types::{Access, Object, ObjectKind, Type, TypeId};
 use crate::source::Span;
-use spirv::{Decoration, ImageFormat, StorageClass};
+use crate::{Format, Slot};
+use spirv::{Decoration, StorageClass};
 use std::sync::Arc;
 
 /// Gives counters and heaps the first free bindings, unless they have places.
@@ -79,7 +79,7 @@ impl Binder<'_, '_> {
             count: if is_heap { Count::Unbounded } else { self.count(resource) },
             used: uses.used,
             coherent: is_coherent && uses.used,
-            file: self.data.file(span),
+            declared_at: self.data.cx.sources.location(span),
             doc: self.data.cx.sources.comment(span),
         };
         let counter =
@@ -103,7 +103,12 @@ impl Binder<'_, '_> {
 
     fn add_block(&mut self, resource: &Resource, used: bool) {
         let Some(ty) = self.contents(resource) else { return };
-        let block = Block { name: resource.name.clone(), ty, used };
+        let block = Block {
+            name: resource.name.clone(),
+            ty,
+            used,
+            declared_at: self.data.cx.sources.location(resource.span),
+        };
         match resource.storage {
             StorageClass::PushConstant => self.interface.push_constants = Some(block),
             _ => self.interface.shader_records.push(block),
@@ -137,7 +142,12 @@ impl Binder<'_, '_> {
         Some(self.data.structure(ty, self.data.cx.program.types.as_struct(ty)?, buffer.0))
     }
 
-    fn kind(&mut self, resource: &Resource, format: ImageFormat, uses: Use) -> Option<BindingKind> {
+    fn kind(
+        &mut self,
+        resource: &Resource,
+        format: Option<Format>,
+        uses: Use,
+    ) -> Option<BindingKind> {
         let Some((rule, _)) = resource.buffer else {
             return Some(self.opaque_kind(resource, resource.object()?, format, uses));
         };
@@ -164,7 +174,7 @@ impl Binder<'_, '_> {
         &self,
         resource: &Resource,
         object: Object,
-        format: ImageFormat,
+        format: Option<Format>,
         uses: Use,
     ) -> BindingKind {
         let image = |dimension, arrayed, multisampled| Image {
@@ -172,7 +182,7 @@ impl Binder<'_, '_> {
             arrayed,
             multisampled,
             scalar: formats::sampled_scalar(self.data.cx, object),
-            format: (format != ImageFormat::Unknown).then(|| format!("{format:?}")),
+            format,
             compared: uses.compared,
             sampled: uses.sampled,
             read: uses.read,

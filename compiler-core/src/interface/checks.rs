@@ -32,8 +32,11 @@ pub(super) fn describe(
     }
     for own in &mut added {
         // A set that one header declares stays that header's.
-        own.file =
-            interface.bindings.iter().find(|it| it.set == own.set).and_then(|it| it.file.clone());
+        own.declared_at = interface
+            .bindings
+            .iter()
+            .find(|it| it.set == own.set)
+            .and_then(|it| it.declared_at.clone());
         if let Some(other) = interface.bindings.iter().find(|it| slot_of(it) == slot_of(own)) {
             let declared = module.globals.iter().find(|global| global.name == other.name);
             let text = format!(
@@ -41,7 +44,7 @@ pub(super) fn describe(
                 own.binding, own.set, other.name
             );
             let error = Diagnostic::error(declared.map_or(Span::NONE, |global| global.span), text);
-            diagnostics.report(error.help("move them with the option `report_binding`"));
+            diagnostics.report(error.help_option("move them, as with", "report_binding = (0, 63)"));
         }
     }
     let mut sites = std::mem::take(&mut module.sites);
@@ -74,7 +77,7 @@ fn word_buffer(module: &Module, name: &str, slot: Slot) -> Binding {
         count: Count::One,
         used,
         coherent: false,
-        file: None,
+        declared_at: None,
         doc: doc.to_owned(),
     }
 }

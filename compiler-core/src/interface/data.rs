@@ -11,7 +11,6 @@ use crate::sema::Checked;
 use crate::sema::tree::{GlobalId, Variable};
 use crate::sema::types::{Bits, EnumId, ObjectKind, Shape, Struct, Type, TypeId};
 use crate::source::Span;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 pub(super) struct Describer<'a> {
@@ -37,10 +36,6 @@ impl<'a> Describer<'a> {
             pointees: Vec::new(),
             enums,
         }
-    }
-
-    pub(super) fn file(&self, span: Span) -> Option<PathBuf> {
-        self.cx.sources.path(span).map(Into::into)
     }
 
     fn packer(&mut self, rule: Rule) -> Packer<'_> {
@@ -206,7 +201,7 @@ impl<'a> Describer<'a> {
             name,
             members,
             size,
-            file: self.file(span),
+            declared_at: self.cx.sources.location(span),
             doc: self.cx.sources.comment(span),
         })
     }
@@ -235,6 +230,7 @@ impl<'a> Describer<'a> {
             offset,
             default: None,
             bits: bits.map(|bits| (bits.offset, bits.width)),
+            declared_at: self.cx.sources.location(variable.span),
             doc: self.cx.sources.comment(variable.span),
         }
     }
@@ -247,13 +243,14 @@ impl<'a> Describer<'a> {
         let variants = definition.enumerators.iter().map(|&(name, bits, span)| Variant {
             name: cx.symbols.text(name).to_owned(),
             bits,
+            declared_at: cx.sources.location(span),
             doc: cx.sources.comment(span),
         });
         let described = Arc::new(EnumType {
             name: definition.name.clone(),
             scalar: definition.scalar.stored(),
             variants: variants.collect(),
-            file: self.file(definition.span),
+            declared_at: cx.sources.location(definition.span),
             doc: cx.sources.comment(definition.span),
         });
         self.enums[id.index()].insert(described).clone()

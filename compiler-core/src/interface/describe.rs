@@ -65,9 +65,10 @@ fn entry_point(
             doc: if name.is_empty() { String::new() } else { cx.sources.comment(located.span) },
             name,
             parent: located.parent.map(|parent| cx.program.types.name(parent)),
-            file: located
+            declared_at: cx.sources.location(located.span),
+            parent_declared_at: located
                 .parent
-                .and_then(|parent| data.file(cx.program.types.as_struct(parent)?.span)),
+                .and_then(|parent| cx.sources.location(cx.program.types.as_struct(parent)?.span)),
             semantic: located.semantic.clone(),
             location: located.location,
             blend_index: module.globals[located.globals.clone()]
@@ -89,6 +90,7 @@ fn entry_point(
         early_depth_test: entry.modes.iter().any(|mode| super::allows_early_depth_test(mode.kind)),
         inputs,
         outputs,
+        declared_at: cx.sources.location(function.result.span),
         doc,
     }
 }
@@ -99,6 +101,7 @@ fn spec_constants(cx: Checked, layout: &Layout) -> Vec<SpecConstant> {
         id: constant.id,
         scalar: constant.scalar,
         default: constant.default,
+        declared_at: cx.sources.location(constant.span),
         doc: cx.sources.comment(constant.span),
     });
     let mut constants: Vec<_> = constants.collect();
@@ -117,7 +120,7 @@ fn constant(data: &mut Describer, global: &Global) -> Option<Constant> {
         name: format!("{}{}", global.prefix, cx.symbols.text(variable.name)),
         ty: data.packed(variable.ty),
         scalars,
-        file: data.file(variable.span),
+        declared_at: cx.sources.location(variable.span),
         doc: cx.sources.comment(variable.span),
     })
 }

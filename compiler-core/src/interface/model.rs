@@ -2,7 +2,7 @@
 //!
 //! Invariant: self-contained, with names as HLSL spells them and sizes and offsets in bytes.
 
-use crate::{MatrixOrder, Stage};
+use crate::{Capability, Format, Location, MatrixOrder, Stage};
 use std::sync::Arc;
 
 pub use crate::layout::wave_size::WaveSize;
@@ -35,8 +35,8 @@ pub struct Interface {
     pub address_structs: Vec<Arc<StructType>>,
     /// What the module's reports mean, if it has the bindings of run-time checks.
     pub checks: Option<super::Sites>,
-    /// The SPIR-V capabilities that the module declares, by name.
-    pub capabilities: Vec<String>,
+    /// The SPIR-V capabilities that the module declares.
+    pub capabilities: Vec<Capability>,
     /// The SPIR-V extensions that the module declares.
     pub extensions: Vec<String>,
     /// What the module needs of a Vulkan device.
@@ -79,6 +79,8 @@ pub struct EntryPoint {
     pub inputs: Vec<StageVariable>,
     /// The outputs that have a location.
     pub outputs: Vec<StageVariable>,
+    /// Where it is declared, if the source is known.
+    pub declared_at: Option<Location>,
     /// The comment before the function.
     pub doc: String,
 }
@@ -91,8 +93,8 @@ pub struct StageVariable {
     pub name: String,
     /// The struct that the parameter or return value has, if it has one.
     pub parent: Option<String>,
-    /// The file that declares `parent`.
-    pub file: Option<std::path::PathBuf>,
+    /// Where `parent` is declared.
+    pub parent_declared_at: Option<Location>,
     /// The semantic in upper case, with its index, such as `TEXCOORD1`.
     pub semantic: String,
     /// The first location.
@@ -103,6 +105,8 @@ pub struct StageVariable {
     pub ty: DataType,
     /// Whether the code reads or writes it.
     pub used: bool,
+    /// Where it is declared, if the source is known.
+    pub declared_at: Option<Location>,
     /// The comment at the declaration.
     pub doc: String,
 }
@@ -125,8 +129,8 @@ pub struct Binding {
     pub used: bool,
     /// Whether the module's code uses it as `globallycoherent`.
     pub coherent: bool,
-    /// The file that declares it.
-    pub file: Option<std::path::PathBuf>,
+    /// Where it is declared, if the source is known.
+    pub declared_at: Option<Location>,
     /// The comment at the declaration.
     pub doc: String,
 }
@@ -196,8 +200,8 @@ pub struct Image {
     pub multisampled: bool,
     /// The type of a texel's components.
     pub scalar: ScalarType,
-    /// SPIR-V's name for the format, such as `Rgba16f`, unless it is `Unknown`.
-    pub format: Option<String>,
+    /// The format that it is declared with, if any.
+    pub format: Option<Format>,
     /// Whether the code samples it with a comparison.
     pub compared: bool,
     /// Whether the code samples it through a sampler.
@@ -218,6 +222,8 @@ pub struct Block {
     pub ty: Arc<StructType>,
     /// Whether the module's code refers to it.
     pub used: bool,
+    /// Where it is declared, if the source is known.
+    pub declared_at: Option<Location>,
 }
 
 /// A constant that the host may set when it makes a pipeline.
@@ -232,6 +238,8 @@ pub struct SpecConstant {
     pub scalar: ScalarType,
     /// The bits of its default value.
     pub default: u64,
+    /// Where it is declared, if the source is known.
+    pub declared_at: Option<Location>,
     /// The comment at the declaration.
     pub doc: String,
 }
@@ -246,8 +254,8 @@ pub struct Constant {
     pub ty: DataType,
     /// The bits of its scalars in the order of an initializer list, so matrices row by row.
     pub scalars: Vec<u64>,
-    /// The file that declares it.
-    pub file: Option<std::path::PathBuf>,
+    /// Where it is declared, if the source is known.
+    pub declared_at: Option<Location>,
     /// The comment at the declaration.
     pub doc: String,
 }
@@ -310,8 +318,8 @@ pub struct StructType {
     pub members: Vec<Member>,
     /// Its size, rounded up to its alignment: the stride of an array of it.
     pub size: u32,
-    /// The file that declares it.
-    pub file: Option<std::path::PathBuf>,
+    /// Where it is declared, if the source is known.
+    pub declared_at: Option<Location>,
     /// The comment at the declaration.
     pub doc: String,
 }
@@ -331,6 +339,8 @@ pub struct Member {
     /// For a member of `$Globals` or a `cbuffer` that has an initializer, its value as in
     /// [`Constant::scalars`].
     pub default: Option<Vec<u64>>,
+    /// Where it is declared, if the source is known.
+    pub declared_at: Option<Location>,
     /// The comment at the declaration.
     pub doc: String,
 }
@@ -345,8 +355,8 @@ pub struct EnumType {
     pub scalar: ScalarType,
     /// The enumerators.
     pub variants: Vec<Variant>,
-    /// The file that declares it.
-    pub file: Option<std::path::PathBuf>,
+    /// Where it is declared, if the source is known.
+    pub declared_at: Option<Location>,
     /// The comment at the declaration.
     pub doc: String,
 }
@@ -359,6 +369,8 @@ pub struct Variant {
     pub name: String,
     /// The bits of its value.
     pub bits: u64,
+    /// Where it is declared, if the source is known.
+    pub declared_at: Option<Location>,
     /// The comment at the declaration.
     pub doc: String,
 }

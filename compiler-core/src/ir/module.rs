@@ -88,7 +88,7 @@ pub(crate) struct Module {
     /// What the records of a checked shader mean.
     pub sites: super::sites::Sites,
     /// What the source asks for by attribute; `emit` adds what the code needs.
-    pub capabilities: Vec<u32>,
+    pub capabilities: Vec<crate::Capability>,
     pub extensions: Vec<String>,
 }
 
@@ -130,7 +130,7 @@ pub(crate) struct Global {
     pub memory: Option<MemoryId>,
     /// Set for every descriptor that is emitted, by the time it is.
     pub slot: Option<Slot>,
-    pub format: spirv::ImageFormat,
+    pub format: Option<crate::Format>,
     /// The buffer, or array of buffers, with its counters: each holds a struct of one `i32`.
     pub counter: Option<GlobalId>,
     /// Whether an image shares its binding with a sampler, by `vk::combinedImageSampler`.
@@ -154,7 +154,7 @@ impl Global {
             storage,
             memory: None,
             slot: None,
-            format: spirv::ImageFormat::Unknown,
+            format: None,
             counter: None,
             combined: false,
             decorations: Vec::new(),

@@ -40,7 +40,6 @@ pub struct Site {
 
 /// What a record means.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Event {
     /// An access was out of range.
     Fault(Fault),

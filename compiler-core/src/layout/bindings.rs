@@ -238,14 +238,15 @@ impl<'a> Binder<'a> {
         if let Some(slot) = if request.variable.is_some() { listed } else { self.options.globals } {
             return self.place(request, slot, register.map_or(Origin::Other, Origin::Register));
         }
-        let help = match (request.variable, register) {
-            (None, _) => "give its place with `-fvk-bind-globals`",
-            (_, None) => "give it a `register`, and list that with `-fvk-bind-register`",
-            (_, Some(_)) => "list its register with `-fvk-bind-register`",
+        let listed = "bind_registers = { t0 = (0, 4) }";
+        let (help, option) = match (request.variable, register) {
+            (None, _) => ("give its place, as with", "globals_binding = (0, 9)"),
+            (_, None) => ("give it a `register`, and list that, as with", listed),
+            (_, Some(_)) => ("list its register, as with", listed),
         };
         let resource = &self.layout.resources[request.resources.start];
         let text = format!("the options place every register, but not `{}`", resource.name);
-        self.diagnostics.report(Diagnostic::error(resource.span, text).help(help));
+        self.diagnostics.report(Diagnostic::error(resource.span, text).help_option(help, option));
     }
 
     fn implicit_shift(&self, request: &Request, set: u32) -> u32 {

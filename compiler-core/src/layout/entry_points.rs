@@ -188,7 +188,7 @@ impl<'a> Finder<'a, '_> {
             format!("cannot tell which stage `{name}` is for"),
         )
         .help("mark it with its stage, as in `[shader(\"pixel\")]`")
-        .help(format!("or name the stage in the options, as in `entry = {{ {name} = pixel }}`"));
+        .help_option("or name the stage, as with", format!("entry = {{ {name} = pixel }}"));
         self.diagnostics.report(error)
     }
 

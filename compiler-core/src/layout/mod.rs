@@ -75,7 +75,7 @@ pub(crate) struct Resource {
     pub slot: Option<Slot>,
     /// A counter without a place takes the first free binding of its set when code uses it.
     pub counter: Option<Slot>,
-    pub format: spirv::ImageFormat,
+    pub format: Option<crate::Format>,
     pub attachment: Option<u32>,
     pub modifiers: Modifiers,
     /// Whether it has `vk::combinedImageSampler`.
@@ -142,7 +142,7 @@ impl Resource {
             buffer: None,
             slot: None,
             counter: None,
-            format: spirv::ImageFormat::Unknown,
+            format: None,
             attachment: None,
             modifiers: Modifiers::NONE,
             combined: false,

@@ -143,7 +143,7 @@ impl Checker<'_> {
         } else {
             let mut error = Diagnostic::error(variable.span, text).help(help);
             if offset.is_multiple_of(extent.widest) {
-                error = error.help("the scalar layout rules allow it: `-fvk-use-scalar-layout`");
+                error = error.help_option("it is allowed with", "layout = scalar");
             }
             self.diagnostics.report(error);
         }

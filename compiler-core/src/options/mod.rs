@@ -3,6 +3,7 @@
 //! Invariant: an option is one row here. The row gives its field, its default and its part of the cache
 //! key; each example after those gives a name in the macro, a flag, and a row of the manual.
 
+mod flags;
 #[doc(hidden)]
 pub mod settings;
 mod spellings;

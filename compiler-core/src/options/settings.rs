@@ -2,6 +2,8 @@
 //!
 //! Invariant: both read their own syntax into [`Entry`]s, so an option has one parser.
 
+pub use super::flags::{best_flag, flag};
+
 /// No option has brackets inside one another as deep as this.
 const DEPTH: u32 = 8;
 

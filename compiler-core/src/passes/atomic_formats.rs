@@ -3,15 +3,15 @@
 //! Invariant: the other images of an unbounded array keep their formats, because the atomics go
 //! through a second variable at its binding.
 
+use crate::Format;
 use crate::ir::{Body, Decoration, GlobalId, Handle, ImageOp, Inst, Module, Op, Type};
 use crate::ops::ScalarType;
-use spirv::ImageFormat;
 
 /// Sets the format of single images and of arrays with a length.
 pub(super) fn declare(module: &mut Module) {
     for (id, format) in formatless_targets(module) {
         if !matches!(module.types.get(module.globals[id.index()].ty), Type::Array(_, None)) {
-            module.globals[id.index()].format = format;
+            module.globals[id.index()].format = Some(format);
         }
     }
 }
@@ -21,7 +21,7 @@ pub(crate) fn alias(module: &mut Module) {
     for (id, format) in formatless_targets(module) {
         let original = &mut module.globals[id.index()];
         original.decorations.push(Decoration::new(spirv::Decoration::Aliased, &[]));
-        let alias = crate::ir::Global { format, keep: false, ..original.clone() };
+        let alias = crate::ir::Global { format: Some(format), keep: false, ..original.clone() };
         let alias = module.add_global(alias);
         for function in module.roots() {
             super::rebuild::rebuild(module, function, &mut |b, visit| {
@@ -38,7 +38,7 @@ pub(crate) fn alias(module: &mut Module) {
     }
 }
 
-fn formatless_targets(module: &Module) -> Vec<(GlobalId, ImageFormat)> {
+fn formatless_targets(module: &Module) -> Vec<(GlobalId, Format)> {
     let mut targets = Vec::new();
     for body in module.functions.iter().map(|function| &function.body) {
         for found in body.insts.iter().filter_map(|inst| formatless_target(module, body, inst)) {
@@ -50,7 +50,7 @@ fn formatless_targets(module: &Module) -> Vec<(GlobalId, ImageFormat)> {
     targets
 }
 
-fn formatless_target(module: &Module, body: &Body, inst: &Inst) -> Option<(GlobalId, ImageFormat)> {
+fn formatless_target(module: &Module, body: &Body, inst: &Inst) -> Option<(GlobalId, Format)> {
     let Op::Image(ImageOp::Pointer, _) = inst.op else { return None };
     let handle = body.arguments(inst)[0];
     let (Op::Resource(id), _) = body.definition(handle)? else { return None };
@@ -58,11 +58,11 @@ fn formatless_target(module: &Module, body: &Body, inst: &Inst) -> Option<(Globa
         return None;
     };
     let format = match image.scalar {
-        ScalarType::I32 => ImageFormat::R32i,
-        ScalarType::U32 => ImageFormat::R32ui,
-        ScalarType::I64 => ImageFormat::R64i,
-        ScalarType::U64 => ImageFormat::R64ui,
-        _ => ImageFormat::R32f,
+        ScalarType::I32 => Format::R32i,
+        ScalarType::U32 => Format::R32ui,
+        ScalarType::I64 => Format::R64i,
+        ScalarType::U64 => Format::R64ui,
+        _ => Format::R32f,
     };
-    (module.globals[id.index()].format == ImageFormat::Unknown).then_some((id, format))
+    (module.globals[id.index()].format.is_none()).then_some((id, format))
 }

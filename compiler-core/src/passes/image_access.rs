@@ -22,7 +22,7 @@ pub(super) fn declare(module: &mut Module, options: &Options) {
             let global = &module.globals[index];
             let ty = module.types.get(module.types.without_arrays(global.ty));
             matches!(ty, Type::Handle(Handle::Image(it)) if it.class == ImageClass::Storage && it.dimension != Dimension::Buffer)
-                && (is_wgpu || global.format == spirv::ImageFormat::Unknown)
+                && (is_wgpu || global.format.is_none())
         })
         .collect();
     if wanted.is_empty() {

@@ -6,7 +6,7 @@
 use super::binary::{Binary, Instruction, join};
 use super::{Result, damaged, unsupported};
 use crate::hash::HashMap;
-use crate::limits;
+use crate::{Capability, limits};
 use spirv::{Decoration, Op, SourceLanguage, StorageClass};
 
 /// The generator numbers of DXC and Slang, which tell the language once `OpSource` is stripped.
@@ -23,7 +23,7 @@ pub(super) struct Variable {
 
 pub(super) struct Declarations<'a> {
     pub binary: &'a Binary<'a>,
-    pub capabilities: Vec<String>,
+    pub capabilities: Vec<Capability>,
     pub extensions: Vec<String>,
     /// Whether a column of a SPIR-V matrix is a row in the source, as it is for HLSL.
     pub transposed: bool,
@@ -54,7 +54,7 @@ impl<'a> Declarations<'a> {
     fn add(&mut self, it: &'a Instruction<'a>) -> Result<()> {
         let (whole, member) = ((it.word(0), None), (it.word(0), Some(it.word(1))));
         match it.op {
-            Op::Capability => self.capabilities.push(it.operands[0].to_string()),
+            Op::Capability => self.capabilities.push(Capability::from_number(it.word(0))),
             Op::Extension => self.extensions.push(it.text().to_owned()),
             Op::Source => {
                 let language = SourceLanguage::from_u32(it.word(0));

@@ -55,6 +55,7 @@ pub(super) fn entry_points(
             early_depth_test: tested_early.contains(&declaration.word(1)),
             inputs: Vec::new(),
             outputs: Vec::new(),
+            declared_at: None,
             doc: String::new(),
         };
         for variable in declaration.ids().filter_map(|id| module.variable(id)) {
@@ -144,7 +145,8 @@ fn add_variable(
         list.push(StageVariable {
             name,
             parent: None,
-            file: None,
+            parent_declared_at: None,
+            declared_at: None,
             semantic,
             location,
             blend_index: module.number(subject, Decoration::Index).unwrap_or(0),

@@ -173,7 +173,7 @@ fn image(image: &Image) -> Vec<(&'static str, Json)> {
         ("arrayed", flag(image.arrayed)),
         ("multisampled", flag(image.multisampled)),
         ("scalar", scalar(image.scalar)),
-        ("format", optional(image.format.as_deref().map(text))),
+        ("format", optional(image.format.map(|format| text(&format!("{format:?}"))))),
         ("sampled", flag(image.sampled)),
         ("compared", flag(image.compared)),
         ("read", flag(image.read)),
@@ -202,7 +202,7 @@ impl Types {
             ("exported_structs", list(&it.exported_structs, |ty| self.structure(ty))),
             ("raw_structs", list(&it.raw_structs, |ty| self.structure(ty))),
             ("address_structs", list(&it.address_structs, |ty| self.structure(ty))),
-            ("capabilities", list(&it.capabilities, |name| text(name))),
+            ("capabilities", list(&it.capabilities, |it| text(&it.to_string()))),
             ("extensions", list(&it.extensions, |name| text(name))),
             ("device", device(&it.device)),
         ])

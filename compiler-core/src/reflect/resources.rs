@@ -12,7 +12,7 @@ use crate::interface::{
     Binding, BindingKind, Block, Count, DataType, Dimension, Image, Interface, SpecConstant,
     StorageBuffer,
 };
-use spirv::{Decoration, Dim, ImageFormat, Op, StorageClass};
+use spirv::{Decoration, Dim, Op, StorageClass};
 
 pub(super) fn spec_constants(module: &Declarations) -> Result<Vec<SpecConstant>> {
     let mut constants = Vec::new();
@@ -24,7 +24,14 @@ pub(super) fn spec_constants(module: &Declarations) -> Result<Vec<SpecConstant>>
         let name =
             module.name((result, None)).map_or_else(|| format!("constant{id}"), str::to_owned);
         let default = bits & (u64::MAX >> (64 - 8 * size));
-        constants.push(SpecConstant { name, id, scalar, default, doc: String::new() });
+        constants.push(SpecConstant {
+            name,
+            id,
+            scalar,
+            default,
+            declared_at: None,
+            doc: String::new(),
+        });
     }
     constants.sort_by_key(|constant| constant.id);
     constants.dedup_by_key(|constant| constant.id);
@@ -74,7 +81,7 @@ impl<'a> Reader<'a, '_> {
     fn block(&mut self, variable: &Variable) -> Result<Block> {
         let ty = self.types.block(variable.pointee)?;
         let name = self.module.name((variable.id, None)).unwrap_or(&ty.name).to_owned();
-        Ok(Block { name, ty, used: self.usage.is_used(variable.id) })
+        Ok(Block { declared_at: None, name, ty, used: self.usage.is_used(variable.id) })
     }
 
     fn binding(&mut self, variable: &Variable) -> Result<Option<Binding>> {
@@ -91,7 +98,17 @@ impl<'a> Reader<'a, '_> {
         let name = name.map_or_else(|| format!("binding{binding}"), str::to_owned);
         let used = self.usage.is_used(variable.id);
         let (coherent, doc) = (used && module.has(subject, Decoration::Coherent), String::new());
-        Ok(Some(Binding { name, set, binding, kind, count, used, coherent, file: None, doc }))
+        Ok(Some(Binding {
+            name,
+            set,
+            binding,
+            kind,
+            count,
+            used,
+            coherent,
+            declared_at: None,
+            doc,
+        }))
     }
 
     /// If `variable` is a counter, the name of its buffer. DXC and glslang each mark it by name.
@@ -168,7 +185,7 @@ impl<'a> Reader<'a, '_> {
             return Err(damaged("a sampled image holds no image"));
         };
         let dim = Dim::from_u32(dim);
-        let format = ImageFormat::from_u32(format).filter(|&it| it != ImageFormat::Unknown);
+        let format = crate::Format::from_spirv(format);
         let image = Image {
             dimension: match dim {
                 Some(Dim::Dim1D) => Dimension::D1,
@@ -180,7 +197,7 @@ impl<'a> Reader<'a, '_> {
             arrayed: arrayed != 0,
             multisampled: multisampled != 0,
             scalar: scalar(self.module.get(texel))?.0,
-            format: format.map(|format| format!("{format:?}")),
+            format,
             compared: self.usage.is(variable, usage::COMPARED),
             sampled: self.usage.is(variable, usage::SAMPLED),
             read: self.usage.is(variable, usage::READ),

@@ -122,13 +122,14 @@ impl<'a> Types<'a> {
                 offset,
                 bits: None,
                 default: None,
+                declared_at: None,
                 doc: String::new(),
             });
         }
         let rounded = fitting(u64::from(end).next_multiple_of(alignment.into()))?;
         let size = self.strides.get(&id).map_or(rounded, |&stride| stride.max(end));
         let name = self.struct_name(id);
-        let ty = StructType { name, members, size, file: None, doc: String::new() };
+        let ty = StructType { name, members, size, declared_at: None, doc: String::new() };
         let measured = Measured { ty: DataType::Struct(Arc::new(ty)), end, alignment };
         self.structs.insert(id, measured.clone());
         Ok(measured)

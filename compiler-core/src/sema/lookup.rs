@@ -142,7 +142,7 @@ impl Checker<'_> {
         let mut error =
             Diagnostic::error(ident.span, format!("cannot find {sort}`{name}` in {place}"));
         if self.is_disabled_type(name) {
-            error = error.help("16-bit types need `-enable-16bit-types`");
+            error = error.help_option("16-bit types need", "enable_16bit_types");
         } else if name == "dx" && wanted == Wanted::Type {
             error.text = "the `dx` namespace of shader model 6.9 is not supported".to_owned();
         } else {

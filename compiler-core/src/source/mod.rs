@@ -77,6 +77,18 @@ impl Extent {
     }
 }
 
+/// A place in a source file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Location {
+    /// The file.
+    pub file: PathBuf,
+    /// The line, from 1.
+    pub line: u32,
+    /// The column in characters, from 1.
+    pub column: u32,
+}
+
 /// Bytes of a file, and where the user takes them to be after any `#line`.
 pub(crate) struct Place<'s> {
     pub file: &'s File,
@@ -84,6 +96,12 @@ pub(crate) struct Place<'s> {
     pub path: &'s Path,
     pub line: u32,
     pub column: u32,
+}
+
+impl Place<'_> {
+    pub(crate) fn location(&self) -> Location {
+        Location { file: self.path.into(), line: self.line, column: self.column }
+    }
 }
 
 /// The files of one compilation, and the place of every token.
@@ -157,20 +175,14 @@ impl Sources {
         Some((place.path, place.line, place.column))
     }
 
+    pub(crate) fn location(&self, span: Span) -> Option<Location> {
+        self.locate(span).map(|(path, line, column)| Location { file: path.into(), line, column })
+    }
+
     /// The text of `span` as the user wrote it, or nothing if it has no place.
     pub(crate) fn text(&self, span: Span) -> &str {
         let place = self.written(span).map(|extent| self.place(extent.start, extent.end));
         place.map_or("", |place| &place.file.text()[place.bytes])
-    }
-
-    /// The file that [`Self::locate`] gives, mostly without the cost of counting lines.
-    pub(crate) fn path(&self, span: Span) -> Option<&Path> {
-        let start = self.outermost(self.extent(span.first)?).start;
-        let inclusion = &self.inclusions[self.inclusion_at(start)];
-        Some(match inclusion.renumberings[..] {
-            [] => &self.files[inclusion.file].path,
-            _ => self.place(start, start).path,
-        })
     }
 
     /// What the user wrote for `span`: its tokens, or the macro calls that made them.

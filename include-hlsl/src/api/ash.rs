@@ -6,7 +6,17 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ash_set {
-    (fn $name:ident($binding:ident, $how:ident, $element:ty $(, $table:ident)?)) => {
+    (resources: $resources:ty, table: $table:tt, bindings: [$(
+        ($field:ident, $binding:ident, $kind:ident, $class:ident, $shape:ident $array:tt, $after_bind:literal, $stages:tt)
+    ),*]) => {
+        $crate::__ash_checks!(table $table);
+        $crate::__ash_set!(@layout [$($after_bind),*]);
+        $crate::__ash_set!(@resources $resources, $table, [$(($field, $binding, $shape $class))*]);
+        $($crate::__ash_set!(@range $array $binding, $class, $table);)*
+    };
+
+    (@range () $($rest:tt)*) => {};
+    (@range ($name:ident, $element:ty) $binding:ident, $how:ident, [$($table:ident)?]) => {
         /// Writes a range of the array, starting at the element `first`.
         ///
         /// # Safety
@@ -29,16 +39,15 @@ macro_rules! __ash_set {
         }
     };
 
-    ($resources:ty, $count:literal, $table:tt,
-        [$(($field:ident, $binding:ident, $shape:ident $how:ident, $after_bind:literal))*]
-    ) => {
-        const __AFTER_BIND: [bool; $count] = [$($after_bind),*];
+    (@layout $after_bind:tt) => {
+        const __AFTER_BIND: [bool; BINDINGS.len()] = $after_bind;
 
         /// The bindings of the set's layout.
         #[must_use]
         #[inline]
-        pub fn layout_bindings() -> [::ash::vk::DescriptorSetLayoutBinding<'static>; $count] {
-            [$($binding),*].map(|binding| {
+        pub fn layout_bindings() -> [::ash::vk::DescriptorSetLayoutBinding<'static>; BINDINGS.len()] {
+            ::core::array::from_fn(|at| {
+                let binding = BINDINGS[at];
                 ::ash::vk::DescriptorSetLayoutBinding::default()
                     .binding(binding.binding)
                     .descriptor_type(::ash::vk::DescriptorType::from_raw(binding.kind as i32))
@@ -50,7 +59,7 @@ macro_rules! __ash_set {
         /// The flags of each of [`layout_bindings`]. Only unbounded arrays have any.
         #[must_use]
         #[inline]
-        pub fn binding_flags() -> [::ash::vk::DescriptorBindingFlags; $count] {
+        pub fn binding_flags() -> [::ash::vk::DescriptorBindingFlags; BINDINGS.len()] {
             use ::ash::vk::DescriptorBindingFlags as Flags;
             let while_bound = Flags::UPDATE_AFTER_BIND | Flags::UPDATE_UNUSED_WHILE_PENDING;
             ::core::array::from_fn(|at| match (BINDINGS[at].count, __AFTER_BIND[at]) {
@@ -74,7 +83,7 @@ macro_rules! __ash_set {
         /// The descriptors that a pool needs to hold so many of this set.
         #[must_use]
         #[inline]
-        pub fn pool_sizes(sets: u32) -> [::ash::vk::DescriptorPoolSize; $count] {
+        pub fn pool_sizes(sets: u32) -> [::ash::vk::DescriptorPoolSize; BINDINGS.len()] {
             layout_bindings().map(|binding| ::ash::vk::DescriptorPoolSize {
                 ty: binding.descriptor_type,
                 descriptor_count: binding.descriptor_count * sets,
@@ -106,7 +115,9 @@ macro_rules! __ash_set {
             }
             unsafe { device.create_descriptor_set_layout(&info, ::core::option::Option::None) }
         }
+    };
 
+    (@resources $resources:ty, $table:tt, [$(($field:ident, $binding:ident, $shape:ident $how:ident))*]) => {
         impl $resources {
             /// Writes every resource to `set`. A storage image must be in the layout `GENERAL`.
             ///
@@ -171,13 +182,13 @@ macro_rules! __ash_write {
             $crate::__ash_write!(@$how submit, write, elements);
         }
     }};
-    (@buffer $submit:ident, $write:ident, $elements:ident) => {
+    (@Buffer $submit:ident, $write:ident, $elements:ident) => {
         $submit($write.buffer_info($elements))
     };
-    (@texel_buffer $submit:ident, $write:ident, $elements:ident) => {
+    (@TexelBuffer $submit:ident, $write:ident, $elements:ident) => {
         $submit($write.texel_buffer_view($elements))
     };
-    (@acceleration_structure $submit:ident, $write:ident, $elements:ident) => {{
+    (@AccelerationStructure $submit:ident, $write:ident, $elements:ident) => {{
         let structures = ::ash::vk::WriteDescriptorSetAccelerationStructureKHR::default();
         $submit($write.push_next(&mut structures.acceleration_structures($elements)))
     }};
@@ -186,17 +197,17 @@ macro_rules! __ash_write {
         let infos = $elements.iter().map(|&element| $crate::__ash_write!(@info $how element));
         $submit($write.image_info(&infos.collect::<alloc::vec::Vec<_>>()))
     }};
-    (@info sampler $sampler:ident) => {
+    (@info Sampler $sampler:ident) => {
         ::ash::vk::DescriptorImageInfo::default().sampler($sampler)
     };
-    (@info storage_image $view:ident) => {
+    (@info StorageImage $view:ident) => {
         ::ash::vk::DescriptorImageInfo::default().image_view($view).image_layout(::ash::vk::ImageLayout::GENERAL)
     };
-    (@info image $image:ident) => {
+    (@info Image $image:ident) => {
         ::ash::vk::DescriptorImageInfo::default().image_view($image.0).image_layout($image.1)
     };
-    (@info combined $image:ident) => {
-        $crate::__ash_write!(@info image $image).sampler($image.2)
+    (@info Combined $image:ident) => {
+        $crate::__ash_write!(@info Image $image).sampler($image.2)
     };
 }
 
@@ -204,8 +215,15 @@ macro_rules! __ash_write {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ash_entry {
-    (module($($key:ident: $key_type:ty)?), $spec:tt, $words:expr, $name:literal,
-        ($($wave_key:ident: $wave_key_type:ty)?), ($($sizes:ident)?), [$($wave_size:expr)?]
+    (stage: $stage:ident, name: $name:literal, words: $words:expr, key: $key:tt, spec: $spec:tt,
+        constants: $constants:tt, waves: [$wave_key:tt, $sizes:tt, $wave_size:tt], vertex_buffers: $buffers:tt
+    ) => {
+        $crate::__ash_entry!(@module $key, $words, $name, $wave_key, $sizes, $wave_size);
+        $crate::__ash_entry!(@$stage $buffers, $key, $spec, $wave_key, $sizes);
+    };
+
+    (@module ($($key:ident: $key_type:ty)?), $words:expr, $name:literal,
+        ($($wave_key:ident: $wave_key_type:ty)?), ($($sizes:ident)?), ($($wave_size:expr)?)
     ) => {
         /// Makes the shader module.
         ///
@@ -251,7 +269,7 @@ macro_rules! __ash_entry {
         })
     };
 
-    (compute($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?),
+    (@Compute [], ($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?),
         ($($wave_key:ident: $wave_key_type:ty)?), ($($sizes:ident)?)
     ) => {
         /// Makes the compute pipeline.
@@ -286,9 +304,9 @@ macro_rules! __ash_entry {
         }
     };
 
-    (vertex($($slot:literal: $stride:literal, $per_instance:literal => [
-        $(($location:literal, $offset:literal, $format:ident))*
-    ])*)) => {
+    (@Vertex [$((
+        $slot:literal, $stride:literal, $per_instance:literal, [$(($location:literal, $offset:literal, $format:ident)),*]
+    )),*], $($rest:tt)*) => {
         /// The bindings and attributes of [`VERTEX_BUFFERS`].
         #[must_use]
         #[inline]
@@ -310,13 +328,23 @@ macro_rules! __ash_entry {
                 .vertex_attribute_descriptions(ATTRIBUTES)
         }
     };
+
+    (@$other_stage:ident $($rest:tt)*) => {};
 }
 
 /// The helpers in the module of a program.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ash_program {
-    ([$($set:ident)*; $length:literal]) => {
+    (sets: $sets:tt, features: $features:tt, extensions: $extensions:tt, push_stages: $stages:tt,
+        push_constants: [$($block:tt),*], constants: $constants:tt
+    ) => {
+        $crate::__ash_program!(@layout $sets);
+        $($crate::__ash_program!(@push $block);)*
+        $crate::__ash_program!(@spec $constants);
+    };
+
+    (@layout [$($set:ident),*; $length:literal]) => {
         /// The pipeline layout, and the layout of each set. Nothing is destroyed when it is dropped.
         #[derive(Debug, Default)]
         pub struct PipelineLayout {
@@ -410,7 +438,7 @@ macro_rules! __ash_program {
         }
     };
 
-    (fn $name:ident($block:ty, $start:literal)) => {
+    (@push ($name:ident, $block:ty, $start:literal)) => {
         /// Records the push constants.
         ///
         /// # Safety
@@ -430,7 +458,8 @@ macro_rules! __ash_program {
         }
     };
 
-    (impl Spec) => {
+    (@spec []) => {};
+    (@spec $constants:tt) => {
         impl Spec {
             /// The specialization of a stage, from what [`Self::to_bytes`] gave.
             #[must_use]

@@ -66,7 +66,8 @@ macro_rules! __ash_checks {
         }
     };
 
-    (table) => {
+    (table []) => {};
+    (table [$field:ident]) => {
         $crate::__ash_checks!(@mapped DescriptorTable,
             "What checked shaders know about one set. Nothing is destroyed when it is dropped.");
 
@@ -103,7 +104,7 @@ macro_rules! __ash_checks {
         $crate::__ash_checks!(@note [$($resources.$field)?] $($rest)*)
     };
     (@note [] $($rest:tt)*) => {};
-    (@note [$table:expr] $binding:ident, $first:expr, buffer, $elements:expr) => {
+    (@note [$table:expr] $binding:ident, $first:expr, Buffer, $elements:expr) => {
         unsafe { $table.set_written($binding.binding, $first, $elements.iter().map(|info| info.range)) }
     };
     (@note [$table:expr] $binding:ident, $first:expr, $how:ident, $elements:expr) => {{

@@ -2,6 +2,9 @@
 //!
 //! Invariant: they name `::ash`, `::wgpu` and `::vulkano`, which are the user's own copies, so this
 //! crate depends on none of them. Each expands among the constants of one generated module.
+//!
+//! Every crate has a macro for a set, an entry point and a program. Its first rule takes the
+//! generator's description, which is the same for all crates, and calls the rules that are its helpers.
 
 mod ash;
 mod ash_features;

@@ -11,12 +11,59 @@ macro_rules! __vulkano_result {
     };
 }
 
-/// A set of stages, from their names.
+/// vulkano's names for a list of stages, and for the execution model of one.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vulkano_stages {
-    ([$($stage:ident)*]) => {
-        ::vulkano::shader::ShaderStages::empty() $(| ::vulkano::shader::ShaderStages::$stage)*
+    ([$($stage:ident),*]) => {
+        ::vulkano::shader::ShaderStages::empty() $(| $crate::__vulkano_stages!($stage).0)*
+    };
+    (Vertex) => { $crate::__vulkano_stages!(VERTEX, Vertex) };
+    (Hull) => { $crate::__vulkano_stages!(TESSELLATION_CONTROL, TessellationControl) };
+    (Domain) => { $crate::__vulkano_stages!(TESSELLATION_EVALUATION, TessellationEvaluation) };
+    (Geometry) => { $crate::__vulkano_stages!(GEOMETRY, Geometry) };
+    (Amplification) => { $crate::__vulkano_stages!(TASK, TaskEXT) };
+    (Mesh) => { $crate::__vulkano_stages!(MESH, MeshEXT) };
+    (Pixel) => { $crate::__vulkano_stages!(FRAGMENT, Fragment) };
+    (Compute) => { $crate::__vulkano_stages!(COMPUTE, GLCompute) };
+    (RayGeneration) => { $crate::__vulkano_stages!(RAYGEN, RayGenerationKHR) };
+    (Intersection) => { $crate::__vulkano_stages!(INTERSECTION, IntersectionKHR) };
+    (AnyHit) => { $crate::__vulkano_stages!(ANY_HIT, AnyHitKHR) };
+    (ClosestHit) => { $crate::__vulkano_stages!(CLOSEST_HIT, ClosestHitKHR) };
+    (Miss) => { $crate::__vulkano_stages!(MISS, MissKHR) };
+    (Callable) => { $crate::__vulkano_stages!(CALLABLE, CallableKHR) };
+    ($flag:ident, $model:ident) => {
+        (::vulkano::shader::ShaderStages::$flag, ::vulkano::shader::spirv::ExecutionModel::$model)
+    };
+}
+
+/// The constructor of `WriteDescriptorSet` for a kind and class of descriptor.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __vulkano_write {
+    (UniformBufferDynamic Buffer) => {
+        ::vulkano::descriptor_set::WriteDescriptorSet::buffer_with_range_array
+    };
+    (StorageBufferDynamic Buffer) => {
+        ::vulkano::descriptor_set::WriteDescriptorSet::buffer_with_range_array
+    };
+    ($kind:ident Buffer) => {
+        ::vulkano::descriptor_set::WriteDescriptorSet::buffer_array
+    };
+    ($kind:ident TexelBuffer) => {
+        ::vulkano::descriptor_set::WriteDescriptorSet::buffer_view_array
+    };
+    ($kind:ident Sampler) => {
+        ::vulkano::descriptor_set::WriteDescriptorSet::sampler_array
+    };
+    ($kind:ident Combined) => {
+        ::vulkano::descriptor_set::WriteDescriptorSet::image_view_sampler_array
+    };
+    ($kind:ident AccelerationStructure) => {
+        ::vulkano::descriptor_set::WriteDescriptorSet::acceleration_structure_array
+    };
+    ($kind:ident $image:ident) => {
+        ::vulkano::descriptor_set::WriteDescriptorSet::image_view_array
     };
 }
 
@@ -24,20 +71,11 @@ macro_rules! __vulkano_stages {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vulkano_set {
-    (fn $name:ident($binding:ident, $how:ident, $element:ty)) => {
-        /// A write to a range of the array, starting at the element `first`.
-        ///
-        /// # Panics
-        ///
-        /// If there are no elements.
-        #[must_use]
-        #[inline]
-        pub fn $name(first: u32, elements: &[$element]) -> ::vulkano::descriptor_set::WriteDescriptorSet {
-            ::vulkano::descriptor_set::WriteDescriptorSet::$how($binding.binding, first, elements.iter().cloned())
-        }
-    };
+    (resources: $resources:ty, table: $table:tt, bindings: [$(
+        ($field:ident, $binding:ident, $kind:ident, $class:ident, $shape:ident $array:tt, $after_bind:literal, $stages:tt)
+    ),*]) => {
+        $($crate::__vulkano_set!(@range $array $binding, $kind $class);)*
 
-    ($resources:ty, [$(($field:ident, $binding:ident, $shape:ident $how:ident, $kind:ident, $stages:tt))*]) => {
         /// The description of the set's layout.
         #[must_use]
         #[inline]
@@ -66,7 +104,7 @@ macro_rules! __vulkano_set {
                     let elements = $crate::__elements!($shape self.$field);
                     if !elements.is_empty() {
                         let elements = elements.iter().cloned();
-                        writes.push(::vulkano::descriptor_set::WriteDescriptorSet::$how($binding.binding, 0, elements));
+                        writes.push($crate::__vulkano_write!($kind $class)($binding.binding, 0, elements));
                     }
                 )*
                 writes
@@ -92,14 +130,35 @@ macro_rules! __vulkano_set {
             }
         }
     };
+
+    (@range () $($rest:tt)*) => {};
+    (@range ($name:ident, $element:ty) $binding:ident, $kind:ident $class:ident) => {
+        /// A write to a range of the array, starting at the element `first`.
+        ///
+        /// # Panics
+        ///
+        /// If there are no elements.
+        #[must_use]
+        #[inline]
+        pub fn $name(first: u32, elements: &[$element]) -> ::vulkano::descriptor_set::WriteDescriptorSet {
+            $crate::__vulkano_write!($kind $class)($binding.binding, first, elements.iter().cloned())
+        }
+    };
 }
 
 /// The helpers in the module of an entry point.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vulkano_entry {
-    (module($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?), $words:expr, $model:ident,
-        ($($wave_key:ident: $wave_key_type:ty)?), [$($wave_size:expr)?]
+    (stage: $stage:ident, name: $name:literal, words: $words:expr, key: $key:tt, spec: $spec:tt,
+        constants: $constants:tt, waves: [$wave_key:tt, $sizes:tt, $wave_size:tt], vertex_buffers: $buffers:tt
+    ) => {
+        $crate::__vulkano_entry!(@module $key, $spec, $words, $stage, $wave_key, $wave_size);
+        $crate::__vulkano_entry!(@$stage $buffers, $key, $spec, $wave_key);
+    };
+
+    (@module ($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?), $words:expr, $stage:ident,
+        ($($wave_key:ident: $wave_key_type:ty)?), ($($wave_size:expr)?)
     ) => {
         /// Makes the shader module.
         ///
@@ -132,7 +191,7 @@ macro_rules! __vulkano_entry {
             $($spec: $spec_type)?
         ) -> $crate::__vulkano_result!(::vulkano::pipeline::PipelineShaderStageCreateInfo) {
             let constants = ::core::iter::empty()$(.chain($spec.constants()))?;
-            let model = ::vulkano::shader::spirv::ExecutionModel::$model;
+            let (_, model) = $crate::__vulkano_stages!($stage);
             let entry = module.specialize(constants.collect())?.entry_point_with_execution(NAME, model);
             let entry = entry.expect("the module lacks the entry point");
             let info = ::vulkano::pipeline::PipelineShaderStageCreateInfo::new(entry);
@@ -147,7 +206,7 @@ macro_rules! __vulkano_entry {
         }
     };
 
-    (compute($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?), ($($wave_key:ident: $wave_key_type:ty)?)) => {
+    (@Compute [], ($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?), ($($wave_key:ident: $wave_key_type:ty)?)) => {
         /// Makes the compute pipeline.
         ///
         /// # Errors
@@ -166,9 +225,9 @@ macro_rules! __vulkano_entry {
         }
     };
 
-    (vertex($($slot:literal: $stride:literal, $per_instance:literal => [
-        $(($location:literal, $offset:literal, $format:ident))*
-    ])*)) => {
+    (@Vertex [$((
+        $slot:literal, $stride:literal, $per_instance:literal, [$(($location:literal, $offset:literal, $format:ident)),*]
+    )),*], $($rest:tt)*) => {
         /// The bindings and attributes of [`VERTEX_BUFFERS`].
         #[must_use]
         #[inline]
@@ -189,13 +248,24 @@ macro_rules! __vulkano_entry {
             )*
         }
     };
+
+    (@$other_stage:ident $($rest:tt)*) => {};
 }
 
 /// The helpers in the module of a program.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vulkano_program {
-    ([$($set:ident)*; $length:literal], $push_stages:tt) => {
+    (sets: $sets:tt, features: $features:tt, extensions: $extensions:tt, push_stages: $stages:tt,
+        push_constants: [$($block:tt),*], constants: $constants:tt
+    ) => {
+        $crate::__vulkano_program!(@layout $sets, $stages);
+        $crate::__vulkano_program!(@device $features, $extensions);
+        $($crate::__vulkano_program!(@push $block);)*
+        $crate::__vulkano_program!(@spec $constants);
+    };
+
+    (@layout [$($set:ident),*; $length:literal], $push_stages:tt) => {
         /// Makes the pipeline layout, with the layout of each set.
         ///
         /// # Errors
@@ -220,7 +290,7 @@ macro_rules! __vulkano_program {
         }
     };
 
-    (device([$($feature:ident)*], [$($extension:ident)*])) => {
+    (@device [$($feature:ident),*], [$($extension:ident),*]) => {
         /// The features of [`REQUIREMENTS`].
         #[must_use]
         pub const fn device_features() -> ::vulkano::device::DeviceFeatures {
@@ -234,7 +304,7 @@ macro_rules! __vulkano_program {
         }
     };
 
-    (fn $name:ident($block:ty, $start:literal)) => {
+    (@push ($name:ident, $block:ty, $start:literal)) => {
         /// Records the push constants.
         ///
         /// # Errors
@@ -252,14 +322,17 @@ macro_rules! __vulkano_program {
         }
     };
 
-    (impl Spec $count:literal [$(($id:literal, $field:ident, $convert:path))*]) => {
+    (@spec []) => {};
+    (@spec [$(($id:literal, $field:ident, $class:ident)),*]) => {
         impl Spec {
             /// The values by id, for `ShaderModule::specialize`.
             #[must_use]
             #[inline]
-            pub fn constants(self) -> [(u32, ::vulkano::shader::SpecializationConstant); $count] {
-                [$(($id, ::core::convert::Into::into($convert(self.$field)))),*]
+            pub fn constants(self) -> [(u32, ::vulkano::shader::SpecializationConstant); Spec::ENTRIES.len()] {
+                [$(($id, ::core::convert::Into::into($crate::__vulkano_program!(@value $class self.$field)))),*]
             }
         }
     };
+    (@value half $value:expr) => { ::vulkano::half::f16::from_f32($value) };
+    (@value $class:ident $value:expr) => { $value };
 }

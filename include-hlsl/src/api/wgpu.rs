@@ -6,7 +6,9 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __wgpu_set {
-    ($resources:ty, [$(($field:ident, $binding:ident, $shape:ident $variant:ident))*]) => {
+    (resources: $resources:ty, table: $table:tt, bindings: [$(
+        ($field:ident, $binding:ident, $kind:ident, $class:ident, $shape:ident $array:tt, $after_bind:literal, $stages:tt)
+    ),*]) => {
         /// Makes the bind group's layout.
         #[must_use]
         #[inline]
@@ -28,18 +30,21 @@ macro_rules! __wgpu_set {
             ) -> ::wgpu::BindGroup {
                 let entries = &[$(::wgpu::BindGroupEntry {
                     binding: $binding.binding,
-                    resource: ::wgpu::BindingResource::$variant($crate::__wgpu_set!(@$shape self.$field)),
+                    resource: $crate::__wgpu_set!(@$shape $class self.$field),
                 }),*];
                 device.create_bind_group(&::wgpu::BindGroupDescriptor { label: $crate::__wgpu_label!(), layout, entries })
             }
         }
     };
-    (@one $field:expr) => {
-        ::core::clone::Clone::clone(&$field)
-    };
-    (@many $field:expr) => {
-        &$field[..]
-    };
+
+    (@one Buffer $field:expr) => { ::wgpu::BindingResource::Buffer(::core::clone::Clone::clone(&$field)) };
+    (@one Sampler $field:expr) => { ::wgpu::BindingResource::Sampler($field) };
+    (@one AccelerationStructure $field:expr) => { ::wgpu::BindingResource::AccelerationStructure($field) };
+    (@one $image:ident $field:expr) => { ::wgpu::BindingResource::TextureView($field) };
+    (@many Buffer $field:expr) => { ::wgpu::BindingResource::BufferArray(&$field[..]) };
+    (@many Sampler $field:expr) => { ::wgpu::BindingResource::SamplerArray(&$field[..]) };
+    (@many AccelerationStructure $field:expr) => { ::wgpu::BindingResource::AccelerationStructureArray(&$field[..]) };
+    (@many $image:ident $field:expr) => { ::wgpu::BindingResource::TextureViewArray(&$field[..]) };
 }
 
 /// The path of the module that it is in.
@@ -55,7 +60,15 @@ macro_rules! __wgpu_label {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __wgpu_entry {
-    (module($($key:ident: $key_type:ty)?), $spec:tt, $words:expr,) => {
+    (stage: $stage:ident, name: $name:literal, words: $words:expr, key: $key:tt, spec: $spec:tt,
+        constants: $constants:tt, waves: [$wave_key:tt, $sizes:tt, $wave_size:tt], vertex_buffers: $buffers:tt
+    ) => {
+        $crate::__wgpu_entry!(@module $key, $words);
+        $crate::__wgpu_entry!(@constants $spec, $constants);
+        $crate::__wgpu_entry!(@$stage $buffers, $key, $spec);
+    };
+
+    (@module ($($key:ident: $key_type:ty)?), $words:expr) => {
         /// Makes the shader module.
         #[must_use]
         #[inline]
@@ -67,17 +80,21 @@ macro_rules! __wgpu_entry {
         }
     };
 
-    (constants($spec:ty, $count:literal, [$(($id:literal, $field:ident, $via:ty))*])) => {
+    // wgpu refuses constants that the module lacks.
+    (@constants (), []) => {};
+    (@constants ($name:ident: $spec:ty), [$(($id:literal, $field:ident, $class:ident)),*]) => {
         /// The values of `spec` that this entry point has, for `PipelineCompilationOptions`.
         #[must_use]
         #[allow(unused_variables)]
         #[inline]
-        pub fn constants(spec: $spec) -> [(&'static str, f64); $count] {
-            [$(($id, spec.$field as $via as f64)),*]
+        pub fn constants(spec: $spec) -> [(&'static str, f64); <[u32]>::len(&[$($id),*])] {
+            [$((::core::stringify!($id), $crate::__wgpu_entry!(@value $class spec.$field))),*]
         }
     };
+    (@value bool $value:expr) => { $value as u8 as f64 };
+    (@value $class:ident $value:expr) => { $value as f64 };
 
-    (compute($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?)) => {
+    (@Compute [], ($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?)) => {
         /// Makes the compute pipeline.
         #[must_use]
         #[inline]
@@ -102,7 +119,9 @@ macro_rules! __wgpu_entry {
         }
     };
 
-    (vertex($($stride:literal, $step:ident => [$(($location:literal, $offset:literal, $format:ident))*])*)) => {
+    (@Vertex [$((
+        $slot:literal, $stride:literal, $per_instance:literal, [$(($location:literal, $offset:literal, $format:ident)),*]
+    )),*], $($rest:tt)*) => {
         /// This entry point of `module`, with the layouts of [`VERTEX_BUFFERS`].
         #[must_use]
         #[inline]
@@ -112,20 +131,20 @@ macro_rules! __wgpu_entry {
                 module,
                 entry_point: Some(NAME),
                 compilation_options: ::core::default::Default::default(),
-                buffers: &[$(Some(::wgpu::VertexBufferLayout {
+                buffers: const { &[$(Some(::wgpu::VertexBufferLayout {
                     array_stride: $stride,
-                    step_mode: ::wgpu::VertexStepMode::$step,
+                    step_mode: if $per_instance { ::wgpu::VertexStepMode::Instance } else { ::wgpu::VertexStepMode::Vertex },
                     attributes: &[$(::wgpu::VertexAttribute {
                         format: ::wgpu::VertexFormat::$format,
                         offset: $offset,
                         shader_location: $location,
                     }),*],
-                })),*],
+                })),*] },
             }
         }
     };
 
-    (pixel()) => {
+    (@Pixel $($rest:tt)*) => {
         /// This entry point of `module`, drawing to `targets`.
         #[must_use]
         #[inline]
@@ -147,7 +166,14 @@ macro_rules! __wgpu_entry {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __wgpu_program {
-    ([$($set:ident)*; $length:literal], [$($feature:ident)*]) => {
+    (sets: $sets:tt, features: $features:tt, extensions: $extensions:tt, push_stages: $stages:tt,
+        push_constants: [$($block:tt),*], constants: $constants:tt
+    ) => {
+        $crate::__wgpu_program!(@layout $sets, $features);
+        $($crate::__wgpu_program!(@push $block);)*
+    };
+
+    (@layout [$($set:ident),*; $length:literal], [$($feature:ident),*]) => {
         /// The features that the device needs.
         #[must_use]
         #[inline]
@@ -206,7 +232,7 @@ macro_rules! __wgpu_program {
         }
     };
 
-    (fn $name:ident($block:ty, $start:literal), $pass:ident) => {
+    (@push ($name:ident, $block:ty, $start:literal, $pass:ident)) => {
         /// Records the push constants, which wgpu calls immediates. Set the pipeline first.
         #[inline]
         pub fn $name(pass: &mut ::wgpu::$pass<'_>, values: &$block) {

@@ -1,163 +1,211 @@
-//! Helpers for graphics crates.
+//! Describes sets, entry points and programs to the helpers for graphics crates.
 //!
-//! Invariant: the functions themselves are macros in `include-hlsl`; what is written here is the
-//! data that differs between shaders, and the calls.
+//! Invariant: no helper is written here. Each is whole in a macro of `include-hlsl`, and the macros of
+//! all crates take one description.
 
-mod ash;
-mod vulkano;
+mod resources;
 mod wgpu;
 
 use crate::error::{Error, Result};
-use crate::model::{Descriptor, Entry, Pipeline, Set};
+use crate::model::{Descriptor, Entry, Pipeline, PushBlock, Set, Stages, VertexBuffer};
 use crate::names::bare;
+use crate::number::Number;
 use crate::options::Api;
-use crate::text::emit;
+use crate::tokens::{ident, number, variant};
 use crate::types::{Speller, Ty};
 use compiler_core::Stage;
-use compiler_core::interface::Count;
-
-/// What one graphics crate adds to each kind of module.
-pub(crate) trait Helpers {
-    fn set(&self, set: &Set, speller: Speller) -> Result<String>;
-    fn entry(&self, site: &EntrySite) -> Result<String>;
-    fn program(&self, pipeline: &Pipeline, speller: Speller) -> Result<String>;
-}
-
-pub(crate) fn helpers(api: Api) -> &'static dyn Helpers {
-    match api {
-        Api::Ash => &ash::Ash,
-        Api::Wgpu => &wgpu::Wgpu,
-        Api::Vulkano => &vulkano::Vulkano,
-    }
-}
+use compiler_core::interface::{Count, SpecConstant};
+use proc_macro2::TokenStream;
+use quote::quote;
+use resources::{Class, borrows, is_table, resource_type};
 
 /// No device binds more sets than this, and a layout has an entry for each number below its last.
 const MAX_SETS: u32 = 32;
 
-pub(crate) fn program(api: Api, pipeline: &Pipeline, speller: Speller) -> Result<String> {
-    if let Some(set) = pipeline.sets.iter().find(|set| set.number >= MAX_SETS) {
-        let name = &set.descriptors[0].binding.name;
-        let text = format!("`{name}` is in set {}, and no device has that many", set.number);
-        let help = "a register's space is its set: number them from 0";
-        return Err(Error::new(text).about(name).help(help));
-    }
-    helpers(api).program(pipeline, speller)
+/// The macro of `include-hlsl` that has the helpers of `api` for a kind of module.
+pub(crate) fn helpers(api: Api, kind: &str) -> TokenStream {
+    let name = ident(&format!("__{api:?}_{kind}").to_ascii_lowercase());
+    quote!(::include_hlsl::#name)
 }
 
-/// An entry point whose helpers are being written.
-pub(crate) struct EntrySite<'a> {
-    pub entry: &'a Entry<'a>,
-    pub pipeline: &'a Pipeline<'a>,
-    /// The path of the permutation key's type.
-    pub key: Option<&'a str>,
-}
-
-impl EntrySite<'_> {
-    fn stage(&self) -> Stage {
-        self.entry.first().stage
-    }
-
-    /// Calls `__{api}_entry!` for the helpers of every stage, and for those of a compute shader.
-    /// `extra` and `compute_extra` are their last arguments.
-    fn common_calls(&self, api: &str, extra: &str, compute_extra: &str) -> String {
-        let (key, words) = match self.key {
-            Some(key) => (format!("key: {key}"), "spirv(key)"),
-            None => (String::new(), "SPIRV"),
-        };
-        let spec = if self.pipeline.spec_constants.is_empty() { "" } else { "spec: super::Spec" };
-        let mut code =
-            format!("::include_hlsl::__{api}_entry!(module({key}), ({spec}), {words}, {extra});\n");
-        if self.stage() == Stage::Compute {
-            emit!(code, "::include_hlsl::__{api}_entry!(compute({key}), ({spec}){compute_extra});");
-        }
-        code
-    }
-
-    /// The parameter that a stage needs to know its `[WaveSize]`, and `[the optional size]` if it has any.
-    fn wave_size(&self) -> (String, &'static str) {
-        match (self.key, self.entry.first().wave_size) {
-            (Some(key), _) if self.entry.has_several_wave_sizes() => {
-                (format!("key: {key}"), "[wave_size(key)]")
-            }
-            (_, Some(_)) => (String::new(), "[::core::option::Option::Some(WAVE_SIZE)]"),
-            _ => (String::new(), "[]"),
-        }
-    }
-
-    /// Calls `__{api}_entry!` for a vertex shader, with Vulkan's names for the formats.
-    fn vulkan_vertex_call(&self, api: &str) -> String {
-        if self.stage() != Stage::Vertex {
-            return String::new();
-        }
-        let mut code = format!("::include_hlsl::__{api}_entry!(vertex(\n");
-        for (slot, buffer) in self.entry.vertex_buffers.iter().enumerate() {
-            emit!(code, "{slot}: {}, {} => [", buffer.stride, buffer.per_instance);
-            for attribute in &buffer.attributes {
-                emit!(
-                    code,
-                    "({}, {}, {})",
-                    attribute.location,
-                    attribute.offset,
-                    attribute.format.vulkan
-                );
-            }
-            emit!(code, "]");
-        }
-        code + "));\n"
-    }
-}
-
-pub(crate) const RESOURCES_DOC: &str =
-    "/// A resource for every binding, so that none can be forgotten.\n";
-
-/// Writes `Resources`, whose arrays are slices, and gives its type for an `impl`.
-fn resources(code: &mut String, set: &Set, elements: &[String]) -> &'static str {
-    let mut fields = String::new();
-    let mut borrows = false;
-    for (descriptor, element) in set.descriptors.iter().zip(elements) {
+pub(crate) fn set(api: Api, set: &Set, speller: Speller) -> Result<TokenStream> {
+    let layout = if api == Api::Wgpu { wgpu::layout_entries(set)? } else { TokenStream::new() };
+    let is_array = |it: &Descriptor| it.binding.count != Count::One;
+    let has_lifetime = set.descriptors.iter().any(|it| is_array(it) || borrows(api, it));
+    let (lifetime, elided) = has_lifetime.then(|| (quote!(<'a>), quote!(<'_>))).unzip();
+    let fields = set.descriptors.iter().map(|descriptor| {
+        let (doc, field) = (descriptor.doc(), ident(&descriptor.field));
+        let element = resource_type(api, descriptor, speller);
         let ty = match descriptor.binding.count {
-            Count::One => element.clone(),
-            Count::Array(length) => format!("&'a [{element}; {length}]"),
-            Count::Unbounded => format!("&'a [{element}]"),
+            Count::One => element,
+            Count::Array(length) => {
+                let length = number(length);
+                quote!(&'a [#element; #length])
+            }
+            Count::Unbounded => quote!(&'a [#element]),
         };
-        borrows |= ty.contains("'a");
-        emit!(fields, "{}pub {}: {ty},", descriptor.doc(), descriptor.field);
+        quote!(#doc pub #field: #ty,)
+    });
+    let table = set.descriptors.iter().find(|it| is_table(api, it)).map(|it| ident(&it.field));
+    let rows = set.descriptors.iter().map(|it| binding_row(api, it, set, speller));
+    let helpers = helpers(api, "set");
+    Ok(quote! {
+        #layout
+        /// A resource for every binding, so that none can be forgotten.
+        #[derive(Clone, Debug)]
+        pub struct Resources #lifetime { #(#fields)* }
+        #helpers! { resources: Resources #elided, table: [#table], bindings: [#(#rows),*] }
+    })
+}
+
+/// Its field, constant, kind, class, shape, whether it is updated after binding, and stages.
+fn binding_row(api: Api, descriptor: &Descriptor, set: &Set, speller: Speller) -> TokenStream {
+    let (field, constant) = (ident(&descriptor.field), ident(&descriptor.constant));
+    let (kind, class) = (variant(descriptor.kind()), variant(Class::of(descriptor)));
+    let shape = match descriptor.binding.count {
+        _ if is_table(api, descriptor) => quote!(table()),
+        Count::One => quote!(one()),
+        _ => {
+            let writer = ident(&format!("write_{}", bare(&descriptor.field)));
+            let element = resource_type(api, descriptor, speller);
+            quote!(many(#writer, #element))
+        }
+    };
+    let (after_bind, stages) = (set.updates_after_bind(descriptor), stage_list(&descriptor.stages));
+    quote!((#field, #constant, #kind, #class, #shape, #after_bind, #stages))
+}
+
+fn stage_list(stages: &Stages) -> TokenStream {
+    let names = stages.iter().map(variant);
+    quote!([#(#names),*])
+}
+
+pub(crate) fn entry(api: Api, entry: &Entry, pipeline: &Pipeline) -> Result<TokenStream> {
+    let (stage, name) = (variant(entry.first().stage), &entry.first().name);
+    let key = pipeline.program.is_keyed().then(|| quote!(key: super::Key));
+    let words = if key.is_some() { quote!(spirv(key)) } else { quote!(SPIRV) };
+    let spec = (!pipeline.spec_constants.is_empty()).then(|| quote!(spec: super::Spec));
+    let is_in_all = |constant: &SpecConstant| {
+        let mut lists = entry.variants.iter().map(|variant| &variant.interface.spec_constants);
+        lists.all(|list| list.iter().any(|other| other.id == constant.id))
+    };
+    let constants = pipeline.spec_constants.iter().filter(|it| is_in_all(it.1)).map(constant_row);
+    let waves = waves(entry);
+    let buffers =
+        entry.vertex_buffers.iter().enumerate().map(|(slot, it)| vertex_buffer(api, slot, it));
+    let (buffers, helpers) = (buffers.collect::<Result<Vec<_>>>()?, helpers(api, "entry"));
+    Ok(quote! {
+        #helpers! {
+            stage: #stage, name: #name, words: #words, key: (#key), spec: (#spec),
+            constants: [#(#constants),*], waves: #waves, vertex_buffers: [#(#buffers),*]
+        }
+    })
+}
+
+/// The key if `[WaveSize]` depends on it, a parameter for the device's sizes if there is a choice, and
+/// the optional size if there is any.
+fn waves(entry: &Entry) -> TokenStream {
+    let has_choice = entry.wave_sizes().flatten().any(|size| size.min != size.max);
+    let sizes = has_choice.then(|| quote!(wave_sizes));
+    match entry.first().wave_size {
+        _ if entry.has_several_wave_sizes() => {
+            quote!([(key: super::Key), (#sizes), (wave_size(key))])
+        }
+        Some(_) => quote!([(), (#sizes), (::core::option::Option::Some(WAVE_SIZE))]),
+        None => quote!([(), (), ()]),
     }
-    let (declared, elided) = if borrows { ("<'a>", "Resources<'_>") } else { ("", "Resources") };
-    emit!(
-        code,
-        "{RESOURCES_DOC}#[derive(Clone, Debug)]\npub struct Resources{declared} {{\n{fields}}}\n"
-    );
-    elided
 }
 
-/// `one`, or `many` for an array: how the macros get at the field's elements.
-fn shape(descriptor: &Descriptor) -> &'static str {
-    if descriptor.binding.count == Count::One { "one" } else { "many" }
+/// Its id, its field, and whether its type needs converting.
+fn constant_row((field, constant): &(String, &SpecConstant)) -> TokenStream {
+    let (id, field) = (number(constant.id), ident(field));
+    match Number::of(constant.scalar) {
+        Number::Bool => quote!((#id, #field, bool)),
+        Number::HALF => quote!((#id, #field, half)),
+        _ => quote!((#id, #field, number)),
+    }
 }
 
-/// The name of the function that writes a range of an array.
-fn range_writer(descriptor: &Descriptor) -> Option<String> {
-    (descriptor.binding.count != Count::One).then(|| format!("write_{}", bare(&descriptor.field)))
+/// Its slot, stride, whether it advances per instance, and each attribute's location, offset and format.
+fn vertex_buffer(api: Api, slot: usize, buffer: &VertexBuffer) -> Result<TokenStream> {
+    let mut attributes = Vec::new();
+    for attribute in &buffer.attributes {
+        let (location, offset) = (number(attribute.location), number(attribute.offset));
+        let format = attribute.format;
+        let name =
+            if api == Api::Wgpu { format.info().wgpu_vertex } else { Some(format.info().vulkan) };
+        let Some(name) = name.map(ident) else {
+            let text = format!("wgpu lacks the vertex format `{format}` of location {location}");
+            return Err(Error::new(text).at(&attribute.declared_at));
+        };
+        attributes.push(quote!((#location, #offset, #name)));
+    }
+    let (slot, stride, per_instance) =
+        (number(slot as u32), number(buffer.stride), buffer.per_instance);
+    Ok(quote!((#slot, #stride, #per_instance, [#(#attributes),*])))
 }
 
-/// The set modules, and the length of the layout's list of sets.
-fn set_list(pipeline: &Pipeline) -> String {
-    let modules: Vec<_> = pipeline.sets.iter().map(Set::module).collect();
-    format!("[{}; {}]", modules.join(" "), pipeline.sets.last().map_or(0, |set| set.number + 1))
+pub(crate) fn program(api: Api, pipeline: &Pipeline, speller: Speller) -> Result<TokenStream> {
+    if let Some(set) = pipeline.sets.iter().find(|set| set.number >= MAX_SETS) {
+        let first = &set.descriptors[0].binding;
+        let text =
+            format!("`{}` is in set {}, and no device has that many", first.name, set.number);
+        let help = "a register's space is its set: number them from 0";
+        return Err(Error::new(text).at(&first.declared_at).help(help));
+    }
+    let sets = pipeline.sets.iter().map(|set| ident(&set.module()));
+    let length = number(pipeline.sets.last().map_or(0, |set| set.number + 1));
+    let (features, extensions) = device_needs(api, pipeline)?;
+    let (features, extensions) =
+        (features.iter().map(|it| ident(it)), extensions.iter().map(|it| ident(it)));
+    let range = pipeline.push_constants.as_ref();
+    let stages = range.map(|range| range.stages.clone()).unwrap_or_default();
+    let blocks = range.iter().flat_map(|range| &range.blocks);
+    let pushes = blocks.flat_map(|block| push_rows(api, block, &stages, speller));
+    let (constants, push_stages) =
+        (pipeline.spec_constants.iter().map(constant_row), stage_list(&stages));
+    let helpers = helpers(api, "program");
+    Ok(quote! {
+        #helpers! {
+            sets: [#(#sets),*; #length], features: [#(#features),*], extensions: [#(#extensions),*],
+            push_stages: #push_stages, push_constants: [#(#pushes),*], constants: [#(#constants),*]
+        }
+    })
 }
 
-/// `name(Type, start)` for each block of push constants.
-fn push_blocks(pipeline: &Pipeline, speller: Speller) -> Vec<String> {
-    let blocks = pipeline.push_constants.iter().flat_map(|range| &range.blocks);
-    blocks
-        .map(|block| {
-            format!(
-                "{}({}, {})",
-                block.function,
-                speller.stored(&Ty::Defined(block.ty)),
-                block.start
-            )
-        })
-        .collect()
+/// The features and extensions by the crate's own names. ash reads them from `REQUIREMENTS`.
+fn device_needs(api: Api, pipeline: &Pipeline) -> Result<(Vec<String>, Vec<String>)> {
+    let needs = &pipeline.requirements;
+    let field = |name: &String| name["VK_".len()..].to_ascii_lowercase();
+    match api {
+        Api::Ash => Ok(Default::default()),
+        Api::Wgpu => {
+            Ok((wgpu::features(pipeline).into_iter().map(String::from).collect(), Vec::new()))
+        }
+        Api::Vulkano if needs.extensions.contains("VK_KHR_compute_shader_derivatives") => {
+            let text = "vulkano 0.35 cannot enable `VK_KHR_compute_shader_derivatives`";
+            let help =
+                "NVIDIA's extension, which it has, gives derivatives only to compute shaders";
+            Err(Error::new(text).help(help))
+        }
+        Api::Vulkano => Ok((
+            needs.features.iter().cloned().collect(),
+            needs.extensions.iter().map(field).collect(),
+        )),
+    }
+}
+
+/// The name, type and first byte for each function that pushes a block. wgpu has one for each kind of pass.
+fn push_rows(api: Api, block: &PushBlock, stages: &Stages, speller: Speller) -> Vec<TokenStream> {
+    let (ty, start) = (speller.stored(&Ty::Defined(block.ty)), number(block.start));
+    let row = |prefix: &str, pass: TokenStream| {
+        let name = ident(&format!("{prefix}{}", block.function));
+        quote!((#name, #ty, #start #pass))
+    };
+    match (stages.contains(&Stage::Compute), stages.len()) {
+        _ if api != Api::Wgpu => vec![row("", quote!())],
+        (false, _) => vec![row("", quote!(, RenderPass))],
+        (true, 1) => vec![row("", quote!(, ComputePass))],
+        (true, _) => vec![row("compute_", quote!(, ComputePass)), row("", quote!(, RenderPass))],
+    }
 }

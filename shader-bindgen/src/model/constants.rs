@@ -5,7 +5,7 @@
 use super::Pipeline;
 use crate::error::Result;
 use crate::number::Number;
-use crate::types::{Collector, Comment, Places, Role, Ty};
+use crate::types::{Collector, Places, Role, Source, Ty};
 use compiler_core::Interface;
 use std::collections::BTreeMap;
 
@@ -18,7 +18,7 @@ pub(crate) struct Constant {
     pub scalars: Vec<u64>,
     /// The header that defines it for all programs.
     pub header: Option<Vec<String>>,
-    pub doc: Comment,
+    pub source: Source,
 }
 
 /// The constants of all the shaders, without those whose value differs between them.
@@ -39,12 +39,12 @@ pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Resu
 
 fn declared(interface: &Interface, collector: &mut Collector) -> Result<Vec<Constant>> {
     let (named, headers) = (collector.named, collector.headers);
-    let constant = |name: &str, ty, scalars, file, doc: &str| Constant {
+    let constant = |name: &str, ty, scalars, source: Source| Constant {
         name: named.rename(name).into(),
         ty,
         scalars,
-        header: headers.module_of(file).map(<[String]>::to_vec),
-        doc: Comment(doc.into()),
+        header: headers.module_of(&source.declared_at).map(<[String]>::to_vec),
+        source,
     };
     let mut constants = Vec::new();
     for ty in &interface.enums {
@@ -54,13 +54,16 @@ fn declared(interface: &Interface, collector: &mut Collector) -> Result<Vec<Cons
         }
         for variant in &ty.variants {
             let scalar = Ty::Scalar(Number::of(ty.scalar));
-            let file = ty.file.as_deref();
-            constants.push(constant(&variant.name, scalar, vec![variant.bits], file, &variant.doc));
+            let source = Source::new(&variant.declared_at, &variant.doc);
+            constants.push(constant(&variant.name, scalar, vec![variant.bits], source));
         }
     }
     for global in &interface.constants {
-        let (ty, file) = (collector.ty(&global.ty, Role::Storage)?, global.file.as_deref());
-        constants.push(constant(&global.name, ty, global.scalars.clone(), file, &global.doc));
+        let (ty, source) = (
+            collector.ty(&global.ty, Role::Storage)?,
+            Source::new(&global.declared_at, &global.doc),
+        );
+        constants.push(constant(&global.name, ty, global.scalars.clone(), source));
     }
     Ok(constants)
 }

@@ -83,10 +83,12 @@ fn group<'a>(program: &'a Program) -> Result<Vec<Entry<'a>>> {
             let is_same =
                 |entry: &&mut Entry| entry.first().name == *name && entry.first().stage == *stage;
             match entries.iter_mut().find(is_same) {
-                Some(entry) if program.key.is_some() => entry.variants.push(variant),
-                Some(_) => {
+                Some(entry) if program.is_keyed() => entry.variants.push(variant),
+                Some(entry) => {
                     let text = format!("there are two {} shaders named `{name}`", stage.name());
-                    return Err(Error::new(text).about(name));
+                    return Err(Error::new(text)
+                        .at(&entry_point.declared_at)
+                        .at(&entry.first().declared_at));
                 }
                 None => entries.push(Entry {
                     module: String::new(),
@@ -101,10 +103,12 @@ fn group<'a>(program: &'a Program) -> Result<Vec<Entry<'a>>> {
     match entries.iter().find(|entry| entry.variants.len() != entries[0].variants.len()) {
         None => Ok(entries),
         Some(entry) => {
-            let (a, b) = (&entries[0].first().name, &entry.first().name);
-            let text =
-                format!("the entry points `{a}` and `{b}` are not both in every permutation");
-            Err(Error::new(text).about(a).about(b))
+            let (a, b) = (entries[0].first(), entry.first());
+            let text = format!(
+                "the entry points `{}` and `{}` are not both in every permutation",
+                a.name, b.name
+            );
+            Err(Error::new(text).at(&b.declared_at).at(&a.declared_at))
         }
     }
 }

@@ -22,6 +22,7 @@ use cover::struct_covers;
 pub(crate) use entries::Entry;
 pub use requirements::Requirements;
 pub(crate) use sets::{Descriptor, Set, share_sets};
+pub(crate) use slots::Kind;
 use std::collections::{BTreeMap, BTreeSet};
 pub(crate) use vertex::VertexBuffer;
 
@@ -145,7 +146,7 @@ fn spec_constants<'a>(
                 "the specialization constants `{}` and `{}` both have the id {}, but different types",
                 first.name, constant.name, constant.id
             );
-            return Err(Error::new(text).about(&first.name).about(&constant.name));
+            return Err(Error::new(text).at(&constant.declared_at).at(&first.declared_at));
         }
     }
     let field = |constant: &SpecConstant| snake_name(collector.named.rename(&constant.name));

@@ -2,10 +2,10 @@
 //!
 //! Invariant: the device has Vulkan 1.2 at least, so what is core there needs no extension.
 
-use super::{Set, Stages};
+use super::{Kind, Set, Stages};
 use crate::options::Api;
-use compiler_core::Stage;
 use compiler_core::interface::{Binding, BindingKind, Count, Interface, WaveSize};
+use compiler_core::{Capability, Stage};
 use std::collections::BTreeSet;
 
 /// The stages that need a feature of their own in a pipeline that draws several views.
@@ -16,11 +16,12 @@ const MULTIVIEW_FEATURES: &[(Stage, &str)] = &[
     (Stage::Mesh, "multiview_mesh_shader"),
 ];
 
+/// What a program needs of a device.
 #[derive(Default)]
 #[allow(missing_docs, reason = "the fields are those of `include_hlsl::Requirements`")]
 pub struct Requirements {
     /// The SPIR-V capabilities of all modules.
-    pub capabilities: BTreeSet<String>,
+    pub capabilities: BTreeSet<Capability>,
     pub minor_version: u8,
     pub features: BTreeSet<String>,
     pub extensions: BTreeSet<String>,
@@ -50,7 +51,7 @@ impl Requirements {
 
     fn add_module(&mut self, interface: &Interface) {
         let device = &interface.device;
-        self.capabilities.extend(interface.capabilities.iter().cloned());
+        self.capabilities.extend(&interface.capabilities);
         self.minor_version = self.minor_version.max(device.minor_version);
         self.features.extend(device.features.iter().cloned());
         self.extensions.extend(device.extensions.iter().cloned());
@@ -83,8 +84,8 @@ impl Requirements {
         for descriptor in &set.descriptors {
             if api == Some(Api::Ash) && set.updates_after_bind(descriptor) {
                 self.add(match descriptor.kind() {
-                    "StorageImage" => "descriptor_binding_storage_image_update_after_bind",
-                    "StorageBuffer" => "descriptor_binding_storage_buffer_update_after_bind",
+                    Kind::StorageImage => "descriptor_binding_storage_image_update_after_bind",
+                    Kind::StorageBuffer => "descriptor_binding_storage_buffer_update_after_bind",
                     _ => "descriptor_binding_sampled_image_update_after_bind",
                 });
                 self.add("descriptor_binding_update_unused_while_pending");

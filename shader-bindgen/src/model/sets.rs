@@ -2,14 +2,14 @@
 //!
 //! Invariant: a set is shared between programs only if all of them declare it alike.
 
-use super::slots::{Joined, add_use, image, keep_one, kind_name, slots};
+use super::slots::{Joined, Kind, add_use, image, keep_one, slots};
 use super::{Pipeline, Stages};
 use crate::error::{Error, Result};
 use crate::named::List;
 use crate::names::{constant_name, snake_name, unreserved};
 use crate::number::Number;
 use crate::options::Api;
-use crate::text::doc_or;
+use crate::tokens::doc_or;
 use crate::types::{Collector, Places, Role, Ty};
 use compiler_core::interface::{Binding, BindingKind, Count, DataType, Image, Interface};
 use std::collections::BTreeMap;
@@ -67,27 +67,26 @@ impl Set {
             && !self.descriptors.iter().any(|other| other.is_dynamic)
             && matches!(
                 descriptor.kind(),
-                "Sampler"
-                    | "CombinedImageSampler"
-                    | "SampledImage"
-                    | "StorageImage"
-                    | "StorageBuffer"
+                Kind::Sampler
+                    | Kind::CombinedImageSampler
+                    | Kind::SampledImage
+                    | Kind::StorageImage
+                    | Kind::StorageBuffer
             )
     }
 }
 
 impl Descriptor {
-    /// Its name among `include_hlsl::BindingKind`.
-    pub(crate) fn kind(&self) -> &'static str {
-        match kind_name(&self.binding.kind) {
-            "UniformBuffer" if self.is_dynamic => "UniformBufferDynamic",
-            "StorageBuffer" if self.is_dynamic => "StorageBufferDynamic",
+    pub(crate) fn kind(&self) -> Kind {
+        match Kind::of(&self.binding.kind) {
+            Kind::UniformBuffer if self.is_dynamic => Kind::UniformBufferDynamic,
+            Kind::StorageBuffer if self.is_dynamic => Kind::StorageBufferDynamic,
             other => other,
         }
     }
 
-    /// The `///` lines of its constant and its field.
-    pub(crate) fn doc(&self) -> String {
+    /// The documentation of its constant and its field.
+    pub(crate) fn doc(&self) -> proc_macro2::TokenStream {
         doc_or(&self.binding.doc, &format!("The shader's `{}`.", self.binding.name))
     }
 
@@ -128,7 +127,7 @@ pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Resu
         }
         let is_mixed = slot.len() > 1 && slot[0].binding.name == slot[1].binding.name;
         for joined in slot {
-            let header = collector.headers.module_of(joined.binding.file.as_deref());
+            let header = collector.headers.module_of(&joined.binding.declared_at);
             let descriptor = describe(joined, is_mixed, collector)?;
             match sets.last_mut().filter(|set| set.number == number) {
                 Some(set) => {
@@ -166,14 +165,17 @@ fn wgpu_can_bind(kind: &BindingKind) -> bool {
 fn describe(joined: Joined, is_mixed: bool, collector: &mut Collector) -> Result<Descriptor> {
     let Joined { mut binding, stages, aliases } = joined;
     let named = collector.named;
-    let kind = kind_name(&binding.kind);
+    let kind = Kind::of(&binding.kind);
     if binding.kind == BindingKind::Counter {
         binding.name.push_str(".counter");
     }
-    let listed = |list, kinds: &[&str]| kinds.contains(&kind) && named.has(list, &binding.name);
-    listed(List::ImageFormats, &["StorageImage", "StorageTexelBuffer", "UniformTexelBuffer"]);
+    let listed = |list, kinds: &[Kind]| kinds.contains(&kind) && named.has(list, &binding.name);
+    listed(
+        List::ImageFormats,
+        &[Kind::StorageImage, Kind::StorageTexelBuffer, Kind::UniformTexelBuffer],
+    );
     let capacity = match binding.count {
-        Count::Unbounded => capacity(&binding.name, collector)?,
+        Count::Unbounded => capacity(&binding, collector)?,
         _ => None,
     };
     let content = buffer_content(&binding, collector)?;
@@ -184,12 +186,12 @@ fn describe(joined: Joined, is_mixed: bool, collector: &mut Collector) -> Result
         }
     }
     let name = named.rename(&binding.name);
-    let name = if is_mixed { format!("{name}_{kind}") } else { name.into() };
+    let name = if is_mixed { format!("{name}_{kind:?}") } else { name.into() };
     Ok(Descriptor {
         field: snake_name(&name),
         constant: unreserved(constant_name(&name), Set::RESERVED),
-        is_dynamic: listed(List::DynamicOffsets, &["UniformBuffer", "StorageBuffer"]),
-        is_unfilterable: listed(List::Unfilterable, &["SampledImage", "Sampler"]),
+        is_dynamic: listed(List::DynamicOffsets, &[Kind::UniformBuffer, Kind::StorageBuffer]),
+        is_unfilterable: listed(List::Unfilterable, &[Kind::SampledImage, Kind::Sampler]),
         binding,
         stages,
         capacity,
@@ -198,18 +200,16 @@ fn describe(joined: Joined, is_mixed: bool, collector: &mut Collector) -> Result
     })
 }
 
-fn capacity(name: &str, collector: &Collector) -> Result<Option<u32>> {
-    let options = collector.named.options;
+fn capacity(binding: &Binding, collector: &Collector) -> Result<Option<u32>> {
+    let (options, name) = (collector.named.options, &binding.name);
     let buffer = name.strip_suffix(".counter").unwrap_or(name);
     match collector.named.find(List::ArraySizes, buffer).map(|at| options.array_sizes[at].1) {
-        Some(0) => {
-            Err(Error::new(format!("the option `array_sizes` leaves no room in `{name}`"))
-                .about(name))
-        }
+        Some(0) => Err(Error::new(format!("the option `array_sizes` leaves no room in `{name}`"))
+            .at(&binding.declared_at)),
         None if options.api.is_some() => {
             let text = format!("a layout must know how many descriptors `{name}` can hold");
-            let help = format!("add the option `array_sizes = {{ {buffer} = 1024 }}`");
-            Err(Error::new(text).about(name).help(help))
+            let option = format!("array_sizes = {{ {buffer} = 1024 }}");
+            Err(Error::new(text).at(&binding.declared_at).help_option("say so, as with", option))
         }
         size => Ok(size),
     }

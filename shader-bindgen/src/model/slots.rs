@@ -31,18 +31,37 @@ pub(super) fn slots(interfaces: &[&Interface]) -> Result<BTreeMap<(u32, u32), Ve
     Ok(slots)
 }
 
-pub(super) fn kind_name(kind: &BindingKind) -> &'static str {
-    match kind {
-        BindingKind::UniformBuffer(_) => "UniformBuffer",
-        BindingKind::SampledImage(_) => "SampledImage",
-        BindingKind::StorageImage(_) => "StorageImage",
-        BindingKind::CombinedImageSampler(_) => "CombinedImageSampler",
-        BindingKind::UniformTexelBuffer(_) => "UniformTexelBuffer",
-        BindingKind::StorageTexelBuffer(_) => "StorageTexelBuffer",
-        BindingKind::Sampler | BindingKind::ComparisonSampler => "Sampler",
-        BindingKind::InputAttachment(..) => "InputAttachment",
-        BindingKind::AccelerationStructure => "AccelerationStructure",
-        _ => "StorageBuffer",
+/// The variants of `include_hlsl::BindingKind`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Kind {
+    UniformBuffer,
+    StorageBuffer,
+    UniformBufferDynamic,
+    StorageBufferDynamic,
+    SampledImage,
+    StorageImage,
+    CombinedImageSampler,
+    UniformTexelBuffer,
+    StorageTexelBuffer,
+    Sampler,
+    InputAttachment,
+    AccelerationStructure,
+}
+
+impl Kind {
+    pub(super) fn of(kind: &BindingKind) -> Self {
+        match kind {
+            BindingKind::UniformBuffer(_) => Self::UniformBuffer,
+            BindingKind::SampledImage(_) => Self::SampledImage,
+            BindingKind::StorageImage(_) => Self::StorageImage,
+            BindingKind::CombinedImageSampler(_) => Self::CombinedImageSampler,
+            BindingKind::UniformTexelBuffer(_) => Self::UniformTexelBuffer,
+            BindingKind::StorageTexelBuffer(_) => Self::StorageTexelBuffer,
+            BindingKind::Sampler | BindingKind::ComparisonSampler => Self::Sampler,
+            BindingKind::InputAttachment(..) => Self::InputAttachment,
+            BindingKind::AccelerationStructure => Self::AccelerationStructure,
+            _ => Self::StorageBuffer,
+        }
     }
 }
 
@@ -81,7 +100,7 @@ pub(super) fn add_use(kind: &mut BindingKind, other: &BindingKind) {
             image.sampled |= other.sampled;
             image.read |= other.read;
             image.written |= other.written;
-            image.format = image.format.take().or_else(|| other.format.clone());
+            image.format = image.format.or(other.format);
         }
         (BindingKind::StorageBuffer(buffer), BindingKind::StorageBuffer(other)) => {
             buffer.writable |= other.writable;
@@ -100,9 +119,10 @@ pub(super) struct Joined {
 
 impl Joined {
     fn can_serve(&self, new: &Binding) -> bool {
-        let kinds = [kind_name(&self.binding.kind), kind_name(&new.kind)];
-        let combines =
-            |kind: &&str| matches!(*kind, "Sampler" | "SampledImage" | "CombinedImageSampler");
+        let kinds = [Kind::of(&self.binding.kind), Kind::of(&new.kind)];
+        let combines = |kind: &Kind| {
+            matches!(*kind, Kind::Sampler | Kind::SampledImage | Kind::CombinedImageSampler)
+        };
         // The heaps of shader model 6.6 put unrelated arrays on one binding.
         let is_heap = new.count == Count::Unbounded && new.name == self.binding.name;
         kinds[0] == kinds[1] || (kinds.iter().all(combines) && !is_heap)
@@ -119,7 +139,7 @@ impl Joined {
         if !in_one_file && !old_covers && !new_covers {
             self.check_same_resource(new, interface, contents.is_some())?;
         }
-        let combines = kind_name(&old.kind) != kind_name(&new.kind);
+        let combines = Kind::of(&old.kind) != Kind::of(&new.kind);
         let mut other = new.clone();
         let is_alias = old.name != new.name;
         let replaces = match (combines, is_alias) {
@@ -160,11 +180,11 @@ impl Joined {
         if old.name == new.name && is_buffer {
             let text = format!("the shaders give `{}`, at {place}, different layouts", new.name);
             let help = "one declaration may only add fields after the other's";
-            Err(Error::new(text).about(&new.name).help(help))
+            Err(Error::new(text).at(&new.declared_at).at(&old.declared_at).help(help))
         } else if old.name != new.name && new.used && is_other_stage {
             let text = format!("`{}` and `{}` are both at {place}", old.name, new.name);
             let help = "the stages of a program share their registers: give each resource its own, or one name";
-            Err(Error::new(text).about(&old.name).about(&new.name).help(help))
+            Err(Error::new(text).at(&new.declared_at).at(&old.declared_at).help(help))
         } else {
             Ok(())
         }
@@ -179,15 +199,15 @@ pub(super) fn keep_one(slot: &mut Vec<Joined>) -> Result<()> {
             if !stages.is_empty() =>
         {
             let text = format!(
-                "binding {} of set {} is both `{}` ({}) and `{}` ({}), which no one layout can say",
+                "binding {} of set {} is both `{}` ({:?}) and `{}` ({:?}), which no one layout can say",
                 a.binding,
                 a.set,
                 a.name,
-                kind_name(&a.kind),
+                Kind::of(&a.kind),
                 b.name,
-                kind_name(&b.kind)
+                Kind::of(&b.kind)
             );
-            Err(Error::new(text).about(&a.name).about(&b.name).help(
+            Err(Error::new(text).at(&b.declared_at).at(&a.declared_at).help(
                 "give each its own binding, or leave out `api` and make the layout from `BINDINGS`",
             ))
         }

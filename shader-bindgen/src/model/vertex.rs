@@ -5,12 +5,12 @@
 
 use super::Entry;
 use crate::error::{Error, Result};
-use crate::format::Format;
 use crate::named::{List, Named};
 use crate::names::camel_name;
 use crate::number::Number;
-use crate::types::{Body, Collector, Comment, Field, Role, Struct, Ty, TypeId};
+use crate::types::{Body, Collector, Field, Role, Source, Struct, Ty, TypeId};
 use compiler_core::interface::StageVariable;
+use compiler_core::{Encoding, Format, Location};
 
 pub(crate) struct VertexBuffer {
     pub ty: TypeId,
@@ -23,6 +23,7 @@ pub(crate) struct Attribute {
     pub location: u32,
     pub offset: u32,
     pub format: Format,
+    pub declared_at: Option<Location>,
 }
 
 /// The inputs of one buffer.
@@ -33,24 +34,19 @@ struct Group<'a> {
 }
 
 pub(super) fn buffers(entry: &Entry, collector: &mut Collector) -> Result<Vec<VertexBuffer>> {
-    let (inputs, function) = (&entry.inputs, entry.first().name.as_str());
+    let inputs = &entry.inputs;
     for (at, input) in inputs.iter().enumerate() {
         if let Some(other) = inputs[..at].iter().find(|other| other.location == input.location) {
             let text = format!(
                 "permutations disagree on the vertex input at location {}: `{}` and `{}`",
                 input.location, other.name, input.name
             );
-            let error = Error::new(text).about(&declaration(function, input));
+            let error = Error::new(text).at(&input.declared_at).at(&other.declared_at);
             return Err(error.help("give each input its own `[[vk::location]]`"));
         }
     }
     let groups = groups(&format!("{}Input", camel_name(&entry.module)), inputs, collector.named);
-    groups.iter().map(|group| buffer(group, function, collector)).collect()
-}
-
-/// How an error names an input of `function`.
-fn declaration(function: &str, input: &StageVariable) -> String {
-    format!("{}.{}", input.parent.as_deref().unwrap_or(function), input.name)
+    groups.iter().map(|group| buffer(group, collector)).collect()
 }
 
 fn groups<'a>(loose: &str, inputs: &[&'a StageVariable], named: Named) -> Vec<Group<'a>> {
@@ -68,7 +64,7 @@ fn groups<'a>(loose: &str, inputs: &[&'a StageVariable], named: Named) -> Vec<Gr
     groups
 }
 
-fn buffer(group: &Group, function: &str, collector: &mut Collector) -> Result<VertexBuffer> {
+fn buffer(group: &Group, collector: &mut Collector) -> Result<VertexBuffer> {
     let (mut fields, mut attributes) = (Vec::new(), Vec::new());
     let (mut end, mut largest) = (0_u32, 4);
     for input in &group.inputs {
@@ -79,18 +75,29 @@ fn buffer(group: &Group, function: &str, collector: &mut Collector) -> Result<Ve
             Some(at) => with_format(input, &declared, &named.options.vertex_formats[at].1),
             None => natural_format(input, &declared).map(|format| (declared, format)),
         };
-        let (ty, format) = stored.map_err(|error| error.about(&declaration(function, input)))?;
-        let align = format.size().next_power_of_two().min(4).max(format.number.size());
+        let (ty, format) = stored.map_err(|error| error.at(&input.declared_at))?;
+        let align = format.size().next_power_of_two().min(4).max(format.info().bits / 8);
         let offset = end.next_multiple_of(align);
         let size = collector.types.size(&ty);
         let locations = format.size().div_ceil(16);
         for at in 0..size / format.size() {
             let (location, offset) = (input.location + at * locations, offset + at * format.size());
-            attributes.push(Attribute { location, offset, format: format.clone() });
+            attributes.push(Attribute {
+                location,
+                offset,
+                format,
+                declared_at: input.declared_at.clone(),
+            });
         }
         (end, largest) = (offset + size, largest.max(align));
         let name = named.rename_member(parent, &input.name).into();
-        fields.push(Field { name, offset, ty, bits: Vec::new(), doc: Comment(input.doc.clone()) });
+        fields.push(Field {
+            name,
+            offset,
+            ty,
+            bits: Vec::new(),
+            source: Source::new(&input.declared_at, &input.doc),
+        });
     }
     let stride = end.next_multiple_of(largest);
     let body = collector.arrange(
@@ -99,28 +106,42 @@ fn buffer(group: &Group, function: &str, collector: &mut Collector) -> Result<Ve
     )?;
     let doc =
         format!("The inputs of one {}.", if group.per_instance { "instance" } else { "vertex" });
-    let file = group.inputs[0].file.as_deref();
-    let ty = collector.define(&group.name, file, Body::Struct(body), Role::Vertex, &doc);
+    let source = Source::new(&group.inputs[0].parent_declared_at, &doc);
+    let ty = collector.define(&group.name, Body::Struct(body), Role::Vertex, source);
     Ok(VertexBuffer { ty, stride, per_instance: group.per_instance, attributes })
 }
 
 /// No device has nearly this many locations; it keeps a damaged module's numbers small.
 const MAX_LOCATIONS: u32 = 4096;
 
+/// The format that holds `count` numbers as they are.
+fn holding(number: Number, count: u8) -> Option<Format> {
+    let encoding = match number {
+        Number::Float(_) => Encoding::Float,
+        Number::Signed(_) => Encoding::Sint,
+        Number::Unsigned(_) | Number::Bool => Encoding::Uint,
+    };
+    let holds = |it: &Format| {
+        (it.info().encoding, it.info().bits, it.info().count)
+            == (encoding, 8 * number.size(), count)
+    };
+    Format::ALL.iter().copied().find(holds)
+}
+
 /// The format of each location of an input that is stored as the shader declares it.
 fn natural_format(input: &StageVariable, ty: &Ty) -> Result<Format> {
     fn find(ty: &Ty, locations: u32) -> Option<Format> {
         match ty {
             _ if locations > MAX_LOCATIONS => None,
-            Ty::Scalar(number) => Format::holding(*number, 1),
-            Ty::Vector(number, count) => Format::holding(*number, *count),
+            Ty::Scalar(number) => holding(*number, 1),
+            Ty::Vector(number, count) => holding(*number, *count),
             Ty::Matrix(matrix) => find(&matrix.runs(), locations),
             Ty::Array(element, length) => find(element, locations.saturating_mul(*length)),
             Ty::Defined(_) | Ty::Padded(..) => None,
         }
     }
     let format = match &input.ty {
-        compiler_core::interface::DataType::Enum(ty) => Format::holding(Number::of(ty.scalar), 1),
+        compiler_core::interface::DataType::Enum(ty) => holding(Number::of(ty.scalar), 1),
         _ => find(ty, input.location.saturating_add(1).div_ceil(MAX_LOCATIONS)),
     };
     format.ok_or_else(|| Error::new(format!("no vertex format holds the input `{}`", input.name)))
@@ -128,26 +149,22 @@ fn natural_format(input: &StageVariable, ty: &Ty) -> Result<Format> {
 
 /// The type in memory of an input that the option `vertex_formats` names.
 fn with_format(input: &StageVariable, declared: &Ty, name: &str) -> Result<(Ty, Format)> {
-    let Some(format) = Format::parse(name) else {
+    let Some(format) = Format::from_name(name) else {
         return Err(Error::new(format!("`{name}` is no vertex format")).help(
             "formats are spelt like `rgba8`, `rg16snorm`, `rgba16f`, `rgba8ui` and `rgb10a2`",
         ));
     };
     let natural = natural_format(input, declared)?;
-    let is_wide = |format: &Format| format.number.size() == 8;
-    if !matches!(declared, Ty::Scalar(_) | Ty::Vector(..))
-        || natural.seen_as != format.seen_as
-        || is_wide(&natural) != is_wide(&format)
-    {
+    if !matches!(declared, Ty::Scalar(_) | Ty::Vector(..)) || natural.scalar() != format.scalar() {
         return Err(Error::new(format!(
             "the vertex format `{name}` gives `{}` values, which the input `{}` cannot take",
-            format.seen_as.hlsl(),
+            format.scalar().hlsl_name(),
             input.name
         )));
     }
-    let ty = match format.count {
-        1 => Ty::Scalar(format.number),
-        count => Ty::Vector(format.number, count),
+    let ty = match format.info().count {
+        1 => Ty::Scalar(Number::in_format(format)),
+        count => Ty::Vector(Number::in_format(format), count),
     };
     Ok((ty, format))
 }

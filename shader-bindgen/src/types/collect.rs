@@ -3,7 +3,8 @@
 //! Invariant: no offset changes. What Rust cannot place there becomes [`Ty::Padded`].
 
 use super::{
-    BitField, Body, Comment, Definition, Field, Matrix, Owner, Role, Struct, Ty, TypeId, Types,
+    BitField, Body, Definition, Field, Home, Matrix, Role, Source, Struct, Ty, TypeId, Types,
+    Variant,
 };
 use crate::error::{Error, Result};
 use crate::input::Headers;
@@ -12,7 +13,6 @@ use crate::number::Number;
 use compiler_core::MatrixOrder;
 use compiler_core::interface::{ArrayType, DataType, EnumType, Member, StructType};
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 /// Adds the types of one program.
@@ -71,17 +71,18 @@ impl<'a> Collector<'a> {
     }
 
     pub(crate) fn enumeration(&mut self, ty: &EnumType) -> TypeId {
-        let mut variants = ty.variants.clone();
-        for variant in &mut variants {
-            variant.name = self.named.rename_member(&ty.name, &variant.name).into();
-        }
+        let variants = ty.variants.iter().map(|variant| Variant {
+            name: self.named.rename_member(&ty.name, &variant.name).into(),
+            bits: variant.bits,
+            source: Source::new(&variant.declared_at, &variant.doc),
+        });
         // A shader can write any word, so an enum over `bool` cannot hold Rust's.
         let number = match Number::of(ty.scalar) {
             Number::Bool => Number::Unsigned(32),
             other => other,
         };
-        let body = Body::Enum(number, variants);
-        self.define(&ty.name, ty.file.as_deref(), body, Role::Storage, &ty.doc)
+        let body = Body::Enum(number, variants.collect());
+        self.define(&ty.name, body, Role::Storage, Source::new(&ty.declared_at, &ty.doc))
     }
 
     /// The struct, padded to `size`.
@@ -114,7 +115,8 @@ impl<'a> Collector<'a> {
         let size = tail.as_ref().map_or(size, |tail| tail.offset);
         let defaults = super::defaults::of(&ty.members);
         let body = self.arrange(&ty.name, Struct { size, align: 1, fields, tail, defaults })?;
-        let id = self.define(&ty.name, ty.file.as_deref(), Body::Struct(body), role, &ty.doc);
+        let id =
+            self.define(&ty.name, Body::Struct(body), role, Source::new(&ty.declared_at, &ty.doc));
         self.seen.insert(key, (ty.clone(), id));
         Ok(id)
     }
@@ -126,7 +128,7 @@ impl<'a> Collector<'a> {
             offset: member.offset,
             ty,
             bits: Vec::new(),
-            doc: Comment(member.doc.clone()),
+            source: Source::new(&member.declared_at, &member.doc),
         }
     }
 
@@ -142,7 +144,7 @@ impl<'a> Collector<'a> {
             let Some(room) = room else {
                 let text =
                     format!("the field `{}` of `{name}` overlaps what follows it", field.name);
-                return Err(Error::new(text).about(&format!("{name}.{}", field.name)));
+                return Err(Error::new(text).at(&field.source.declared_at));
             };
             let is_aligned = field.offset.is_multiple_of(align) && body.size.is_multiple_of(align);
             if size > room || !is_aligned {
@@ -155,21 +157,14 @@ impl<'a> Collector<'a> {
         Ok(body)
     }
 
-    pub(crate) fn define(
-        &mut self,
-        name: &str,
-        file: Option<&Path>,
-        body: Body,
-        role: Role,
-        doc: &str,
-    ) -> TypeId {
-        let header = self.headers.module_of(file);
+    pub(crate) fn define(&mut self, name: &str, body: Body, role: Role, source: Source) -> TypeId {
+        let header = self.headers.module_of(&source.declared_at);
         let definition = Definition {
             name: self.named.rename(name).into(),
-            owner: header.map_or(Owner::Program(self.program), |path| Owner::Header(path.to_vec())),
+            home: header.map_or(Home::Program(self.program), |path| Home::Header(path.to_vec())),
             body,
             role,
-            doc: doc.into(),
+            source,
             family: 0,
             users: Vec::new(),
         };
@@ -190,10 +185,10 @@ fn push_field(fields: &mut Vec<Field>, field: Field, bits: Option<(u8, u8)>) {
             offset: field.offset,
             ty: Ty::Scalar(Number::Unsigned(number.size() * 8)),
             bits: Vec::new(),
-            doc: Comment(String::new()),
+            source: Source { comment: String::new(), ..field.source.clone() },
         });
     }
     if let Some(word) = fields.last_mut() {
-        word.bits.push(BitField { name: field.name, number, shift, width, doc: field.doc });
+        word.bits.push(BitField { name: field.name, number, shift, width, source: field.source });
     }
 }

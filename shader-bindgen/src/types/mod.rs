@@ -1,4 +1,4 @@
-//! The structs and enums of all programs, each layout once.
+//! The host's types, which Rust and C share: the structs and enums of all programs, each layout once.
 //!
 //! Invariant: a [`Ty`] has the size of the Rust type that stores it, and a struct's fields neither
 //! overlap nor break Rust's alignment. A definition comes after those that it refers to.
@@ -9,10 +9,13 @@ mod place;
 mod spell;
 
 use crate::number::Number;
+use crate::tokens::doc_or;
+use crate::tree::Owner;
 pub(crate) use collect::Collector;
-use compiler_core::interface::Variant;
+use compiler_core::Location;
 pub(crate) use defaults::Initial;
 pub(crate) use place::Places;
+use proc_macro2::TokenStream;
 pub(crate) use spell::Speller;
 use std::collections::BTreeMap;
 
@@ -53,13 +56,31 @@ impl Matrix {
     }
 }
 
-/// A comment, which does not make two things differ.
-#[derive(Clone, Debug)]
-pub(crate) struct Comment(pub String);
+/// Where something is declared, and its comment. That does not make two things differ.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Source {
+    pub declared_at: Option<Location>,
+    pub comment: String,
+}
 
-impl PartialEq for Comment {
+impl PartialEq for Source {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+impl Source {
+    pub(crate) fn new(declared_at: &Option<Location>, comment: &str) -> Self {
+        Self { declared_at: declared_at.clone(), comment: comment.into() }
+    }
+
+    /// The documentation of what the shader calls `name`.
+    pub(crate) fn doc(&self, name: &str) -> TokenStream {
+        doc_or(&self.comment, &format!("The shader's `{name}`."))
+    }
+
+    pub(crate) fn owner(&self, title: String) -> Owner {
+        Owner::declared(title, &self.declared_at)
     }
 }
 
@@ -79,7 +100,7 @@ pub(crate) enum Role {
 
 /// The module that would define a type.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Owner {
+pub(crate) enum Home {
     Header(Vec<String>),
     Program(usize),
 }
@@ -104,7 +125,7 @@ pub(crate) struct Field {
     pub ty: Ty,
     /// The bit-fields in it, if it is the word that they share.
     pub bits: Vec<BitField>,
-    pub doc: Comment,
+    pub source: Source,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -113,7 +134,20 @@ pub(crate) struct BitField {
     pub number: Number,
     pub shift: u8,
     pub width: u8,
-    pub doc: Comment,
+    pub source: Source,
+}
+
+/// A field, or so many bytes of padding.
+pub(crate) enum Part<'a> {
+    Field(&'a Field),
+    Padding { offset: u32, size: u32 },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Variant {
+    pub name: String,
+    pub bits: u64,
+    pub source: Source,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -125,10 +159,10 @@ pub(crate) enum Body {
 pub(crate) struct Definition {
     /// Its qualified name in HLSL, renamed.
     pub name: String,
-    pub owner: Owner,
+    pub home: Home,
     pub body: Body,
     pub role: Role,
-    pub doc: String,
+    pub source: Source,
     /// The first definition that differs from this one in layout alone.
     pub family: TypeId,
     /// The programs that use it.
@@ -149,13 +183,13 @@ impl Definition {
 #[derive(Default)]
 pub(crate) struct Types {
     pub definitions: Vec<Definition>,
-    by_name: BTreeMap<(Owner, String), Vec<TypeId>>,
+    by_name: BTreeMap<(Home, String), Vec<TypeId>>,
 }
 
 impl Types {
     /// The id of the definition that equals this one, which is added if it is new.
     fn intern(&mut self, mut new: Definition, program: usize) -> TypeId {
-        let key = (new.owner.clone(), new.name.clone());
+        let key = (new.home.clone(), new.name.clone());
         let namesakes = self.by_name.get(&key).map_or(&[][..], Vec::as_slice);
         if let Some(&id) = namesakes.iter().find(|&&id| self.definitions[id].body == new.body) {
             let old = &mut self.definitions[id];
@@ -210,6 +244,22 @@ impl Types {
                 Body::Enum(number, _) => number.size(),
             },
         }
+    }
+
+    /// What fills a struct, in the order of memory.
+    pub(crate) fn parts<'a>(&self, body: &'a Struct) -> Vec<Part<'a>> {
+        let mut fields: Vec<&Field> = body.fields.iter().collect();
+        fields.sort_by_key(|field| (field.offset, self.size(&field.ty)));
+        let (mut parts, mut end) = (Vec::new(), 0);
+        for field in fields.into_iter().map(Some).chain([None]) {
+            let start = field.map_or(body.size, |field| field.offset);
+            if start > end {
+                parts.push(Part::Padding { offset: end, size: start - end });
+            }
+            end = start + field.map_or(0, |field| self.size(&field.ty));
+            parts.extend(field.map(Part::Field));
+        }
+        parts
     }
 
     /// The smallest buffer that holds the type, with one element of its tail.

@@ -3,10 +3,9 @@
 //! Invariant: a type has its HLSL name in a module only if no other layout of it is visible there,
 //! so a new use of a struct can break the user's build but never change the bytes of a name.
 
-use super::{Owner, Role, TypeId, Types};
+use super::{Home, Role, TypeId, Types};
 use crate::input::Program;
 use crate::names::{bare, snake_name, split_namespaces, type_name};
-use crate::tree::relative_path;
 use std::collections::BTreeMap;
 
 /// A type in the module of a program or header, which defines it or re-exports it.
@@ -53,12 +52,6 @@ impl Places {
         let visible = self.by_module.get(home).and_then(|places| places.get(&id));
         visible.unwrap_or_else(|| &self.by_module[self.header(id).unwrap_or(home)][&id])
     }
-
-    /// How code in the module `from`, which is inside `home`, names the type.
-    pub(crate) fn path(&self, id: TypeId, home: &[String], from: &[String]) -> String {
-        let place = self.get(id, home);
-        relative_path(from, &place.module, &place.name)
-    }
 }
 
 /// A header's type is shared unless macros or options give it other fields in some program.
@@ -66,15 +59,15 @@ fn shared_types(types: &Types) -> Vec<Option<Vec<String>>> {
     let kind = |role: Role| role.max(Role::Record);
     let mut shared: Vec<Option<Vec<String>>> = Vec::new();
     for definition in &types.definitions {
-        let namesakes = &types.by_name[&(definition.owner.clone(), definition.name.clone())];
+        let namesakes = &types.by_name[&(definition.home.clone(), definition.name.clone())];
         let mut rivals = namesakes.iter().map(|&id| &types.definitions[id]);
         let is_one = rivals.all(|rival| {
             rival.family == definition.family || kind(rival.role) != kind(definition.role)
         });
         let mut parts = definition.members().filter_map(|field| field.ty.definition());
         let is_shared = is_one && parts.all(|part| shared[part].is_some());
-        shared.push(match &definition.owner {
-            Owner::Header(path) if is_shared => Some(path.clone()),
+        shared.push(match &definition.home {
+            Home::Header(path) if is_shared => Some(path.clone()),
             _ => None,
         });
     }

@@ -1,10 +1,14 @@
-//! Types and the conversions between them, as Rust source.
+//! Types and the conversions between them, as Rust tokens.
 //!
 //! Invariant: the plain form of a matrix is the array of its columns, whatever its order in memory.
 
-use super::{Matrix, Places, Ty};
+use super::{Matrix, Places, Ty, TypeId};
 use crate::number::Number;
 use crate::options::Math;
+use crate::tokens::{ident, number};
+use crate::tree::Path;
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
 
 /// Writes types for code in one module.
 #[derive(Clone, Copy)]
@@ -17,125 +21,139 @@ pub(crate) struct Speller<'a> {
     pub math: Option<Math>,
 }
 
-impl Speller<'_> {
+impl<'a> Speller<'a> {
+    pub(crate) fn path(self, id: TypeId) -> Path<'a> {
+        let place = self.places.get(id, self.home);
+        Path::new(self.module, &place.module, &place.name)
+    }
+
     /// The type that has the buffer's bytes.
-    pub(crate) fn stored(self, ty: &Ty) -> String {
+    pub(crate) fn stored(self, ty: &Ty) -> TokenStream {
         match ty {
             Ty::Scalar(number) => number.stored(),
-            Ty::Vector(number, count) => format!("[{}; {count}]", number.stored()),
-            Ty::Matrix(matrix) if matrix.by_rows => {
-                format!("::include_hlsl::Rows<{}>", self.stored(&matrix.runs()))
-            }
-            Ty::Matrix(matrix) => self.stored(&matrix.runs()),
-            Ty::Array(element, length) => format!("[{}; {length}]", self.stored(element)),
+            Ty::Vector(number, count) => array(number.stored(), *count),
+            Ty::Matrix(matrix) => match self.stored(&matrix.runs()) {
+                rows if matrix.by_rows => quote!(::include_hlsl::Rows<#rows>),
+                columns => columns,
+            },
+            Ty::Array(element, length) => array(self.stored(element), *length),
             Ty::Padded(value, size) => {
-                format!("::include_hlsl::Padded<{}, {size}>", self.stored(value))
+                let (value, size) = (self.stored(value), number(*size));
+                quote!(::include_hlsl::Padded<#value, #size>)
             }
-            Ty::Defined(id) => self.places.path(*id, self.home, self.module),
+            Ty::Defined(id) => self.path(*id).into_token_stream(),
         }
     }
 
     /// The type that a user gives.
-    pub(crate) fn plain(self, ty: &Ty) -> String {
+    pub(crate) fn plain(self, ty: &Ty) -> TokenStream {
         self.math_type(ty).unwrap_or_else(|| match ty {
             Ty::Scalar(number) => number.plain(),
-            Ty::Vector(number, count) => format!("[{}; {count}]", number.plain()),
-            Ty::Matrix(Matrix { number, rows, columns, .. }) => {
-                format!("[[{}; {rows}]; {columns}]", number.plain())
-            }
-            Ty::Array(element, length) => format!("[{}; {length}]", self.plain(element)),
+            Ty::Vector(number, count) => array(number.plain(), *count),
+            Ty::Matrix(matrix) => array(array(matrix.number.plain(), matrix.rows), matrix.columns),
+            Ty::Array(element, length) => array(self.plain(element), *length),
             Ty::Padded(value, _) => self.plain(value),
             Ty::Defined(_) => self.stored(ty),
         })
     }
 
+    /// Whether the plain type is the stored one.
+    pub(crate) fn is_plain(self, ty: &Ty) -> bool {
+        self.math_type(ty).is_none()
+            && match ty {
+                Ty::Scalar(number) | Ty::Vector(number, _) => number.wrapper().is_none(),
+                Ty::Matrix(matrix) => {
+                    !matrix.by_rows && self.without_math().is_plain(&matrix.runs())
+                }
+                Ty::Array(element, _) => self.is_plain(element),
+                Ty::Padded(..) => false,
+                Ty::Defined(_) => true,
+            }
+    }
+
+    fn without_math(self) -> Self {
+        Self { math: None, ..self }
+    }
+
     /// The stored form of `value`, an expression of the plain type.
-    pub(crate) fn store(self, ty: &Ty, value: &str) -> String {
+    pub(crate) fn store(self, ty: &Ty, value: TokenStream) -> TokenStream {
+        let arrays = self.without_math();
         if self.math_type(ty).is_some() {
-            let arrays = Self { math: None, ..self };
-            return match (self.math, ty) {
-                (Some(Math::Glam), Ty::Matrix(_)) => {
-                    arrays.store(ty, &format!("{value}.to_cols_array_2d()"))
-                }
-                _ => {
-                    let into = format!("::core::convert::Into::<{}>::into", arrays.plain(ty));
-                    arrays.store(ty, &format!("{into}({value})"))
-                }
-            };
+            let plain = arrays.plain(ty);
+            return arrays.store(
+                ty,
+                match (self.math, ty) {
+                    (Some(Math::Glam), Ty::Matrix(_)) => quote!(#value.to_cols_array_2d()),
+                    _ => quote!(::core::convert::Into::<#plain>::into(#value)),
+                },
+            );
         }
         match ty {
+            _ if self.is_plain(ty) => value,
             Ty::Scalar(number) => number.store(value),
-            Ty::Vector(number, _) => map(value, &number.store(ITEM)),
-            Ty::Matrix(matrix) => {
-                let arrays = Self { math: None, ..self };
-                if !matrix.by_rows {
-                    return arrays.store(&matrix.runs(), value);
-                }
-                format!(
-                    "::include_hlsl::Rows({})",
-                    arrays.store(&matrix.runs(), &transposed(value))
-                )
+            Ty::Vector(number, _) => map(value, |item| number.store(item)),
+            Ty::Matrix(matrix) if matrix.by_rows => {
+                rows(arrays.store(&matrix.runs(), transposed(value)))
             }
-            Ty::Array(element, _) => map(value, &self.store(element, ITEM)),
-            Ty::Padded(inner, _) => padded(&self.store(inner, value)),
-            Ty::Defined(_) => value.into(),
+            Ty::Matrix(matrix) => arrays.store(&matrix.runs(), value),
+            Ty::Array(element, _) => map(value, |item| self.store(element, item)),
+            Ty::Padded(inner, _) => padded(self.store(inner, value)),
+            Ty::Defined(_) => value,
         }
     }
 
-    fn math_type(self, ty: &Ty) -> Option<String> {
-        match (self.math?, ty) {
-            (Math::Glam, &Ty::Vector(number, count @ 2..)) => {
-                Some(format!("::glam::{}Vec{count}", glam_prefix(number)))
+    fn math_type(self, ty: &Ty) -> Option<TokenStream> {
+        match self.math? {
+            Math::Glam => glam_name(ty).map(|name| ident(&name)).map(|name| quote!(::glam::#name)),
+            Math::Mint => {
+                let (name, number) = mint_name(ty)?;
+                let (name, number) = (ident(&name), number.plain());
+                Some(quote!(::mint::#name<#number>))
             }
-            (
-                Math::Glam,
-                &Ty::Matrix(Matrix { number: number @ Number::Float(_), rows, columns, .. }),
-            ) => {
-                let prefix = glam_prefix(number);
-                match (rows, columns) {
-                    (2.., _) if rows == columns => Some(format!("::glam::{prefix}Mat{rows}")),
-                    (3, 4) if prefix.is_empty() => Some("::glam::Affine3A".into()),
-                    (2, 3) | (3, 4) => Some(format!("::glam::{prefix}Affine{rows}")),
-                    _ => None,
-                }
-            }
-            (Math::Mint, &Ty::Vector(number, count @ 2..)) => {
-                Some(format!("::mint::Vector{count}<{}>", number.plain()))
-            }
-            (
-                Math::Mint,
-                &Ty::Matrix(Matrix { number, rows: rows @ 2.., columns: columns @ 2.., .. }),
-            ) => {
-                let by = if rows == columns { String::new() } else { format!("x{columns}") };
-                Some(format!("::mint::ColumnMatrix{rows}{by}<{}>", number.plain()))
-            }
-            _ => None,
         }
     }
 
     /// `value`, which is stored as `from`, stored as `to`. The two differ in layout alone.
-    pub(crate) fn convert(from: &Ty, to: &Ty, value: &str) -> String {
+    pub(crate) fn convert(from: &Ty, to: &Ty, value: TokenStream) -> TokenStream {
         match (from, to) {
-            _ if from == to => value.into(),
-            (Ty::Padded(from, _), _) => Self::convert(from, to, &format!("{value}.get()")),
-            (_, Ty::Padded(to, _)) => padded(&Self::convert(from, to, value)),
-            (Ty::Array(from, _), Ty::Array(to, _)) => map(value, &Self::convert(from, to, ITEM)),
+            _ if from == to => value,
+            (Ty::Padded(from, _), _) => Self::convert(from, to, quote!(#value.get())),
+            (_, Ty::Padded(to, _)) => padded(Self::convert(from, to, value)),
+            (Ty::Array(from, _), Ty::Array(to, _)) => {
+                map(value, |item| Self::convert(from, to, item))
+            }
             (Ty::Matrix(from), Ty::Matrix(to)) => convert_matrix(*from, *to, value),
-            _ => format!("::core::convert::Into::into({value})"),
+            _ => quote!(::core::convert::Into::into(#value)),
         }
     }
 }
 
-fn convert_matrix(from: Matrix, to: Matrix, value: &str) -> String {
+fn convert_matrix(from: Matrix, to: Matrix, value: TokenStream) -> TokenStream {
     let tight = |matrix: Matrix| {
         let length = if matrix.by_rows { matrix.columns } else { matrix.rows };
         Matrix { stride: matrix.number.size() * u32::from(length), ..matrix }.runs()
     };
-    let runs = if from.by_rows { format!("{value}.0") } else { value.into() };
-    let runs = Speller::convert(&from.runs(), &tight(from), &runs);
-    let runs = if from.by_rows == to.by_rows { runs } else { transposed(&runs) };
-    let runs = Speller::convert(&tight(to), &to.runs(), &runs);
-    if to.by_rows { format!("::include_hlsl::Rows({runs})") } else { runs }
+    let runs = if from.by_rows { quote!(#value.0) } else { value };
+    let runs = Speller::convert(&from.runs(), &tight(from), runs);
+    let runs = if from.by_rows == to.by_rows { runs } else { transposed(runs) };
+    let runs = Speller::convert(&tight(to), &to.runs(), runs);
+    if to.by_rows { rows(runs) } else { runs }
+}
+
+fn glam_name(ty: &Ty) -> Option<String> {
+    match *ty {
+        Ty::Vector(number, count @ 2..) => Some(format!("{}Vec{count}", glam_prefix(number))),
+        Ty::Matrix(Matrix { number: number @ Number::Float(_), rows, columns, .. }) => {
+            let prefix = glam_prefix(number);
+            match (rows, columns) {
+                (2.., _) if rows == columns => Some(format!("{prefix}Mat{rows}")),
+                (3, 4) if prefix.is_empty() => Some("Affine3A".into()),
+                (2, 3) | (3, 4) => Some(format!("{prefix}Affine{rows}")),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
 }
 
 fn glam_prefix(number: Number) -> String {
@@ -150,18 +168,36 @@ fn glam_prefix(number: Number) -> String {
     }
 }
 
-/// The parameter of the closures that convert elements.
-const ITEM: &str = "item";
-
-/// The array with `body` applied to each [`ITEM`].
-fn map(array: &str, body: &str) -> String {
-    if body == ITEM { array.into() } else { format!("{array}.map(|{ITEM}| {body})") }
+fn mint_name(ty: &Ty) -> Option<(String, Number)> {
+    match *ty {
+        Ty::Vector(number, count @ 2..) => Some((format!("Vector{count}"), number)),
+        Ty::Matrix(Matrix { number, rows: rows @ 2.., columns: columns @ 2.., .. }) => {
+            let by = if rows == columns { String::new() } else { format!("x{columns}") };
+            Some((format!("ColumnMatrix{rows}{by}"), number))
+        }
+        _ => None,
+    }
 }
 
-fn padded(value: &str) -> String {
-    format!("::include_hlsl::Padded::new({value})")
+fn array(element: TokenStream, length: impl Into<u32>) -> TokenStream {
+    let length = number(length);
+    quote!([#element; #length])
 }
 
-fn transposed(value: &str) -> String {
-    format!("::include_hlsl::transpose({value})")
+/// The array with each element converted.
+fn map(array: TokenStream, convert: impl FnOnce(TokenStream) -> TokenStream) -> TokenStream {
+    let converted = convert(quote!(item));
+    quote!(#array.map(|item| #converted))
+}
+
+fn rows(value: TokenStream) -> TokenStream {
+    quote!(::include_hlsl::Rows(#value))
+}
+
+fn padded(value: TokenStream) -> TokenStream {
+    quote!(::include_hlsl::Padded::new(#value))
+}
+
+fn transposed(value: TokenStream) -> TokenStream {
+    quote!(::include_hlsl::transpose(#value))
 }

@@ -2,12 +2,15 @@
 //!
 //! Invariant: the same items exist whether the checks are on or idle.
 
+use crate::api;
 use crate::error::Result;
 use crate::model::Pipeline;
 use crate::options::Api;
-use crate::text::emit;
-use crate::tree::Module;
+use crate::tokens::{literal, number, option, variant};
+use crate::tree::{Module, Owner};
 use compiler_core::interface::{Event, Fault, ScalarType, Site, Sites};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 pub(super) fn write(module: &mut Module, pipeline: &Pipeline) -> Result<()> {
     let mut tables: Vec<&Sites> =
@@ -18,64 +21,67 @@ pub(super) fn write(module: &mut Module, pipeline: &Pipeline) -> Result<()> {
     tables.retain(|table| !table.sites.is_empty());
     tables.sort_by_key(|table| table.id);
     tables.dedup_by_key(|table| table.id);
-    module.values.claim("CHECKS", "the sites of run-time checks".into())?;
-    let code = &mut module.code;
-    emit!(code, "\n/// What this shader's records in a report buffer mean.");
-    emit!(code, "pub const CHECKS: &[{CHECKS}::Sites] = &[");
-    for table in tables {
-        emit!(code, "{CHECKS}::Sites::new({:#06x}_{:04x}, &[", table.id >> 16, table.id & 0xffff);
-        table.sites.iter().for_each(|it| emit!(code, "{},", site(it)));
-        emit!(code, "]),");
+    module.values.claim("CHECKS", Owner::generated("the sites of run-time checks"))?;
+    let tables = tables.into_iter().map(|table| {
+        let id = literal(format_args!("{:#06x}_{:04x}", table.id >> 16, table.id & 0xffff));
+        let sites = table.sites.iter().map(site);
+        quote!(::include_hlsl::checks::Sites::new(#id, &[#(#sites),*]))
+    });
+    module.code.extend(quote! {
+        /// What this shader's records in a report buffer mean.
+        pub const CHECKS: &[::include_hlsl::checks::Sites] = &[#(#tables),*];
+    });
+    if let Some(api @ (Api::Ash | Api::Wgpu)) = pipeline.program.options.api {
+        module.types.claim("ReportBuffer", Owner::generated("the buffer of run-time checks"))?;
+        let helpers = api::helpers(api, "checks");
+        module.code.extend(quote!(#helpers!(reports);));
     }
-    emit!(code, "];");
-    let api = match pipeline.program.options.api {
-        Some(Api::Ash) => "ash",
-        Some(Api::Wgpu) => "wgpu",
-        _ => return Ok(()),
-    };
-    module.types.claim("ReportBuffer", "the buffer of run-time checks".into())?;
-    emit!(module.code, "::include_hlsl::__{api}_checks!(reports);");
     Ok(())
 }
 
-const CHECKS: &str = "::include_hlsl::checks";
-
-fn site(site: &Site) -> String {
+fn site(site: &Site) -> TokenStream {
     let locations = site.locations.iter().map(|place| {
-        let (file, line, column) = (place.file.to_string_lossy(), place.line, place.column);
-        format!("{CHECKS}::Location {{ file: {file:?}, line: {line}, column: {column} }}")
+        let (file, line, column) =
+            (place.file.to_string_lossy(), number(place.line), number(place.column));
+        quote!(::include_hlsl::checks::Location { file: #file, line: #line, column: #column })
     });
     let event = match &site.event {
-        Event::Fault(it) => format!("Fault({})", fault(it)),
+        Event::Fault(it) => fault(it),
         Event::Print(format, arguments) => {
-            let arguments: Vec<String> = arguments.iter().map(argument).collect();
-            format!("Print({format:?}, &[{}])", arguments.join(", "))
+            let arguments = arguments.iter().map(argument);
+            quote!(Print(#format, &[#(#arguments),*]))
         }
-        other => format!("{other:?}"),
+        Event::Assertion(text) => quote!(Assertion(#text)),
     };
-    format!(
-        "{CHECKS}::Site::new({:?}, ::include_hlsl::Stage::{:?}, &[{}], {CHECKS}::Event::{event})",
-        site.entry_point,
-        site.stage,
-        locations.collect::<Vec<_>>().join(", ")
-    )
+    let (entry_point, stage) = (&site.entry_point, variant(site.stage));
+    quote!(::include_hlsl::checks::Site::new(
+        #entry_point,
+        ::include_hlsl::Stage::#stage,
+        &[#(#locations),*],
+        ::include_hlsl::checks::Event::#event
+    ))
 }
 
-fn fault(fault: &Fault) -> String {
-    let Fault { verb, bound, name, in_array, axes, has_offset, .. } = fault;
-    let slot = fault.slot.map(|slot| (slot.set, slot.binding));
-    format!(
-        "{CHECKS}::Fault::new(({CHECKS}::Verb::{verb:?}, {CHECKS}::Bound::{bound:?}), {name:?}, \
-         ::core::option::Option::{slot:?}, {axes}, ({in_array}, {has_offset}))"
-    )
+fn fault(fault: &Fault) -> TokenStream {
+    let Fault { name, in_array, has_offset, .. } = fault;
+    let (verb, bound, axes) = (variant(fault.verb), variant(fault.bound), number(fault.axes));
+    let slot = option(fault.slot.map(|slot| {
+        let (set, binding) = (number(slot.set), number(slot.binding));
+        quote!((#set, #binding))
+    }));
+    quote!(Fault(::include_hlsl::checks::Fault::new(
+        (::include_hlsl::checks::Verb::#verb, ::include_hlsl::checks::Bound::#bound),
+        #name, #slot, #axes, (#in_array, #has_offset)
+    )))
 }
 
-fn argument(&(scalar, count): &(ScalarType, u8)) -> String {
-    let recorded = match scalar {
+fn argument(&(scalar, count): &(ScalarType, u8)) -> TokenStream {
+    let recorded = variant(match scalar {
         ScalarType::Bool | ScalarType::U16 => ScalarType::U32,
         ScalarType::I16 => ScalarType::I32,
         ScalarType::F16 => ScalarType::F32,
         other => other,
-    };
-    format!("({CHECKS}::Argument::{recorded:?}, {count})")
+    });
+    let count = number(count);
+    quote!((::include_hlsl::checks::Argument::#recorded, #count))
 }

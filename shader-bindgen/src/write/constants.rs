@@ -6,8 +6,10 @@ use super::Writer;
 use crate::error::Result;
 use crate::model::Constant;
 use crate::names::{constant_name, snake_name, split_namespaces, unreserved};
-use crate::text::{doc_or, emit};
+use crate::tokens::ident;
 use crate::types::{Body, Matrix, Speller, Ty};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 /// The constants that a program's module may have itself.
 const RESERVED: &[&str] = &["PUSH_CONSTANTS", "REQUIREMENTS"];
@@ -22,13 +24,21 @@ impl Writer<'_> {
         let value = self.value(&constant.ty, &mut constant.scalars.iter().copied(), speller);
         let name = unreserved(constant_name(name), RESERVED);
         let module = self.root.at(&path);
-        module.values.claim(&name, format!("the constant `{}`", constant.name))?;
-        let doc = doc_or(&constant.doc.0, &format!("The shader's `{}`.", constant.name));
-        emit!(module.code, "\n{doc}pub const {name}: {} = {value};", speller.plain(&constant.ty));
+        module
+            .values
+            .claim(&name, constant.source.owner(format!("the constant `{}`", constant.name)))?;
+        let (doc, name, ty) =
+            (constant.source.doc(&constant.name), ident(&name), speller.plain(&constant.ty));
+        module.code.extend(quote!(#doc pub const #name: #ty = #value;));
         Ok(())
     }
 
-    fn value(&self, ty: &Ty, scalars: &mut dyn Iterator<Item = u64>, speller: Speller) -> String {
+    fn value(
+        &self,
+        ty: &Ty,
+        scalars: &mut dyn Iterator<Item = u64>,
+        speller: Speller,
+    ) -> TokenStream {
         let mut next = || scalars.next().unwrap_or(0);
         match ty {
             Ty::Scalar(number) => number.literal(next()),
@@ -45,7 +55,8 @@ impl Writer<'_> {
             Ty::Padded(value, _) => self.value(value, scalars, speller),
             Ty::Defined(id) => match &self.types.definitions[*id].body {
                 Body::Enum(number, _) => {
-                    format!("{} {{ value: {} }}", speller.stored(ty), number.literal(next()))
+                    let (name, value) = (speller.stored(ty), number.literal(next()));
+                    quote!(#name { value: #value })
                 }
                 Body::Struct(_) => unreachable!("an interface's constants hold no struct"),
             },
@@ -53,6 +64,6 @@ impl Writer<'_> {
     }
 }
 
-fn array(elements: impl Iterator<Item = String>) -> String {
-    format!("[{}]", elements.collect::<Vec<_>>().join(", "))
+fn array(elements: impl Iterator<Item = TokenStream>) -> TokenStream {
+    quote!([#(#elements),*])
 }

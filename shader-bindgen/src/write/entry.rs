@@ -2,16 +2,18 @@
 //!
 //! Invariant: what depends on a permutation's key is a function of it; the rest is a constant.
 
-use super::{PRIVATE, Writer, ready_made, wave_size};
-use crate::api::{self, EntrySite};
+use super::{Writer, ready_made, wave_size};
+use crate::api;
 use crate::error::Result;
 use crate::model::{Entry, Pipeline, VertexBuffer};
 use crate::number::hlsl_name;
-use crate::text::{doc_or, emit};
-use crate::tree::child_path;
-use crate::types::{Speller, Ty};
+use crate::tokens::{doc_or, ident, number, option, variant};
+use crate::tree::{Owner, child_path};
+use crate::types::Speller;
 use compiler_core::Stage;
-use compiler_core::interface::{EntryPoint, Interface, StageVariable};
+use compiler_core::interface::{EntryPoint, StageVariable};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
 use std::collections::BTreeSet;
 
 /// The constants that the module may have.
@@ -31,178 +33,178 @@ const CONSTANTS: &[&str] = &[
 ];
 
 impl Writer<'_> {
-    /// `modules` has the static that holds each of the program's shaders.
+    /// `statics` has the static that holds each of the program's shaders.
     pub(super) fn entry(
         &mut self,
         entry: &Entry,
         pipeline: &Pipeline,
-        modules: &[String],
+        statics: &[Ident],
     ) -> Result<()> {
         let program = pipeline.program;
-        let EntryPoint { name, stage, doc, .. } = entry.first();
-        let path = child_path(&program.path, &entry.module);
-        let key = program.key.as_ref().map(|key| format!("super::{key}"));
-
-        let mut code = String::new();
-        emit!(
-            code,
-            "/// The entry point's name in the module.\npub const NAME: &str = {name:?};\n"
-        );
-        emit!(
-            code,
-            "/// The stage.\npub const STAGE: ::include_hlsl::Stage = ::include_hlsl::Stage::{stage:?};"
-        );
-        let statics: Vec<_> = entry
-            .variants
-            .iter()
-            .map(|variant| format!("super::{}", modules[variant.shader]))
-            .collect();
-        spirv(&mut code, &statics, key.as_deref());
-        workgroups(&mut code, entry, key.as_deref());
-        waves(&mut code, entry, key.as_deref());
-        variables(&mut code, "INPUTS", "inputs", &entry.inputs);
-        variables(&mut code, "OUTPUTS", "outputs", &entry.outputs);
-        names(&mut code, "CAPABILITIES", "capabilities", entry, |interface| {
-            &interface.capabilities
-        });
-        names(&mut code, "EXTENSIONS", "extensions", entry, |interface| &interface.extensions);
+        let EntryPoint { name, stage, doc, declared_at, .. } = entry.first();
+        let (path, stage_name) = (child_path(&program.path, &entry.module), variant(stage));
+        let mut code = quote! {
+            /// The entry point's name in the module.
+            pub const NAME: &str = #name;
+            /// The stage.
+            pub const STAGE: ::include_hlsl::Stage = ::include_hlsl::Stage::#stage_name;
+        };
+        let own: Vec<_> = entry.variants.iter().map(|variant| &statics[variant.shader]).collect();
+        code.extend(if program.is_keyed() { keyed_spirv(&own) } else { spirv(own[0]) });
+        code.extend([workgroups(entry), waves(entry), declarations(entry)]);
         if *stage == Stage::Vertex {
-            vertex_buffers(&mut code, &entry.vertex_buffers, self.speller(&program.path, &path));
+            code.extend(vertex_buffers(&entry.vertex_buffers, self.speller(&program.path, &path)));
         }
         if let Some(api) = program.options.api {
-            let site = EntrySite { entry, pipeline, key: key.as_deref() };
-            emit!(code, "\n{}", api::helpers(api).entry(&site)?);
+            code.extend(api::entry(api, entry, pipeline)?);
         }
 
-        let module =
-            self.root.claim_module(&path, format!("the {} shader `{name}`", stage.name()))?;
+        let owner = Owner::declared(format!("the {} shader `{name}`", stage.name()), declared_at);
+        let module = self.root.claim_module(&path, owner)?;
         module.values.check_free(CONSTANTS)?;
         module.doc = doc_or(doc, &format!("The {} shader `{name}`.", stage.name()));
-        module.code += &code;
+        module.code.extend(code);
         Ok(())
     }
 }
 
-fn spirv(code: &mut String, statics: &[String], key: Option<&str>) {
-    for (name, unit, element) in [("spirv", "words", "u32"), ("spirv_bytes", "bytes", "u8")] {
-        emit!(code, "\n/// The SPIR-V module as {unit}.");
-        let Some(key) = key else {
-            let (name, module) = (name.to_ascii_uppercase(), &statics[0]);
-            emit!(code, "pub const {name}: &[{element}] = {PRIVATE}::{unit}({module});");
-            continue;
-        };
-        emit!(code, "#[inline]\n#[must_use]\npub fn {name}(key: {key}) -> &'static [{element}] {{");
-        emit!(code, "{PRIVATE}::{unit}(MODULES[key.index()])\n}}");
-    }
-    if key.is_some() {
-        emit!(
-            code,
-            "\nstatic MODULES: &[&{PRIVATE}::Spirv<[u8]>] = &[\n{},\n];",
-            statics.join(",\n")
-        );
+fn spirv(module: &Ident) -> TokenStream {
+    quote! {
+        /// The SPIR-V module as words.
+        pub const SPIRV: &[u32] = ::include_hlsl::__private::words(super::#module);
+        /// The SPIR-V module as bytes.
+        pub const SPIRV_BYTES: &[u8] = ::include_hlsl::__private::bytes(super::#module);
     }
 }
 
-fn workgroups(code: &mut String, entry: &Entry, key: Option<&str>) {
+fn keyed_spirv(modules: &[&Ident]) -> TokenStream {
+    quote! {
+        /// The SPIR-V module as words.
+        #[inline]
+        #[must_use]
+        pub fn spirv(key: super::Key) -> &'static [u32] {
+            ::include_hlsl::__private::words(MODULES[key.index()])
+        }
+        /// The SPIR-V module as bytes.
+        #[inline]
+        #[must_use]
+        pub fn spirv_bytes(key: super::Key) -> &'static [u8] {
+            ::include_hlsl::__private::bytes(MODULES[key.index()])
+        }
+        static MODULES: &[&::include_hlsl::__private::Spirv<[u8]>] = &[#(super::#modules),*];
+    }
+}
+
+fn workgroups(entry: &Entry) -> TokenStream {
     let sizes = entry.variants.iter().map(|variant| variant.entry_point.workgroup_size);
-    let Some(sizes) = sizes.collect::<Option<Vec<_>>>() else { return };
-    emit!(code, "\n/// The threads in a group.");
-    let (qualifier, parameter, size) = match key {
-        Some(key) if sizes.iter().any(|size| *size != sizes[0]) => {
-            emit!(
-                code,
-                "#[inline]\n#[must_use]\npub fn workgroup_size(key: {key}) -> [u32; 3] {{\n{sizes:?}[key.index()]\n}}"
-            );
-            ("", format!("key: {key}, "), "workgroup_size(key)")
-        }
-        _ => {
-            emit!(code, "pub const WORKGROUP_SIZE: [u32; 3] = {:?};", sizes[0]);
-            ("const ", String::new(), "WORKGROUP_SIZE")
-        }
+    let Some(sizes) = sizes.collect::<Option<Vec<_>>>() else { return TokenStream::new() };
+    let spell = |size: &[u32; 3]| {
+        let lengths = size.map(number);
+        quote!([#(#lengths),*])
     };
-    emit!(
-        code,
-        "\n/// The groups to dispatch for at least so many threads.\n#[inline]\n#[must_use]"
-    );
-    emit!(code, "pub {qualifier}fn workgroups_for({parameter}threads: [u32; 3]) -> [u32; 3] {{");
-    emit!(code, "{PRIVATE}::workgroups(threads, {size})\n}}");
-}
-
-fn waves(code: &mut String, entry: &Entry, key: Option<&str>) {
-    let (option, ty) = ("::core::option::Option", "::include_hlsl::WaveSize");
-    match (key, entry.first().wave_size) {
-        (Some(key), _) if entry.has_several_wave_sizes() => {
-            let spell = |size: Option<_>| match size {
-                Some(size) => format!("{option}::Some({})", wave_size(size)),
-                None => format!("{option}::None"),
-            };
-            let sizes: Vec<_> = entry.wave_sizes().map(spell).collect();
-            emit!(code, "\n/// The lanes in a wave, if the permutation has a `[WaveSize]`.");
-            emit!(
-                code,
-                "#[inline]\n#[must_use]\npub fn wave_size(key: {key}) -> {option}<{ty}> {{"
-            );
-            emit!(code, "[{}][key.index()]\n}}", sizes.join(", "));
-        }
-        (_, Some(size)) => {
-            emit!(
-                code,
-                "\n/// The lanes in a wave.\npub const WAVE_SIZE: {ty} = {};",
-                wave_size(size)
-            );
-        }
-        _ => {}
+    let (item, head, size) = if sizes.iter().all(|size| *size == sizes[0]) {
+        let size = spell(&sizes[0]);
+        let head = quote!(const fn workgroups_for(threads: [u32; 3]));
+        (quote!(pub const WORKGROUP_SIZE: [u32; 3] = #size;), head, quote!(WORKGROUP_SIZE))
+    } else {
+        let sizes = sizes.iter().map(spell);
+        let function = quote! {
+            #[inline]
+            #[must_use]
+            pub fn workgroup_size(key: super::Key) -> [u32; 3] { [#(#sizes),*][key.index()] }
+        };
+        (
+            function,
+            quote!(fn workgroups_for(key: super::Key, threads: [u32; 3])),
+            quote!(workgroup_size(key)),
+        )
+    };
+    quote! {
+        /// The threads in a group.
+        #item
+        /// The groups to dispatch for at least so many threads.
+        #[inline]
+        #[must_use]
+        pub #head -> [u32; 3] { ::include_hlsl::__private::workgroups(threads, #size) }
     }
 }
 
-fn variables(code: &mut String, constant: &str, what: &str, variables: &[&StageVariable]) {
-    emit!(code, "\n/// The {what} that have a location.");
+fn waves(entry: &Entry) -> TokenStream {
+    if entry.has_several_wave_sizes() {
+        let sizes = entry.wave_sizes().map(|size| option(size.map(wave_size)));
+        return quote! {
+            /// The lanes in a wave, if the permutation has a `[WaveSize]`.
+            #[inline]
+            #[must_use]
+            pub fn wave_size(key: super::Key) -> ::core::option::Option<::include_hlsl::WaveSize> {
+                [#(#sizes),*][key.index()]
+            }
+        };
+    }
+    let Some(size) = entry.first().wave_size.map(wave_size) else { return TokenStream::new() };
+    quote! {
+        /// The lanes in a wave.
+        pub const WAVE_SIZE: ::include_hlsl::WaveSize = #size;
+    }
+}
+
+fn declarations(entry: &Entry) -> TokenStream {
+    let (inputs, outputs) =
+        (variables("INPUTS", &entry.inputs), variables("OUTPUTS", &entry.outputs));
+    let interfaces = || entry.variants.iter().map(|variant| variant.interface);
+    let capabilities = interfaces().flat_map(|it| &it.capabilities).map(ToString::to_string);
+    let capabilities = names("CAPABILITIES", capabilities.collect());
+    let extensions =
+        names("EXTENSIONS", interfaces().flat_map(|it| it.extensions.clone()).collect());
+    quote! {
+        /// The inputs that have a location.
+        #inputs
+        /// The outputs that have a location.
+        #outputs
+        /// The SPIR-V capabilities that the module declares.
+        #capabilities
+        /// The SPIR-V extensions that the module declares.
+        #extensions
+    }
+}
+
+fn variables(constant: &str, variables: &[&StageVariable]) -> TokenStream {
     if variables.is_empty() {
-        return ready_made(code, constant, "NO_VARIABLES");
+        return ready_made(constant, "NO_VARIABLES");
     }
-    emit!(code, "pub const {constant}: &[::include_hlsl::StageVariable] = &[");
-    for StageVariable { name, semantic, location, ty, .. } in variables {
-        emit!(
-            code,
-            "::include_hlsl::StageVariable::new({name:?}, {semantic:?}, {location}, {:?}),",
-            hlsl_name(ty)
-        );
-    }
-    emit!(code, "];");
+    let variables =
+        variables.iter().map(|StageVariable { name, semantic, location, ty, .. }| {
+            let (location, ty) = (number(*location), hlsl_name(ty));
+            quote!(::include_hlsl::StageVariable::new(#name, #semantic, #location, #ty))
+        });
+    let constant = ident(constant);
+    quote!(pub const #constant: &[::include_hlsl::StageVariable] = &[#(#variables),*];)
 }
 
-fn names(
-    code: &mut String,
-    constant: &str,
-    what: &str,
-    entry: &Entry,
-    of: fn(&Interface) -> &[String],
-) {
-    let names: BTreeSet<_> =
-        entry.variants.iter().flat_map(|variant| of(variant.interface)).collect();
-    emit!(code, "\n/// The SPIR-V {what} that the module declares.");
+fn names(constant: &str, names: BTreeSet<String>) -> TokenStream {
     if names.is_empty() {
-        return ready_made(code, constant, "NO_NAMES");
+        return ready_made(constant, "NO_NAMES");
     }
-    emit!(code, "pub const {constant}: &[&str] = &{:?};", Vec::from_iter(names));
+    let constant = ident(constant);
+    quote!(pub const #constant: &[&str] = &[#(#names),*];)
 }
 
-fn vertex_buffers(code: &mut String, buffers: &[VertexBuffer], speller: Speller) {
-    let types: Vec<_> = buffers
-        .iter()
-        .map(|buffer| format!("[`{}`]", speller.stored(&Ty::Defined(buffer.ty))))
-        .collect();
-    let types = if types.is_empty() { "none".into() } else { types.join(", ").replace("r#", "") };
-    emit!(code, "\n/// The vertex buffers in the order of their slots: {types}.");
-    emit!(code, "pub const VERTEX_BUFFERS: &[::include_hlsl::VertexBuffer] = &[");
-    for VertexBuffer { stride, per_instance, attributes, .. } in buffers {
-        emit!(code, "::include_hlsl::VertexBuffer::new({stride}, {per_instance}, &[");
-        for attribute in attributes {
-            let (location, offset, format) =
-                (attribute.location, attribute.offset, &attribute.format.name);
-            emit!(code, "::include_hlsl::VertexAttribute::new({location}, {offset}, {format:?}),");
-        }
-        emit!(code, "]),");
+fn vertex_buffers(buffers: &[VertexBuffer], speller: Speller) -> TokenStream {
+    let links: Vec<_> = buffers.iter().map(|buffer| speller.path(buffer.ty).doc_link()).collect();
+    let links = if links.is_empty() { "none".into() } else { links.join(", ") };
+    let doc = format!(" The vertex buffers in the order of their slots: {links}.");
+    let buffers =
+        buffers.iter().map(|VertexBuffer { stride, per_instance, attributes, .. }| {
+            let attributes = attributes.iter().map(|it| {
+                let (location, offset, format) =
+                    (number(it.location), number(it.offset), it.format.info().name);
+                quote!(::include_hlsl::VertexAttribute::new(#location, #offset, #format))
+            });
+            let stride = number(*stride);
+            quote!(::include_hlsl::VertexBuffer::new(#stride, #per_instance, &[#(#attributes),*]))
+        });
+    quote! {
+        #[doc = #doc]
+        pub const VERTEX_BUFFERS: &[::include_hlsl::VertexBuffer] = &[#(#buffers),*];
     }
-    emit!(code, "];");
 }

@@ -5,33 +5,40 @@
 use crate::error::Result;
 use crate::names::type_name;
 use crate::number::Number;
-use crate::text::{doc_or, emit};
+use crate::tokens::{doc_or, ident};
 use crate::tree::Scope;
-use crate::types::Definition;
-use compiler_core::interface::Variant;
+use crate::types::{Definition, Variant};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 pub(super) fn write(
     definition: &Definition,
     name: &str,
     number: Number,
     variants: &[Variant],
-) -> Result<String> {
-    let mut code = String::from("\n");
-    code += &doc_or(&definition.doc, &format!("The shader's enum `{}`.", definition.name));
-    emit!(code, "#[repr(transparent)]\n#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]");
-    emit!(code, "pub struct {name} {{\n/// The number, which need not be an enumerator's.");
-    emit!(code, "pub value: {},\n}}\n::include_hlsl::__pod!({name});\n", number.plain());
-    emit!(code, "impl {name} {{");
-    let mut scope = Scope::default();
-    for variant in variants {
-        let constant = type_name(&variant.name);
-        scope.claim(&constant, format!("the enumerator `{}.{}`", definition.name, variant.name))?;
-        code += &doc_or(&variant.doc, &format!("The shader's `{}`.", variant.name));
-        emit!(
-            code,
-            "pub const {constant}: Self = Self {{ value: {} }};",
-            number.literal(variant.bits)
-        );
+) -> Result<TokenStream> {
+    let (mut scope, mut constants) = (Scope::default(), TokenStream::new());
+    for Variant { name, bits, source } in variants {
+        let constant = type_name(name);
+        scope.claim(
+            &constant,
+            source.owner(format!("the enumerator `{}.{name}`", definition.name)),
+        )?;
+        let (doc, constant, value) = (source.doc(name), ident(&constant), number.literal(*bits));
+        constants.extend(quote!(#doc pub const #constant: Self = Self { value: #value };));
     }
-    Ok(code + "}\n")
+    let doc =
+        doc_or(&definition.source.comment, &format!("The shader's enum `{}`.", definition.name));
+    let (name, ty) = (ident(name), number.plain());
+    Ok(quote! {
+        #doc
+        #[repr(transparent)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub struct #name {
+            /// The number, which need not be an enumerator's.
+            pub value: #ty,
+        }
+        ::include_hlsl::__pod!(#name);
+        impl #name { #constants }
+    })
 }

@@ -3,10 +3,12 @@
 //! Invariant: an item's name is claimed in its module before the item is written, and other crates'
 //! items are named by absolute paths, so no name of a shader can change what the code means.
 
+mod bit_fields;
 mod checks;
 mod constants;
 mod entry;
 mod enums;
+mod key;
 mod program;
 mod set;
 mod spec;
@@ -16,13 +18,12 @@ use crate::error::{Error, Result, within};
 use crate::input::Program;
 use crate::model::{Pipeline, Stages};
 use crate::names::bare;
-use crate::text::emit;
-use crate::tree::{Module, relative_path};
+use crate::tokens::{ident, number, option, variant};
+use crate::tree::{Module, Path};
 use crate::types::{Body, Places, Speller, TypeId, Types};
 use compiler_core::interface::WaveSize;
-
-/// The module of what only generated code uses.
-const PRIVATE: &str = "::include_hlsl::__private";
+use proc_macro2::TokenStream;
+use quote::quote;
 
 pub(crate) struct Writer<'a> {
     types: &'a Types,
@@ -39,7 +40,7 @@ impl<'a> Writer<'a> {
     pub(crate) fn write(
         mut self,
         pipelines: &[Pipeline],
-    ) -> std::result::Result<String, Vec<Error>> {
+    ) -> std::result::Result<TokenStream, Vec<Error>> {
         let mut errors = Vec::new();
         for (home, places) in &self.places.by_module {
             let define_all = || places.keys().try_for_each(|&id| self.definition(id, home));
@@ -51,7 +52,7 @@ impl<'a> Writer<'a> {
         if errors.is_empty() {
             errors.extend(self.root.check_names(&mut Vec::new()).err());
         }
-        if errors.is_empty() { Ok(self.root.render()) } else { Err(errors) }
+        if errors.is_empty() { Ok(self.root.into_tokens()) } else { Err(errors) }
     }
 
     /// Spells types without a math crate, for code in `module`, which is inside `home`.
@@ -73,18 +74,21 @@ impl<'a> Writer<'a> {
         let has_init = matches!(&definition.body, Body::Struct(body) if structs::needs_init(self.types, body, speller));
 
         let module = self.root.at(&place.module);
-        module.types.claim(&place.name, format!("the type `{}`", definition.name))?;
+        module.types.claim(
+            &place.name,
+            definition.source.owner(format!("the type `{}`", definition.name)),
+        )?;
         if has_init {
             let owner = format!("the twin of `{}` without padding", definition.name);
-            module.types.claim(&init_name(&place.name), owner)?;
+            module.types.claim(&init_name(&place.name), definition.source.owner(owner))?;
         }
         if header.is_some() {
-            let path = relative_path(&place.module, &original.module, &original.name);
-            re_export(&mut module.code, &path, &place.name);
+            let re_export = |from: &str, to: &str| {
+                Path::new(&place.module, &original.module, from).re_export(to)
+            };
+            module.code.extend(re_export(&original.name, &place.name));
             if has_init {
-                let path =
-                    relative_path(&place.module, &original.module, &init_name(&original.name));
-                re_export(&mut module.code, &path, &init_name(&place.name));
+                module.code.extend(re_export(&init_name(&original.name), &init_name(&place.name)));
             }
             return Ok(());
         }
@@ -94,7 +98,7 @@ impl<'a> Writer<'a> {
             }
             Body::Struct(body) => structs::write(self.types, id, body, speller)?,
         };
-        module.code.push_str(&code);
+        module.code.extend(code);
         Ok(())
     }
 }
@@ -103,28 +107,23 @@ fn init_name(name: &str) -> String {
     format!("{}Init", bare(name))
 }
 
-fn re_export(code: &mut String, path: &str, name: &str) {
-    let alias =
-        if path.ends_with(&format!("::{name}")) { String::new() } else { format!(" as {name}") };
-    emit!(code, "\npub use {path}{alias};");
-}
-
 /// Gives a constant a value that `include-hlsl` has, which rustc then need not check and evaluate.
-fn ready_made(code: &mut String, constant: &str, value: &str) {
-    emit!(code, "#[doc(inline)]\npub use {PRIVATE}::{value} as {constant};");
+fn ready_made(constant: &str, value: &str) -> TokenStream {
+    let (constant, value) = (ident(constant), ident(value));
+    quote!(#[doc(inline)] pub use ::include_hlsl::__private::#value as #constant;)
 }
 
 /// An expression of the type `include_hlsl::Stages`.
-fn stages(stages: &Stages) -> String {
-    let list: Vec<_> =
-        stages.iter().map(|stage| format!("::include_hlsl::Stage::{stage:?}")).collect();
-    match list.as_slice() {
-        [stage] => format!("{PRIVATE}::only({stage})"),
-        _ => format!("::include_hlsl::Stages::of(&[{}])", list.join(", ")),
+fn stages(stages: &Stages) -> TokenStream {
+    match &Vec::from_iter(stages.iter().map(variant))[..] {
+        [stage] => quote!(::include_hlsl::__private::only(::include_hlsl::Stage::#stage)),
+        all => quote!(::include_hlsl::Stages::of(&[#(::include_hlsl::Stage::#all),*])),
     }
 }
 
-/// An expression for an `include_hlsl::WaveSize`.
-fn wave_size(WaveSize { min, max, preferred, .. }: WaveSize) -> String {
-    format!("::include_hlsl::WaveSize::new({min}, {max}, ::core::option::Option::{preferred:?})")
+/// An expression of the type `include_hlsl::WaveSize`.
+fn wave_size(size: WaveSize) -> TokenStream {
+    let (min, max, preferred) =
+        (number(size.min), number(size.max), option(size.preferred.map(number)));
+    quote!(::include_hlsl::WaveSize::new(#min, #max, #preferred))
 }

@@ -2,26 +2,28 @@
 //!
 //! Invariant: `BINDINGS` and the fields of `Resources` are in the order of the binding numbers.
 
-use super::{Writer, re_export, stages};
+use super::{Writer, stages};
 use crate::api;
 use crate::error::Result;
 use crate::input::Program;
 use crate::model::{Descriptor, Set};
 use crate::names::{camel_name, type_name};
-use crate::text::{doc_comment, emit};
-use crate::tree::{Module, child_path, relative_path};
+use crate::tokens::{doc_comment, ident, number, option, variant};
+use crate::tree::{Module, Owner, Path, child_path};
 use crate::types::Speller;
 use compiler_core::interface::{BindingKind, Count};
+use proc_macro2::TokenStream;
+use quote::quote;
 
 impl Writer<'_> {
     pub(super) fn set(&mut self, set: &Set, program: &Program) -> Result<()> {
         let name = set.module();
-        let owner = format!("descriptor set {}", set.number);
+        let owner = Owner::generated(&format!("descriptor set {}", set.number));
         let home = set.header.as_deref().unwrap_or(&program.path);
         if home != program.path {
             let module = self.root.at(&program.path);
             module.types.claim(&name, owner.clone())?;
-            re_export(&mut module.code, &relative_path(&program.path, home, &name), &name);
+            module.code.extend(Path::new(&program.path, home, &name).re_export(&name));
         }
         if set.is_written {
             return Ok(());
@@ -32,93 +34,89 @@ impl Writer<'_> {
         module.types.check_free(&["Resources", "DescriptorTable"])?;
         module.values.check_free(Set::RESERVED)?;
         module.doc = doc_comment(&format!("Descriptor set {}.", set.number));
-        emit!(module.code, "/// The set's number.\npub const SET: u32 = {};", set.number);
+        let set_number = number(set.number);
+        module.code.extend(quote! {
+            /// The set's number.
+            pub const SET: u32 = #set_number;
+        });
         for descriptor in &set.descriptors {
             binding(module, descriptor, speller)?;
         }
-        let all: Vec<_> =
-            set.descriptors.iter().map(|descriptor| descriptor.constant.as_str()).collect();
-        emit!(module.code, "\n/// Every binding that the shader declares in this set.");
-        emit!(
-            module.code,
-            "pub const BINDINGS: &[::include_hlsl::Binding] = &[{}];\n",
-            all.join(", ")
-        );
-        module.code += &match program.options.api {
-            Some(api) => api::helpers(api).set(set, speller)?,
+        let all = set.descriptors.iter().map(|descriptor| ident(&descriptor.constant));
+        module.code.extend(quote! {
+            /// Every binding that the shader declares in this set.
+            pub const BINDINGS: &[::include_hlsl::Binding] = &[#(#all),*];
+        });
+        module.code.extend(match program.options.api {
+            Some(api) => api::set(api, set, speller)?,
             None => generic_resources(set),
-        };
+        });
         Ok(())
     }
 }
 
 fn binding(module: &mut Module, descriptor: &Descriptor, speller: Speller) -> Result<()> {
-    let Descriptor { binding, constant, min_size, .. } = descriptor;
-    let owner = format!("`{}` at binding {}", binding.name, binding.binding);
-    module.values.claim(constant, owner.clone())?;
-    let count = match (binding.count, descriptor.capacity) {
-        (Count::One, _) => "One".into(),
-        (Count::Array(length), _) => format!("Array({length})"),
-        (Count::Unbounded, capacity) => format!("Unbounded({})", option(capacity)),
-    };
-    let format = descriptor.image().and_then(|image| image.format.as_ref());
-    let format = option(format.map(|format| format!("{:?}", format.to_ascii_lowercase())));
-    let code = &mut module.code;
-    emit!(
-        code,
-        "\n{}pub const {constant}: ::include_hlsl::Binding = ::include_hlsl::Binding::new(",
-        descriptor.doc()
-    );
-    emit!(
-        code,
-        "{:?},\n{},\n::include_hlsl::BindingKind::{},",
-        binding.name,
-        binding.binding,
-        descriptor.kind()
-    );
-    emit!(
-        code,
-        "::include_hlsl::Count::{count},\n{},\n{min_size},\n{format},\n);",
-        stages(&descriptor.stages)
-    );
+    let binding = &descriptor.binding;
+    let title = format!("`{}` at binding {}", binding.name, binding.binding);
+    let owner = |title: String| Owner::declared(title, &binding.declared_at);
+    module.values.claim(&descriptor.constant, owner(title.clone()))?;
+    module.code.extend(binding_constant(descriptor));
 
     let is_structured = matches!(&binding.kind, BindingKind::StorageBuffer(buffer) if !buffer.raw);
-    if let Some(content) =
-        descriptor.content.as_ref().filter(|content| content.is_array && is_structured)
-    {
+    if let Some(content) = descriptor.content.as_ref().filter(|it| it.is_array && is_structured) {
         let alias = type_name(&format!("{}Element", camel_name(&descriptor.field)));
-        module.types.claim(&alias, format!("the element of {owner}"))?;
+        module.types.claim(&alias, owner(format!("the element of {title}")))?;
         let doc =
             doc_comment(&format!("An element of `{}`, whose size is the stride.", binding.name));
-        emit!(module.code, "\n{doc}pub type {alias} = {};", speller.stored(&content.ty));
+        let (alias, ty) = (ident(&alias), speller.stored(&content.ty));
+        module.code.extend(quote!(#doc pub type #alias = #ty;));
     }
     Ok(())
 }
 
-fn option(value: Option<impl std::fmt::Display>) -> String {
-    match value {
-        Some(value) => format!("::core::option::Option::Some({value})"),
-        None => "::core::option::Option::None".into(),
+fn binding_constant(descriptor: &Descriptor) -> TokenStream {
+    let binding = &descriptor.binding;
+    let count = match binding.count {
+        Count::One => quote!(One),
+        Count::Array(length) => {
+            let length = number(length);
+            quote!(Array(#length))
+        }
+        Count::Unbounded => {
+            let capacity = option(descriptor.capacity.map(number));
+            quote!(Unbounded(#capacity))
+        }
+    };
+    let format = option(descriptor.image().and_then(|image| Some(image.format?.info().name)));
+    let (doc, constant, name) = (descriptor.doc(), ident(&descriptor.constant), &binding.name);
+    let (slot, kind) = (number(binding.binding), variant(descriptor.kind()));
+    let (stages, min_size) = (stages(&descriptor.stages), number(descriptor.min_size));
+    quote! {
+        #doc
+        pub const #constant: ::include_hlsl::Binding = ::include_hlsl::Binding::new(
+            #name, #slot, ::include_hlsl::BindingKind::#kind, ::include_hlsl::Count::#count,
+            #stages, #min_size, #format
+        );
     }
 }
 
 /// `Resources` for an engine with its own type of resource.
-fn generic_resources(set: &Set) -> String {
-    let mut code = String::from(api::RESOURCES_DOC);
-    emit!(code, "#[derive(Clone, Copy, Debug)]\npub struct Resources<R> {{");
-    let mut pairs = String::new();
-    for descriptor @ Descriptor { field, constant, .. } in &set.descriptors {
-        emit!(code, "{}pub {field}: R,", descriptor.doc());
-        emit!(pairs, "({constant}, self.{field}),");
+fn generic_resources(set: &Set) -> TokenStream {
+    let docs = set.descriptors.iter().map(Descriptor::doc);
+    let fields: Vec<_> = set.descriptors.iter().map(|it| ident(&it.field)).collect();
+    let constants = set.descriptors.iter().map(|it| ident(&it.constant));
+    let count = number(fields.len() as u32);
+    quote! {
+        /// A resource for every binding, so that none can be forgotten.
+        #[derive(Clone, Copy, Debug)]
+        pub struct Resources<R> { #(#docs pub #fields: R,)* }
+        impl<R> Resources<R> {
+            /// Each resource with its binding.
+            #[inline]
+            #[must_use]
+            pub fn into_array(self) -> [(::include_hlsl::Binding, R); #count] {
+                [#((#constants, self.#fields)),*]
+            }
+        }
     }
-    emit!(
-        code,
-        "}}\n\nimpl<R> Resources<R> {{\n/// Each resource with its binding.\n#[inline]\n#[must_use]"
-    );
-    let count = set.descriptors.len();
-    emit!(
-        code,
-        "pub fn into_array(self) -> [(::include_hlsl::Binding, R); {count}] {{\n[\n{pairs}]\n}}\n}}"
-    );
-    code
 }

@@ -3,14 +3,14 @@
 //! Invariant: whatever the bindings are generated from is compared, as one sentence for each thing.
 //! A shader may come to need less than the host provides, but never more or something else.
 
+use super::types::structs;
 use crate::error::Messages;
-use crate::types::structs;
 use crate::unit::{Outcome, Recipe};
 use compiler_core::interface::{
     Binding, BindingKind as Kind, Count, DataType, Device, EntryPoint, Image, Interface, StructType,
 };
 use compiler_core::{MatrixOrder, Stage};
-use include_hlsl_bindgen::__private::hlsl_name;
+use include_hlsl_bindgen::hlsl_name;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The ways in which `latest` does not fit the code generated for `built`.
@@ -39,10 +39,7 @@ pub(super) fn changes(built: &Recipe, latest: &[Outcome], warnings: &mut Message
     }
     for (name, value) in &old.constants {
         if new.constants.get(name).is_some_and(|now| now != value) {
-            warnings.add(
-                &format!("warning: `{name}` has changed, but keeps its old value in Rust"),
-                "",
-            );
+            warnings.warning(format_args!("`{name}` has changed, but keeps its old value in Rust"));
         }
     }
     changes
@@ -84,6 +81,8 @@ impl Facts {
             self.state(format!("the specialization constant `{}`", it.name), state);
         }
         self.add_device(&interface.device);
+        let features = interface.capabilities.iter().filter_map(|it| it.wgpu_feature());
+        self.needs.extend(features.map(|name| format!("a device of wgpu must now have `{name}`")));
         interface
             .constants
             .iter()
@@ -113,13 +112,15 @@ impl Facts {
         if let Some(size) = entry.wave_size {
             self.state(format!("the wave size of {title}"), format!("{size:?}"));
         }
+        self.needs.extend(entry.early_depth_test.then(|| format!("{title} now tests depth early")));
         let shared = match entry.stage {
             Stage::Vertex => &entry.inputs[..],
             Stage::Pixel => &entry.outputs[..],
             _ => &[],
         };
         for it in shared {
-            let state = format!("a `{}` at location {}", hlsl_name(&it.ty), it.location);
+            let index = if it.blend_index == 0 { "" } else { ", as the second colour of a blend" };
+            let state = format!("a `{}` at location {}{index}", hlsl_name(&it.ty), it.location);
             self.state(format!("`{}` of {title}", it.semantic), state);
         }
     }
@@ -145,6 +146,7 @@ impl Facts {
             format!("{count}{kind}{shape} at set {set}, binding {number}"),
         );
         self.add_use(name, binding.used, interface);
+        self.needs.extend(binding.coherent.then(|| format!("`{name}` is now `globallycoherent`")));
         let is_storage =
             matches!(binding.kind, Kind::StorageImage(_) | Kind::StorageTexelBuffer(_));
         if let Some(it) = image {
@@ -213,6 +215,6 @@ fn describe_image(image: &Image) -> String {
         vec![format!("{:?}", image.dimension), hlsl_name(&DataType::Scalar(image.scalar))];
     words.extend(image.arrayed.then(|| "layered".into()));
     words.extend(image.multisampled.then(|| "multisampled".into()));
-    words.extend(image.format.clone());
+    words.extend(image.format.map(|format| format.to_string()));
     format!(" ({})", words.join(", "))
 }

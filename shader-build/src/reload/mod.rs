@@ -3,8 +3,9 @@
 //! Invariant: new words are handed out only if they fit the bindings that the program was built with.
 
 mod fit;
+mod types;
 
-use crate::error::Messages;
+use crate::error::{Messages, rendered};
 use crate::sources::Sources;
 use crate::unit::{Outcome, Recipe, Shader, Unit};
 use crate::{Error, Stage, jobs, link};
@@ -234,6 +235,6 @@ impl Watched {
         let shaders = units.iter().flat_map(|(unit, outcome)| {
             outcome.shaders.iter().map(|shader| NewShader::new(shader, unit.permutation))
         });
-        Ok(Reloaded { shaders: shaders.collect(), warnings: warnings.list })
+        Ok(Reloaded { shaders: shaders.collect(), warnings: rendered(&warnings.list) })
     }
 }

@@ -133,3 +133,22 @@ fn mistakes_in_a_program_are_explained() {
         assert_one_error(project.build().program(program), &[text]);
     }
 }
+
+#[test]
+fn a_build_takes_every_option_by_the_macros_name() {
+    use shader_build::compiler::settings::Table;
+    let unchanged = format!("{:?}", Build::new());
+    for row in shader_build::Options::default().rows() {
+        let changed = format!("{:?}", Build::new().option(row.example));
+        assert!(changed != unchanged && changed.contains("mistakes: []"), "{}", row.example);
+    }
+    let project = Project::new(&[("shaders/a.hlsl", &writer("float16_t(1)"))]);
+    assert_one_error(&mut project.build(), &["need `.option(\"enable_16bit_types\")`"]);
+    let program = Program::new("a").file("shaders/a.hlsl").option("enable_16bit_types, safe");
+    project.build().program(program.clone()).try_compile().unwrap();
+    assert_one_error(
+        project.build().program(program.clone()).option("save"),
+        &["no option `save`"],
+    );
+    assert_one_error(project.build().program(program.option("layout = x")), &["expected one of"]);
+}

@@ -80,3 +80,21 @@ fn a_changed_constant_reloads_with_a_warning() {
     );
     assert_has(&only_change(&mut watcher).unwrap().warnings().concat(), &["`STEP` has changed"]);
 }
+
+#[test]
+fn what_only_a_pipeline_or_a_device_feature_depends_on_is_compared_too() {
+    let shader = "RWStructuredBuffer<float4> seen;
+        void main([[vk::location(0)]] out float4 a : SV_Target0, [[vk::location(1)]] out float4 b : SV_Target1)
+        { a = b = seen[0]; }";
+    let project = Project::new(&[("shaders/post/a.hlsl", shader)]);
+    project.build().try_compile().unwrap();
+    let mut watcher = Watcher::from_recipes(&fs::read(project.path("out/shaders.reload")).unwrap());
+    for (from, to, said) in [
+        ("RWS", "globallycoherent RWS", "`seen` is now `globallycoherent`"),
+        ("void", "[earlydepthstencil] void", "now tests depth early"),
+        ("location(1)", "location(0), vk::index(1)", "at location 0, as the second colour"),
+    ] {
+        project.write("shaders/post/a.hlsl", shader.replace(from, to));
+        assert_has(&only_change(&mut watcher).unwrap_err().to_string(), &[said]);
+    }
+}

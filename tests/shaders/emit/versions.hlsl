@@ -32,7 +32,7 @@ float4 main(uint i : INDEX) : SV_Target { return textures[i][uint2(0, 0)]; }
 
 //! case waves_need_a_newer_target
 //! flags: -fspv-target-env=vulkan1.0
-//! message: -fspv-target-env=vulkan1.1
+//! message: vulkan = 1.1
 RWStructuredBuffer<uint> output;
 [numthreads(8, 1, 1)]
 void main(uint i : SV_DispatchThreadID) {

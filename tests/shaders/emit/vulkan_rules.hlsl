@@ -3,7 +3,7 @@ RWStructuredBuffer<float> output;
 
 //! case atomic_on_packed_texels
 [[vk::image_format("rgba8ui")]] RWTexture2D<uint> image;
-[numthreads(1, 1, 1)] void main() { InterlockedAdd(image[int2(0, 0)], 1); } //~ error: format `Rgba8ui`
+[numthreads(1, 1, 1)] void main() { InterlockedAdd(image[int2(0, 0)], 1); } //~ error: format `rgba8ui`
 
 //! case atomic_on_unknown_texels
 //! flags: -fspv-use-unknown-image-format
@@ -155,7 +155,7 @@ StructuredBuffer<float> others[2];
 
 //! case vector_across_a_register
 //! flags: --conventions=dxc
-//! message: -fvk-use-scalar-layout
+//! message: layout = scalar
 struct Odd { float a; [[vk::offset(8)]] float4 b; }; //~ error: `b` is not aligned at byte 8
 ConstantBuffer<Odd> odd;
 [numthreads(1, 1, 1)] void main() { output[0] = odd.a; }

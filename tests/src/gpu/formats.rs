@@ -73,7 +73,8 @@ impl Format {
     }
 
     pub(crate) fn of(image: &Image, texture: Option<&Texture>) -> Result<Self> {
-        match texture.and_then(|it| it.format.as_ref()).or(image.format.as_ref()) {
+        match texture.and_then(|it| it.format.as_deref()).or(image.format.map(|it| it.info().name))
+        {
             Some(name) => {
                 let found = FORMATS.iter().find(|it| it.name.eq_ignore_ascii_case(name));
                 Ok(*found.ok_or_else(|| format!("the runner has no format `{name}`"))?)

@@ -20,17 +20,18 @@ pub(super) fn check(script: &Script, path: &Path, messages: &[Message]) -> Resul
         }
     }
     for text in &script.texts {
-        if !messages.iter().any(|message| message.rendered.contains(text)) {
+        if !messages.iter().any(|message| message.to_string().contains(text)) {
             faults.push(format!("no message has `{text}`"));
         }
         // A message in a header, or without a place, has no line for a mark.
-        unclaimed
-            .retain(|message| line_in(message, path).is_some() || !message.rendered.contains(text));
+        unclaimed.retain(|message| {
+            line_in(message, path).is_some() || !message.to_string().contains(text)
+        });
     }
     unclaimed.retain(|message| message.severity == Severity::Error || script.no_other_warnings);
     faults.extend(unclaimed.iter().map(|message| format!("unexpected: {}", message.text)));
     if !faults.is_empty() {
-        let all: Vec<_> = messages.iter().map(|message| &*message.rendered).collect();
+        let all: Vec<_> = messages.iter().map(|message| message.to_string()).collect();
         fail!("{}\n{}", faults.join("\n"), all.join("\n"));
     }
     Ok(())

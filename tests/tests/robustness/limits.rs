@@ -44,7 +44,11 @@ fn passes_a_limit(declarations: &str, body: &str) {
     let Err(failure) = compile(&shader(declarations, body)) else { panic!("it compiled") };
     let first = &failure.messages[0];
     assert!(first.text.contains("limit") && first.location.is_some(), "{failure}");
-    assert!(first.rendered.len() < 10_000, "the message is {} bytes long", first.rendered.len());
+    assert!(
+        first.to_string().len() < 10_000,
+        "the message is {} bytes long",
+        first.to_string().len()
+    );
 }
 
 fn else_ifs(count: usize) -> String {

@@ -175,7 +175,7 @@ impl Lowerer<'_> {
     fn add_stream(&mut self, port: &Port) -> Value {
         let stream = self.entry.streams.len() as u32;
         if stream > 0 {
-            self.b.module.capabilities.push(spirv::Capability::GeometryStreams as u32);
+            self.b.module.capabilities.push(crate::Capability::GeometryStreams);
             for wire in self.entry.wires_of(port) {
                 let decorations = &mut self.b.module.globals[wire.global.index()].decorations;
                 decorations

@@ -4,6 +4,7 @@
 //! all on one binding.
 
 use super::Lowerer;
+use crate::Format;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{self, Op, Value};
 use crate::layout::{self, Content, Heap, Resource, formats};
@@ -11,7 +12,6 @@ use crate::sema::builtins::Builtin;
 use crate::sema::tree::{AttributeKind, Expr, ExprKind, Modifiers, Variable};
 use crate::sema::types::{Access, Object, TypeId};
 use crate::source::Span;
-use spirv::ImageFormat;
 
 impl Lowerer<'_> {
     /// The value that a variable is given. An image from a heap takes the variable's format.
@@ -49,7 +49,7 @@ impl Lowerer<'_> {
         samplers: bool,
         ty: TypeId,
         index: Value,
-        format: Option<ImageFormat>,
+        format: Option<Option<Format>>,
         span: Span,
     ) -> Result<Value> {
         let Some(object) = self.types().as_object(ty) else {
@@ -94,17 +94,22 @@ impl Lowerer<'_> {
         heap: Heap,
         ty: TypeId,
         object: Object,
-        format: ImageFormat,
+        format: Option<Format>,
         span: Span,
     ) -> Result<ir::GlobalId> {
         let options = self.cx.options;
-        let (name, flag) = match heap {
-            Heap::Samplers => ("SamplerDescriptorHeap", "-fvk-bind-sampler-heap"),
-            _ => ("ResourceDescriptorHeap", "-fvk-bind-resource-heap"),
+        let (name, option) = match heap {
+            Heap::Samplers => ("SamplerDescriptorHeap", "sampler_heap_binding = (1, 1)"),
+            _ => ("ResourceDescriptorHeap", "resource_heap_binding = (1, 0)"),
         };
         if !options.bindings.registers.is_empty() && self.layout.heaps[heap as usize].is_none() {
-            let text = format!("the options place every register, so `{name}` needs `{flag}`");
-            return Err(self.diagnostics.error(span, text));
+            let error = Diagnostic::error(
+                span,
+                format!("the options place every register, but not `{name}`"),
+            );
+            return Err(self
+                .diagnostics
+                .report(error.help_option("give its place, as with", option)));
         }
         if !options.abilities().has_shared_bindings && self.has_view_at_binding_of(heap) {
             let text = format!(

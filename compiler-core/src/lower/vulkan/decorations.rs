@@ -3,6 +3,7 @@
 //! Invariant: a decoration in the table reaches the IR only with its operands and where it may
 //! stand. Any other is passed on as it is.
 
+use crate::Capability;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{self, Decoration, Op, Operands, Value};
 use crate::lower::Lowerer;
@@ -199,9 +200,9 @@ impl Lowerer<'_> {
                 self.diagnostics.error(attribute.span, "wgpu does not support inline SPIR-V");
             }
             (AttributeKind::ExtCapability, Some(&AttributeArgument::Int(capability)))
-                if !module.capabilities.contains(&capability) =>
+                if !module.capabilities.contains(&Capability::from_number(capability)) =>
             {
-                module.capabilities.push(capability);
+                module.capabilities.push(Capability::from_number(capability));
                 if spirv::Capability::from_u32(capability).is_none() {
                     self.warn_of_number("capability", capability, attribute.span);
                 }

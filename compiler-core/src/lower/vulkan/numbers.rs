@@ -39,7 +39,9 @@ fn remedy(op: Op) -> Option<&'static str> {
         MemoryModel | EntryPoint | Function | FunctionParameter | FunctionEnd | FunctionCall
         | Phi | LoopMerge | SelectionMerge | Label | Branch | BranchConditional | Switch
         | Return | ReturnValue | Unreachable => "write functions and control flow in HLSL",
-        _ if op.is_debug() => "ask for debug information with `-Zi`",
+        _ if op.is_debug() => {
+            "the compiler writes debug information itself, if the options ask for it"
+        }
         _ if op.is_type() => "use `vk::SpirvType`",
         _ if op.is_annotation() => "use `vk::ext_decorate`",
         _ => return None,

@@ -13,8 +13,7 @@ use crate::ops::{Dimension, ScalarType};
 use crate::source::Span;
 use crate::{Options, Stage};
 use spirv::{
-    BuiltIn, Decoration, ExecutionMode as Mode, GlslStd450Op as Glsl, ImageFormat, Op as Core,
-    StorageClass,
+    BuiltIn, Decoration, ExecutionMode as Mode, GlslStd450Op as Glsl, Op as Core, StorageClass,
 };
 
 const BUILT_INS: &[BuiltIn] = {
@@ -137,7 +136,7 @@ impl Checker<'_> {
         if options.vulkan_memory_model {
             self.report(function.span, ("the Vulkan memory model", ""));
         } else if options.reflection_decorations {
-            self.report(function.span, ("the decorations of `-fspv-reflect`", "use `--reflect`"));
+            self.report(function.span, ("decorations for reflection", ""));
         }
         let is_position = |id: &ir::GlobalId| {
             self.module.globals[id.index()].built_in() == Some(BuiltIn::Position as u32)
@@ -372,7 +371,7 @@ impl Checker<'_> {
                 {
                     ("multisampled textures that have layers or are written", "")
                 }
-                (ImageClass::Storage, _) if global.format == ImageFormat::Unknown => (
+                (ImageClass::Storage, _) if global.format.is_none() => (
                     "a writable texture without a format",
                     "name one, as in `[[vk::image_format(\"rgba16f\")]]`",
                 ),

@@ -124,7 +124,9 @@ impl Checker<'_> {
         self.require_model(name, row.model, span)?;
         if !self.options.enable_16bit_types && is_16_bit(row.signature.result.pattern) {
             let error = Diagnostic::error(span, format!("`{name}` needs 16-bit types"));
-            return Err(self.diagnostics.report(error.help("pass `-enable-16bit-types`")));
+            return Err(self
+                .diagnostics
+                .report(error.help_option("turn them on with", "enable_16bit_types")));
         }
         Ok(position)
     }

@@ -80,7 +80,7 @@ impl<'a> Checker<'a> {
     ) -> Result<()> {
         if self.options.language < Language::Hlsl2021 {
             let error = Diagnostic::error(decl.span, "templates need HLSL 2021")
-                .help("compile with `-HV 2021`");
+                .help_option("compile with", "language = 2021");
             return Err(self.give_up(error));
         } else if self.scopes.get(self.scope).kind == ScopeKind::Block {
             return Err(self.error(decl.span, "a template cannot be declared inside a function"));

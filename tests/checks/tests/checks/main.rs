@@ -134,7 +134,8 @@ fn idle_checks_have_the_bindings_and_the_code_of_none() -> Result<()> {
     assert_eq!(slots(&idle), [(0, 0), (0, 998), (0, 999), (1, 300), (1, 998)]);
     assert_eq!(slots(&on), slots(&idle));
     // The generator shares a set between shaders only if one file has all of it.
-    assert!(on.interface.bindings.iter().all(|it| it.file == off.interface.bindings[0].file));
+    let file = |it: &compiler_core::interface::Binding| it.declared_at.clone().unwrap().file;
+    assert!(on.interface.bindings.iter().all(|it| file(it) == file(&off.interface.bindings[0])));
     Ok(())
 }
 

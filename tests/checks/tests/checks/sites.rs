@@ -39,7 +39,6 @@ fn site(site: &compiled::Site) -> Site {
         compiled::Event::Print(format, arguments) => {
             Event::Print(text(format), Vec::from_iter(arguments.iter().map(argument)).leak())
         }
-        other => panic!("{other:?} is not known"),
     };
     let stage = named(&[&graphics[..], &rays].concat(), site.stage);
     Site::new(text(&site.entry_point), stage, Vec::from_iter(locations).leak(), event)

@@ -110,7 +110,7 @@ impl ExactDevices {
 
 /// The constant that the generator writes for a program with this one module.
 fn requirements(shader: &Shader) -> Requirements {
-    let needs = include_hlsl_bindgen::__private::Requirements::new(&[&shader.interface]);
+    let needs = include_hlsl_bindgen::Requirements::new(&[&shader.interface]);
     let leak =
         |names: BTreeSet<String>| &*Vec::from_iter(names.into_iter().map(|it| &*it.leak())).leak();
     let c_name =

@@ -50,7 +50,7 @@ fn feeder(entry: &EntryPoint) -> Result<Vec<Shader>> {
     }
     let (mut types, mut outputs) = (String::new(), Vec::new());
     for input in entry.inputs.iter().filter(|_| entry.stage != Stage::Domain) {
-        let (at, ty) = (input.location, include_hlsl_bindgen::__private::hlsl_name(&input.ty));
+        let (at, ty) = (input.location, include_hlsl_bindgen::hlsl_name(&input.ty));
         let (element, lengths) = ty.split_at(ty.find('[').unwrap_or(ty.len()));
         types += &format!("typedef {element} T{at}{lengths};");
         outputs.push(format!("[[vk::location({at})]] out T{at} v{at} : V{at}_"));
