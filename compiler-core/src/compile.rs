@@ -6,6 +6,7 @@ use crate::diagnostic::{Diagnostics, Result};
 use crate::layout::Layout;
 use crate::layout::signature::Signature;
 use crate::link::{self, Linked, Linking};
+use crate::lower::Lowered;
 use crate::sema::Checked;
 use crate::source::Sources;
 use crate::stopwatch::Stopwatch;
@@ -265,14 +266,24 @@ fn module(
     diagnostics: &mut Diagnostics,
     stopwatch: &mut Stopwatch,
 ) -> Result<Module> {
-    let (mut module, externals) = lower::lower(cx, layout, entries, diagnostics)?;
+    let Lowered { mut module, externals, deferred } =
+        lower::lower(cx, layout, entries, diagnostics)?;
     stopwatch.lap("lower");
-    passes::run(&mut module, cx.options, cx.sources, diagnostics)?;
-    stopwatch.lap("passes");
-    let mut interface = interface::describe(cx, layout, &externals, &mut module, diagnostics)?;
+    let sites = passes::run(&mut module, deferred, cx.options, cx.sources, diagnostics)?;
+    let usage = interface::Usage::of(&module);
+    interface::place_on_demand(layout, &externals, &usage, &mut module);
     passes::atomic_formats::alias(&mut module);
+    stopwatch.lap("passes");
+    let mut interface =
+        interface::describe(cx, layout, &externals, &module, &usage, sites, diagnostics)?;
     stopwatch.lap("interface");
-    let words = emit::emit(cx, entries, &module, &mut interface, diagnostics)?;
+    let emit::Written { words, capabilities, extensions, spec_constants } =
+        emit::emit(cx, &module, &externals, diagnostics)?;
+    (interface.capabilities, interface.extensions) = (capabilities, extensions);
+    if cx.options.abilities().goes_through_naga {
+        // wgpu refuses a value for a constant that the module lacks.
+        interface.spec_constants.retain(|constant| spec_constants.contains(&constant.id));
+    }
     interface.device = device::needs(&words, &interface);
     if cx.options.robust_device {
         device::add_robustness(&mut interface.device);

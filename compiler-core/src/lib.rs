@@ -11,11 +11,13 @@ mod handle;
 mod hash;
 mod limits;
 mod options;
+mod spirv_numbers;
 mod stopwatch;
 mod symbol;
 mod target;
 mod thread;
 
+mod sites;
 mod source;
 
 mod diagnostic;

@@ -40,6 +40,8 @@ pub(crate) struct Abilities {
     pub has_size_ids: bool,
     pub has_packed_dot_products: bool,
     pub has_loop_hints: bool,
+    /// Whether a call may stay a call.
+    pub has_calls: bool,
     pub has_inline_spirv: bool,
 }
 
@@ -63,6 +65,7 @@ const VULKAN: Abilities = Abilities {
     has_size_ids: false,
     has_packed_dot_products: false,
     has_loop_hints: true,
+    has_calls: true,
     has_inline_spirv: true,
 };
 
@@ -90,6 +93,7 @@ const WGPU: Abilities = Abilities {
     has_square_quads: false,
     has_wave_size: false,
     has_loop_hints: false,
+    has_calls: false,
     has_inline_spirv: false,
     ..VULKAN
 };

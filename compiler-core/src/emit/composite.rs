@@ -76,13 +76,17 @@ impl Writer<'_> {
         self.compute_for(inst, Op::CompositeInsert, &[part, whole, index])
     }
 
-    pub(super) fn shuffle(&mut self, inst: &Inst, components: [u8; 4], vector: Value) -> Id {
-        let (vector, (_, count)) = (self.id(vector), self.lanes(self.result_type(inst)));
+    pub(super) fn element(&mut self, inst: &Inst, [row, column]: [u8; 2], matrix: Value) -> Id {
+        let matrix = self.id(matrix);
+        self.compute_for(inst, Op::CompositeExtract, &[matrix, row.into(), column.into()])
+    }
+
+    /// Of one vector or of two.
+    pub(super) fn shuffle(&mut self, inst: &Inst, components: [u8; 4], vectors: &[Value]) -> Id {
+        let (first, second) = (self.id(vectors[0]), self.id(vectors[vectors.len() - 1]));
+        let (_, count) = self.lanes(self.result_type(inst));
         let [x, y, z, w] = components;
-        if count == 1 {
-            return self.compute_for(inst, Op::CompositeExtract, &[vector, x as u32]);
-        }
-        let operands = [vector, vector, x as u32, y as u32, z as u32, w as u32];
+        let operands = [first, second, x as u32, y as u32, z as u32, w as u32];
         self.compute_for(inst, Op::VectorShuffle, &operands[..2 + count as usize])
     }
 }

@@ -6,7 +6,7 @@
 use super::constants::literal_words;
 use super::function::Slot;
 use super::{Id, Writer};
-use crate::ir::{self, BlockId, Case, Hint, Inst, Label, Run, Value};
+use crate::ir::{self, BlockId, Case, Ending, Hint, Inst, Label, Run, Value};
 use crate::ops::ScalarType;
 use spirv::Op;
 
@@ -57,9 +57,20 @@ impl<'a> Writer<'a> {
             ir::Op::Repeat | ir::Op::FallThrough => self.function.onward = self.edge(arguments),
             ir::Op::Return => {
                 self.leave_interlock();
-                self.terminate(Op::Return, &[]);
+                let result = self.ids(arguments);
+                self.terminate(
+                    if result.is_empty() { Op::Return } else { Op::ReturnValue },
+                    &result,
+                );
             }
-            ir::Op::Terminate(op) => {
+            ir::Op::Terminate(ending) => {
+                let op = match ending {
+                    Ending::Discard => Op::Kill,
+                    Ending::IgnoreHit => Op::IgnoreIntersectionKHR,
+                    Ending::AcceptHit => Op::TerminateRayKHR,
+                    Ending::DispatchMesh => Op::EmitMeshTasksEXT,
+                    Ending::Inline(opcode) => Op::from_u32(opcode).unwrap_or(Op::Unreachable),
+                };
                 let operands = self.ids(arguments);
                 self.require_for_instruction(op, &operands);
                 self.terminate(op, &operands);

@@ -8,8 +8,8 @@ use crate::Capability;
 use crate::MatrixOrder;
 use crate::handle::handles;
 use crate::hash::HashMap;
+use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{SpirvOperand, SpirvType, Type, TypeId};
-use crate::layout::memory::{Memory, MemoryId};
 use crate::ops::ScalarType;
 use spirv::{Decoration, Op, StorageClass};
 

@@ -10,7 +10,7 @@ use super::pointers::{Pointer, PointerId};
 use super::words::Section;
 use super::{Id, Writer, non_uniform, spill};
 use crate::hash::HashMap;
-use crate::ir::{BlockId, Function, Inst, InstId, Op, TypeId, Value};
+use crate::ir::{self, BlockId, Inst, InstId, Op, TypeId, Value};
 use crate::ops::ScalarType;
 use crate::sema::tree::FunctionId;
 use crate::source::Span;
@@ -38,7 +38,7 @@ pub(super) struct Cached {
 }
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct FunctionContext {
     slots: Vec<Slot>,
     pub pointers: Vec<Pointer>,
     /// By label.
@@ -55,21 +55,17 @@ pub(super) struct State {
     /// The edge of the `Repeat` or `FallThrough` that ended the last block, until it is written.
     pub onward: Vec<Id>,
     pub depth: usize,
-    pub loops: super::loops::State,
+    pub loops: super::loops::LoopContext,
     pub variables: Section,
     pub variable_count: usize,
     /// By value, whether it is indexed at run time; empty if none is.
     pub indexed: Vec<bool>,
     /// The variable that holds each such value or constant.
     pub tables: HashMap<Value, Id>,
-    /// Where the code first takes a derivative.
-    pub derivative: Option<Span>,
-    /// Where it first reads from another thread of its quad.
-    pub quad_operation: Option<Span>,
     pub interlock: Interlock,
 }
 
-impl State {
+impl FunctionContext {
     pub(super) fn cache(&self, id: Id) -> Cached {
         Cached { id, region: self.region }
     }
@@ -99,24 +95,35 @@ impl State {
 impl<'a> Writer<'a> {
     pub(super) fn write_function(
         &mut self,
-        function: &'a Function,
+        lowered: ir::FunctionId,
         name: &str,
         source: FunctionId,
     ) -> Id {
+        let function = &self.module.functions[lowered.index()];
         let body = &function.body;
         self.body = body;
-        self.function = State {
+        self.function = FunctionContext {
             slots: vec![Slot::Plain(0); body.values.len()],
             targets: (0..body.label_count).map(|_| Target::default()).collect(),
             non_uniform: non_uniform::analyze(body),
             indexed: spill::analyze(body),
             interlock: Interlock::find(self.module, body),
             regions: vec![true],
-            ..State::default()
+            ..FunctionContext::default()
         };
-        let void = self.type_id(TypeId::VOID);
-        let signature = self.unique_type(spirv::Op::TypeFunction, &[void]);
-        let (id, first) = (self.fresh(), self.fresh());
+        let parameters = body.block(BlockId::ENTRY).parameters;
+        let types = std::iter::once(function.result).chain(body.types(parameters));
+        let types: Vec<Id> = types.map(|ty| self.type_id(ty)).collect();
+        let signature = self.unique_type(spirv::Op::TypeFunction, &types);
+        let (id, first) = (self.function_id(lowered), self.fresh());
+        let is_entry = self.module.entry_points.iter().any(|entry| entry.function == lowered);
+        let control = if is_entry { 0 } else { spirv::FunctionControl::DONT_INLINE.bits() };
+        self.out.functions.add(spirv::Op::Function, &[types[0], id, control, signature]);
+        for (value, &ty) in parameters.values().zip(&types[1..]) {
+            let parameter = self.fresh();
+            self.out.functions.add(spirv::Op::FunctionParameter, &[ty, parameter]);
+            self.function.set(value.0, Slot::Plain(parameter));
+        }
         self.name(id, name);
         self.function.label = first;
         self.describe_entry_point(id, source);
@@ -124,12 +131,18 @@ impl<'a> Writer<'a> {
 
         let code = std::mem::take(&mut self.code);
         let out = &mut self.out.functions;
-        out.add(spirv::Op::Function, &[void, id, 0, signature]);
         out.add(spirv::Op::Label, &[first]);
         out.append(&self.function.variables);
         out.append(&code);
         out.add(spirv::Op::FunctionEnd, &[]);
         id
+    }
+
+    fn function_id(&mut self, function: ir::FunctionId) -> Id {
+        if self.function_ids[function.index()] == 0 {
+            self.function_ids[function.index()] = self.fresh();
+        }
+        self.function_ids[function.index()]
     }
 
     /// Writes a block, from the current SPIR-V block on, as far as any thread gets.
@@ -169,13 +182,15 @@ impl<'a> Writer<'a> {
             Op::Select => self.select(inst, arguments),
             Op::Convert => self.convert(inst, arguments[0]),
             Op::Bitcast => self.bitcast(inst, arguments[0]),
-            Op::Glsl(op) => self.glsl(op, inst, arguments),
-            Op::Core(op) => self.core(op, inst, arguments),
+            Op::Primop(op) => self.primop(op, inst, arguments),
+            Op::Barrier(barrier) => return self.barrier(barrier),
+            Op::Element(row, column) => self.element(inst, [row, column], arguments[0]),
+            Op::Blend(components) => self.shuffle(inst, components, arguments),
             Op::Inline(inline) => self.inline(inline, inst, arguments),
             Op::Insert(index) => self.insert(inst, index, arguments),
-            Op::Shuffle(components) => self.shuffle(inst, components, arguments[0]),
+            Op::Shuffle(components) => self.shuffle(inst, components, arguments),
             Op::Atomic(op) => self.atomic(op, inst, arguments),
-            Op::Length => self.length(arguments[0]),
+            Op::BufferLength => self.length(arguments[0]),
             Op::NonUniform => self.mark_non_uniform(inst, arguments[0]),
             _ => return self.other_instruction(inst, arguments, first_id),
         };
@@ -200,7 +215,10 @@ impl<'a> Writer<'a> {
             }
             Op::Image(op, parts) => self.image(op, parts, inst, arguments),
             Op::Note(local) => return self.describe_value(inst, local, arguments),
-            Op::Call(_) => Slot::Plain(self.fail("this call cannot be inlined")),
+            Op::Call(callee) => {
+                let operands = [vec![self.function_id(callee)], self.ids(arguments)].concat();
+                Slot::Plain(self.compute_for(inst, spirv::Op::FunctionCall, &operands))
+            }
             _ => return self.control(inst, arguments),
         };
         self.define(inst, slot, first_id);

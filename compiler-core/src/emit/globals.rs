@@ -3,12 +3,11 @@
 //! Invariant: a descriptor is one handle or a one-dimensional array of them, as Vulkan demands.
 
 use super::forms::{FormId, Holds, Role};
-use super::words::{built_in, has_decoration};
 use super::{Id, Writer};
 use crate::Capability;
 use crate::Format;
 use crate::ir::{self, GlobalId, Handle, Image, ImageClass, ImageParts, Type, TypeId};
-use crate::ops::Dimension;
+use crate::ops::{AddressSpace, Dimension};
 use crate::{Options, Stage};
 use spirv::{BuiltIn, Decoration, Dim, Op, StorageClass};
 
@@ -127,12 +126,12 @@ impl Writer<'_> {
         let global = &self.module.globals[id.index()];
         self.globals.count += 1;
         self.within_limit(self.globals.count, MAX_GLOBALS, "global variables");
-        let is_old_buffer = global.storage == StorageClass::StorageBuffer && self.version < (1, 3);
-        let storage = if is_old_buffer { StorageClass::Uniform } else { global.storage };
-        let is_buffer = global.storage == StorageClass::StorageBuffer;
+        let is_old_buffer = global.space == AddressSpace::Storage && self.version < (1, 3);
+        let storage = if is_old_buffer { StorageClass::Uniform } else { global.space.to_spirv() };
+        let is_buffer = global.space == AddressSpace::Storage;
         let role = Role::Block {
             decoration: if is_old_buffer { Decoration::BufferBlock } else { Decoration::Block },
-            read_only: is_buffer && has_decoration(&global.decorations, Decoration::NonWritable),
+            read_only: is_buffer && global.has(ir::Decoration::ReadOnly),
         };
         let (form, image_type) = match (self.descriptor_shape(global.ty), global.memory) {
             (Some((handle, count)), _) => self.descriptor_form(id, handle, count, role),
@@ -147,14 +146,14 @@ impl Writer<'_> {
             ));
         }
         self.define_addresses();
-        self.require_for_storage(global.storage, form);
+        self.require_for_storage(global.space.to_spirv(), form);
         let pointer = self.pointer_type(storage, self.forms.get(form).id);
         let mut variable = Variable {
             id: self.declare_value(Op::Variable, pointer, &[storage as u32]),
             form,
             storage,
-            coherent: has_decoration(&global.decorations, Decoration::Coherent),
-            volatile: has_decoration(&global.decorations, Decoration::Volatile),
+            coherent: global.has(ir::Decoration::Coherent),
+            volatile: global.has(ir::Decoration::Volatile),
             image_type,
             user: 0,
         };
@@ -171,17 +170,18 @@ impl Writer<'_> {
             self.decorate(variable.id, Decoration::Binding, &[slot.binding]);
         }
         // A read-only buffer says so on its members, but wgpu looks only at the variable.
-        let on_members = global.storage == StorageClass::StorageBuffer
-            && !self.options.abilities().goes_through_naga;
-        let left_out = match global.storage {
+        let on_members =
+            global.space == AddressSpace::Storage && !self.options.abilities().goes_through_naga;
+        let left_out = match global.space.to_spirv() {
             // Each access says so instead.
             StorageClass::Workgroup => Some(Decoration::Volatile),
             _ => on_members.then_some(Decoration::NonWritable),
         };
         self.apply_all(variable.id, None, &global.decorations, left_out);
-        if !variable.volatile && built_in(&global.decorations).is_some_and(|it| self.changes(it)) {
+        let built_in = global.built_in().and_then(|it| it.to_spirv());
+        if !variable.volatile && built_in.is_some_and(|it| self.changes(it)) {
             variable.volatile = true;
-            self.apply(variable.id, None, &ir::Decoration::new(Decoration::Volatile, &[]));
+            self.apply(variable.id, None, &ir::Decoration::Volatile.to_spirv());
         }
         if global.memory.is_none() {
             self.allow_aliased_addresses(variable.id, global.ty);

@@ -6,11 +6,8 @@ use super::function::Slot;
 use super::pointers::{Pointer, PointerId};
 use super::{Id, Writer};
 use crate::Capability;
-use crate::Format;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{
-    Global, Handle, Image, ImageClass, ImageOp, ImageParts, Inst, Type, TypeId, Value,
-};
+use crate::ir::{Handle, Image, ImageClass, ImageOp, ImageParts, Inst, Type, TypeId, Value};
 use spirv::{Decoration, ImageOperands, Op, StorageClass};
 
 /// The arguments of an image instruction.
@@ -114,14 +111,6 @@ impl Writer<'_> {
         let global = self.pointer(access.descriptor).global;
         let format = global.and_then(|id| self.module.globals[id.index()].format);
         let is_formatless = access.image.class == ImageClass::Storage && format.is_none();
-        let moves_texels = matches!(
-            access.op,
-            ImageOp::Load | ImageOp::Store | ImageOp::Pointer | ImageOp::Sample | ImageOp::Gather
-        );
-        if let Some(format) = format.filter(|it| moves_texels && it.scalar() != access.image.scalar)
-        {
-            self.fail(format!("the format `{format}` has another sign than these texels"));
-        }
         match access.op {
             ImageOp::Load if is_formatless => {
                 self.require(Capability::StorageImageReadWithoutFormat)
@@ -136,10 +125,6 @@ impl Writer<'_> {
                 self.require(Capability::ImageQuery);
             }
             _ => {}
-        }
-        let is_explicit = access.parts.has(ImageParts::LOD.with(ImageParts::GRAD));
-        if access.op == ImageOp::QueryLod || access.op == ImageOp::Sample && !is_explicit {
-            self.function.derivative.get_or_insert(self.span);
         }
         if access.parts.has(ImageParts::SPARSE) {
             self.require(Capability::SparseResidency);
@@ -259,24 +244,7 @@ impl Writer<'_> {
         mask
     }
 
-    fn require_atomic_format(&mut self, image: &Global) {
-        use Format::{R32f, R32i, R32ui, R64i, R64ui};
-        if let Some(format) =
-            image.format.filter(|it| !matches!(it, R32f | R32i | R32ui | R64i | R64ui))
-        {
-            let text = format!("an atomic operation cannot change texels of the format `{format}`");
-            let help = "give it a format of one 32-bit or 64-bit component, such as `[[vk::image_format(\"r32ui\")]]`";
-            self.report(
-                Diagnostic::error(self.span, text).label(image.span, "declared here").help(help),
-            );
-        }
-    }
-
     fn texel_pointer(&mut self, access: Access) -> PointerId {
-        match self.pointer(access.descriptor).global {
-            Some(global) => self.require_atomic_format(&self.module.globals[global.index()]),
-            None => _ = self.fail("this texture is used before anything is assigned to it"),
-        }
         let mut operands = vec![self.pointer_id(access.descriptor)];
         for part in [ImageParts::COORDINATE, ImageParts::SAMPLE] {
             operands.push(match access.get(part) {

@@ -1,23 +1,57 @@
-//! Instructions that the IR spells as SPIR-V does: core, `GLSL.std.450` and inline ones.
+//! Primitive operations, barriers and inline SPIR-V.
 //!
-//! Invariant: operands are passed on as they are, but for scopes under the Vulkan memory model.
+//! Invariant: what an instruction needs follows from its opcode, so inline SPIR-V gets the same.
 
+use super::opcodes::{Instruction, instruction};
 use super::{Id, Writer};
 use crate::Capability;
-use crate::ir::{InlineId, Inst, Value};
+use crate::ir::{Barrier, InlineId, Inst, TypeId, Value};
+use crate::ops::{Needs, Primop, ScalarType};
 use spirv::{GlslStd450Op, MemorySemantics, Op, Scope};
 
 impl Writer<'_> {
-    pub(super) fn glsl(&mut self, op: GlslStd450Op, inst: &Inst, arguments: &[Value]) -> Id {
-        use GlslStd450Op::*;
-        if matches!(op, InterpolateAtCentroid | InterpolateAtSample | InterpolateAtOffset) {
-            self.require(Capability::InterpolationFunction);
-            if self.lanes(self.result_type(inst)).0.size() != 4 {
-                self.fail("Vulkan can evaluate only inputs of 32-bit floats at another position");
-            }
+    pub(super) fn primop(&mut self, op: Primop, inst: &Inst, arguments: &[Value]) -> Id {
+        match (op, op.row().needs) {
+            (Primop::TraceRay, _) => self.require_for_ray_flags(arguments[1]),
+            (Primop::StartQuery, _) => self.require_for_ray_flags(arguments[2]),
+            (_, Needs::Interpolation) => self.require(Capability::InterpolationFunction),
+            _ => {}
         }
+        let first = arguments.first().and_then(|&first| self.type_of(first).lanes());
+        let (op, operands) = match instruction(op, first.map_or(ScalarType::F32, |it| it.0)) {
+            Instruction::Extended(op) => return self.glsl(op, inst, arguments),
+            Instruction::Printf => {
+                let printf = spirv::NonsemanticDebugprintfOp::DebugPrintf as u32;
+                return self.extended("NonSemantic.DebugPrintf", printf, inst, arguments);
+            }
+            Instruction::Plain(op) => (op, self.ids(arguments)),
+            Instruction::Swapped(op) => (op, self.ids(&[arguments[1], arguments[0]])),
+            Instruction::Wave(op, how) => {
+                let mut operands = vec![self.u32(Scope::Subgroup as u32)];
+                operands.extend(how.map(|how| how as u32));
+                operands.extend(self.ids(arguments));
+                (op, operands)
+            }
+            Instruction::Stream(op, _) if self.as_scalar(arguments[0]) == Some(0) => (op, vec![]),
+            Instruction::Stream(_, op) => (op, self.ids(arguments)),
+            Instruction::PackedDot => {
+                let mut operands = self.ids(arguments);
+                operands.push(spirv::PackedVectorFormat::PackedVectorFormat4x8Bit as u32);
+                (if self.result_type(inst) == TypeId::I32 { Op::SDot } else { Op::UDot }, operands)
+            }
+            Instruction::Clock(scope) => (Op::ReadClockKHR, vec![self.u32(scope as u32)]),
+        };
+        self.require_for_instruction(op, &operands);
+        let id = self.numbered(op as u32, inst, &operands);
+        if (Op::VectorTimesScalar..=Op::Dot).contains(&op) {
+            self.keep_precise(inst, id);
+        }
+        id
+    }
+
+    fn glsl(&mut self, op: GlslStd450Op, inst: &Inst, arguments: &[Value]) -> Id {
         let id = self.extended("GLSL.std.450", op as u32, inst, arguments);
-        if op == Fma {
+        if op == GlslStd450Op::Fma {
             // `mad` and `fma` promise the same result wherever they stand.
             self.decorate(id, spirv::Decoration::NoContraction, &[]);
         } else {
@@ -33,61 +67,36 @@ impl Writer<'_> {
         id
     }
 
-    pub(super) fn core(&mut self, op: Op, inst: &Inst, arguments: &[Value]) -> Id {
-        let mut operands = self.ids(arguments);
-        self.require_for_instruction(op, &operands);
-        let number = op as u32;
-        if number >= Op::DPdx as u32 && number <= Op::FwidthCoarse as u32 {
-            self.function.derivative.get_or_insert(self.span);
-        }
-        if matches!(op, Op::GroupNonUniformQuadBroadcast | Op::GroupNonUniformQuadSwap) {
-            self.function.quad_operation.get_or_insert(self.span);
-        }
-        if self.vulkan_memory_model && matches!(op, Op::ControlBarrier | Op::MemoryBarrier) {
-            self.adapt_barrier(arguments, &mut operands);
-        }
-        match op {
-            Op::SetMeshOutputsEXT => self.check_mesh_counts(arguments),
-            Op::TraceRayKHR => self.check_ray_flags(arguments[1]),
-            Op::RayQueryInitializeKHR => self.check_ray_flags(arguments[2]),
-            _ => {}
-        }
-        let id = self.numbered(number, inst, &operands);
-        if number >= Op::VectorTimesScalar as u32 && number <= Op::Dot as u32 {
-            self.keep_precise(inst, id);
-        }
-        id
-    }
-
-    fn check_ray_flags(&mut self, flags: Value) {
+    fn require_for_ray_flags(&mut self, flags: Value) {
         let skips = spirv::RayFlags::SKIP_TRIANGLES_KHR | spirv::RayFlags::SKIP_AAB_BS_KHR;
         if self.as_scalar(flags).is_none_or(|bits| bits as u32 & skips.bits() != 0) {
             self.require(Capability::RayTraversalPrimitiveCullingKHR);
         }
-        let forces_states =
-            |bits| bits as u32 & spirv::RayFlags::FORCE_OPACITY_MICROMAP2_STATE_EXT.bits() != 0;
-        if self.as_scalar(flags).is_some_and(forces_states)
-            && !self.required.has(Capability::RayTracingOpacityMicromapEXT)
-        {
-            self.fail("the ray flag 0x400 is for opacity micromaps, which are not supported");
-        }
     }
 
-    /// A barrier's last two operands are its memory scope and semantics.
-    fn adapt_barrier(&mut self, arguments: &[Value], operands: &mut [u32]) {
-        let ([.., scope, semantics], [.., scope_id, semantics_id]) = (arguments, operands) else {
-            return;
+    pub(super) fn barrier(&mut self, barrier: Barrier) {
+        use MemorySemantics as Memory;
+        let mut memory = Memory::empty();
+        memory.set(Memory::UNIFORM_MEMORY | Memory::IMAGE_MEMORY, barrier.resources);
+        memory.set(Memory::WORKGROUP_MEMORY, barrier.groupshared);
+        memory.set(Memory::ACQUIRE_RELEASE, barrier.is_fence());
+        if self.vulkan_memory_model && barrier.is_fence() {
+            memory |= Memory::MAKE_AVAILABLE | Memory::MAKE_VISIBLE;
+            memory.set(Memory::OUTPUT_MEMORY, self.stage == crate::Stage::Hull);
+        }
+        let scope = match barrier.is_fence() {
+            true if barrier.device_wide => self.device_scope(),
+            true => Scope::Workgroup,
+            false => Scope::Invocation,
         };
-        if self.as_scalar(*scope) == Some(Scope::Device as u64) {
-            *scope_id = self.u32(self.device_scope() as u32);
-        }
-        if let Some(bits) = self.as_scalar(*semantics)
-            && bits as u32 & MemorySemantics::ACQUIRE_RELEASE.bits() != 0
-        {
-            let mut more = MemorySemantics::MAKE_AVAILABLE | MemorySemantics::MAKE_VISIBLE;
-            more.set(MemorySemantics::OUTPUT_MEMORY, self.stage == crate::Stage::Hull);
-            *semantics_id = self.u32(bits as u32 | more.bits());
-        }
+        let (op, words) = match barrier.waits {
+            true => {
+                (Op::ControlBarrier, vec![Scope::Workgroup as u32, scope as u32, memory.bits()])
+            }
+            false => (Op::MemoryBarrier, vec![scope as u32, memory.bits()]),
+        };
+        let operands: Vec<Id> = words.into_iter().map(|word| self.u32(word)).collect();
+        self.code.add(op, &operands);
     }
 
     /// An inline atomic or barrier keeps its scope, which the Vulkan memory model must then allow.

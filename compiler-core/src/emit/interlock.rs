@@ -3,11 +3,10 @@
 //! Invariant: it begins and ends outside all control flow, so a thread passes each end once.
 
 use super::Writer;
-use super::entry::find_mode;
-use super::words::{built_in, has_decoration};
 use crate::Stage;
 use crate::ir::{self, BlockId, Body, EntryPoint, Inst, Module, Value};
-use spirv::{BuiltIn, Decoration, ExecutionMode, Op};
+use crate::ops::BuiltIn;
+use spirv::{ExecutionMode, Op};
 
 #[derive(Default)]
 pub(super) struct Interlock {
@@ -88,21 +87,18 @@ impl Writer<'_> {
     /// What the critical section orders: samples, coarse pixels or pixels, as the inputs suggest.
     pub(super) fn interlock_mode(&self, entry: &EntryPoint) -> Option<ExecutionMode> {
         use ExecutionMode::*;
-        let is_chosen =
-            find_mode(entry, PixelInterlockOrderedEXT, ShadingRateInterlockUnorderedEXT);
-        if self.function.interlock.section.is_none()
-            || entry.stage != Stage::Pixel
-            || is_chosen.is_some()
-        {
+        let all = PixelInterlockOrderedEXT as u32..=ShadingRateInterlockUnorderedEXT as u32;
+        let is_chosen = entry.inline_modes.iter().any(|mode| all.contains(&mode.number));
+        if self.function.interlock.section.is_none() || entry.stage != Stage::Pixel || is_chosen {
             return None;
         }
         let mut mode = PixelInterlockOrderedEXT;
         for global in &entry.interface {
-            let decorations = &self.module.globals[global.index()].decorations;
-            match built_in(decorations) {
+            let global = &self.module.globals[global.index()];
+            match global.built_in() {
                 Some(BuiltIn::SampleId) => return Some(SampleInterlockOrderedEXT),
-                Some(BuiltIn::ShadingRateKHR) => mode = ShadingRateInterlockOrderedEXT,
-                _ if has_decoration(decorations, Decoration::Sample) => {
+                Some(BuiltIn::ShadingRate) => mode = ShadingRateInterlockOrderedEXT,
+                _ if global.has(ir::Decoration::Sample) => {
                     return Some(SampleInterlockOrderedEXT);
                 }
                 _ => {}

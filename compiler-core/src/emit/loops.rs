@@ -12,7 +12,7 @@ use spirv::Op;
 const PHI_WORDS: usize = 7;
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct LoopContext {
     /// The operands of `OpLoopMerge`, while the current block is a header that still lacks it.
     header: Option<[u32; 3]>,
     /// Where the innermost loop's `OpLoopMerge` has its continue target.

@@ -5,13 +5,11 @@
 use super::forms::{FormId, Holds, Shape};
 use super::function::{Cached, Slot};
 use super::pointers::{Pointer, PointerId};
-use super::words::has_decoration;
 use super::{Id, Writer};
 use crate::Capability;
-use crate::diagnostic::Diagnostic;
 use crate::ir::{Atomic, Inst, Type, TypeId, Value};
 use crate::ops::ScalarType;
-use spirv::{Decoration, MemoryAccess, Op, Scope, StorageClass};
+use spirv::{MemoryAccess, Op, Scope, StorageClass};
 
 /// A value of more parts than this changes its form in loops, not part by part.
 const UNROLLED_PARTS: u32 = 256;
@@ -210,9 +208,8 @@ impl Writer<'_> {
     /// The threads that can see a write here after a barrier, by HLSL's rules.
     pub(super) fn sharing_scope(&self, pointer: &Pointer) -> Option<Scope> {
         let global = pointer.global.map(|id| &self.module.globals[id.index()]);
-        let storage = global.map_or(pointer.storage, |global| global.storage);
-        let read_only = global
-            .is_some_and(|global| has_decoration(&global.decorations, Decoration::NonWritable));
+        let storage = global.map_or(pointer.storage, |global| global.space.to_spirv());
+        let read_only = global.is_some_and(|global| global.has(crate::ir::Decoration::ReadOnly));
 
         match storage {
             StorageClass::Workgroup => Some(Scope::Workgroup),
@@ -241,15 +238,7 @@ impl Writer<'_> {
         let path = self.path(arguments[0]);
         let scope = match self.pointer(path).storage {
             StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT => Scope::Workgroup,
-            StorageClass::Uniform
-            | StorageClass::StorageBuffer
-            | StorageClass::PhysicalStorageBuffer
-            | StorageClass::Image => self.device_scope(),
-            _ => {
-                let text = "an atomic operation needs a resource or `groupshared` memory";
-                let help = "a parameter is a copy of its argument, unless it is `inout`";
-                return self.report(Diagnostic::error(self.span, text).help(help));
-            }
+            _ => self.device_scope(),
         };
         let Some(instruction) = self.atomic_instruction(op, scalar) else {
             return self.fail("SPIR-V has no such atomic operation on values of this type");

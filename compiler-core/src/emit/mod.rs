@@ -1,6 +1,6 @@
 //! Writes the final IR as SPIR-V words.
 //!
-//! Requires: calls inlined, resources resolved, and only exits that SPIR-V allows.
+//! Requires: only roots called, resources resolved, and only exits that SPIR-V allows.
 //! Invariant: types, constants, globals, capabilities and extensions are declared when they are
 //! first needed, so a module holds nothing that its code and interface do not use.
 
@@ -19,6 +19,7 @@ mod interlock;
 mod loops;
 mod memory;
 mod non_uniform;
+mod opcodes;
 mod pointers;
 mod reform;
 mod requirements;
@@ -29,10 +30,10 @@ mod words;
 
 use crate::Capability;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
-use crate::layout::signature::Signature;
+use crate::lower::externals::Externals;
 use crate::sema::Checked;
 use crate::source::Span;
-use crate::{Interface, Options, Stage, ir, limits};
+use crate::{Options, Stage, ir, limits};
 use spirv::{AddressingModel, MemoryModel, Op};
 use words::Section;
 
@@ -41,35 +42,38 @@ type Id = u32;
 
 const MAX_ID: Id = 4_194_303;
 
-/// The words of `module`, which was lowered from `entries`. Its capabilities and extensions are
-/// recorded in `interface`.
+/// A module as SPIR-V, with what it declares.
+pub(crate) struct Written {
+    pub words: Vec<u32>,
+    pub capabilities: Vec<Capability>,
+    pub extensions: Vec<String>,
+    /// The ids of the specialization constants that it has.
+    pub spec_constants: Vec<u32>,
+}
+
 pub(crate) fn emit(
     cx: Checked,
-    entries: &[Signature],
     module: &ir::Module,
-    interface: &mut Interface,
+    externals: &Externals,
     diagnostics: &mut Diagnostics,
-) -> Result<Vec<u32>> {
+) -> Result<Written> {
     let no_body = ir::Body::default();
     let mut writer = Writer::new(cx, module, &no_body);
     writer.declare_requested();
-    writer.start_debug_info();
-    for (entry, source) in module.entry_points.iter().zip(entries) {
-        writer.entry_point(entry, source.entry.function);
+    writer.start_debug_info(&externals.sources);
+    for (entry, record) in externals.entries.iter().enumerate() {
+        writer.entry_point(entry, record.function);
     }
     writer.declare_kept();
     writer.finish_debug_info();
     let words = writer.assemble();
-    if cx.options.abilities().goes_through_naga {
-        // wgpu refuses a value for a constant that the module lacks.
-        interface.spec_constants.retain(|constant| writer.declares_spec_constant(constant.id));
-    }
+    let ids = module.spec_constants.iter().map(|constant| constant.id);
+    let spec_constants = ids.filter(|&id| writer.declares_spec_constant(id)).collect();
     for error in writer.errors {
         diagnostics.report(error);
     }
-    diagnostics.check()?;
-    writer.required.describe(interface);
-    Ok(words)
+    let requirements::Required { capabilities, extensions } = writer.required;
+    diagnostics.check().map(|()| Written { words, capabilities, extensions, spec_constants })
 }
 
 /// The parts of a module that come before its functions, in order.
@@ -99,16 +103,16 @@ struct Writer<'a> {
     /// Of what is being written.
     span: Span,
     stage: Stage,
-    /// Those that the current entry point declares.
-    modes: &'a [ir::Decoration],
     out: Sections,
     required: requirements::Required,
     forms: forms::Forms,
     constants: constants::Constants,
     globals: globals::Globals,
     debug: debug::Debug,
+    /// By function; zero until it is written or called.
+    function_ids: Vec<Id>,
     body: &'a ir::Body,
-    function: function::State,
+    function: function::FunctionContext,
     /// The current function's instructions after its variables.
     code: Section,
 }
@@ -128,14 +132,14 @@ impl<'a> Writer<'a> {
             errors: Vec::new(),
             span: Span::NONE,
             stage: Stage::Compute,
-            modes: &[],
             out: Sections::default(),
             required: requirements::Required::default(),
             forms: forms::Forms::default(),
             constants: constants::Constants::new(module),
             globals: globals::Globals::new(module, options),
+            function_ids: vec![0; module.functions.len()],
             body: no_body,
-            function: function::State::default(),
+            function: function::FunctionContext::default(),
             code: Section::default(),
         }
     }

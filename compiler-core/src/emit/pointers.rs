@@ -5,16 +5,14 @@
 use super::forms::{FormId, Holds, Role, Shape};
 use super::function::{Cached, Slot};
 
-use super::words::{built_in, has_decoration};
 use super::{Id, Writer};
-use crate::Stage;
 
 use crate::Capability;
 use crate::handle::handles;
+use crate::ir::memory::MemoryId;
 use crate::ir::{Constant, GlobalId, Handle, ImageClass, Inst, Type, TypeId, Value};
-use crate::layout::memory::MemoryId;
 use crate::ops::{Dimension, fold};
-use spirv::{BuiltIn, Decoration, Op, StorageClass};
+use spirv::{Decoration, Op, StorageClass};
 
 const MAX_INDICES: usize = 255;
 const MAX_LOCALS: usize = 524_287;
@@ -96,31 +94,12 @@ impl Writer<'_> {
 
     fn global_root(&mut self, global: GlobalId) -> PointerId {
         let variable = self.variable(global);
-
-        self.check_stage_can_use(global);
         self.add_pointer(Pointer {
             global: Some(global),
             coherent: variable.coherent,
             volatile: variable.volatile,
             ..Pointer::root(variable.id, variable.form, variable.storage)
         })
-    }
-
-    fn check_stage_can_use(&mut self, global: GlobalId) {
-        let (global, stage) = (&self.module.globals[global.index()], self.stage);
-        let what = match global.storage {
-            StorageClass::Workgroup if !stage.has_groups() => "`groupshared` memory",
-            StorageClass::ShaderRecordBufferKHR if !stage.is_ray_tracing() => "a shader record",
-            // It may be declared, in a struct that the vertex shader shares.
-            StorageClass::Input
-                if stage == Stage::Pixel
-                    && built_in(&global.decorations) == Some(BuiltIn::PointSize) =>
-            {
-                "`PointSize`"
-            }
-            _ => return,
-        };
-        self.fail(format!("a {} shader cannot use {what}", stage.name()));
     }
 
     /// What a block holds, if it is only a struct around it; else the block.
@@ -157,8 +136,8 @@ impl Writer<'_> {
             && let Type::Struct(id) = self.module.types.get(self.forms.get(pointer.form).ty)
         {
             let notes = &self.module.types.structs[id.index()].members[member as usize].decorations;
-            pointer.coherent |= has_decoration(notes, Decoration::Coherent);
-            pointer.volatile |= has_decoration(notes, Decoration::Volatile);
+            pointer.coherent |= notes.contains(&crate::ir::Decoration::Coherent);
+            pointer.volatile |= notes.contains(&crate::ir::Decoration::Volatile);
         }
         let (form, offset) = self.forms.part(pointer.form, member);
         if pointer.alignment != 0 {
@@ -289,7 +268,7 @@ impl Writer<'_> {
         use Capability::*;
         let global = &self.module.globals[global.index()];
         let sampled = [SampledImageArrayDynamicIndexing, SampledImageArrayNonUniformIndexing];
-        Some(match (self.descriptor_shape(global.ty)?.0, global.storage) {
+        Some(match (self.descriptor_shape(global.ty)?.0, global.space.to_spirv()) {
             (Handle::Image(image), _) => match (image.class, image.dimension) {
                 (ImageClass::Subpass, _) => [InputAttachmentArrayDynamicIndexing, InputAttachmentArrayNonUniformIndexing],
                 (ImageClass::Storage, Dimension::Buffer) => [StorageTexelBufferArrayDynamicIndexing, StorageTexelBufferArrayNonUniformIndexing],

@@ -4,16 +4,16 @@
 //! error at the code that needs it.
 
 use super::Writer;
-use super::words::{Section, built_in};
+use super::words::Section;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{self, Operands};
-use crate::{Capability, Interface, Stage};
+use crate::{Capability, Stage};
 use spirv::{BuiltIn, Decoration, ExecutionMode, Op};
 
 #[derive(Default)]
 pub(super) struct Required {
-    capabilities: Vec<Capability>,
-    extensions: Vec<String>,
+    pub capabilities: Vec<Capability>,
+    pub extensions: Vec<String>,
 }
 
 impl Required {
@@ -30,11 +30,6 @@ impl Required {
     pub(super) fn write(&self, out: &mut Section) {
         self.capabilities.iter().for_each(|it| out.add(Op::Capability, &[it.number()]));
         self.extensions.iter().for_each(|name| out.add_text(Op::Extension, &[], name));
-    }
-
-    pub(super) fn describe(self, interface: &mut Interface) {
-        interface.capabilities = self.capabilities;
-        interface.extensions = self.extensions;
     }
 }
 
@@ -164,16 +159,18 @@ impl Writer<'_> {
         self.require(capability);
     }
 
-    pub(super) fn require_for_decoration(&mut self, decoration: &ir::Decoration) {
+    pub(super) fn require_for_decoration(&mut self, decoration: &ir::Annotation) {
         const HLSL: &str = "SPV_GOOGLE_hlsl_functionality1";
         match decoration.operands {
             Operands::Literals(_) => {}
             Operands::Ids(_) => self.require_extension_before(2, HLSL),
             Operands::Strings(_) => self.require_extension_before(4, HLSL),
         }
-        match Decoration::from_u32(decoration.kind) {
+        match Decoration::from_u32(decoration.number) {
             Some(Decoration::BuiltIn) => {
-                if let Some(built_in) = built_in(std::slice::from_ref(decoration)) {
+                if let Operands::Literals(words) = &decoration.operands
+                    && let Some(built_in) = words.first().and_then(|&it| BuiltIn::from_u32(it))
+                {
                     self.require_for_built_in(built_in);
                 }
             }

@@ -4,8 +4,8 @@
 
 use super::forms::{Form, FormId, Holds, Role, Shape};
 use super::{Id, Writer};
+use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{StructId, Type, TypeId};
-use crate::layout::memory::{Memory, MemoryId};
 use crate::{LayoutRules, MatrixOrder};
 use spirv::{Decoration, Op};
 

@@ -123,13 +123,15 @@ impl Writer<'_> {
         decorations: &[ir::Decoration],
         left_out: Option<Decoration>,
     ) {
+        let decorations: Vec<_> = decorations.iter().map(ir::Decoration::to_spirv).collect();
         for (position, decoration) in decorations.iter().enumerate() {
-            let (earlier, kind) = (&decorations[..position], Decoration::from_u32(decoration.kind));
+            let (earlier, kind) =
+                (&decorations[..position], Decoration::from_u32(decoration.number));
             if earlier.contains(decoration) || (kind.is_some() && kind == left_out) {
                 continue;
             }
             if let (Some(kind), Operands::Literals(_)) = (kind, &decoration.operands)
-                && has_decoration(earlier, kind)
+                && earlier.iter().any(|other| other.number == decoration.number)
             {
                 self.fail(format!("the decoration `{kind:?}` is given two values"));
             }
@@ -137,8 +139,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Writes a decoration of the IR on an id, or on a member of it.
-    pub(super) fn apply(&mut self, id: Id, member: Option<u32>, decoration: &ir::Decoration) {
+    /// Writes a decoration on an id, or on a member of it.
+    pub(super) fn apply(&mut self, id: Id, member: Option<u32>, decoration: &ir::Annotation) {
         if self.vulkan_memory_model && is_memory_qualifier(decoration) {
             return;
         }
@@ -156,8 +158,8 @@ impl Writer<'_> {
         };
         let operands = self.operand_words(&decoration.operands);
         let head: &[u32] = match member {
-            None => &[id, decoration.kind],
-            Some(member) => &[id, member, decoration.kind],
+            None => &[id, decoration.number],
+            Some(member) => &[id, member, decoration.number],
         };
         self.out.annotations.add_joined(op as u32, head, &operands);
     }
@@ -177,19 +179,7 @@ impl Writer<'_> {
 }
 
 /// Whether the Vulkan memory model says this on each access instead of in a decoration.
-fn is_memory_qualifier(decoration: &ir::Decoration) -> bool {
-    decoration.kind == Decoration::Coherent as u32 || decoration.kind == Decoration::Volatile as u32
-}
-
-pub(super) fn has_decoration(decorations: &[ir::Decoration], kind: Decoration) -> bool {
-    decorations.iter().any(|decoration| decoration.kind == kind as u32)
-}
-
-/// The built-in that these decorations make a variable or member.
-pub(super) fn built_in(decorations: &[ir::Decoration]) -> Option<spirv::BuiltIn> {
-    let found = decorations.iter().find(|each| each.kind == Decoration::BuiltIn as u32)?;
-    match &found.operands {
-        Operands::Literals(literals) => spirv::BuiltIn::from_u32(*literals.first()?),
-        _ => None,
-    }
+fn is_memory_qualifier(decoration: &ir::Annotation) -> bool {
+    decoration.number == Decoration::Coherent as u32
+        || decoration.number == Decoration::Volatile as u32
 }

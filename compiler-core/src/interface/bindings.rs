@@ -1,6 +1,6 @@
-//! Describes descriptors, and numbers those that exist only because code uses them.
+//! Describes descriptors.
 //!
-//! Invariant: afterwards, every descriptor that is emitted has a slot.
+//! Invariant: a resource without a slot is push constants or a shader record.
 
 use super::data::Describer;
 use super::usage::{Usage, Use};
@@ -8,44 +8,14 @@ use super::{
     Binding, BindingKind, Block, Count, DataType, Dimension, Image, Interface, StorageBuffer,
     StructType,
 };
+use crate::ir::Decoration;
 use crate::ir::{GlobalId, Module};
-use crate::layout::{self, Content, Heap, Layout, Resource, formats};
-use crate::lower::externals::Externals;
+use crate::layout::{self, Content, Resource, formats};
+use crate::ops::AddressSpace;
 use crate::sema::types::{Access, Object, ObjectKind, Type, TypeId};
 use crate::source::Span;
 use crate::{Format, Slot};
-use spirv::{Decoration, StorageClass};
 use std::sync::Arc;
-
-/// Gives counters and heaps the first free bindings, unless they have places.
-pub(super) fn place_on_demand(
-    layout: &Layout,
-    externals: &Externals,
-    usage: &Usage,
-    module: &mut Module,
-) {
-    let mut taken = layout.taken.clone();
-    for &(counter, buffer) in &usage.counters {
-        if let (None, Some(slot)) =
-            (module.globals[counter.index()].slot, module.globals[buffer.index()].slot)
-        {
-            module.globals[counter.index()].slot =
-                Some(taken.take_free(Slot { binding: 0, ..slot }, 1));
-        }
-    }
-    for heap in Heap::ALL {
-        let mut slot = layout.heaps[heap as usize];
-        for &(own, _, view) in &externals.heaps {
-            let global = match heap {
-                Heap::Counters => module.globals[view.index()].counter,
-                _ => (own == heap).then_some(view),
-            };
-            let Some(global) = global else { continue };
-            let first_free = || taken.take_free(Slot { set: 0, binding: 0 }, 1);
-            module.globals[global.index()].slot = Some(*slot.get_or_insert_with(first_free));
-        }
-    }
-}
 
 pub(super) struct Binder<'a, 'd> {
     pub data: &'d mut Describer<'a>,
@@ -109,8 +79,8 @@ impl Binder<'_, '_> {
             used,
             declared_at: self.data.cx.sources.location(resource.span),
         };
-        match resource.storage {
-            StorageClass::PushConstant => self.interface.push_constants = Some(block),
+        match resource.space {
+            AddressSpace::PushConstant => self.interface.push_constants = Some(block),
             _ => self.interface.shader_records.push(block),
         }
     }
@@ -151,7 +121,7 @@ impl Binder<'_, '_> {
         let Some((rule, _)) = resource.buffer else {
             return Some(self.opaque_kind(resource, resource.object()?, format, uses));
         };
-        if resource.storage == StorageClass::Uniform {
+        if resource.space == AddressSpace::Uniform {
             return self.contents(resource).map(BindingKind::UniformBuffer);
         }
         let (content, raw) = match resource.object() {

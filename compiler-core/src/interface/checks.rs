@@ -14,7 +14,8 @@ use crate::{Checks, Options, Slot};
 
 pub(super) fn describe(
     options: &Options,
-    module: &mut Module,
+    module: &Module,
+    mut sites: Sites,
     interface: &mut Interface,
     diagnostics: &mut Diagnostics,
 ) {
@@ -47,7 +48,6 @@ pub(super) fn describe(
             diagnostics.report(error.help_option("move them, as with", "report_binding = (0, 63)"));
         }
     }
-    let mut sites = std::mem::take(&mut module.sites);
     count_words_of_raw_buffers(&mut sites, &interface.bindings);
     interface.checks = Some(sites);
     interface.bindings.extend(added);

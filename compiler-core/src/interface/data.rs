@@ -5,7 +5,7 @@
 use super::{ArrayType, DataType, EnumType, MatrixType, Member, ScalarType, StructType, Variant};
 use crate::MatrixOrder;
 use crate::hash::HashMap;
-use crate::layout::memory::{Memories, Memory, MemoryId};
+use crate::ir::memory::{Memories, Memory, MemoryId};
 use crate::layout::rules::{Extent, Extents, Packer, Raw, Rule};
 use crate::sema::Checked;
 use crate::sema::tree::{GlobalId, Variable};

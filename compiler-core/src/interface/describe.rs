@@ -2,7 +2,7 @@
 //!
 //! Invariant: all but capabilities, extensions and the device, which follow from the words, is filled in.
 
-use super::bindings::{self, Binder};
+use super::bindings::Binder;
 use super::data::Describer;
 use super::usage::Usage;
 use super::{Constant, EntryPoint, Interface, SpecConstant, StageVariable};
@@ -14,20 +14,20 @@ use crate::sema::Checked;
 use crate::sema::tree::{Expr, ExprKind, Global, GlobalKind, Modifiers};
 use crate::sema::types::EnumId;
 
-/// Describes `module`, after its passes, and gives its counters and heaps their bindings.
+/// Describes `module`, after its passes and once its bindings are final.
 pub(crate) fn describe(
     cx: Checked,
     layout: &Layout,
     externals: &Externals,
-    module: &mut Module,
+    module: &Module,
+    usage: &Usage,
+    sites: super::Sites,
     diagnostics: &mut Diagnostics,
 ) -> Result<Interface> {
-    let usage = Usage::of(module);
-    bindings::place_on_demand(layout, externals, &usage, module);
     let mut data = Describer::new(cx, module.memories.clone(), externals.extents.clone());
     let mut interface = Interface::default();
 
-    let mut binder = Binder { data: &mut data, module, usage: &usage, interface: &mut interface };
+    let mut binder = Binder { data: &mut data, module, usage, interface: &mut interface };
     for (resource, &global) in layout.resources.iter().zip(&externals.globals) {
         binder.add(resource, global, false);
     }
@@ -37,7 +37,7 @@ pub(crate) fn describe(
     interface.bindings.sort_by_key(|binding| (binding.set, binding.binding));
 
     for (entry, record) in module.entry_points.iter().zip(&externals.entries) {
-        interface.entry_points.push(entry_point(&mut data, &usage, module, entry, record));
+        interface.entry_points.push(entry_point(&mut data, usage, module, entry, record));
     }
     interface.spec_constants = spec_constants(cx, layout);
     interface.constants =
@@ -46,7 +46,7 @@ pub(crate) fn describe(
         .map(|index| data.enumeration(EnumId::new(index)))
         .collect();
     super::unbound::describe(&mut data, externals, &mut interface, diagnostics);
-    super::checks::describe(cx.options, module, &mut interface, diagnostics);
+    super::checks::describe(cx.options, module, sites, &mut interface, diagnostics);
     diagnostics.check().map(|()| interface)
 }
 
@@ -73,7 +73,7 @@ fn entry_point(
             location: located.location,
             blend_index: module.globals[located.globals.clone()]
                 .iter()
-                .find_map(|global| global.number(spirv::Decoration::Index))
+                .find_map(ir::Global::blend_index)
                 .unwrap_or(0),
             ty: data.packed(located.ty),
             used: usage.uses[located.globals.clone()].iter().any(|it| it.used),
@@ -87,7 +87,7 @@ fn entry_point(
         stage: entry.stage,
         workgroup_size: module.workgroup_size(entry),
         wave_size: crate::layout::wave_size::declared(function),
-        early_depth_test: entry.modes.iter().any(|mode| super::allows_early_depth_test(mode.kind)),
+        early_depth_test: entry.modes.iter().any(|mode| mode.allows_early_depth_test()),
         inputs,
         outputs,
         declared_at: cx.sources.location(function.result.span),

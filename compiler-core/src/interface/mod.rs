@@ -8,17 +8,12 @@ mod checks;
 mod data;
 mod describe;
 mod model;
+mod on_demand;
 mod unbound;
 mod usage;
 
-pub use crate::ir::sites::*;
+pub use crate::sites::*;
 pub(crate) use describe::describe;
 pub use model::*;
-
-/// Whether an execution mode makes [`EntryPoint::early_depth_test`] true.
-pub(crate) fn allows_early_depth_test(mode: u32) -> bool {
-    use spirv::ExecutionMode::*;
-    [EarlyFragmentTests, DepthGreater, DepthLess, DepthUnchanged]
-        .iter()
-        .any(|&it| it as u32 == mode)
-}
+pub(crate) use on_demand::place_on_demand;
+pub(crate) use usage::Usage;

@@ -1,6 +1,6 @@
 //! Finds what the final code does with each global.
 //!
-//! Invariant: only instructions that an entry point's blocks hold count.
+//! Invariant: only instructions that a root's blocks hold count.
 
 use crate::ir::{BlockId, Body, Constant, GlobalId, ImageOp, ImageParts, Inst, Module, Op, Value};
 
@@ -13,19 +13,19 @@ pub(super) struct Use {
     pub written: bool,
 }
 
-pub(super) struct Usage {
+pub(crate) struct Usage {
     /// By global.
-    pub uses: Vec<Use>,
+    pub(super) uses: Vec<Use>,
     /// The counters that are used, each with its buffer, in the order of their first use.
     pub counters: Vec<(GlobalId, GlobalId)>,
 }
 
 impl Usage {
-    pub(super) fn of(module: &Module) -> Self {
+    pub(crate) fn of(module: &Module) -> Self {
         let mut usage =
             Self { uses: vec![Use::default(); module.globals.len()], counters: Vec::new() };
-        for entry in &module.entry_points {
-            usage.block(module, &module.functions[entry.function.index()].body, BlockId::ENTRY);
+        for root in module.roots() {
+            usage.block(module, &module.functions[root.index()].body, BlockId::ENTRY);
         }
         usage
     }

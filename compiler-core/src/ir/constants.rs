@@ -2,7 +2,7 @@
 //!
 //! Invariant: every constant is in the table once, and the table is at most half full.
 
-use super::{Constant, Global, GlobalId, Module, TypeId, Value};
+use super::{Constant, Global, GlobalId, Inline, InlineId, Module, TypeId, Value};
 use crate::hash::mix;
 
 /// An open-addressed table of indices into `Module::constants`, plus one.
@@ -74,6 +74,13 @@ impl Module {
             Some(Constant::Scalar(bits)) => Some(*bits),
             _ => None,
         }
+    }
+
+    pub(crate) fn add_inline(&mut self, inline: Inline) -> InlineId {
+        InlineId::new(self.inline.iter().position(|it| *it == inline).unwrap_or_else(|| {
+            self.inline.push(inline);
+            self.inline.len() - 1
+        }))
     }
 
     pub(crate) fn add_global(&mut self, global: Global) -> GlobalId {

@@ -4,38 +4,10 @@
 
 use super::{ImageOp, ImageParts, Module, Op};
 use crate::ops::Effect;
-use spirv::GlslStd450Op as Glsl;
-use spirv::Op as Core;
-
-/// Runs of opcodes, both ends included.
-const CORE_EFFECTS: &[(Core, Core, Effect)] = &[
-    (Core::VectorExtractDynamic, Core::Transpose, Effect::Pure),
-    (Core::ConvertFToU, Core::BitCount, Effect::Pure),
-    (Core::DPdx, Core::FwidthCoarse, Effect::Convergent),
-    (Core::ImageSparseTexelsResident, Core::ImageSparseTexelsResident, Effect::Pure),
-    (Core::GroupNonUniformElect, Core::GroupNonUniformQuadSwap, Effect::Convergent),
-    (Core::GroupNonUniformQuadAllKHR, Core::GroupNonUniformQuadAnyKHR, Effect::Convergent),
-    (Core::SDot, Core::SUDotAccSat, Effect::Pure),
-    (Core::RayQueryGetIntersectionTypeKHR, Core::RayQueryGetIntersectionTypeKHR, Effect::Read),
-    (Core::RayQueryGetRayTMinKHR, Core::RayQueryGetIntersectionWorldToObjectKHR, Effect::Read),
-    (Core::IsHelperInvocationEXT, Core::IsHelperInvocationEXT, Effect::Read),
-];
-
-fn core_effect(opcode: Core) -> Effect {
-    let mut row = 0;
-    while row < CORE_EFFECTS.len() {
-        let (first, last, effect) = CORE_EFFECTS[row];
-        if first as u32 <= opcode as u32 && opcode as u32 <= last as u32 {
-            return effect;
-        }
-        row += 1;
-    }
-    Effect::Write
-}
 
 fn image_effect(op: ImageOp, parts: ImageParts) -> Effect {
     match op {
-        ImageOp::Sample if parts.has(ImageParts::LOD.with(ImageParts::GRAD)) => Effect::Pure,
+        ImageOp::Sample if parts.has_level() => Effect::Pure,
         ImageOp::Sample | ImageOp::QueryLod => Effect::Convergent,
         ImageOp::Load => Effect::Read,
         ImageOp::Store => Effect::Write,
@@ -49,32 +21,29 @@ impl Op {
     #[inline]
     pub(crate) fn effect(self, module: &Module) -> Effect {
         match self {
-            Self::Glsl(Glsl::Modf | Glsl::Frexp) => Effect::Write,
-            Self::Glsl(
-                Glsl::InterpolateAtCentroid | Glsl::InterpolateAtSample | Glsl::InterpolateAtOffset,
-            ) => Effect::Convergent,
             Self::Unary(_)
             | Self::Binary(_)
             | Self::Select
             | Self::Convert
             | Self::Bitcast
-            | Self::Glsl(_)
             | Self::Construct
             | Self::Extract(_)
             | Self::Insert(_)
             | Self::ExtractDynamic
             | Self::Shuffle(_)
+            | Self::Blend(_)
+            | Self::Element(..)
             | Self::Access
             | Self::Resource(_)
             | Self::Contents
             | Self::Counter
-            | Self::Length
+            | Self::BufferLength
             | Self::Dereference(..)
             | Self::NonUniform
             | Self::Chosen
             | Self::Changed => Effect::Pure,
             Self::Variable | Self::Load => Effect::Read,
-            Self::Core(opcode) => core_effect(opcode),
+            Self::Primop(op) => op.row().effect,
             Self::Inline(id) => module.inline[id.index()].effect,
             Self::Image(op, parts) => image_effect(op, parts),
             _ => Effect::Write,

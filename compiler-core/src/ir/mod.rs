@@ -6,19 +6,23 @@
 mod body;
 mod builder;
 mod constants;
+mod decoration;
 mod edit;
 mod effect;
+pub(crate) mod io;
+pub(crate) mod memory;
 mod module;
 mod op;
 #[cfg(test)]
 mod parse;
 mod print;
-pub(crate) mod sites;
 mod types;
+mod typing;
 mod verify;
 
 pub(crate) use body::*;
 pub(crate) use builder::*;
+pub(crate) use decoration::*;
 pub(crate) use module::*;
 pub(crate) use op::*;
 #[cfg(test)]

@@ -2,10 +2,10 @@
 //!
 //! Invariant: constants are interned, so two are equal exactly when their values are.
 
-use super::{Body, TypeId, Types, Value};
+use super::{Annotation, Body, Decoration, Op, TypeId, Types, Value};
 use crate::handle::handles;
-use crate::layout::memory::{Memories, MemoryId};
-use crate::ops::Effect;
+use crate::ir::memory::{Memories, MemoryId};
+use crate::ops::{AddressSpace, BuiltIn, Effect, Mode};
 use crate::source::Span;
 use crate::{Slot, Stage};
 
@@ -19,7 +19,7 @@ handles! {
 }
 
 impl CallId {
-    /// No call: the entry function itself.
+    /// No call: the root itself.
     pub(crate) const NONE: Self = Self(0);
 }
 
@@ -32,9 +32,33 @@ pub(crate) struct Call {
 }
 
 impl Module {
-    /// The functions that are kept, into which all others are inlined.
+    /// The functions that keep their bodies. All others are inlined into them.
     pub(crate) fn roots(&self) -> Vec<FunctionId> {
-        self.entry_points.iter().map(|entry| entry.function).collect()
+        let all = (0..self.functions.len()).map(FunctionId::new);
+        all.filter(|id| self.functions[id.index()].is_root).collect()
+    }
+
+    /// The function of an entry point, and then the other roots that it calls.
+    pub(crate) fn roots_of(&self, entry: usize) -> impl Iterator<Item = FunctionId> + use<> {
+        let mut found = vec![self.entry_points[entry].function];
+        let mut next = 0;
+        while let Some(caller) = found.get(next) {
+            for inst in &self.functions[caller.index()].body.insts {
+                if let Op::Call(callee) = inst.op
+                    && !found.contains(&callee)
+                {
+                    found.push(callee);
+                }
+            }
+            next += 1;
+        }
+        found.into_iter()
+    }
+
+    /// Each entry point with each of its roots.
+    pub(crate) fn entry_roots(&self) -> Vec<(usize, FunctionId)> {
+        let entries = 0..self.entry_points.len();
+        entries.flat_map(|entry| self.roots_of(entry).map(move |root| (entry, root))).collect()
     }
 
     /// The value of a scalar constant, or the default of a specialization constant.
@@ -48,14 +72,14 @@ impl Module {
 
     /// The threads in a group, with specialization constants at their defaults.
     pub(crate) fn workgroup_size(&self, entry: &EntryPoint) -> Option<[u32; 3]> {
-        let sides: Vec<u32> = match entry.size_mode()? {
-            Operands::Literals(sides) => sides.clone(),
-            Operands::Ids(sides) => {
-                sides.iter().filter_map(|&side| Some(self.default_of(side)? as u32)).collect()
-            }
-            Operands::Strings(_) => return None,
-        };
-        sides.try_into().ok()
+        let [x, y, z] = entry.group_size?.map(|side| self.default_of(side));
+        Some([x? as u32, y? as u32, z? as u32])
+    }
+
+    /// The same, unless it can be specialized.
+    pub(crate) fn fixed_workgroup_size(&self, entry: &EntryPoint) -> Option<[u32; 3]> {
+        let is_fixed = entry.group_size?.iter().all(|&side| self.as_scalar(side).is_some());
+        self.workgroup_size(entry).filter(|_| is_fixed)
     }
 
     pub(crate) fn call(&self, id: CallId) -> Option<Call> {
@@ -74,19 +98,11 @@ pub(crate) struct Module {
     pub globals: Vec<Global>,
     pub spec_constants: Vec<SpecConstant>,
     pub functions: Vec<Function>,
-    /// For debug information: what functions were lowered from.
-    pub sources: Vec<(FunctionId, crate::sema::tree::FunctionId)>,
     /// See [`Module::call`].
     pub calls: Vec<Call>,
-    /// Whether indexing that may be out of range is left as it is, for a guard to see.
-    pub keeps_bad_indices: bool,
     pub entry_points: Vec<EntryPoint>,
     pub mesh_outputs: Vec<MeshOutput>,
     pub inline: Vec<Inline>,
-    /// Errors that count only if code at their place is left in that stage after the passes.
-    pub objections: Vec<(Stage, crate::diagnostic::Diagnostic)>,
-    /// What the records of a checked shader mean.
-    pub sites: super::sites::Sites,
     /// What the source asks for by attribute; `emit` adds what the code needs.
     pub capabilities: Vec<crate::Capability>,
     pub extensions: Vec<String>,
@@ -104,9 +120,8 @@ pub(crate) enum Constant {
     Spec(u32),
     /// A pointer to a global that is not a descriptor.
     Global(GlobalId),
-    /// A word that is written as it is, instead of an id.
+    /// An operand of inline SPIR-V that is written as it is, instead of as an id.
     Literal(u32),
-    /// An `OpString`.
     String(String),
 }
 
@@ -123,9 +138,7 @@ pub(crate) struct Global {
     pub name: String,
     /// For a descriptor, a handle or an array of handles; else what the variable holds.
     pub ty: TypeId,
-    /// Storage buffers are `StorageBuffer` under every SPIR-V version. `Private` variables are
-    /// undefined until stored to, and the passes turn them into locals.
-    pub storage: spirv::StorageClass,
+    pub space: AddressSpace,
     /// The layout of what a buffer, the push constants or a shader record holds.
     pub memory: Option<MemoryId>,
     /// Set for every descriptor that is emitted, by the time it is.
@@ -135,7 +148,6 @@ pub(crate) struct Global {
     pub counter: Option<GlobalId>,
     /// Whether an image shares its binding with a sampler, by `vk::combinedImageSampler`.
     pub combined: bool,
-    /// All others, such as `Location`, `BuiltIn`, `NonWritable`, `Coherent` and `RelaxedPrecision`.
     pub decorations: Vec<Decoration>,
     /// Whether it is emitted even if no code uses it.
     pub keep: bool,
@@ -147,11 +159,11 @@ pub(crate) struct Global {
 }
 
 impl Global {
-    pub(crate) fn new(name: String, ty: TypeId, storage: spirv::StorageClass, span: Span) -> Self {
+    pub(crate) fn new(name: String, ty: TypeId, space: AddressSpace, span: Span) -> Self {
         Self {
             name,
             ty,
-            storage,
+            space,
             memory: None,
             slot: None,
             format: None,
@@ -165,46 +177,36 @@ impl Global {
         }
     }
 
-    pub(crate) fn has(&self, kind: spirv::Decoration) -> bool {
-        self.decorations.iter().any(|it| it.kind == kind as u32)
+    pub(crate) fn has(&self, decoration: Decoration) -> bool {
+        self.decorations.contains(&decoration)
     }
 
-    /// The number of the built-in that it is, which may come from inline SPIR-V.
-    pub(crate) fn built_in(&self) -> Option<u32> {
-        self.number(spirv::Decoration::BuiltIn)
-    }
-
-    /// The first operand of a decoration.
-    pub(crate) fn number(&self, kind: spirv::Decoration) -> Option<u32> {
-        match &self.decorations.iter().find(|it| it.kind == kind as u32)?.operands {
-            Operands::Literals(words) => words.first().copied(),
-            _ => None,
+    /// Adds a decoration, unless it has that already.
+    pub(crate) fn decorate(&mut self, decoration: Decoration) {
+        if !self.decorations.contains(&decoration) {
+            self.decorations.push(decoration);
         }
     }
-}
 
-/// A decoration or an execution mode. Its number may come from inline SPIR-V.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Decoration {
-    pub kind: u32,
-    pub operands: Operands,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Operands {
-    Literals(Vec<u32>),
-    /// Constants, specialization constants and globals.
-    Ids(Vec<Value>),
-    Strings(Vec<String>),
-}
-
-impl Decoration {
-    pub(crate) fn new(kind: spirv::Decoration, literals: &[u32]) -> Self {
-        Self { kind: kind as u32, operands: Operands::Literals(literals.to_vec()) }
+    pub(crate) fn built_in(&self) -> Option<BuiltIn> {
+        self.decorations.iter().find_map(|decoration| match *decoration {
+            Decoration::BuiltIn(built_in) => Some(built_in),
+            _ => None,
+        })
     }
 
-    pub(crate) fn mode(kind: spirv::ExecutionMode, literals: &[u32]) -> Self {
-        Self { kind: kind as u32, operands: Operands::Literals(literals.to_vec()) }
+    pub(crate) fn location(&self) -> Option<u32> {
+        self.decorations.iter().find_map(|decoration| match *decoration {
+            Decoration::Location(location) => Some(location),
+            _ => None,
+        })
+    }
+
+    pub(crate) fn blend_index(&self) -> Option<u32> {
+        self.decorations.iter().find_map(|decoration| match *decoration {
+            Decoration::BlendIndex(index) => Some(index),
+            _ => None,
+        })
     }
 }
 
@@ -214,6 +216,8 @@ pub(crate) struct Function {
     pub result: TypeId,
     /// Empty once the function has been inlined.
     pub body: Body,
+    /// Whether it keeps its body, and a call of it stays a call. Only one entry point reaches it.
+    pub is_root: bool,
     pub span: Span,
 }
 
@@ -221,9 +225,13 @@ pub(crate) struct Function {
 pub(crate) struct EntryPoint {
     pub name: String,
     pub stage: Stage,
-    /// It has no parameters and no result, and after the passes no calls.
+    /// A root without parameters and without a result.
     pub function: FunctionId,
-    pub modes: Vec<Decoration>,
+    pub modes: Vec<Mode>,
+    /// Those from inline SPIR-V that the IR has no name for.
+    pub inline_modes: Vec<Annotation>,
+    /// The threads along each axis: constants or specialization constants, of 32 bits.
+    pub group_size: Option<[Value; 3]>,
     /// Its stage inputs and outputs. `emit` adds any other global that its code uses.
     pub interface: Vec<GlobalId>,
 }
@@ -240,7 +248,7 @@ pub(crate) struct Inline {
 
 /// The variable behind an input or output that is not a struct.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wire {
+pub(crate) struct IoVariable {
     pub global: GlobalId,
     /// Whether the variable has an element for each vertex or primitive.
     pub per_vertex: bool,
@@ -259,15 +267,12 @@ pub(crate) struct Wire {
 pub(crate) struct MeshOutput {
     pub array: GlobalId,
     /// One for each member that is not a struct, in order.
-    pub wires: Vec<Wire>,
+    pub variables: Vec<IoVariable>,
 }
 
 impl EntryPoint {
-    /// What sets the size of its groups. Inline SPIR-V may override `numthreads`.
-    pub(crate) fn size_mode(&self) -> Option<&Operands> {
-        let last = |kind| self.modes.iter().rfind(|mode| mode.kind == kind as u32);
-        let mode = last(spirv::ExecutionMode::LocalSizeId)
-            .or_else(|| last(spirv::ExecutionMode::LocalSize))?;
-        Some(&mode.operands)
+    pub(crate) fn new(name: String, stage: Stage, function: FunctionId) -> Self {
+        let (modes, inline_modes, interface) = Default::default();
+        Self { name, stage, function, modes, inline_modes, group_size: None, interface }
     }
 }

@@ -3,11 +3,10 @@
 //! Invariant: a block ends with exactly one terminator. Each variant's comment gives its arguments.
 
 use super::{BlockId, FunctionId, GlobalId, InlineId, Label, SwitchId, Value};
-use crate::layout::memory::MemoryId;
-use crate::ops::{Binary, Unary};
-use spirv::GlslStd450Op;
+use crate::ir::memory::MemoryId;
+use crate::ops::{Binary, Needs, Primop, Unary};
 
-pub(crate) use crate::sema::tree::Hint;
+pub(crate) use crate::ops::Hint;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Op {
@@ -19,12 +18,10 @@ pub(crate) enum Op {
     Convert,
     /// The same bits in another scalar, vector or address type.
     Bitcast,
-    /// An instruction of `GLSL.std.450`, with SPIR-V's operands.
-    Glsl(GlslStd450Op),
-    /// Any other instruction, with SPIR-V's operands; literal ones are `Constant::Literal`s.
-    /// Handles are loaded for it, and pointers are passed as they are.
-    Core(spirv::Op),
-    /// Inline SPIR-V or a non-semantic instruction, with operands as for `Core`.
+    /// The operands of its row.
+    Primop(Primop),
+    /// Inline SPIR-V, with its operands; literal ones are `Constant::Literal`s. Handles are loaded
+    /// for it, and pointers are passed as they are.
     Inline(InlineId),
 
     /// One value for each part of a composite; for a vector, one scalar for each component.
@@ -37,6 +34,10 @@ pub(crate) enum Op {
     ExtractDynamic,
     /// Vector; the result's type says how many of the components count.
     Shuffle([u8; 4]),
+    /// Two vectors, whose components are numbered through. Only `passes::compact` makes it.
+    Blend([u8; 4]),
+    /// Matrix. Gives the scalar at this row and column. Only `passes::compact` makes it.
+    Element(u8, u8),
 
     /// A pointer to a local variable, whose value is undefined each time this is reached.
     Variable,
@@ -48,6 +49,7 @@ pub(crate) enum Op {
     Store,
     /// Pointer, value, and for `CompareExchange` the comparand. Gives the value from before.
     Atomic(Atomic),
+    Barrier(Barrier),
 
     /// The handle, or array of handles, that a global has at these indices.
     Resource(GlobalId),
@@ -56,7 +58,7 @@ pub(crate) enum Op {
     /// Buffer handle. Gives a pointer to its counter, an `i32`.
     Counter,
     /// Handle of a buffer that holds an unbounded array. Gives the length, a `u32`.
-    Length,
+    BufferLength,
     /// Address or `u64`. Gives a pointer to memory with this layout and alignment.
     Dereference(MemoryId, u32),
     /// Gives its argument, marked as differing between threads, as is all that is computed from it.
@@ -67,8 +69,8 @@ pub(crate) enum Op {
     /// The new and the old value of memory that threads share. Gives the new one, of which a
     /// `Store` writes only what has changed; `passes::write_back` sees to that.
     Changed,
-    /// Resource. Its global is to be `Coherent` or `Volatile`, as soon as that is known.
-    Qualify(spirv::Decoration),
+    /// Resource. Its global gets the qualifier, as soon as it is known which that is.
+    Qualify(super::Qualifier),
     /// Image handle, then the parts that are present, in the order of their constants.
     Image(ImageOp, ImageParts),
     /// Values for debug information. It keeps none alive: the first becomes undefined when it
@@ -102,8 +104,8 @@ pub(crate) enum Op {
     FallThrough,
     /// Terminator: the result, if any.
     Return,
-    /// Terminator that ends the thread, such as `OpKill`, with SPIR-V's operands.
-    Terminate(spirv::Op),
+    /// Terminator that ends the thread.
+    Terminate(Ending),
     /// Terminator that is never reached.
     Unreachable,
 }
@@ -117,14 +119,48 @@ impl Op {
     /// The number of the first report that a guard makes.
     pub(crate) const GUARD_REPORTS: u32 = 3;
 
-    /// Whether it is a core instruction whose opcode is from `first` to `last`.
-    pub(crate) const fn is_core_in(self, first: spirv::Op, last: spirv::Op) -> bool {
-        matches!(self, Self::Core(op) if first as u32 <= op as u32 && op as u32 <= last as u32)
+    /// What it asks of the target and of the threads around it.
+    pub(crate) const fn needs(self) -> Needs {
+        match self {
+            Self::Primop(op) => op.row().needs,
+            Self::Image(ImageOp::Sample, parts) if parts.has_level() => Needs::Nothing,
+            Self::Image(ImageOp::Sample | ImageOp::QueryLod, _) => Needs::Derivatives,
+            _ => Needs::Nothing,
+        }
     }
+}
 
-    /// Likewise for `GLSL.std.450`.
-    pub(crate) const fn is_glsl_in(self, first: GlslStd450Op, last: GlslStd450Op) -> bool {
-        matches!(self, Self::Glsl(op) if first as u32 <= op as u32 && op as u32 <= last as u32)
+/// How a thread ends early.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Ending {
+    Discard,
+    IgnoreHit,
+    AcceptHit,
+    /// Three counts of groups, and a pointer to the payload.
+    DispatchMesh,
+    /// Inline SPIR-V with this opcode.
+    Inline(u32),
+}
+
+/// What threads wait for, and which of their earlier writes others then see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Barrier {
+    /// Whether all threads of the group must get here first.
+    pub waits: bool,
+    pub resources: bool,
+    pub groupshared: bool,
+    /// Whether other groups see the writes too.
+    pub device_wide: bool,
+}
+
+impl Barrier {
+    pub(crate) const WAIT: Self =
+        Self { waits: true, resources: false, groupshared: false, device_wide: false };
+    pub(crate) const GROUPSHARED: Self = Self { groupshared: true, ..Self::WAIT };
+
+    /// Whether it orders any memory.
+    pub(crate) const fn is_fence(self) -> bool {
+        self.resources || self.groupshared
     }
 }
 
@@ -151,7 +187,7 @@ pub(crate) enum Atomic {
     CompareExchange,
 }
 
-/// Results have SPIR-V's types: four components for a texel, a scalar after a comparing `Sample`.
+/// A result has four components for a texel, and is a scalar after a comparing `Sample`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ImageOp {
     /// The level is implicit unless `LOD` or `GRAD` is present.
@@ -192,6 +228,11 @@ impl ImageParts {
 
     pub(crate) const fn has(self, any_of: Self) -> bool {
         self.0 & any_of.0 != 0
+    }
+
+    /// Whether a sample needs no derivatives.
+    pub(crate) const fn has_level(self) -> bool {
+        self.has(Self::LOD.with(Self::GRAD))
     }
 
     /// The position of `part` among the arguments of an image instruction.

@@ -3,10 +3,15 @@
 //! Invariant: values and labels are numbered in the order in which they are written, so the text
 //! does not depend on what the arenas hold besides.
 
+use super::memory::{Memory, MemoryId};
 use super::{
-    Block, BlockId, Body, Constant, Handle, Hint, Inst, Label, Module, Op, Run, Type, TypeId, Value,
+    Block, BlockId, Body, Constant, EntryPoint, Global, GlobalId, Handle, Hint, Inst, Label,
+    Module, Op, Run, Type, TypeId, Value,
 };
+use crate::Stage;
 use crate::ops::{ScalarType, fold};
+
+pub(super) const BARRIER_FLAGS: [&str; 4] = ["waits", "resources", "groupshared", "device_wide"];
 
 pub(crate) fn print(module: &Module) -> String {
     let mut text = String::new();
@@ -15,24 +20,29 @@ pub(crate) fn print(module: &Module) -> String {
         text += &format!("struct {} {{ {members} }}\n", definition.name);
     }
     for global in &module.globals {
-        text += &format!(
-            "global @{}: {} {:?}\n",
-            global.name,
-            type_name(module, global.ty),
-            global.storage
-        );
+        let (ty, traits) = (type_name(module, global.ty), global_traits(module, global));
+        text += &format!("global @{}: {ty} {:?}{traits}\n", global.name, global.space);
+    }
+    for output in &module.mesh_outputs {
+        let all = std::iter::once(output.array).chain(output.variables.iter().map(|it| it.global));
+        text += &format!("mesh {}\n", list(all.map(|id| global_name(module, id))));
     }
     for (index, function) in module.functions.iter().enumerate() {
         let body = &function.body;
         if body.blocks.is_empty() {
             continue;
         }
-        let is_entry = module.entry_points.iter().any(|entry| entry.function.index() == index);
+        let entry = module.entry_points.iter().find(|entry| entry.function.index() == index);
+        let kind = match entry {
+            Some(_) => "entry",
+            None if function.is_root => "root",
+            None => "function",
+        };
         let (values, labels) =
             (vec![None; body.values.len()], vec![None; body.label_count as usize]);
         let mut printer = Printer { module, body, text: &mut text, values, labels, counts: [0; 2] };
-        *printer.text +=
-            &format!("{} @{}", if is_entry { "entry" } else { "function" }, function.name);
+        let traits = entry.map(|entry| entry_traits(module, entry)).unwrap_or_default();
+        *printer.text += &format!("{kind} @{}{traits}", function.name);
         if function.result != TypeId::VOID {
             *printer.text += &format!(": {}", type_name(module, function.result));
         }
@@ -44,6 +54,51 @@ pub(crate) fn print(module: &Module) -> String {
 
 fn list(items: impl Iterator<Item = String>) -> String {
     items.collect::<Vec<_>>().join(", ")
+}
+
+/// The items in square brackets after a space, if there are any.
+fn bracketed(items: Vec<String>) -> String {
+    if items.is_empty() { String::new() } else { format!(" [{}]", items.join(", ")) }
+}
+
+fn global_name(module: &Module, id: GlobalId) -> String {
+    format!("@{}", module.globals[id.index()].name)
+}
+
+fn global_traits(module: &Module, global: &Global) -> String {
+    let mut traits: Vec<_> = global.decorations.iter().map(|it| format!("{it:?}")).collect();
+    traits.extend(global.slot.map(|slot| format!("slot({}, {})", slot.set, slot.binding)));
+    traits.extend(global.format.map(|format| format!("format({format})")));
+    traits.extend(global.memory.map(|memory| format!("layout({})", layout(module, memory))));
+    traits.extend(global.counter.map(|id| format!("counter({})", global_name(module, id))));
+    let flags = [("keep", global.keep), ("precise", global.precise), ("ordered", global.ordered)];
+    traits.extend(flags.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name.to_string()));
+    bracketed(traits)
+}
+
+fn layout(module: &Module, id: MemoryId) -> String {
+    match module.memories.get(id) {
+        Memory::Plain => "plain".into(),
+        Memory::Spread { stride } => format!("spread({stride})"),
+        Memory::Matrix { stride, order } => format!("matrix({stride}, {order:?})"),
+        Memory::Array { stride, element } => {
+            format!("array({stride}, {})", layout(module, *element))
+        }
+        Memory::Struct(members) => {
+            let member =
+                |&(offset, id): &(u32, MemoryId)| format!("{offset}: {}", layout(module, id));
+            format!("members({})", list(members.iter().map(member)))
+        }
+    }
+}
+
+/// A compute shader does not name its stage.
+fn entry_traits(module: &Module, entry: &EntryPoint) -> String {
+    let stage = (entry.stage != Stage::Compute).then(|| format!("{:?}", entry.stage));
+    let sides = |size: [Value; 3]| list(size.into_iter().map(|side| constant_text(module, side)));
+    let size = entry.group_size.map(|size| format!("size({})", sides(size)));
+    let modes = entry.modes.iter().map(|mode| format!("{mode:?}"));
+    bracketed(stage.into_iter().chain(size).chain(modes).collect())
 }
 
 fn scalar_name(scalar: ScalarType) -> String {
@@ -103,7 +158,7 @@ fn constant_text(module: &Module, value: Value) -> String {
         (Constant::Undefined, _) => format!("{name}(undefined)"),
         (Constant::Spec(index), _) => format!("{name}(spec {index})"),
         (Constant::Literal(word), _) => format!("#{word}"),
-        (Constant::Global(global), _) => format!("@{}", module.globals[global.index()].name),
+        (Constant::Global(global), _) => global_name(module, *global),
         (Constant::String(text), _) => format!("{text:?}"),
     }
 }
@@ -199,6 +254,13 @@ impl Printer<'_> {
             Op::Continue(label) => construct("Continue", label, Hint::None),
             Op::Unary(op) => format!("{op:?}"),
             Op::Binary(op) => format!("{op:?}"),
+            Op::Primop(op) => format!("{op:?}"),
+            Op::Barrier(it) => {
+                let flags = [it.waits, it.resources, it.groupshared, it.device_wide];
+                let names = BARRIER_FLAGS.iter().zip(flags).filter(|(_, is_set)| *is_set);
+                format!("Barrier({})", list(names.map(|(name, _)| name.to_string())))
+            }
+            Op::Blend([x, y, z, w]) => format!("Blend({x}, {y}, {z}, {w})"),
             Op::Shuffle([x, y, z, w]) => format!("Shuffle({x}, {y}, {z}, {w})"),
             Op::Inline(id) => format!("Inline({})", self.module.inline[id.index()].opcode),
             Op::Resource(global) => {

@@ -1,6 +1,6 @@
 //! The IR's types.
 //!
-//! Invariant: they are logical, with no offsets or storage classes; those belong to globals.
+//! Invariant: they are logical, with no offsets or address spaces; those belong to globals.
 //! Structs are told apart by id, and all other types by structure.
 
 use super::Value;
@@ -20,12 +20,12 @@ pub(crate) enum Type {
     Scalar(ScalarType),
     /// Two to four components.
     Vector(ScalarType, u8),
-    /// Two to four rows, each a vector of two to four columns. A row is SPIR-V's column.
+    /// Two to four rows, each a vector of two to four columns.
     Matrix(ScalarType, u8, u8),
     /// `None` for an unbounded array.
     Array(TypeId, Option<u32>),
     Struct(StructId),
-    /// Its storage class and layout are those of the variable or buffer that it points into.
+    /// Its address space and layout are those of the variable or buffer that it points into.
     Pointer(TypeId),
     /// A `vk::BufferPointer`: a value that can be stored.
     Address(TypeId),
@@ -75,7 +75,7 @@ pub(crate) struct Struct {
 pub(crate) struct Member {
     pub name: String,
     pub ty: TypeId,
-    /// Such as `RelaxedPrecision` and `Coherent`; never a layout.
+    /// Such as `Relaxed` and `Coherent`; never a layout.
     pub decorations: Vec<super::Decoration>,
 }
 

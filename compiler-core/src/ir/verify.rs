@@ -2,18 +2,18 @@
 //!
 //! Invariant: it runs only when `Options::verify_ir` asks, and a fault is always the compiler's.
 
+use super::typing::{self, is_index};
 use super::{
-    BlockId, Body, Function, Inst, InstId, Label, Module, Op, Run, Type, TypeId, Value,
+    BlockId, Body, Ending, Function, Inst, InstId, Label, Module, Op, Run, TypeId, Value,
     print::type_name,
 };
-use crate::ops::{Binary, ScalarType};
 use crate::source::Span;
 
 /// How far the passes have come.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
     Any,
-    /// There are no calls and no long exits.
+    /// Only roots are called, and there are no long exits.
     Final,
 }
 
@@ -145,8 +145,10 @@ impl<'a> Verifier<'a> {
         } else if inst.op.label().is_some() {
             self.construct(inst.op, &types)
         } else {
-            require(self.form == Form::Any || !matches!(inst.op, Op::Call(_)), "a call remains")?;
-            require(self.has_right_types(inst, &types), "the types do not fit")
+            let is_inlined =
+                matches!(inst.op, Op::Call(it) if !self.module.functions[it.index()].is_root);
+            require(self.form == Form::Any || !is_inlined, "a call remains")?;
+            require(typing::fits(self.module, self.body, inst, &types), "the types do not fit")
         }
     }
 
@@ -214,92 +216,15 @@ impl<'a> Verifier<'a> {
             (Op::Return, _) => {
                 [self.function.result].into_iter().filter(|&ty| ty != TypeId::VOID).collect()
             }
-            _ => return Ok(()),
+            (Op::Terminate(Ending::Inline(_)), _) => return Ok(()),
+            (Op::Terminate(Ending::DispatchMesh), _) => {
+                let has_counts = matches!(types, [TypeId::U32, TypeId::U32, TypeId::U32, _]);
+                return require(has_counts, "the types do not fit");
+            }
+            _ => Vec::new(),
         };
         require(types == wanted, "the target wants other values")
     }
-
-    fn has_right_types(&self, inst: &Inst, arguments: &[TypeId]) -> bool {
-        let (types, result) = (&self.module.types, self.body.result_type(inst));
-        let count = |ty: TypeId| ty.lanes().map(|(_, count)| count);
-        let has_part = |ty, index: u32, part| {
-            types.part_count(ty).is_none_or(|count| index < count) && types.part(ty, index) == part
-        };
-        let pointee =
-            |ty| if let Type::Pointer(pointee) = types.get(ty) { Some(pointee) } else { None };
-        match (inst.op, arguments) {
-            (Op::Unary(_), &[a]) => a == result && a.is_scalar_or_vector(),
-            (Op::Binary(Binary::Shl | Binary::Shr), &[a, b]) => {
-                a == result && count(a).is_some() && count(a) == count(b)
-            }
-            (Op::Binary(op), &[a, b]) => {
-                let wanted = if op.is_comparison() { a.with_scalar(ScalarType::Bool) } else { a };
-                a == b && a.is_scalar_or_vector() && result == wanted
-            }
-            (Op::Select, &[condition, a, b]) => {
-                let is_wide =
-                    a.is_scalar_or_vector() && condition == a.with_scalar(ScalarType::Bool);
-                a == result && b == result && (condition == TypeId::BOOL || is_wide)
-            }
-            (Op::Convert, &[a]) => count(a).is_some() && count(a) == count(result),
-            (Op::Construct, _) => {
-                types.part_count(result) == Some(arguments.len() as u32)
-                    && (0..).zip(arguments).all(|(at, &part)| types.part(result, at) == part)
-            }
-            (Op::Extract(index), &[whole]) => has_part(whole, index, result),
-            (Op::Insert(index), &[whole, part]) => whole == result && has_part(whole, index, part),
-            (Op::ExtractDynamic, &[whole, index]) => is_index(index) && has_part(whole, 0, result),
-            (Op::Shuffle(lanes), &[vector]) => match (vector.lanes(), result.lanes()) {
-                (Some((from, size @ 2..)), Some((to, used @ 2..))) => {
-                    from == to && lanes[..used as usize].iter().all(|&lane| lane < size)
-                }
-                _ => false,
-            },
-            (Op::Access, &[base, index]) => pointee(base).is_some_and(|whole| {
-                let member =
-                    self.module.as_scalar(self.body.arguments(inst)[1]).map(|member| member as u32);
-                let member = if let Type::Struct(_) = types.get(whole) { member } else { Some(0) };
-                is_index(index)
-                    && member
-                        .zip(pointee(result))
-                        .is_some_and(|(member, part)| has_part(whole, member, part))
-            }),
-            (Op::Variable, []) => pointee(result).is_some(),
-            (Op::Load, &[pointer]) => pointee(pointer) == Some(result),
-            (Op::Store, &[pointer, value]) => pointee(pointer) == Some(value),
-            (Op::Call(callee), _) => {
-                let Function { body, result: given, .. } = &self.module.functions[callee.index()];
-                *given == result
-                    && body
-                        .blocks
-                        .first()
-                        .is_none_or(|entry| body.types(entry.parameters) == arguments)
-            }
-            (
-                Op::Unary(_)
-                | Op::Binary(_)
-                | Op::Select
-                | Op::Convert
-                | Op::Extract(_)
-                | Op::Insert(_),
-                _,
-            )
-            | (
-                Op::ExtractDynamic
-                | Op::Shuffle(_)
-                | Op::Access
-                | Op::Variable
-                | Op::Load
-                | Op::Store,
-                _,
-            ) => false,
-            _ => true,
-        }
-    }
-}
-
-fn is_index(ty: TypeId) -> bool {
-    matches!(ty.lanes(), Some((scalar, 1)) if scalar.is_signed() || scalar.is_unsigned())
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@
 use super::{Content, Heap, Layout, Resource};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::hash::HashMap;
+use crate::ops::AddressSpace;
 use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, Variable};
 use crate::sema::types::{Access, ObjectKind, Type};
@@ -131,7 +132,7 @@ impl<'a> Binder<'a> {
         let resource = &self.layout.resources[request.resources.start];
         match resource.object().map(|object| object.kind) {
             Some(ObjectKind::Sampler | ObjectKind::ComparisonSampler) => RegisterClass::S,
-            _ if resource.storage == spirv::StorageClass::Uniform => RegisterClass::B,
+            _ if resource.space == AddressSpace::Uniform => RegisterClass::B,
             Some(kind) if kind.access() != Access::Read => RegisterClass::U,
             _ => RegisterClass::T,
         }

@@ -7,11 +7,11 @@ use super::bindings::Slots;
 use super::semantics::Point;
 use super::signature::{Target, Varying};
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::ops::BuiltIn;
 use crate::sema::Checked;
 use crate::sema::tree::AttributeKind;
 use crate::sema::types::{Shape, Type, TypeId, Types};
 use crate::{Slot, Stage};
-use spirv::BuiltIn;
 
 /// The locations that a value of type `ty` takes.
 pub(super) fn count(types: &Types, ty: TypeId) -> u32 {
@@ -62,7 +62,7 @@ fn direction(varying: &Varying) -> &'static str {
 fn report_duplicates(side: &[&mut Varying], diagnostics: &mut Diagnostics) {
     let key = |varying: &Varying| match varying.target {
         // Inputs can share a built-in.
-        Target::Builtin(value) if varying.point.is_output() => format!(" {}", value.builtin as u32),
+        Target::Builtin(value) if varying.point.is_output() => format!(" {:?}", value.builtin),
         _ if varying.point.is_in(Point::SHARED) => varying.semantic.spelling() + " ",
         _ => varying.semantic.spelling(),
     };

@@ -8,7 +8,6 @@ mod entry_points;
 pub(crate) mod formats;
 pub(crate) mod linking;
 mod locations;
-pub(crate) mod memory;
 pub(crate) mod offsets;
 mod registers;
 mod resources;
@@ -21,15 +20,14 @@ pub(crate) mod wave_size;
 pub(crate) use entry_points::{Entry, declares_entry_point, entry_points};
 
 use crate::diagnostic::{Diagnostics, Result};
-use crate::ops::ScalarType;
+use crate::ir::memory::Memories;
+use crate::ops::{AddressSpace, ScalarType};
 use crate::sema::Checked;
 use crate::sema::tree::{GlobalId, Modifiers};
 use crate::sema::types::{Access, Object, ObjectKind, Type, TypeId};
 use crate::source::Span;
 use crate::{LayoutRules, MatrixOrder, Slot};
-use memory::Memories;
 use rules::{Extent, Extents, Packer, Rule};
-use spirv::StorageClass;
 
 /// What a file asks of its host.
 #[derive(Default)]
@@ -56,7 +54,7 @@ pub(crate) enum Role {
     Member(usize, u32),
     Spec(usize),
     /// A built-in input or output that inline SPIR-V names by number.
-    Builtin(u32, StorageClass),
+    Builtin(u32, AddressSpace),
     /// An external variable whose storage class inline SPIR-V names.
     Storage,
 }
@@ -69,7 +67,7 @@ pub(crate) struct Resource {
     pub global: Option<GlobalId>,
     pub span: Span,
     pub content: Content,
-    pub storage: StorageClass,
+    pub space: AddressSpace,
     /// The layout of what a buffer holds.
     pub buffer: Option<(Rule, Extent)>,
     pub slot: Option<Slot>,
@@ -131,14 +129,14 @@ impl Resource {
         global: Option<GlobalId>,
         span: Span,
         content: Content,
-        storage: StorageClass,
+        space: AddressSpace,
     ) -> Self {
         Self {
             name,
             global,
             span,
             content,
-            storage,
+            space,
             buffer: None,
             slot: None,
             counter: None,
@@ -157,7 +155,7 @@ impl Resource {
     }
 
     pub(crate) fn is_descriptor(&self) -> bool {
-        !matches!(self.storage, StorageClass::PushConstant | StorageClass::ShaderRecordBufferKHR)
+        !matches!(self.space, AddressSpace::PushConstant | AddressSpace::ShaderRecord)
     }
 
     pub(crate) fn access(&self) -> Access {
@@ -193,18 +191,16 @@ pub(crate) fn descriptor_object(cx: Checked, ty: TypeId) -> Option<Object> {
 }
 
 /// The storage class of a descriptor, and for a buffer the rule of its contents.
-pub(crate) fn storage_of(object: Object, rules: LayoutRules) -> (StorageClass, Option<Rule>) {
+pub(crate) fn storage_of(object: Object, rules: LayoutRules) -> (AddressSpace, Option<Rule>) {
     match object.kind {
         ObjectKind::ConstantBuffer => {
-            (StorageClass::Uniform, Some(Rule::of_uniform_buffers(rules)))
+            (AddressSpace::Uniform, Some(Rule::of_uniform_buffers(rules)))
         }
-        ObjectKind::TextureBuffer => {
-            (StorageClass::StorageBuffer, Some(Rule::of_texture_buffers(rules)))
-        }
+        ObjectKind::TextureBuffer => (AddressSpace::Storage, Some(Rule::of_texture_buffers(rules))),
         kind if is_structured(kind) || matches!(kind, ObjectKind::ByteAddressBuffer(_)) => {
-            (StorageClass::StorageBuffer, Some(Rule::of_storage_buffers(rules)))
+            (AddressSpace::Storage, Some(Rule::of_storage_buffers(rules)))
         }
-        _ => (StorageClass::UniformConstant, None),
+        _ => (AddressSpace::Handle, None),
     }
 }
 

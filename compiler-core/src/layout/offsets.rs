@@ -2,10 +2,10 @@
 //!
 //! Invariant: in a buffer that passes, no two members overlap and each is aligned to its scalars.
 
-use super::memory::Memory;
 use super::rules::{Extent, Packer, Part, Rule, fixed_offset, slot_variables};
 use crate::MatrixOrder;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::ir::memory::Memory;
 
 use crate::sema::Checked;
 use crate::sema::tree::{GlobalId, Variable};

@@ -10,7 +10,7 @@ use super::{Content, Layout, Resource, Role, SpecConstant, formats, registers};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 
 use crate::limits::{BUFFER_MEMBERS, DESCRIPTORS};
-use crate::ops::Dimension;
+use crate::ops::{AddressSpace, Dimension};
 use crate::sema::Checked;
 use crate::sema::tree::{
     AttributeKind, ExprKind, Global, GlobalId, GlobalKind, Modifiers, Variable,
@@ -18,7 +18,6 @@ use crate::sema::tree::{
 use crate::sema::types::{Access, Object, ObjectKind, Shape, Type, TypeId};
 use crate::source::Span;
 use crate::{MatrixOrder, RegisterNumbering};
-use spirv::StorageClass;
 
 struct Collector<'a, 'd> {
     cx: Checked<'a>,
@@ -123,8 +122,8 @@ impl<'a> Collector<'a, '_> {
             return Ok(Some(Role::Storage));
         }
         match self.unbound_storage(variable)? {
-            Some(storage) if !matches!(global.kind, GlobalKind::Block { .. }) => {
-                self.record(id, global, storage).map(Some)
+            Some(space) if !matches!(global.kind, GlobalKind::Block { .. }) => {
+                self.record(id, global, space).map(Some)
             }
             _ => Ok(None),
         }
@@ -141,9 +140,9 @@ impl<'a> Collector<'a, '_> {
                 (Some(_), _) if !variable.modifiers.has(Modifiers::CONST) => {
                     "a built-in input must be `const`"
                 }
-                (Some(builtin), _) => return Ok(Role::Builtin(builtin, StorageClass::Input)),
+                (Some(builtin), _) => return Ok(Role::Builtin(builtin, AddressSpace::Input)),
                 (_, builtin) => {
-                    return Ok(Role::Builtin(builtin.unwrap_or(0), StorageClass::Output));
+                    return Ok(Role::Builtin(builtin.unwrap_or(0), AddressSpace::Output));
                 }
             };
         Err(self.diagnostics.error(variable.span, text))
@@ -174,12 +173,12 @@ impl<'a> Collector<'a, '_> {
     }
 
     /// The storage class of push constants and shader records, which have no binding.
-    fn unbound_storage(&mut self, variable: &Variable) -> Result<Option<StorageClass>> {
+    fn unbound_storage(&mut self, variable: &Variable) -> Result<Option<AddressSpace>> {
         let has = |kind| variable.attribute(kind).is_some();
-        let (storage, what) = if has(AttributeKind::PushConstant) {
-            (StorageClass::PushConstant, "push constants")
+        let (space, what) = if has(AttributeKind::PushConstant) {
+            (AddressSpace::PushConstant, "push constants")
         } else if has(AttributeKind::ShaderRecordExt) || has(AttributeKind::ShaderRecordNv) {
-            (StorageClass::ShaderRecordBufferKHR, "a shader record")
+            (AddressSpace::ShaderRecord, "a shader record")
         } else {
             return Ok(None);
         };
@@ -188,11 +187,11 @@ impl<'a> Collector<'a, '_> {
                 .diagnostics
                 .error(variable.span, format!("{what} cannot have a `vk::binding`")));
         }
-        Ok(Some(storage))
+        Ok(Some(space))
     }
 
     /// Push constants or a shader record that is declared as a variable.
-    fn record(&mut self, id: GlobalId, global: &Global, storage: StorageClass) -> Result<Role> {
+    fn record(&mut self, id: GlobalId, global: &Global, space: AddressSpace) -> Result<Role> {
         let (variable, types) = (&global.variable, &self.cx.program.types);
         let (content, ty) = match types.get(variable.ty) {
             _ if global.kind != GlobalKind::External => {
@@ -212,7 +211,7 @@ impl<'a> Collector<'a, '_> {
         };
         let rule = Rule::of_storage_buffers(self.cx.options.layout_rules());
         let extent = self.measure(ty, MatrixOrder::ColumnMajor, rule, variable.span);
-        let resource = Resource::new(self.name(global), Some(id), variable.span, content, storage);
+        let resource = Resource::new(self.name(global), Some(id), variable.span, content, space);
         self.push_buffer(resource, rule, extent).map(Role::Resources)
     }
 
@@ -223,7 +222,7 @@ impl<'a> Collector<'a, '_> {
     }
 
     fn push_buffer(&mut self, mut resource: Resource, rule: Rule, extent: Extent) -> Result<usize> {
-        let is_push = |it: &Resource| it.storage == StorageClass::PushConstant;
+        let is_push = |it: &Resource| it.space == AddressSpace::PushConstant;
         if is_push(&resource)
             && let Some(first) = self.layout.resources.iter().find(|it| is_push(it))
         {
@@ -256,14 +255,14 @@ impl<'a> Collector<'a, '_> {
         members: &[GlobalId],
     ) -> Result<()> {
         let (variable, rules) = (&global.variable, self.cx.options.layout_rules());
-        let (storage, rule) = match self.unbound_storage(variable)? {
-            Some(storage) => (storage, Rule::of_storage_buffers(rules)),
-            None if is_tbuffer => (StorageClass::StorageBuffer, Rule::of_texture_buffers(rules)),
-            None => (StorageClass::Uniform, Rule::of_uniform_buffers(rules)),
+        let (space, rule) = match self.unbound_storage(variable)? {
+            Some(space) => (space, Rule::of_storage_buffers(rules)),
+            None if is_tbuffer => (AddressSpace::Storage, Rule::of_texture_buffers(rules)),
+            None => (AddressSpace::Uniform, Rule::of_uniform_buffers(rules)),
         };
         let extent = self.checker(rule).block(members, false);
         let content = Content::Members(members.to_vec());
-        let resource = Resource::new(self.name(global), Some(id), variable.span, content, storage);
+        let resource = Resource::new(self.name(global), Some(id), variable.span, content, space);
         let index = self.push_buffer(resource, rule, extent)?;
         for (position, member) in members.iter().enumerate() {
             self.layout.roles[member.index()] = Role::Member(index, position as u32);
@@ -325,7 +324,7 @@ impl<'a> Collector<'a, '_> {
                 None,
                 variable.span,
                 content,
-                StorageClass::Uniform,
+                AddressSpace::Uniform,
             ));
             self.requests.push(Request { variable: None, resources: index..index + 1 });
             (index, Vec::new())
@@ -415,9 +414,8 @@ impl<'a> Collector<'a, '_> {
                 format!("a `{}` cannot be combined with a sampler", self.cx.program.types.name(ty));
             return Err(self.diagnostics.error(span, text));
         }
-        let (storage, rule) = super::storage_of(object, self.cx.options.layout_rules());
-        let mut resource =
-            Resource::new(name, Some(id), span, Content::Object(ty, object), storage);
+        let (space, rule) = super::storage_of(object, self.cx.options.layout_rules());
+        let mut resource = Resource::new(name, Some(id), span, Content::Object(ty, object), space);
         resource.format = format;
         resource.attachment = attachment;
         resource.modifiers = variable.modifiers.with(outer.modifiers);

@@ -2,8 +2,8 @@
 //!
 //! Invariant: every offset and stride is the one that DXC gives, wherever DXC's module is valid.
 
-use super::memory::{Memories, Memory, MemoryId};
 use crate::hash::{HashMap, HashSet};
+use crate::ir::memory::{Memories, Memory, MemoryId};
 use crate::sema::tree::{AttributeKind, Variable};
 use crate::sema::types::{ObjectKind, Shape, Struct, Type, TypeId, Types};
 use crate::{Conventions, LayoutRules, MatrixOrder, Options};

@@ -3,11 +3,11 @@
 //! Invariant: a semantic is allowed exactly where Direct3D allows it and Vulkan can express it.
 
 use crate::ShaderModel;
+use crate::ops::BuiltIn;
 use crate::ops::ScalarType::{self, Bool, F32, I32, U32};
 use crate::sema::tree::Ident;
 use crate::source::Span;
 use crate::symbol::Symbols;
-use spirv::BuiltIn;
 
 /// A place where values enter or leave a stage, or a set of such places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,7 +112,7 @@ impl SystemValue {
     pub(super) fn type_name(&self) -> String {
         let base = |scalar| match scalar {
             F32 => "float",
-            Bool if self.builtin != BuiltIn::FullyCoveredEXT => "bool",
+            Bool if self.builtin != BuiltIn::FullyCovered => "bool",
             _ => "uint",
         };
         match self.form {
@@ -162,21 +162,21 @@ pub(super) const SYSTEM_VALUES: &[SystemValue] = system_values! {
     "SV_SampleIndex" SampleId UINT, 0, PIXEL_IN;
     "SV_IsFrontFace" FrontFacing FLAG, 0, PIXEL_IN;
     "SV_Coverage" SampleMask Form::Array(U32, 1), 0, PIXEL_IN PIXEL_OUT;
-    "SV_InnerCoverage" FullyCoveredEXT FLAG, 0, PIXEL_IN;
-    "SV_Barycentrics" BaryCoordKHR Form::Vector(F32, 3), 1, PIXEL_IN;
+    "SV_InnerCoverage" FullyCovered FLAG, 0, PIXEL_IN;
+    "SV_Barycentrics" BaryCoord Form::Vector(F32, 3), 1, PIXEL_IN;
     "SV_Depth" FragDepth FLOAT, 0, PIXEL_OUT;
     "SV_DepthLessEqual" FragDepth FLOAT, 0, PIXEL_OUT;
     "SV_DepthGreaterEqual" FragDepth FLOAT, 0, PIXEL_OUT;
-    "SV_StencilRef" FragStencilRefEXT UINT, 0, PIXEL_OUT;
+    "SV_StencilRef" FragStencilRef UINT, 0, PIXEL_OUT;
     "SV_DispatchThreadID" GlobalInvocationId UINT3, 0, GROUPS;
     "SV_GroupID" WorkgroupId UINT3, 0, GROUPS;
     "SV_GroupThreadID" LocalInvocationId UINT3, 0, GROUPS;
     "SV_GroupIndex" LocalInvocationIndex UINT, 0, GROUPS;
     "SV_ViewID" ViewIndex UINT, 1,
         VERTEX_IN HULL_IN PATCH_IN DOMAIN_IN GEOMETRY_IN PIXEL_IN MESH_IN;
-    "SV_ShadingRate" ShadingRateKHR UINT, 4, PIXEL_IN;
-    "SV_ShadingRate" PrimitiveShadingRateKHR UINT, 4, VERTEX_OUT GEOMETRY_OUT MESH_PRIMITIVE_OUT;
-    "SV_CullPrimitive" CullPrimitiveEXT FLAG, 0, MESH_PRIMITIVE_OUT;
+    "SV_ShadingRate" ShadingRate UINT, 4, PIXEL_IN;
+    "SV_ShadingRate" PrimitiveShadingRate UINT, 4, VERTEX_OUT GEOMETRY_OUT MESH_PRIMITIVE_OUT;
+    "SV_CullPrimitive" CullPrimitive FLAG, 0, MESH_PRIMITIVE_OUT;
 };
 
 /// The system values that are also passed like the user's own, and where.

@@ -7,12 +7,12 @@ use super::rules::slot_variables;
 use super::semantics::{Form, LOCATED, Point, SYSTEM_VALUES, Semantic, SystemValue, VULKAN_VALUES};
 use crate::diagnostic::{Diagnostic, Diagnostics, Reported, Result};
 use crate::limits::{PORT_SCALARS, VERTEX_SCALARS};
-use crate::ops::ScalarType;
+use crate::ops::Mode;
+use crate::ops::{AddressSpace, BuiltIn, ScalarType};
 use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, FunctionId, Modifiers, Variable};
 use crate::sema::types::{Shape, Type, TypeId};
 use crate::source::Span;
-use spirv::{BuiltIn, Decoration, ExecutionMode, StorageClass};
 
 pub(crate) struct Signature<'a> {
     pub entry: super::Entry,
@@ -21,7 +21,7 @@ pub(crate) struct Signature<'a> {
     /// The patch-constant function of a hull shader.
     pub patch: Option<Call>,
     /// All but the size of the thread group, which need not be constant.
-    pub modes: Vec<(ExecutionMode, Vec<u32>)>,
+    pub modes: Vec<Mode>,
     /// Whether a stage that it is linked with takes its vertices before the rasterizer does.
     pub is_followed: bool,
 }
@@ -43,7 +43,7 @@ pub(crate) enum Passing {
     MeshArray(Port),
     MeshIndices(BuiltIn),
     /// A payload or hit attributes.
-    Memory(StorageClass),
+    Memory(AddressSpace),
 }
 
 /// One direction of a parameter, or a result.
@@ -268,7 +268,8 @@ impl<'a> Gatherer<'a, '_> {
         if let Some(name) = variable.attribute(AttributeKind::BuiltIn).and_then(|it| it.text(0)) {
             return self.vulkan_builtin(variable, name, point);
         }
-        let places = [Decoration::BuiltIn, Decoration::Location].map(|it| Some(it as u32));
+        let places =
+            [spirv::Decoration::BuiltIn, spirv::Decoration::Location].map(|it| Some(it as u32));
         let mut attributes = variable.attributes().iter();
         if attributes.any(|it| it.kind == AttributeKind::ExtDecorate && places.contains(&it.int(0)))
         {
@@ -369,7 +370,7 @@ impl<'a> Gatherer<'a, '_> {
             let text = format!("`{name}` needs shader model 6.{} or later", value.first_model().1);
             return Err(self.error(span, text));
         }
-        if value.builtin == BuiltIn::BaryCoordKHR {
+        if value.builtin == BuiltIn::BaryCoord {
             self.check_barycentrics(varying)?;
         }
         let (Form::Vector(wanted, most) | Form::Array(wanted, most)) = value.form else {
@@ -383,7 +384,7 @@ impl<'a> Gatherer<'a, '_> {
             (BuiltIn::Position, _) if varying.point.is_output() => {
                 scalar == Some(wanted) && count == 4 && is_vector
             }
-            (BuiltIn::FullyCoveredEXT, _) => varying.ty == TypeId::UINT,
+            (BuiltIn::FullyCovered, _) => varying.ty == TypeId::UINT,
             (_, Some(_)) if name.starts_with("SV_") => count <= most.into(),
             (_, Some(scalar)) => {
                 let is_word = |scalar| matches!(scalar, ScalarType::I32 | ScalarType::U32);

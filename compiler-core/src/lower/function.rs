@@ -6,6 +6,7 @@ use super::Lowerer;
 use super::place::{Place, PlaceKind};
 use crate::diagnostic::Result;
 use crate::ir::{self, Op, Value};
+use crate::ops::AddressSpace;
 use crate::sema::tree::{AttributeKind, Expr, Function, FunctionId, Local, LocalId};
 use crate::sema::tree::{Modifiers, Program};
 
@@ -84,6 +85,8 @@ impl<'a> Lowerer<'a> {
         let name = format!("{}{}", function.prefix, self.cx.symbols.text(function.result.name));
         let result = self.ty(function.result.ty);
         let lowered = self.reserve_function(name, result, function.span);
+        self.b.module.functions[lowered.index()].is_root =
+            function.result.attribute(AttributeKind::NoInline).is_some();
         self.functions.lowered[id.index()] = Some(lowered);
         self.functions.reached.push((id, lowered));
         self.note_function(id, lowered);
@@ -98,7 +101,13 @@ impl<'a> Lowerer<'a> {
         span: crate::source::Span,
     ) -> ir::FunctionId {
         let functions = &mut self.b.module.functions;
-        functions.push(ir::Function { name, result, body: ir::Body::default(), span });
+        functions.push(ir::Function {
+            name,
+            result,
+            body: ir::Body::default(),
+            is_root: false,
+            span,
+        });
         ir::FunctionId::new(functions.len() - 1)
     }
 
@@ -212,7 +221,7 @@ impl<'a> Lowerer<'a> {
         let class =
             local.variable.attribute(AttributeKind::ExtStorageClass).and_then(|it| it.int(0));
         let pointer = if class.is_some_and(|class| class != spirv::StorageClass::Function as u32) {
-            self.module_variable(&local.variable, "", spirv::StorageClass::Private)?
+            self.module_variable(&local.variable, "", AddressSpace::Private)?
         } else {
             self.request_all(local.variable.attributes())?;
             self.variable_for(local)

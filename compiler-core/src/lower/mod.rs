@@ -7,7 +7,7 @@
 mod builtins;
 mod call;
 mod convert;
-pub(crate) mod entry;
+mod entry;
 mod expression;
 pub(crate) mod externals;
 mod flatten;
@@ -21,7 +21,7 @@ mod vulkan;
 mod walk;
 
 use crate::Stage;
-use crate::diagnostic::{Diagnostics, Reported, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Reported, Result};
 use crate::ir::{self, Builder};
 use crate::layout::Layout;
 use crate::layout::signature::Signature;
@@ -40,9 +40,10 @@ struct Lowerer<'a> {
     diagnostics: &'a mut Diagnostics,
     stage: Stage,
     externals: Externals,
-    entry: entry::State,
-    builtins: builtins::State,
-    vulkan: vulkan::State,
+    deferred: Vec<(Stage, Diagnostic)>,
+    entry: entry::EntryContext,
+    builtins: builtins::SparseResults,
+    vulkan: vulkan::VulkanContext,
     /// The IR type of each of `sema`'s, once it is needed.
     lowered_types: Vec<Option<ir::TypeId>>,
     /// Whether each struct holds a `RayQuery`, once that is asked.
@@ -52,14 +53,21 @@ struct Lowerer<'a> {
     frame: function::Frame<'a>,
 }
 
+pub(crate) struct Lowered {
+    pub module: ir::Module,
+    pub externals: Externals,
+    /// Errors that count only if code at their place is left in that stage after the passes.
+    pub deferred: Vec<(Stage, Diagnostic)>,
+}
+
 /// Lowers `entries`, and all that they reach, into one module.
 pub(crate) fn lower(
     cx: Checked,
     layout: &Layout,
     entries: &[Signature],
     diagnostics: &mut Diagnostics,
-) -> Result<(ir::Module, Externals)> {
-    let mut module = ir::Module { keeps_bad_indices: cx.options.is_safe(), ..Default::default() };
+) -> Result<Lowered> {
+    let mut module = ir::Module::default();
     let mut lowerer = Lowerer {
         cx,
         layout,
@@ -67,15 +75,17 @@ pub(crate) fn lower(
         diagnostics,
         stage: entries.first().map_or(Stage::Compute, |signature| signature.entry.stage),
         externals: Externals::default(),
-        entry: entry::State::default(),
-        builtins: builtins::State::default(),
-        vulkan: vulkan::State::default(),
+        deferred: Vec::new(),
+        entry: entry::EntryContext::default(),
+        builtins: builtins::SparseResults::default(),
+        vulkan: vulkan::VulkanContext::default(),
         lowered_types: vec![None; cx.program.types.len()],
         ray_query_holders: vec![OnceCell::new(); cx.program.types.structs.len()],
         functions: function::Functions::new(cx.program),
         statics: statics::Statics::new(cx.program),
         frame: function::Frame::default(),
     };
+    lowerer.b.folds_indices = !cx.options.is_safe();
     lowerer.declare_externals()?;
     lowerer.lower_reached();
     for signature in entries {
@@ -83,10 +93,11 @@ pub(crate) fn lower(
         // After an error, the other entry points may have their own to report.
         lowerer.entry_point(signature).ok();
         lowerer.lower_reached();
+        lowerer.finish_entry_point();
     }
-    let externals = lowerer.externals;
+    let Lowerer { externals, deferred, .. } = lowerer;
     diagnostics.check()?;
-    Ok((module, externals))
+    Ok(Lowered { module, externals, deferred })
 }
 
 impl<'a> Lowerer<'a> {

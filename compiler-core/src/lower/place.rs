@@ -5,11 +5,10 @@
 use super::Lowerer;
 use crate::diagnostic::Result;
 use crate::ir::{self, Op, Value};
-use crate::ops::ScalarType;
+use crate::ops::{Primop, ScalarType};
 use crate::sema::tree::{Expr, ExprKind, Modifiers, Swizzle, Variable};
 use crate::sema::types::{Access, Bits, Object, ObjectKind, Shape, Type, TypeId};
 use crate::source::Span;
-use spirv::Decoration;
 
 #[derive(Clone, Debug)]
 pub(super) struct Place {
@@ -148,9 +147,9 @@ impl Lowerer<'_> {
         let object = self.types().as_object(self.types().innermost(variable.ty));
         if object.is_some_and(|it| it.kind.is_resource() && it.kind.access() != Access::Read) {
             let resource = self.read(&place)?;
-            self.b.op(Op::Qualify(Decoration::Coherent), ir::TypeId::VOID, &[resource]);
+            self.b.op(Op::Qualify(ir::Qualifier::Coherent), ir::TypeId::VOID, &[resource]);
             if variable.modifiers.has(Modifiers::VOLATILE) {
-                self.b.op(Op::Qualify(Decoration::Volatile), ir::TypeId::VOID, &[resource]);
+                self.b.op(Op::Qualify(ir::Qualifier::Volatile), ir::TypeId::VOID, &[resource]);
             }
         }
         Ok(place)
@@ -267,7 +266,7 @@ impl Lowerer<'_> {
             return index;
         }
         let operands = [self.b.convert(index, ScalarType::U32), self.b.u32((count - 1).into())];
-        self.b.glsl(spirv::GlslStd450Op::UMin, ir::TypeId::U32, &operands)
+        self.b.primop(Primop::Min, ir::TypeId::U32, &operands)
     }
 
     /// `whole.swizzle[index]` names one component of `whole`, and no other is touched.

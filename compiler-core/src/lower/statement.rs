@@ -6,6 +6,7 @@ use super::Lowerer;
 use crate::Stage;
 use crate::diagnostic::Result;
 use crate::ir::{self, BlockId, Hint, Label, Op, Value};
+use crate::ops::Primop;
 use crate::sema::tree::{Expr, ExprKind, If, Loop, Modifiers, Stmt, StmtKind, Switch};
 use crate::sema::types::TypeId;
 
@@ -209,9 +210,9 @@ impl Lowerer<'_> {
             || options.has_direct3d_helpers()
             || options.extensions.iter().any(|name| name == "SPV_EXT_demote_to_helper_invocation")
         {
-            self.b.core(spirv::Op::DemoteToHelperInvocation, ir::TypeId::VOID, &[]);
+            self.b.primop(Primop::Demote, ir::TypeId::VOID, &[]);
         } else {
-            self.b.terminate(Op::Terminate(spirv::Op::Kill), &[]);
+            self.b.terminate(Op::Terminate(ir::Ending::Discard), &[]);
         }
     }
 

@@ -7,12 +7,11 @@ use super::place::Place;
 use super::{Lowerer, Site};
 use crate::diagnostic::Result;
 use crate::ir::{self, Decoration, Op, Value};
-use crate::ops::Unary;
+use crate::ops::{AddressSpace, Unary};
 use crate::sema::tree::{AttributeKind, Expr, ExprKind, Global, GlobalId, GlobalKind};
 use crate::sema::tree::{Modifiers, Program, Variable};
 use crate::sema::types::TypeId;
 use crate::source::Span;
-use spirv::StorageClass;
 
 pub(super) struct Statics {
     /// What each global is in this entry point, once it is reached.
@@ -63,13 +62,13 @@ impl Lowerer<'_> {
         let place = match constant_initializer(global) {
             _ if global.kind == GlobalKind::Groupshared => {
                 let pointer =
-                    self.module_variable(variable, &global.prefix, StorageClass::Workgroup)?;
+                    self.module_variable(variable, &global.prefix, AddressSpace::Workgroup)?;
                 Place::pointer(pointer, variable.ty)
             }
             Some(constant) if is_fixed => Place::value(self.value(constant)?, variable.ty),
             _ => {
                 let pointer =
-                    self.module_variable(variable, &global.prefix, StorageClass::Private)?;
+                    self.module_variable(variable, &global.prefix, AddressSpace::Private)?;
                 self.statics.reached.push(id);
                 Place::pointer(pointer, variable.ty)
             }
@@ -78,27 +77,27 @@ impl Lowerer<'_> {
         Ok(place)
     }
 
-    /// A pointer to a new global, in `storage` unless an attribute names another class.
+    /// A pointer to a new global, in `space` unless an attribute names another class.
     pub(super) fn module_variable(
         &mut self,
         variable: &Variable,
         prefix: &str,
-        mut storage: StorageClass,
+        mut space: AddressSpace,
     ) -> Result<Value> {
         if let Some(attribute) = variable.attribute(AttributeKind::ExtStorageClass) {
-            storage = self.storage_class(attribute)?;
+            space = self.storage_class(attribute)?;
         }
         let name = format!("{prefix}{}", self.cx.symbols.text(variable.name));
-        let mut global = ir::Global::new(name, self.ty(variable.ty), storage, variable.span);
+        let mut global = ir::Global::new(name, self.ty(variable.ty), space, variable.span);
         global.precise = variable.modifiers.has(Modifiers::PRECISE);
-        global.decorations = self.decorations(variable.attributes(), Site::of_storage(storage))?;
+        global.decorations = self.decorations(variable.attributes(), Site::of_space(space))?;
         if self.is_relaxed(self.types().innermost(variable.ty)) {
-            global.decorations.push(Decoration::new(spirv::Decoration::RelaxedPrecision, &[]));
+            global.decorations.push(Decoration::Relaxed);
         }
         let is_volatile = variable.modifiers.has(Modifiers::VOLATILE)
             || self.types().summary(variable.ty).has_volatile_fields;
-        if is_volatile && storage == StorageClass::Workgroup {
-            global.decorations.push(Decoration::new(spirv::Decoration::Volatile, &[]));
+        if is_volatile && space == AddressSpace::Workgroup {
+            global.decorations.push(Decoration::Volatile);
         }
         let id = self.b.module.add_global(global);
         Ok(self.b.global(id))
@@ -108,7 +107,7 @@ impl Lowerer<'_> {
     pub(super) fn initialize_once(&mut self, id: GlobalId) -> Result<()> {
         let global = &self.cx.program.globals[id.index()];
         let name = format!("{}.initialized", self.cx.symbols.text(global.variable.name));
-        let flag = ir::Global::new(name, ir::TypeId::BOOL, StorageClass::Private, self.b.span);
+        let flag = ir::Global::new(name, ir::TypeId::BOOL, AddressSpace::Private, self.b.span);
         let flag = self.b.module.add_global(flag);
         let flag = self.b.global(flag);
         self.statics.flags.push(flag);

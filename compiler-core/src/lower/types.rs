@@ -70,10 +70,10 @@ impl Lowerer<'_> {
         let mut decorations =
             self.field_decorations(variable.attributes(), Site::MEMBER).unwrap_or_default();
         if field.bits.is_none() && self.is_relaxed(self.types().innermost(variable.ty)) {
-            decorations.push(Decoration::new(spirv::Decoration::RelaxedPrecision, &[]));
+            decorations.push(Decoration::Relaxed);
         }
         if variable.modifiers.has(Modifiers::GLOBALLYCOHERENT) {
-            decorations.push(Decoration::new(spirv::Decoration::Coherent, &[]));
+            decorations.push(Decoration::Coherent);
         }
         decorations
     }

@@ -3,8 +3,7 @@
 //! Invariant: `None` means that the result is undefined or is left to the device. Every NaN that is
 //! computed has the same bits, whatever the host makes.
 
-use super::{Binary, ScalarType, Unary, math};
-use spirv::GlslStd450Op as Glsl;
+use super::{Binary, Primop, ScalarType, Unary, math};
 
 /// The number of bits in a value; one for `bool`.
 pub(crate) const fn width(ty: ScalarType) -> u32 {
@@ -152,92 +151,93 @@ pub(crate) fn convert(from: ScalarType, to: ScalarType, a: u64) -> u64 {
     }
 }
 
-/// A component-wise `GLSL.std.450` instruction whose operands all have the type `ty`.
-pub(crate) fn glsl(op: Glsl, ty: ScalarType, operands: &[u64]) -> Option<u64> {
+/// A component-wise operation whose operands all have the type `ty`, and whose result has `to`.
+pub(crate) fn primop(op: Primop, ty: ScalarType, to: ScalarType, operands: &[u64]) -> Option<u64> {
     let operand = |at: usize| operands.get(at).copied().unwrap_or(0);
     if !ty.is_float() {
-        return integer_glsl(op, ty, [0, 1, 2].map(operand)).map(|result| result & mask(ty));
+        return on_integers(op, ty, [0, 1, 2].map(operand)).map(|result| result & mask(to));
     }
     let operands = [0, 1, 2].map(|at| to_f64(ty, operand(at)));
-    let result = match exact_glsl(op, operands) {
+    let result = match exact(op, operands) {
+        _ if op == Primop::IsNan => return Some(operands[0].is_nan().into()),
+        _ if op == Primop::IsInf => return Some(operands[0].is_infinite().into()),
         Some(result) => result,
         None if operands.iter().all(|x| x.is_finite()) => {
-            approximate_glsl(op, operands).filter(|result| !result.is_nan())?
+            approximate(op, operands).filter(|result| !result.is_nan())?
         }
         None => return None,
     };
     Some(from_f64(ty, result))
 }
 
-fn integer_glsl(op: Glsl, ty: ScalarType, [a, b, c]: [u64; 3]) -> Option<u64> {
-    let unused = 64 - width(ty);
-    let [x, y, z] = [a, b, c].map(|bits| ((bits << unused) as i64) >> unused);
-    let highest_bit = |bits: u64| bits.checked_ilog2().map_or(u64::MAX, u64::from);
-    Some(match op {
-        Glsl::SAbs => x.wrapping_abs() as u64,
-        Glsl::SSign => x.signum() as u64,
-        Glsl::SMin => x.min(y) as u64,
-        Glsl::SMax => x.max(y) as u64,
-        Glsl::SClamp => x.max(y).min(z) as u64,
-        Glsl::UMin => a.min(b),
-        Glsl::UMax => a.max(b),
-        Glsl::UClamp => a.max(b).min(c),
-        Glsl::FindILsb => highest_bit(a & a.wrapping_neg()),
-        Glsl::FindUMsb => highest_bit(a),
-        Glsl::FindSMsb => highest_bit((if x < 0 { !x } else { x }) as u64),
+fn on_integers(op: Primop, ty: ScalarType, [a, b, c]: [u64; 3]) -> Option<u64> {
+    let [x, y, z] = [a, b, c]
+        .map(|bits| if ty.is_signed() { to_i64(ty, bits).into() } else { i128::from(bits) });
+    let highest_bit = |bits: u64| bits.checked_ilog2().map_or(-1, i128::from);
+    let result = match op {
+        Primop::Abs => x.abs(),
+        Primop::Sign => x.signum(),
+        Primop::Min => x.min(y),
+        Primop::Max => x.max(y),
+        Primop::Clamp => x.max(y).min(z),
+        Primop::CountBits => a.count_ones().into(),
+        Primop::ReverseBits => (a.reverse_bits() >> (64 - width(ty))).into(),
+        Primop::FirstBitLow => highest_bit(a & a.wrapping_neg()),
+        Primop::FirstBitHigh => highest_bit(if x < 0 { !x } else { x } as u64),
         _ => return None,
-    })
+    };
+    Some(result as u64)
 }
 
 /// The functions that IEEE 754 defines to the bit.
-fn exact_glsl(op: Glsl, [x, y, z]: [f64; 3]) -> Option<f64> {
+fn exact(op: Primop, [x, y, z]: [f64; 3]) -> Option<f64> {
     // The host's `min` and `max` may give either of two zeros.
     let min = |a: f64, b: f64| if b < a || a.is_nan() { b } else { a };
     let max = |a: f64, b: f64| if a < b || a.is_nan() { b } else { a };
     Some(match op {
-        Glsl::Round | Glsl::RoundEven => x.round_ties_even(),
-        Glsl::Trunc => x.trunc(),
-        Glsl::Floor => x.floor(),
-        Glsl::Ceil => x.ceil(),
-        Glsl::Fract => x - x.floor(),
-        Glsl::FAbs => x.abs(),
-        Glsl::FSign => ((x > 0.0) as i8 - (x < 0.0) as i8) as f64,
-        Glsl::Sqrt => x.sqrt(),
-        Glsl::FMin | Glsl::NMin => min(x, y),
-        Glsl::FMax | Glsl::NMax => max(x, y),
-        Glsl::FClamp | Glsl::NClamp => min(max(x, y), z),
-        Glsl::Step => (if y < x { 0 } else { 1 }) as f64,
+        Primop::Round => x.round_ties_even(),
+        Primop::Trunc => x.trunc(),
+        Primop::Floor => x.floor(),
+        Primop::Ceil => x.ceil(),
+        Primop::Fract => x - x.floor(),
+        Primop::Abs => x.abs(),
+        Primop::Sign => ((x > 0.0) as i8 - (x < 0.0) as i8) as f64,
+        Primop::Sqrt => x.sqrt(),
+        Primop::FiniteMin | Primop::Min => min(x, y),
+        Primop::FiniteMax | Primop::Max => max(x, y),
+        Primop::FiniteClamp | Primop::Clamp => min(max(x, y), z),
+        Primop::Step => (if y < x { 0 } else { 1 }) as f64,
         _ => return None,
     })
 }
 
 /// The functions that a device may approximate. NaN stands for an argument outside the domain.
-fn approximate_glsl(op: Glsl, [x, y, z]: [f64; 3]) -> Option<f64> {
+fn approximate(op: Primop, [x, y, z]: [f64; 3]) -> Option<f64> {
     use std::f64::consts::{LOG2_E, PI};
     let exp = |x: f64| math::exp2(x * LOG2_E);
     Some(match op {
-        Glsl::Radians => x * (PI / 180.0),
-        Glsl::Degrees => x * (180.0 / PI),
-        Glsl::InverseSqrt if x > 0.0 => 1.0 / x.sqrt(),
-        Glsl::Sin => math::sin_cos(x)?.0,
-        Glsl::Cos => math::sin_cos(x)?.1,
-        Glsl::Tan => math::sin_cos(x).map(|(sin, cos)| sin / cos)?,
-        Glsl::Asin => math::atan2(x, (1.0 - x * x).sqrt()),
-        Glsl::Acos => math::atan2((1.0 - x * x).sqrt(), x),
-        Glsl::Atan => math::atan2(x, 1.0),
-        Glsl::Atan2 => math::atan2(x, y),
-        Glsl::Sinh | Glsl::Tanh if x.abs() < 1e-5 => x,
-        Glsl::Sinh => (exp(x) - exp(-x)) / 2.0,
-        Glsl::Cosh => (exp(x) + exp(-x)) / 2.0,
-        Glsl::Tanh => 1.0 - 2.0 / (exp(2.0 * x) + 1.0),
-        Glsl::Exp => exp(x),
-        Glsl::Exp2 => math::exp2(x),
-        Glsl::Log if x > 0.0 => math::log2(x) / LOG2_E,
-        Glsl::Log2 if x > 0.0 => math::log2(x),
-        Glsl::Pow if x > 0.0 => math::exp2(y * math::log2(x)),
-        Glsl::Pow if x == 0.0 && y > 0.0 => 0.0,
-        Glsl::FMix => x * (1.0 - z) + y * z,
-        Glsl::SmoothStep if x < y => {
+        Primop::Radians => x * (PI / 180.0),
+        Primop::Degrees => x * (180.0 / PI),
+        Primop::InverseSqrt if x > 0.0 => 1.0 / x.sqrt(),
+        Primop::Sin => math::sin_cos(x)?.0,
+        Primop::Cos => math::sin_cos(x)?.1,
+        Primop::Tan => math::sin_cos(x).map(|(sin, cos)| sin / cos)?,
+        Primop::Asin => math::atan2(x, (1.0 - x * x).sqrt()),
+        Primop::Acos => math::atan2((1.0 - x * x).sqrt(), x),
+        Primop::Atan => math::atan2(x, 1.0),
+        Primop::Atan2 => math::atan2(x, y),
+        Primop::Sinh | Primop::Tanh if x.abs() < 1e-5 => x,
+        Primop::Sinh => (exp(x) - exp(-x)) / 2.0,
+        Primop::Cosh => (exp(x) + exp(-x)) / 2.0,
+        Primop::Tanh => 1.0 - 2.0 / (exp(2.0 * x) + 1.0),
+        Primop::Exp => exp(x),
+        Primop::Exp2 => math::exp2(x),
+        Primop::Log if x > 0.0 => math::log2(x) / LOG2_E,
+        Primop::Log2 if x > 0.0 => math::log2(x),
+        Primop::Pow if x > 0.0 => math::exp2(y * math::log2(x)),
+        Primop::Pow if x == 0.0 && y > 0.0 => 0.0,
+        Primop::Mix => x * (1.0 - z) + y * z,
+        Primop::SmoothStep if x < y => {
             let t = ((z - x) / (y - x)).clamp(0.0, 1.0);
             t * t * (3.0 - 2.0 * t)
         }
@@ -274,7 +274,7 @@ mod tests {
         assert_eq!(binary(Binary::Ge, F32, nan, nan), Some(0));
         assert_eq!(unary(Unary::Negate, F32, 0), float(-0.0));
         assert_eq!(binary(Binary::Add, F32, float(-0.0), 0), Some(0));
-        assert_eq!(glsl(Glsl::NMin, F32, &[nan, float(2.0)]), Some(float(2.0)));
+        assert_eq!(primop(Primop::Min, F32, F32, &[nan, float(2.0)]), Some(float(2.0)));
     }
 
     #[test]
@@ -301,25 +301,25 @@ mod tests {
     #[test]
     fn functions_agree_with_the_host_to_a_float() {
         type Function = fn(f64) -> f64;
-        let functions: [(Glsl, Function); 10] = [
-            (Glsl::Sin, f64::sin),
-            (Glsl::Cos, f64::cos),
-            (Glsl::Tan, f64::tan),
-            (Glsl::Asin, f64::asin),
-            (Glsl::Acos, f64::acos),
-            (Glsl::Atan, f64::atan),
-            (Glsl::Sinh, f64::sinh),
-            (Glsl::Tanh, f64::tanh),
-            (Glsl::Exp, f64::exp),
-            (Glsl::Log, f64::ln),
+        let functions: [(Primop, Function); 10] = [
+            (Primop::Sin, f64::sin),
+            (Primop::Cos, f64::cos),
+            (Primop::Tan, f64::tan),
+            (Primop::Asin, f64::asin),
+            (Primop::Acos, f64::acos),
+            (Primop::Atan, f64::atan),
+            (Primop::Sinh, f64::sinh),
+            (Primop::Tanh, f64::tanh),
+            (Primop::Exp, f64::exp),
+            (Primop::Log, f64::ln),
         ];
         for (op, function) in functions {
             for x in [-40.5f32, -3.0, -1.0, -0.3, 1e-7, 0.001, 0.5, 1.0, 1.5707964, 7.25, 80.0] {
                 let wanted = function(x as f64) as f32;
                 let wanted = (!wanted.is_nan()).then_some(float(wanted));
-                assert_eq!(glsl(op, F32, &[float(x)]), wanted, "{op:?}({x})");
+                assert_eq!(primop(op, F32, F32, &[float(x)]), wanted, "{op:?}({x})");
             }
         }
-        assert_eq!(glsl(Glsl::Pow, F32, &[float(3.0), float(4.0)]), Some(float(81.0)));
+        assert_eq!(primop(Primop::Pow, F32, F32, &[float(3.0), float(4.0)]), Some(float(81.0)));
     }
 }

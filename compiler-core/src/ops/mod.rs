@@ -1,11 +1,16 @@
-//! The operations, their effects and their values on constants.
+//! The words that the checker and the IR share: operations with their effects and their values on
+//! constants, and the parts of a stage.
 //!
 //! Invariant: `sema` and the IR fold with the same code, and no result depends on the host.
 
 pub(crate) mod fold;
 mod math;
+mod primop;
+mod stages;
 mod types;
 
+pub(crate) use primop::{Needs, Operand, Primop, Scalars};
+pub(crate) use stages::{AddressSpace, BuiltIn, Mode};
 pub use types::{Dimension, ScalarType};
 
 /// An operation on one scalar or vector. The operand's type picks the instruction.
@@ -58,4 +63,14 @@ pub(crate) enum Effect {
     Convergent,
     /// Stays where it is. Barriers are in this class.
     Write,
+}
+
+/// What an attribute asks of a branch or loop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Hint {
+    None,
+    /// `[flatten]` or `[unroll]`.
+    Flatten,
+    /// `[branch]` or `[loop]`.
+    Keep,
 }

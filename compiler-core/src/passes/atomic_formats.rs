@@ -20,7 +20,7 @@ pub(super) fn declare(module: &mut Module) {
 pub(crate) fn alias(module: &mut Module) {
     for (id, format) in formatless_targets(module) {
         let original = &mut module.globals[id.index()];
-        original.decorations.push(Decoration::new(spirv::Decoration::Aliased, &[]));
+        original.decorate(Decoration::Aliased);
         let alias = crate::ir::Global { format: Some(format), keep: false, ..original.clone() };
         let alias = module.add_global(alias);
         for function in module.roots() {

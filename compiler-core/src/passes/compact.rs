@@ -1,11 +1,10 @@
-//! Replaces runs of extractions and insertions by the single SPIR-V instructions that do the same.
+//! Replaces runs of extractions and insertions by single operations that do the same.
 //!
 //! Requires: dead code removed. The other passes do not look into what this one makes.
 //! Invariant: it never adds an instruction.
 
 use crate::ir::{BlockId, Body, Constant, InstId, Module, Op, Type, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
-use spirv::Op as Core;
+use crate::ops::{Binary, Primop, ScalarType};
 
 pub(super) fn run(module: &mut Module) {
     super::change_bodies(module, &mut |module, body| {
@@ -94,17 +93,12 @@ impl Compact<'_> {
         (inst.op, inst.arguments) = (op, arguments);
     }
 
-    fn literal(&mut self, word: u32) -> Value {
-        self.module.constant(TypeId::U32, Constant::Literal(word))
-    }
-
     fn extract(&mut self, id: InstId, index: u32) {
         let part = self.body.arguments(self.body.inst(id))[0];
         if let Some((Op::Extract(outer), &[whole])) = self.body.definition(part)
             && let Type::Matrix(..) = self.module.types.get(self.body.ty(self.module, whole))
         {
-            let arguments = [whole, self.literal(outer), self.literal(index)];
-            self.replace(id, Op::Core(Core::CompositeExtract), &arguments);
+            self.replace(id, Op::Element(outer as u8, index as u8), &[whole]);
         }
     }
 
@@ -142,7 +136,7 @@ impl Compact<'_> {
             && let Some((ScalarType::U32, count)) = self.body.ty(self.module, index).lanes()
             && self.body.ty(self.module, source) == TypeId::vector(ScalarType::I32, count)
         {
-            self.replace(id, Op::Core(Core::ULessThan), &[source, limit]);
+            self.replace(id, Op::Primop(Primop::Below), &[source, limit]);
         }
     }
 
@@ -152,7 +146,7 @@ impl Compact<'_> {
             if let Some((Op::Construct, parts)) = self.body.definition(splat)
                 && parts.iter().all(|&part| part == parts[0])
             {
-                return self.replace(id, Op::Core(Core::VectorTimesScalar), &[vector, parts[0]]);
+                return self.replace(id, Op::Primop(Primop::Scale), &[vector, parts[0]]);
             }
         }
     }
@@ -197,8 +191,8 @@ impl Compact<'_> {
         if sources.iter().all(|source| matches!(source, Source::Scalar(_))) {
             return;
         }
-        if let Some(arguments) = self.as_shuffle(ty, &sources) {
-            self.replace(id, Op::Core(Core::VectorShuffle), &arguments);
+        if let Some((lanes, vectors)) = self.as_blend(ty, &sources) {
+            self.replace(id, Op::Blend(lanes), &vectors);
         } else if let Some((lane, arguments)) = self.as_insertion(ty, &sources) {
             self.replace(id, Op::Insert(lane), &arguments);
         } else if self.body.inst(id).op == Op::Construct {
@@ -210,8 +204,8 @@ impl Compact<'_> {
         self.body.ty(self.module, vector).lanes().map_or(0, |(_, size)| size as u32)
     }
 
-    /// The operands of a shuffle of two vectors, of which one may be made of constants.
-    fn as_shuffle(&mut self, ty: TypeId, sources: &[Source]) -> Option<Vec<Value>> {
+    /// The components and operands of a blend of two vectors, of which one may be made of constants.
+    fn as_blend(&mut self, ty: TypeId, sources: &[Source]) -> Option<([u8; 4], [Value; 2])> {
         let zero = self.module.constant(self.module.types.part(ty, 0), Constant::Scalar(0));
         let (mut vectors, mut numbers, mut has_numbers) =
             (Vec::new(), vec![zero; sources.len()], false);
@@ -232,7 +226,7 @@ impl Compact<'_> {
             (&[first, second], false) => (first, second),
             _ => return None,
         };
-        let mut arguments = vec![first, second];
+        let mut lanes = [0; 4];
         for (at, &source) in (0..).zip(sources) {
             let lane = match source {
                 Source::Lane(vector, lane) if vector == first => lane,
@@ -240,9 +234,9 @@ impl Compact<'_> {
                 Source::Scalar(_) if has_numbers => self.size(first) + at,
                 Source::Scalar(_) => 0,
             };
-            arguments.push(self.literal(lane));
+            lanes[at as usize] = lane as u8;
         }
-        Some(arguments)
+        Some((lanes, [first, second]))
     }
 
     /// The lane and operands of an insertion into a vector that has all other components in place.
@@ -278,7 +272,7 @@ impl Compact<'_> {
             at += size as usize;
         }
         if gathered.len() < parts.len() {
-            self.replace(id, Op::Core(Core::CompositeConstruct), &gathered);
+            self.replace(id, Op::Primop(Primop::Concatenate), &gathered);
         }
     }
 }

@@ -1,10 +1,15 @@
 //! Lets go of the components of vectors that nothing reads, so that what computes them dies.
 //!
+//! ```text
+//! %v = construct %x, (sin %x)             %v = construct %x, undefined
+//! %w = add %v, %u                   =>    %w = add %v, %u
+//! store @out, (extract %w, 0)             store @out, (extract %w, 0)
+//! ```
+//!
 //! Invariant: only components that reach no use change; they become undefined or keep an old value.
 
 use crate::ir::{BlockId, Body, Constant, Inst, InstId, Module, Op, TypeId, Value};
 use crate::ops::{Binary, Effect};
-use spirv::GlslStd450Op as Glsl;
 
 /// Every component, as a set.
 const ALL: u8 = 0b1111;
@@ -29,12 +34,7 @@ fn is_componentwise(op: Op, ty: TypeId) -> bool {
             ty.lanes().is_some_and(|(scalar, _)| scalar.is_float())
         }
         Op::Unary(_) | Op::Binary(_) | Op::Select | Op::Convert => true,
-        Op::Core(op) => op == spirv::Op::VectorTimesScalar,
-        Op::Glsl(_) => {
-            op.is_glsl_in(Glsl::Round, Glsl::InverseSqrt)
-                || op.is_glsl_in(Glsl::FMin, Glsl::Fma)
-                || op.is_glsl_in(Glsl::NMin, Glsl::NClamp)
-        }
+        Op::Primop(op) => op.is_componentwise(),
         _ => false,
     }
 }

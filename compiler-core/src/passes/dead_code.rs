@@ -1,10 +1,22 @@
 //! Removes what no effect depends on, including cycles through loop parameters and stores to
 //! variables that are never read.
 //!
+//! ```text
+//! loop |%i = 0, %sum = 0| {                loop |%i = 0| {
+//!   if %i >= 4 { exit }                      if %i >= 4 { exit }
+//!   store @out, %i                   =>      store @out, %i
+//!   repeat %i + 1, %sum + %i                 repeat %i + 1
+//! }                                        }
+//!
+//! It marks from the store to its operands, to the constructs around it and to their exits, and sweeps
+//! the rest. `%sum` has a use, but only by itself.
+//! ```
+//!
 //! Invariant: afterwards every instruction of the arena that the entry block does not reach is an
 //! `Unreachable` without arguments, so a plain scan of the arena sees only live code.
 
 use super::flow::{Flow, Way};
+use crate::ir::Decoration;
 use crate::ir::{
     BlockId, Body, Constant, Global, ImageOp, InstId, Module, Op, Root, Run, TypeId, Value,
 };
@@ -53,7 +65,7 @@ struct Liveness<'a, 'l> {
 }
 
 fn is_shared(global: &Global) -> bool {
-    global.has(spirv::Decoration::Coherent) || global.has(spirv::Decoration::Volatile)
+    global.has(Decoration::Coherent) || global.has(Decoration::Volatile)
 }
 
 impl Liveness<'_, '_> {

@@ -1,10 +1,22 @@
 //! Rewrites long exits into ones that SPIR-V allows.
 //!
+//! ```text
+//! %r = scope 'outer {                  %r = scope 'outer {
+//!   loop 'inner {                        %value, %left = loop 'inner {
+//!     if %a { exit 'outer 1 }    =>        if %a { exit 'inner 1, true }
+//!     if %b { exit 'inner }                if %b { exit 'inner undefined, false }
+//!   }                                    }
+//!   exit 'outer 2                        if %left { exit 'outer %value }
+//! }                                      exit 'outer 2
+//!                                      }
+//! ```
+//!
 //! Requires: calls inlined, resources resolved.
 //! Invariant: afterwards a condition is left only from its own blocks, any other `Exit` crosses
 //! only conditions, and a `Continue` crosses no loop. No instruction is moved or duplicated.
 
-use crate::diagnostic::{Diagnostics, Result};
+use super::Context;
+use crate::diagnostic::Result;
 use crate::ir::{
     BlockId, Body, Constant, Hint, Inst, InstId, Label, Module, Op, Run, TypeId, Value,
 };
@@ -13,7 +25,7 @@ use crate::source::Span;
 /// SPIR-V's limit on constructs inside one another.
 const NESTING: u32 = 1023;
 
-pub(super) fn run(module: &mut Module, diagnostics: &mut Diagnostics) -> Result<()> {
+pub(super) fn run(module: &mut Module, Context { diagnostics, .. }: &mut Context) -> Result<()> {
     let mut too_deep = None;
     super::change_bodies(module, &mut |module, body| {
         let mut exits =

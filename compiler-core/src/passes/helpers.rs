@@ -5,19 +5,19 @@
 //! no wave operation, but gets that result, so it takes the branches that its quad takes. When only
 //! helpers are left they count, so that a loop which ends lane by lane ends for them too.
 
+use super::Context;
 use super::flow::Flow;
 use super::inputs::builtin_input;
 use super::rebuild::{Visit, rebuild};
-use crate::ir::{Body, Builder, EntryPoint, ImageOp, Module, Op, TypeId, Value};
-use crate::ops::{Binary, Effect, ScalarType, Unary, fold};
-use crate::{Options, Stage};
-use spirv::{BuiltIn, ExecutionMode, GroupOperation, Op as Core};
+use crate::Stage;
+use crate::ir::{Body, Builder, Ending, EntryPoint, Module, Op, TypeId, Value};
+use crate::ops::{Binary, BuiltIn, Effect, Mode, Needs, Primop, ScalarType, fold};
 
-const DEMOTE: Op = Op::Core(Core::DemoteToHelperInvocation);
-const IS_HELPER: Op = Op::Core(Core::IsHelperInvocationEXT);
+const DEMOTE: Op = Op::Primop(Primop::Demote);
+const IS_HELPER: Op = Op::Primop(Primop::IsHelper);
 const MASK: TypeId = TypeId::vector(ScalarType::U32, 4);
 
-pub(super) fn run(module: &mut Module, options: &Options) {
+pub(super) fn run(module: &mut Module, Context { options, .. }: &Context) {
     for index in 0..module.entry_points.len() {
         let entry = &module.entry_points[index];
         let body = &module.functions[entry.function.index()].body;
@@ -32,11 +32,13 @@ pub(super) fn run(module: &mut Module, options: &Options) {
         let excludes = !includes_helpers(entry);
         rebuild(module, entry.function, &mut |b, visit| match visit.inst.op {
             DEMOTE if !demotes => {
-                b.terminate(Op::Terminate(Core::Kill), &[]);
+                b.terminate(Op::Terminate(Ending::Discard), &[]);
                 None
             }
             IS_HELPER => Some(lanes.is_helper(b)),
-            Op::Core(op) if excludes && counts_lanes(visit.inst.op) => lanes.exclude(b, op, visit),
+            Op::Primop(op) if excludes && counts_lanes(visit.inst.op) => {
+                lanes.exclude(b, op, visit)
+            }
             _ => None,
         });
     }
@@ -44,30 +46,20 @@ pub(super) fn run(module: &mut Module, options: &Options) {
 
 /// `[WaveOpsIncludeHelperLanes]` asks for this mode.
 fn includes_helpers(entry: &EntryPoint) -> bool {
-    entry.modes.iter().any(|mode| mode.kind == ExecutionMode::RequireFullQuadsKHR as u32)
+    entry.modes.contains(&Mode::RequireFullQuads)
 }
 
 /// Whether the result depends on which lanes of the wave take part.
 fn counts_lanes(op: Op) -> bool {
-    use Core::*;
-    op.is_core_in(GroupNonUniformElect, GroupNonUniformAllEqual)
-        || op.is_core_in(GroupNonUniformBroadcastFirst, GroupNonUniformBallot)
-        || op.is_core_in(GroupNonUniformIAdd, GroupNonUniformLogicalXor)
-        || op == Op::Core(GroupNonUniformPartitionEXT)
+    matches!(op.needs(), Needs::ActiveLanes | Needs::Partitions)
 }
 
 /// Whether another lane can need a discarded one.
 fn needs_demotion(module: &Module, body: &Body, includes_helpers: bool) -> bool {
-    let needs_neighbours = |op: Op| match op {
-        Op::Image(ImageOp::Sample | ImageOp::QueryLod, _) | Op::Glsl(_) => {
-            op.effect(module) == Effect::Convergent
-        }
-        Op::Inline(_) => true,
-        _ => {
-            op.is_core_in(Core::DPdx, Core::FwidthCoarse)
-                || op.is_core_in(Core::GroupNonUniformQuadBroadcast, Core::GroupNonUniformQuadSwap)
-                || includes_helpers && op.effect(module) == Effect::Convergent
-        }
+    let needs_neighbours = |op: Op| {
+        matches!(op.needs(), Needs::Derivatives | Needs::Quads | Needs::Interpolation)
+            || matches!(op, Op::Inline(_) | Op::Call(_))
+            || includes_helpers && op.effect(module) == Effect::Convergent
     };
     let flow = Flow::new(module, body);
     let Some(first) = flow.order.iter().position(|&id| body.inst(id).op == DEMOTE) else {
@@ -95,51 +87,48 @@ impl Lanes {
     }
 
     /// Changes the operands of a wave operation, or replaces it.
-    fn exclude(&self, b: &mut Builder, op: Core, visit: &mut Visit) -> Option<Value> {
-        use Core::*;
-        let (scope, helper) = (b.u32(spirv::Scope::Subgroup as u32), self.is_helper(b));
-        let only_helpers = b.core(GroupNonUniformAll, TypeId::BOOL, &[scope, helper]);
+    fn exclude(&self, b: &mut Builder, op: Primop, visit: &mut Visit) -> Option<Value> {
+        use Primop::*;
+        let helper = self.is_helper(b);
+        let only_helpers = b.primop(WaveAll, TypeId::BOOL, &[helper]);
         let counts = b.binary(Binary::Eq, helper, only_helpers);
-        let ballot = |b: &mut Builder| b.core(GroupNonUniformBallot, MASK, &[scope, counts]);
-        let (position, neutral) = match op {
-            GroupNonUniformElect => {
-                let operands = [scope, b.literal(GroupOperation::ExclusiveScan as u32), ballot(b)];
-                let before = b.core(GroupNonUniformBallotBitCount, TypeId::U32, &operands);
+        let ballot = |b: &mut Builder| b.primop(Ballot, MASK, &[counts]);
+        let neutral = match op {
+            IsFirstLane => {
+                let counted = ballot(b);
+                let before = b.primop(CountLanesBefore, TypeId::U32, &[counted]);
                 let is_first = b.with_number(Binary::Eq, before, 0);
                 return Some(b.binary(Binary::And, counts, is_first));
             }
-            GroupNonUniformPartitionEXT => {
-                let (same, counted) = (b.core(op, MASK, visit.arguments), ballot(b));
+            MatchLanes => {
+                let (same, counted) = (b.primop(op, MASK, visit.arguments), ballot(b));
                 return Some(b.binary(Binary::And, same, counted));
             }
-            GroupNonUniformAllEqual | GroupNonUniformBroadcastFirst => {
-                let (value, counted) = (visit.arguments[1], ballot(b));
-                let first = b.core(GroupNonUniformBallotFindLSB, TypeId::U32, &[scope, counted]);
-                (1, b.core(GroupNonUniformShuffle, b.ty(value), &[scope, value, first]))
+            WaveAllEqual | ReadFirstLane => {
+                let (value, counted) = (visit.arguments[0], ballot(b));
+                let first = b.primop(FirstLane, TypeId::U32, &[counted]);
+                b.primop(ReadLane, b.ty(value), &[value, first])
             }
-            GroupNonUniformAll => (1, b.bool(true)),
-            GroupNonUniformAny | GroupNonUniformBallot => (1, b.bool(false)),
-            _ => (2, identity(b, op, visit.ty)?),
+            _ => identity(b, op, b.ty(visit.arguments[0]))?,
         };
-        visit.arguments[position] = b.select(counts, visit.arguments[position], neutral);
+        visit.arguments[0] = b.select(counts, visit.arguments[0], neutral);
         None
     }
 }
 
-/// The operand that changes nothing in a reduction.
-fn identity(b: &mut Builder, op: Core, ty: TypeId) -> Option<Value> {
-    use Core::*;
+/// The operand that changes nothing in a vote or a reduction.
+fn identity(b: &mut Builder, op: Primop, ty: TypeId) -> Option<Value> {
+    use Primop::*;
     let (scalar, _) = ty.lanes()?;
-    let lowest = b.number(ty, fold::sign_bit(scalar));
+    let (sign, is_float) = (fold::sign_bit(scalar), scalar.is_float());
     Some(match op {
-        GroupNonUniformFAdd | GroupNonUniformSMax => lowest,
-        GroupNonUniformSMin => b.unary(Unary::Not, lowest),
-        GroupNonUniformFMin => b.float(ty, f64::INFINITY),
-        GroupNonUniformFMax => b.float(ty, f64::NEG_INFINITY),
-        GroupNonUniformFMul | GroupNonUniformIMul => b.float(ty, 1.0),
-        GroupNonUniformUMin | GroupNonUniformBitwiseAnd | GroupNonUniformLogicalAnd => {
-            b.number(ty, fold::mask(scalar))
-        }
+        WaveSum | PrefixSum | PartitionSum if is_float => b.number(ty, sign),
+        WaveProduct | PrefixProduct | PartitionProduct => b.float(ty, 1.0),
+        WaveMin if is_float => b.float(ty, f64::INFINITY),
+        WaveMax if is_float => b.float(ty, f64::NEG_INFINITY),
+        WaveMin if scalar.is_signed() => b.number(ty, sign - 1),
+        WaveMax if scalar.is_signed() => b.number(ty, sign),
+        WaveMin | WaveAnd | PartitionAnd | WaveAll => b.number(ty, fold::mask(scalar)),
         _ => b.zero(ty),
     })
 }

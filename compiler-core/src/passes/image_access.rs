@@ -4,10 +4,9 @@
 //! wgpu takes the access of every image from its declaration.
 //! Invariant: no access that the code makes is ruled out.
 
-use crate::Options;
+use super::Context;
 use crate::ir::{Decoration, Handle, ImageClass, ImageOp, Module, Op, Root, Type};
 use crate::ops::Dimension;
-use spirv::Decoration::{NonReadable, NonWritable};
 
 #[derive(Clone, Copy, Default)]
 struct Access {
@@ -15,7 +14,7 @@ struct Access {
     writes: bool,
 }
 
-pub(super) fn declare(module: &mut Module, options: &Options) {
+pub(super) fn declare(module: &mut Module, Context { options, .. }: &Context) {
     let is_wgpu = options.abilities().goes_through_naga;
     let wanted: Vec<usize> = (0..module.globals.len())
         .filter(|&index| {
@@ -32,12 +31,11 @@ pub(super) fn declare(module: &mut Module, options: &Options) {
     for index in wanted {
         let (Access { reads, writes }, global) = (accesses[index], &mut module.globals[index]);
         // For wgpu an image needs some access, and writing alone is the one that every format allows.
-        for (limit, holds) in [(NonReadable, !reads), (NonWritable, !writes && (reads || !is_wgpu))]
-        {
-            let limit = Decoration::new(limit, &[]);
-            if holds && !global.decorations.contains(&limit) {
-                global.decorations.push(limit);
-            }
+        if !reads {
+            global.decorate(Decoration::WriteOnly);
+        }
+        if !writes && (reads || !is_wgpu) {
+            global.decorate(Decoration::ReadOnly);
         }
     }
 }

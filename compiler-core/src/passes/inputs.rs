@@ -5,26 +5,25 @@
 
 use crate::Stage;
 use crate::ir::{Builder, Decoration, Global, TypeId, Value};
-use crate::ops::ScalarType;
+use crate::ops::{AddressSpace, BuiltIn, ScalarType};
 use crate::source::Span;
-use spirv::{BuiltIn, StorageClass};
 
 const UINT3: TypeId = TypeId::vector(ScalarType::U32, 3);
 const FLOAT4: TypeId = TypeId::vector(ScalarType::F32, 4);
 
 /// The value of a built-in input, as unsigned integers. `ty` is its type if it is not declared yet.
 pub(super) fn builtin_input(b: &mut Builder, entry: usize, builtin: BuiltIn, ty: TypeId) -> Value {
-    let decoration = Decoration::new(spirv::Decoration::BuiltIn, &[builtin as u32]);
+    let decoration = Decoration::BuiltIn(builtin);
     let declared = b.module.entry_points[entry].interface.iter().copied().find(|id| {
         let global = &b.module.globals[id.index()];
-        global.storage == StorageClass::Input && global.decorations.contains(&decoration)
+        global.space == AddressSpace::Input && global.decorations.contains(&decoration)
     });
     let id = declared.unwrap_or_else(|| {
-        let mut global = Global::new(format!("{builtin:?}"), ty, StorageClass::Input, Span::NONE);
+        let mut global = Global::new(builtin.name(), ty, AddressSpace::Input, Span::NONE);
         global.decorations.push(decoration);
         let is_integer = matches!(ty.lanes(), Some((ScalarType::U32 | ScalarType::I32, _)));
         if is_integer && b.module.entry_points[entry].stage == Stage::Pixel {
-            global.decorations.push(Decoration::new(spirv::Decoration::Flat, &[]));
+            global.decorations.push(Decoration::Flat);
         }
         let id = b.module.add_global(global);
         b.module.entry_points[entry].interface.push(id);
@@ -46,7 +45,7 @@ pub(super) fn invocation(b: &mut Builder, entry: usize) -> [Value; 3] {
             &[(PrimitiveId, TypeId::U32, 1), (InvocationId, TypeId::U32, 1)]
         }
         Stage::Domain => &[(PrimitiveId, TypeId::U32, 1)],
-        _ => &[(LaunchIdKHR, UINT3, 3)],
+        _ => &[(LaunchId, UINT3, 3)],
     };
     let (mut numbers, mut filled) = ([b.u32(0); 3], 0);
     for &(builtin, ty, count) in inputs {

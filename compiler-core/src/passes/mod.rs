@@ -3,9 +3,11 @@
 //! Invariant: what makes a module legal runs at `-O0` too.
 
 pub(crate) mod atomic_formats;
+mod calls;
 mod compact;
 mod components;
 mod dead_code;
+mod deferred;
 mod dispatch;
 mod exits;
 mod expand;
@@ -16,10 +18,12 @@ mod image_access;
 mod inputs;
 mod narrow;
 mod notes;
-mod objections;
+mod optimize;
 mod precise;
+mod quads;
 mod rebuild;
 mod resources;
+mod rules;
 mod scopes;
 mod simplify;
 mod stage_io;
@@ -29,135 +33,127 @@ mod uniformity;
 mod wgpu;
 mod write_back;
 
-use crate::Options;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::ir::{Body, CallId, Form, Module};
+use crate::sites::Sites;
 use crate::source::Sources;
-use simplify::Unrolling;
+use crate::{Checks, Options, Stage};
+use Step::{Fallible, Plain, Reading};
 
-/// The most times that the forward walk is repeated while it makes progress.
-const ROUNDS: u32 = 6;
 /// The most calls that an error shows on the way to its place.
 const SHOWN_CALLS: usize = 5;
 
+enum Step {
+    Plain(fn(&mut Module)),
+    Reading(fn(&mut Module, &Context)),
+    Fallible(fn(&mut Module, &mut Context) -> Result<()>),
+}
+
+/// A name, which is also that of its file of tests; when it runs; and what it does.
+type Pass = (&'static str, fn(&Options) -> bool, Step);
+
+const ALWAYS: fn(&Options) -> bool = |_| true;
+const NAGA: fn(&Options) -> bool = |options| options.abilities().goes_through_naga;
+
+#[rustfmt::skip]
+static SCHEDULE: &[Pass] = &[
+    ("calls",            ALWAYS,                        Reading(calls::choose)),
+    ("notes",            |it| it.debug.rich,            Plain(notes::run)),
+    ("wgpu_switches",    NAGA,                          Plain(wgpu::prepare)),
+    ("guard_variables",  Options::is_safe,              Fallible(guard_variables)),
+    ("optimize",         ALWAYS,                        Fallible(optimize::run)),
+    ("resources",        ALWAYS,                        Fallible(optimize::resolve_resources)),
+    ("deferred",         ALWAYS,                        Fallible(deferred::run)),
+    ("write_back",       ALWAYS,                        Plain(write_back::run)),
+    ("stage_io",         ALWAYS,                        Fallible(stage_io::run)),
+    ("helpers",          Options::has_direct3d_helpers, Reading(helpers::run)),
+    ("guard_accesses",   Options::is_guarded,           Fallible(guard_accesses)),
+    ("records",          |it| it.checks == Checks::On,  Fallible(write_records)),
+    ("uniformity",       ALWAYS,                        Plain(uniformity::run)),
+    ("expand",           ALWAYS,                        Reading(expand::run)),
+    ("wgpu",             NAGA,                          Fallible(wgpu::run)),
+    ("dead_code",        ALWAYS,                        Plain(dead_code::run)),
+    ("atomic_formats",   ALWAYS,                        Plain(atomic_formats::declare)),
+    ("image_access",     ALWAYS,                        Reading(image_access::declare)),
+    ("rules",            ALWAYS,                        Fallible(rules::check)),
+    ("quads",            ALWAYS,                        Fallible(quads::run)),
+    ("precise",          ALWAYS,                        Reading(precise::run)),
+    ("compact",          |it| it.optimize,              Plain(compact::run)),
+    ("exits",            ALWAYS,                        Fallible(exits::run)),
+];
+
+/// What the passes know besides the module, and what one leaves for another.
+struct Context<'a> {
+    options: &'a Options,
+    sources: &'a Sources,
+    diagnostics: &'a mut Diagnostics,
+    deferred: Vec<(Stage, Diagnostic)>,
+    guard: guard::Guard<'a>,
+    sites: Sites,
+}
+
+/// Reports those of `deferred` whose code is left in their stage. Gives what the records of a
+/// checked shader mean.
 pub(crate) fn run(
     module: &mut Module,
+    deferred: Vec<(Stage, Diagnostic)>,
     options: &Options,
     sources: &Sources,
     diagnostics: &mut Diagnostics,
-) -> Result<()> {
-    verify(module, options, "lowering", Form::Any, diagnostics)?;
-    notes::run(module, options);
-    wgpu::prepare(module, options);
-    let guard = options.is_guarded().then(|| guard::Guard::before_optimizing(module, options));
-    module.keeps_bad_indices = false;
-    optimize(module, options, diagnostics)?;
-    resolve_resources(module, options, diagnostics)?;
-    objections::run(module, diagnostics)?;
-    write_back::run(module);
-    stage_io::run(module, diagnostics)?;
-    if options.has_direct3d_helpers() {
-        helpers::run(module, options);
+) -> Result<Sites> {
+    let mut cx = Context { deferred, ..Context::new(options, sources, diagnostics) };
+    cx.verify(module, "lower", Form::Any)?;
+    for (name, _, step) in SCHEDULE.iter().filter(|(_, runs, _)| runs(options)) {
+        cx.take(step, module)?;
+        cx.verify(module, name, Form::Any)?;
     }
-    if let Some(mut guard) = guard {
-        if guard.after_resolving(module) {
-            optimize(module, options, diagnostics)?;
-            guard.share_branches(module);
-        }
-        guard.finish(module, sources, diagnostics)?;
-    }
-    uniformity::run(module);
-    expand::run(module, options);
-    wgpu::run(module, options, diagnostics)?;
-    verify(module, options, "expansion", Form::Any, diagnostics)?;
-    dead_code::run(module);
-    atomic_formats::declare(module);
-    image_access::declare(module, options);
-    precise::run(module, options);
-    if options.optimize {
-        compact::run(module);
-    }
-    exits::run(module, diagnostics)?;
-    verify(module, options, "the last pass", Form::Final, diagnostics)
+    cx.verify(module, "the last pass", Form::Final)?;
+    Ok(cx.sites)
 }
 
-fn verify(
-    module: &Module,
-    options: &Options,
-    after: &str,
-    form: Form,
-    diagnostics: &mut Diagnostics,
-) -> Result<()> {
-    if options.verify_ir
-        && let Err((span, fault)) = crate::ir::verify(module, form)
-    {
-        return Err(
-            diagnostics.error(span, format!("internal error: invalid IR after {after}: {fault}"))
-        );
+impl<'a> Context<'a> {
+    fn new(options: &'a Options, sources: &'a Sources, diagnostics: &'a mut Diagnostics) -> Self {
+        let (guard, sites) = (guard::Guard::new(options), Sites::default());
+        Self { options, sources, diagnostics, deferred: Vec::new(), guard, sites }
+    }
+
+    fn take(&mut self, step: &Step, module: &mut Module) -> Result<()> {
+        match step {
+            Plain(run) => run(module),
+            Reading(run) => run(module, self),
+            Fallible(run) => run(module, self)?,
+        }
+        Ok(())
+    }
+
+    fn verify(&mut self, module: &Module, after: &str, form: Form) -> Result<()> {
+        if self.options.verify_ir
+            && let Err((span, fault)) = crate::ir::verify(module, form)
+        {
+            let text = format!("internal error: invalid IR after {after}: {fault}");
+            return Err(self.diagnostics.error(span, text));
+        }
+        Ok(())
+    }
+}
+
+fn guard_variables(module: &mut Module, cx: &mut Context) -> Result<()> {
+    cx.guard.variables(module);
+    Ok(())
+}
+
+fn guard_accesses(module: &mut Module, cx: &mut Context) -> Result<()> {
+    if cx.guard.accesses(module) {
+        optimize::run(module, cx)?;
+        if cx.options.optimize {
+            guard::fuse::run(module);
+        }
     }
     Ok(())
 }
 
-/// Inlines, promotes, unrolls and folds until little is left to gain.
-fn optimize(module: &mut Module, options: &Options, diagnostics: &mut Diagnostics) -> Result<()> {
-    let unrolling =
-        if !options.abilities().has_loop_hints { Unrolling::Counted } else { Unrolling::Plain };
-    optimize_unrolling(module, options, unrolling, diagnostics)
-}
-
-fn optimize_unrolling(
-    module: &mut Module,
-    options: &Options,
-    unrolling: Unrolling,
-    diagnostics: &mut Diagnostics,
-) -> Result<()> {
-    for round in 0..ROUNDS {
-        let may_improve = simplify::run(module, options, unrolling, diagnostics)?;
-        verify(module, options, "simplification", Form::Any, diagnostics)?;
-        if options.optimize && round != 0 {
-            components::run(module);
-        }
-        dead_code::run(module);
-        let has_narrowed = options.optimize && (round == 0 || may_improve) && narrow::run(module);
-        let has_nested = scopes::run(module);
-        verify(module, options, "clean-up", Form::Any, diagnostics)?;
-        // Only with variables promoted does it show which conditions can become selections.
-        let is_unsettled = has_narrowed || has_nested || round == 0 && has_constructs(module);
-        if may_improve || options.optimize && is_unsettled {
-            continue;
-        }
-        if options.optimize && round == 0 {
-            components::run(module);
-            dead_code::run(module);
-        }
-        break;
-    }
-    Ok(())
-}
-
-fn has_constructs(module: &Module) -> bool {
-    module.functions.iter().any(|function| function.body.blocks.len() > 1)
-}
-
-fn resolve_resources(
-    module: &mut Module,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> Result<()> {
-    for round in 0..ROUNDS {
-        if !resources::need_attention(module) {
-            return Ok(());
-        } else if !resources::request_unrolling(module, round == 0) {
-            break;
-        }
-        optimize_unrolling(module, options, Unrolling::All, diagnostics)?;
-    }
-    if options.bindings.flatten_arrays {
-        dispatch::run(module);
-        dead_code::run(module);
-    }
-    resources::resolve(module, options, diagnostics)?;
-    dead_code::run(module);
+fn write_records(module: &mut Module, cx: &mut Context) -> Result<()> {
+    cx.sites = cx.guard.finish(module, cx.sources, cx.diagnostics)?;
     Ok(())
 }
 

@@ -5,17 +5,13 @@
 //! and one follows every write to that part.
 
 use super::rebuild::{Visit, rebuild};
-use crate::Options;
 use crate::hash::HashMap;
 use crate::ir::{Builder, FunctionId, Module, Op, Type, TypeId, Value};
 
 /// The most parts that one write gets notes for.
 const PARTS: u32 = 64;
 
-pub(super) fn run(module: &mut Module, options: &Options) {
-    if !options.debug.rich {
-        return;
-    }
+pub(super) fn run(module: &mut Module) {
     for function in 0..module.functions.len() {
         if module.functions[function].body.insts.iter().any(|inst| matches!(inst.op, Op::Note(_))) {
             let mut locals = HashMap::default();

@@ -2,12 +2,12 @@
 //!
 //! Invariant: the mark follows values and local variables, not conditions or addresses.
 
+use super::Context;
 use super::flow::Flow;
-use crate::Options;
 use crate::ir::{Body, Module, Op, Root, Value};
 
 /// Covers what is stored to precise outputs, and what later passes have built.
-pub(super) fn run(module: &mut Module, options: &Options) {
+pub(super) fn run(module: &mut Module, Context { options, .. }: &Context) {
     let has_precise_global = module.globals.iter().any(|global| global.precise);
     super::change_bodies(module, &mut |module, body| {
         if options.ieee_strict {

@@ -1,5 +1,16 @@
 //! Finds the one global behind each resource that passes through control flow.
 //!
+//! ```text
+//! %t = if %c {                           %i = if %c {
+//!   yield resource @layers, 1              yield 1
+//! } else {                         =>    } else {
+//!   yield resource @layers, %n             yield %n
+//! }                                      }
+//! sample %t, ...                         sample (resource @layers, chosen %i), ...
+//!
+//! Origins spread forwards to a fixed point. Where two globals meet, a use is an error.
+//! ```
+//!
 //! Requires: calls inlined, variables promoted, dead code removed.
 //! Invariant: afterwards every handle that is used is an `Op::Resource`, or undefined where the
 //! options allow that.
@@ -372,7 +383,7 @@ fn null_access(b: &mut Builder, visit: &Visit) -> Option<Value> {
     }
     match visit.inst.op {
         Op::Contents | Op::Counter | Op::Access => Some(b.undefined(visit.ty)),
-        Op::Load | Op::Store | Op::Atomic(_) | Op::Length => Some(b.zero(visit.ty)),
+        Op::Load | Op::Store | Op::Atomic(_) | Op::BufferLength => Some(b.zero(visit.ty)),
         _ => None,
     }
 }

@@ -1,5 +1,12 @@
-//! Turns a scope whose exits are early returns into conditions: `if (c) return a; rest` becomes
-//! `if (c) a else rest`.
+//! Turns a scope whose exits are early returns into conditions.
+//!
+//! ```text
+//! %r = scope 'call {                   %r = if %c {
+//!   if %c { exit 'call 0 }       =>      yield 0
+//!   %x = load %p                       } else {
+//!   exit 'call %x                        yield load %p
+//! }                                    }
+//! ```
 //!
 //! Invariant: every instruction runs for the same threads as before, and none is duplicated.
 

@@ -1,5 +1,13 @@
 //! Keeps the indices that Vulkan wants uniform from varying, where HLSL asks no such thing.
 //!
+//! ```text
+//! %t = load @thread_id                       varies, as each thread has its own
+//! %i = if %t < 3 { yield 0 } else { yield 1 }    varies, as threads get here by different ways
+//! %g = load @group_id                        is uniform
+//! chosen %i  =>  non_uniform %i
+//! chosen %g  =>  %g
+//! ```
+//!
 //! Requires: resources resolved, and no pass after this one promotes variables.
 //! Invariant: afterwards there is no `Op::Chosen`, and an array in the push constants is indexed only
 //! by dynamically uniform values. The analysis may call a uniform value varying, never the reverse.
@@ -7,8 +15,7 @@
 use super::flow::{Flow, Way};
 use super::rebuild::rebuild;
 use crate::ir::{Body, Builder, Constant, Inst, InstId, Module, Op, Root, Spaces, Type, Value};
-use crate::ops::Effect;
-use spirv::{BuiltIn, StorageClass};
+use crate::ops::{AddressSpace, BuiltIn, Effect};
 
 /// If more values still come to vary after so many walks, all are taken to.
 const WALKS: u32 = 16;
@@ -23,8 +30,7 @@ const UNIFORM_INPUTS: [BuiltIn; 5] = [
 ];
 
 pub(super) fn run(module: &mut Module) {
-    let has_push_constants =
-        module.globals.iter().any(|it| it.storage == StorageClass::PushConstant);
+    let has_push_constants = module.globals.iter().any(|it| it.space == AddressSpace::PushConstant);
     for function in module.roots() {
         let body = &module.functions[function.index()].body;
         let matters = |inst: &Inst| match inst.op {
@@ -55,7 +61,7 @@ pub(super) fn run(module: &mut Module) {
 }
 
 fn is_pushed(module: &Module, body: &Body, pointer: Value) -> bool {
-    matches!(body.root(module, pointer), Root::Global(id) if module.globals[id.index()].storage == StorageClass::PushConstant)
+    matches!(body.root(module, pointer), Root::Global(id) if module.globals[id.index()].space == AddressSpace::PushConstant)
 }
 
 fn indexes_push_constants(module: &Module, body: &Body, access: &Inst) -> bool {
@@ -149,7 +155,7 @@ impl Analysis<'_> {
         }
         let Some(Constant::Global(id)) = self.module.as_constant(pointer) else { return false };
         let global = &self.module.globals[id.index()];
-        global.storage != StorageClass::PushConstant
-            && !UNIFORM_INPUTS.iter().any(|&input| global.built_in() == Some(input as u32))
+        global.space != AddressSpace::PushConstant
+            && !UNIFORM_INPUTS.iter().any(|&input| global.built_in() == Some(input))
     }
 }

@@ -1,5 +1,11 @@
 //! Stores only what a call has changed of an `out` or `inout` argument in shared memory.
 //!
+//! ```text
+//! %old = load @shared                     %y = access @shared, 1
+//! %new = insert %old, 1, 5.0        =>    store %y, 5.0
+//! store @shared, changed %new, %old
+//! ```
+//!
 //! Requires: calls inlined and variables promoted.
 //! Invariant: afterwards there is no `Op::Changed`. A scalar that the call has left alone is not
 //! written, so what another thread has put there stays.
@@ -8,7 +14,7 @@ use super::flow::Flow;
 use super::rebuild::rebuild;
 use crate::hash::HashSet;
 use crate::ir::{Body, Builder, Module, Op, Root, Type, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
+use crate::ops::{Binary, Primop, ScalarType};
 
 /// The most scalars that are stored one by one.
 const MOST_SCALARS: u64 = 1024;
@@ -58,6 +64,7 @@ fn may_keep(module: &Module, body: &Body, flow: &Flow, new: Value, old: Value) -
         }
         match body.definition(value) {
             Some((op, parts)) if passes_along(op) => wanted.extend_from_slice(parts),
+            Some((Op::Call(_), arguments)) => wanted.extend_from_slice(arguments),
             Some((Op::Load, &[pointer])) => {
                 if matches!(body.root(module, pointer), Root::Variable(_)) {
                     return true;
@@ -70,9 +77,8 @@ fn may_keep(module: &Module, body: &Body, flow: &Flow, new: Value, old: Value) -
 }
 
 fn passes_along(op: Op) -> bool {
-    use Op::*;
-    matches!(op, Construct | Extract(_) | Insert(_) | Shuffle(_) | Select | Changed)
-        || op == Core(spirv::Op::VectorInsertDynamic)
+    matches!(op, Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Select)
+        || matches!(op, Op::Changed | Op::Primop(Primop::InsertDynamic))
 }
 
 fn scalars(module: &Module, ty: TypeId) -> u64 {
@@ -102,7 +108,9 @@ fn store_changes(b: &mut Builder, pointer: Value, new: Value, old: Value) {
 /// A value that has come through a branch may still be the old one, which only its bits can tell.
 fn store_scalar(b: &mut Builder, pointer: Value, new: Value, old: Value) {
     let is_known_new = match b.definition(new) {
-        Some((op, _)) => !passes_along(op) && op != Op::Load && op.label().is_none(),
+        Some((op, _)) => {
+            !passes_along(op) && !matches!(op, Op::Load | Op::Call(_)) && op.label().is_none()
+        }
         None => new.is_constant(),
     };
     let differs = match b.ty(new).lanes() {
@@ -126,5 +134,5 @@ fn bits_differ(b: &mut Builder, scalar: ScalarType, new: Value, old: Value) -> V
         _ => value,
     });
     let each = b.binary(Binary::Ne, new, old);
-    if b.ty(each) == TypeId::BOOL { each } else { b.core(spirv::Op::Any, TypeId::BOOL, &[each]) }
+    if b.ty(each) == TypeId::BOOL { each } else { b.primop(Primop::Any, TypeId::BOOL, &[each]) }
 }

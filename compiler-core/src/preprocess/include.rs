@@ -17,9 +17,9 @@ use std::sync::Arc;
 
 /// Keeps every text in one place for as long as lexers borrow it, while more are added.
 #[derive(Default)]
-pub(super) struct Shelf {
+pub(super) struct TextArena {
     text: Arc<String>,
-    next: OnceCell<Box<Shelf>>,
+    next: OnceCell<Box<TextArena>>,
 }
 
 /// What is known of the file with the same index in the sources.
@@ -41,7 +41,7 @@ struct OpenFile<'a> {
 type Found = Result<Option<usize>, String>;
 
 pub(super) struct Includes<'a> {
-    shelf: &'a Shelf,
+    arena: &'a TextArena,
     headers: Vec<Header<'a>>,
     by_path: HashMap<OsString, Found>,
     /// The files in the order of their texts.
@@ -50,9 +50,9 @@ pub(super) struct Includes<'a> {
 }
 
 impl<'a> Includes<'a> {
-    pub(super) fn new(shelf: &'a Shelf) -> Self {
+    pub(super) fn new(arena: &'a TextArena) -> Self {
         Self {
-            shelf,
+            arena,
             headers: Vec::new(),
             by_path: HashMap::default(),
             by_text: Vec::new(),
@@ -285,14 +285,14 @@ impl Preprocessor<'_> {
     fn add(&mut self, path: PathBuf, text: String, is_real: bool) -> usize {
         let file = self.sources.add_file(path, text, is_real);
         let text = self.sources.files[file].terminated.clone();
-        let shelf = self
+        let arena = self
             .includes
-            .shelf
+            .arena
             .next
-            .get_or_init(|| Box::new(Shelf { text, next: OnceCell::new() }));
-        self.includes.shelf = shelf;
-        self.includes.by_text.insert(self.includes.rank(&shelf.text), file);
-        self.includes.headers.push(Header { text: &shelf.text, guard: None, is_once: false });
+            .get_or_init(|| Box::new(TextArena { text, next: OnceCell::new() }));
+        self.includes.arena = arena;
+        self.includes.by_text.insert(self.includes.rank(&arena.text), file);
+        self.includes.headers.push(Header { text: &arena.text, guard: None, is_once: false });
         file
     }
 

@@ -75,7 +75,7 @@ pub(crate) fn preprocess(
     symbols: &mut Symbols,
     diagnostics: &mut Diagnostics,
 ) -> Tokens {
-    let shelf = include::Shelf::default();
+    let texts = include::TextArena::default();
     let mut preprocessor = Preprocessor {
         options,
         stage,
@@ -84,7 +84,7 @@ pub(crate) fn preprocess(
         symbols,
         diagnostics,
         lexer: Lexer::new(crate::source::TERMINATOR, 0),
-        includes: include::Includes::new(&shelf),
+        includes: include::Includes::new(&texts),
         conditionals: Vec::new(),
         macros: macros::Macros::default(),
         pending: Vec::new(),

@@ -9,7 +9,7 @@ use super::usage::Usage;
 use super::{Result, unsupported};
 use crate::Stage;
 use crate::hash::{HashMap, HashSet};
-use crate::interface::{DataType, EntryPoint, ScalarType, StageVariable, allows_early_depth_test};
+use crate::interface::{DataType, EntryPoint, ScalarType, StageVariable};
 use spirv::{BuiltIn, Decoration, ExecutionMode, ExecutionModel, Op, StorageClass};
 
 const STAGES: [(ExecutionModel, Stage); 16] = [
@@ -40,7 +40,10 @@ pub(super) fn entry_points(
     types: &mut Types,
 ) -> Result<Vec<EntryPoint>> {
     let (sizes, common_size) = (local_sizes(module)?, workgroup_size_constant(module)?);
-    let modes = module.all(Op::ExecutionMode).filter(|mode| allows_early_depth_test(mode.word(1)));
+    let modes = module.all(Op::ExecutionMode).filter(|mode| {
+        crate::ops::Mode::from_listed(mode.word(1), &[])
+            .is_some_and(|it| it.allows_early_depth_test())
+    });
     let tested_early: HashSet<_> = modes.map(|mode| mode.word(0)).collect();
     let (mut entry_points, mut variables) = (Vec::new(), 0);
     for declaration in module.all(Op::EntryPoint) {

@@ -21,7 +21,7 @@ impl<'a> Checker<'a> {
 
     /// `out` gets the statements that declare locals.
     pub(super) fn declaration(&mut self, decl: &'a Decl, out: &mut Vec<Stmt>) -> Result<()> {
-        self.check_patience(decl.span)?;
+        self.check_error_limit(decl.span)?;
         match &decl.kind {
             DeclKind::Variables(specifiers, declarators) => {
                 self.variables(decl, specifiers, declarators, out)

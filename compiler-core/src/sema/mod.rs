@@ -275,7 +275,7 @@ impl Checker<'_> {
 
     /// Fails once there is no use in checking more.
     #[inline(always)]
-    fn check_patience(&mut self, span: Span) -> Result<()> {
+    fn check_error_limit(&mut self, span: Span) -> Result<()> {
         self.check_lookup_limit(span)?;
         let is_flooded =
             self.diagnostics.mark() > 20 * limits::ERRORS && self.diagnostics.check().is_err();

@@ -5,10 +5,11 @@
 use super::Checker;
 use super::attributes::on;
 use super::scope::ScopeKind;
-use super::tree::{AttributeKind, Expr, ExprKind, Hint, If, Loop, Stmt, StmtKind};
+use super::tree::{AttributeKind, Expr, ExprKind, If, Loop, Stmt, StmtKind};
 use super::types::TypeId;
 use crate::Language;
 use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::Hint;
 use crate::source::Span;
 use crate::syntax::ast::{self, Condition};
 
@@ -76,7 +77,7 @@ impl<'a> Checker<'a> {
     ) -> Result<()> {
         use ast::StmtKind as Syntax;
         let span = statement.span;
-        self.check_patience(span)?;
+        self.check_error_limit(span)?;
         let hint = if attributes.is_empty() {
             Hint::None
         } else {

@@ -4,10 +4,11 @@
 
 use super::Checker;
 use super::stmt::Breakable;
-use super::tree::{Case, Expr, Hint, Stmt, StmtKind, Switch};
+use super::tree::{Case, Expr, Stmt, StmtKind, Switch};
 use super::types::{Scalar, TypeId};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::hash::HashMap;
+use crate::ops::Hint;
 use crate::source::Span;
 use crate::syntax::ast::{self, Condition};
 

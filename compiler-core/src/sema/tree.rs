@@ -7,6 +7,7 @@ use super::builtins::Builtin;
 use super::types::{Bits, TypeId, Types};
 use crate::MatrixOrder;
 use crate::handle::handles;
+use crate::ops::Hint;
 use crate::ops::{Binary, Unary};
 use crate::source::Span;
 use crate::symbol::Symbol;
@@ -196,16 +197,6 @@ pub(crate) enum StmtKind {
     Continue,
     Discard,
     Return(Option<Expr>),
-}
-
-/// What an attribute asks of a branch or loop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Hint {
-    None,
-    /// `[flatten]` or `[unroll]`.
-    Flatten,
-    /// `[branch]` or `[loop]`.
-    Keep,
 }
 
 #[derive(Clone, Debug)]

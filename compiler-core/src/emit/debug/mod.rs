@@ -45,10 +45,13 @@ pub(super) struct Debug {
 }
 
 impl Writer<'_> {
-    pub(super) fn start_debug_info(&mut self) {
+    pub(super) fn start_debug_info(
+        &mut self,
+        sources: &[(crate::ir::FunctionId, crate::sema::tree::FunctionId)],
+    ) {
         let asked = &self.options.debug;
         self.debug.has_lines = asked.lines || asked.rich;
-        self.debug.scopes = scopes::Scopes::new(self.module);
+        self.debug.scopes = scopes::Scopes::new(self.module, sources);
         if asked.tool && self.version > (1, 0) {
             self.out.processed.add_text(Op::ModuleProcessed, &[], TOOL);
         } else if asked.tool {

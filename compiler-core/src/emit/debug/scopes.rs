@@ -35,12 +35,9 @@ struct Block {
 }
 
 impl Scopes {
-    pub(super) fn new(module: &ir::Module) -> Self {
+    pub(super) fn new(module: &ir::Module, lowered: &[(ir::FunctionId, FunctionId)]) -> Self {
         let mut sources = vec![None; module.functions.len()];
-        module
-            .sources
-            .iter()
-            .for_each(|&(lowered, source)| sources[lowered.index()] = Some(source));
+        lowered.iter().for_each(|&(lowered, source)| sources[lowered.index()] = Some(source));
         Self { sources, ..Self::default() }
     }
 

@@ -5,7 +5,7 @@
 
 use super::Builder;
 use crate::ir::{Constant, Op, Type, TypeId, Value};
-use crate::ops::Binary;
+use crate::ops::{Binary, Primop};
 
 /// The most parts that are copied to turn an insertion into a construction.
 const REBUILT_PARTS: u32 = 16;
@@ -72,7 +72,7 @@ impl Builder<'_> {
             Some(at) if at < count as u64 => self.insert(whole, at as u32, part),
             Some(_) => whole,
             None if ty.is_scalar_or_vector() => {
-                self.core(spirv::Op::VectorInsertDynamic, ty, &[whole, part, index])
+                self.primop(Primop::InsertDynamic, ty, &[whole, part, index])
             }
             None => {
                 let choose = |at| {
@@ -242,7 +242,7 @@ impl Builder<'_> {
         let count = self.module.types.part_count(self.ty(whole))?;
         match self.as_scalar(index) {
             Some(at) if at < count as u64 => return Some(self.extract(whole, at as u32)),
-            _ if self.module.keeps_bad_indices => return None,
+            _ if !self.folds_indices => return None,
             Some(_) => return Some(self.undefined(ty)),
             None => {}
         }

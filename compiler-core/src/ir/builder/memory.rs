@@ -3,10 +3,10 @@
 //! Invariant: memory is taken to be constant only if no thread of the dispatch can write it.
 
 use super::Builder;
-use crate::ir::{Body, Global, Handle, ImageClass, ImageOp, Inst, Module, Op, Operands, Root};
+use crate::ir::Decoration;
+use crate::ir::{Body, Global, Handle, ImageClass, ImageOp, Inst, Module, Op, Root};
 use crate::ir::{Type, TypeId, Value};
-use crate::ops::Effect;
-use spirv::{BuiltIn, Decoration, StorageClass};
+use crate::ops::{AddressSpace, BuiltIn, Effect};
 
 /// A store to one of these changes nothing in the others.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -91,31 +91,28 @@ pub(super) enum Volatility {
 /// The inputs that change when a thread is demoted, reports a hit or moves to another wave.
 const CHANGING_INPUTS: [BuiltIn; 4] = [
     BuiltIn::HelperInvocation,
-    BuiltIn::RayTmaxKHR,
+    BuiltIn::RayTmax,
     BuiltIn::SubgroupSize,
     BuiltIn::SubgroupLocalInvocationId,
 ];
 
 fn volatility_of(global: &Global) -> Volatility {
-    let mut volatility = match global.storage {
-        StorageClass::Uniform | StorageClass::PushConstant => return Volatility::Constant,
-        StorageClass::Input | StorageClass::ShaderRecordBufferKHR => Volatility::Constant,
-        StorageClass::Private => Volatility::Written(Space::Local),
-        StorageClass::Output => Volatility::Written(Space::Output),
-        StorageClass::Workgroup => Volatility::Written(Space::Workgroup),
+    let mut volatility = match global.space {
+        AddressSpace::Uniform | AddressSpace::PushConstant => return Volatility::Constant,
+        AddressSpace::Input | AddressSpace::ShaderRecord => Volatility::Constant,
+        AddressSpace::Private => Volatility::Written(Space::Local),
+        AddressSpace::Output => Volatility::Written(Space::Output),
+        AddressSpace::Workgroup => Volatility::Written(Space::Workgroup),
         _ => Volatility::Written(Space::Other),
     };
     for decoration in &global.decorations {
-        let kind = decoration.kind;
-        if kind == Decoration::Volatile as u32 || kind == Decoration::Coherent as u32 {
-            return Volatility::Volatile;
-        } else if kind == Decoration::NonWritable as u32 {
-            volatility = Volatility::Constant;
-        } else if kind == Decoration::BuiltIn as u32
-            && let Operands::Literals(words) = &decoration.operands
-            && CHANGING_INPUTS.iter().any(|&input| words.contains(&(input as u32)))
-        {
-            volatility = Volatility::Written(Space::Other);
+        match decoration {
+            Decoration::Volatile | Decoration::Coherent => return Volatility::Volatile,
+            Decoration::ReadOnly => volatility = Volatility::Constant,
+            Decoration::BuiltIn(input) if CHANGING_INPUTS.contains(input) => {
+                volatility = Volatility::Written(Space::Other);
+            }
+            _ => {}
         }
     }
     volatility

@@ -1,4 +1,4 @@
-//! Finds an earlier instruction that gives the same value.
+//! Value numbering: finds an earlier instruction that gives the same value.
 //!
 //! Invariant: only instructions of open blocks are known, so a match is visible. A read of memory
 //! that can change matches a load or store only within one epoch of its space.

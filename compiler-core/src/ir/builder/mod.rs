@@ -7,19 +7,20 @@ mod arithmetic;
 mod composite;
 mod constants;
 mod control;
-mod functions;
 mod known;
 mod memory;
 mod merge;
+mod primops;
 mod resources;
 
 pub(crate) use control::Checkpoint;
 pub(crate) use memory::Spaces;
 
 use super::{
-    Block, BlockId, Body, Flags, ImageOp, Inst, InstId, Module, Op, Run, Type, TypeId, Value,
-    ValueInfo,
+    Barrier, Block, BlockId, Body, Flags, ImageOp, Inst, InstId, Module, Op, Run, Type, TypeId,
+    Value, ValueInfo,
 };
+use crate::ops::Primop;
 use crate::source::Span;
 
 /// The instructions that every function has room for from the start.
@@ -53,6 +54,8 @@ pub(crate) struct Builder<'m> {
     pub tracks_memory: bool,
     /// Whether a store past the end of a buffer is dropped, so that a load need not give its value.
     pub buffer_stores_may_drop: bool,
+    /// Whether an index that may be out of range is simplified. A guard must have seen it first.
+    pub folds_indices: bool,
     /// For each space, the `clock` when it may last have changed.
     epochs: [u32; memory::SPACES],
     clock: u32,
@@ -76,6 +79,7 @@ impl<'m> Builder<'m> {
             known: known::Known::default(),
             tracks_memory: false,
             buffer_stores_may_drop: false,
+            folds_indices: false,
             epochs: [1; memory::SPACES],
             clock: 1,
             unchanged_since: [0; memory::SPACES],
@@ -148,8 +152,7 @@ impl<'m> Builder<'m> {
             Op::Select => self.simplify_select(ty, arguments[0], arguments[1], arguments[2]),
             Op::Convert => self.simplify_convert(ty, arguments[0]),
             Op::Bitcast => self.simplify_bitcast(ty, arguments[0]),
-            Op::Glsl(op) => self.simplify_glsl(op, ty, arguments),
-            Op::Core(op) => self.simplify_core(op, ty, arguments),
+            Op::Primop(op) => self.simplify_primop(op, ty, arguments),
             Op::Construct => self.simplify_construct(ty, arguments),
             Op::Extract(index) => self.simplify_extract(ty, arguments[0], index),
             Op::Insert(index) => self.simplify_insert(ty, arguments[0], index, arguments[1]),
@@ -161,7 +164,7 @@ impl<'m> Builder<'m> {
             }
             Op::NonUniform => self.simplify_non_uniform(ty, arguments[0]),
             Op::Chosen => arguments[0].is_constant().then_some(arguments[0]),
-            Op::Qualify(decoration) => self.qualify(arguments[0], decoration),
+            Op::Qualify(qualifier) => self.qualify(arguments[0], qualifier),
             _ => None,
         };
         let value = match simpler {
@@ -190,7 +193,7 @@ impl<'m> Builder<'m> {
         match op {
             Op::Select => !arguments[1..].iter().all(is_relaxed),
             Op::Image(op, _) => !matches!(op, ImageOp::Sample | ImageOp::Gather | ImageOp::Load),
-            _ => matches!(op, Op::Length | Op::Chosen),
+            _ => matches!(op, Op::BufferLength | Op::Chosen),
         }
     }
 
@@ -204,17 +207,12 @@ impl<'m> Builder<'m> {
         }
     }
 
-    pub(crate) fn glsl(
-        &mut self,
-        op: spirv::GlslStd450Op,
-        ty: TypeId,
-        operands: &[Value],
-    ) -> Value {
-        self.op(Op::Glsl(op), ty, operands)
+    pub(crate) fn primop(&mut self, op: Primop, ty: TypeId, operands: &[Value]) -> Value {
+        self.op(Op::Primop(op), ty, operands)
     }
 
-    pub(crate) fn core(&mut self, op: spirv::Op, ty: TypeId, operands: &[Value]) -> Value {
-        self.op(Op::Core(op), ty, operands)
+    pub(crate) fn barrier(&mut self, barrier: Barrier) {
+        self.op(Op::Barrier(barrier), TypeId::VOID, &[]);
     }
 
     /// Appends an instruction as it is.

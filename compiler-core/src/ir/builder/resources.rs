@@ -4,7 +4,7 @@
 //! passed through control flow.
 
 use super::Builder;
-use crate::ir::{Decoration, Op, TypeId, Value};
+use crate::ir::{Op, Qualifier, TypeId, Value};
 use crate::ops::ScalarType;
 
 /// The most parts of a composite that are selected one by one.
@@ -86,21 +86,14 @@ impl Builder<'_> {
     }
 
     /// Decorates the global behind a resource, if that is known or there is none.
-    pub(super) fn qualify(
-        &mut self,
-        resource: Value,
-        decoration: spirv::Decoration,
-    ) -> Option<Value> {
+    pub(super) fn qualify(&mut self, resource: Value, qualifier: Qualifier) -> Option<Value> {
         match self.definition(resource) {
             Some((Op::Resource(global), _)) => {
-                let global = &mut self.module.globals[global.index()];
-                if !global.has(decoration) {
-                    global.decorations.push(Decoration::new(decoration, &[]));
-                }
+                self.module.globals[global.index()].decorate(qualifier.into());
             }
             Some((Op::Construct, parts)) => {
                 for part in Vec::from(parts) {
-                    self.op(Op::Qualify(decoration), TypeId::VOID, &[part]);
+                    self.op(Op::Qualify(qualifier), TypeId::VOID, &[part]);
                 }
             }
             _ if resource.is_constant() => {}

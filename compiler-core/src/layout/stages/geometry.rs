@@ -20,10 +20,10 @@ impl<'a> Analysis<'a, '_> {
     pub(super) fn geometry(&mut self) -> Call {
         let result = &self.function.result;
         if let Ok(attribute) = self.required(AttributeKind::MaxVertexCount, "maxvertexcount(3)") {
-            self.mode(Mode::OutputVertices, &[attribute.int(0).unwrap_or(0)]);
+            self.modes.push(Mode::OutputVertices(attribute.int(0).unwrap_or(0)));
         }
         let instances = result.attribute(AttributeKind::Instance).and_then(|it| it.int(0));
-        self.mode(Mode::Invocations, &[instances.unwrap_or(1)]);
+        self.modes.push(Mode::Invocations(instances.unwrap_or(1)));
         let (mut input, mut output) = (None, None);
         // Plain outputs are allowed, though only `Append` makes a vertex.
         let points = (Point::GEOMETRY_IN, Point::GEOMETRY_OUT);
@@ -31,13 +31,13 @@ impl<'a> Analysis<'a, '_> {
             this.stream(variable, &mut output).or_else(|| this.primitive(variable, &mut input))
         });
         match input {
-            Some(mode) => self.mode(mode, &[]),
+            Some(mode) => self.modes.push(mode),
             None => drop(self.error(
                 result,
                 "a geometry shader needs a parameter such as `triangle Vertex input[3]`",
             )),
         }
-        self.mode(output.unwrap_or(Mode::OutputPoints), &[]);
+        self.modes.push(output.unwrap_or(Mode::OutputPoints));
         call
     }
 

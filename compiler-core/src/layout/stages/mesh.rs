@@ -2,25 +2,21 @@
 //!
 //! Invariant: there is one array of vertices and one of indices, and no more primitives than indices.
 
-use super::{Analysis, Mode};
+use super::Analysis;
 use crate::diagnostic::Result;
 use crate::layout::semantics::Point;
 use crate::layout::signature::{Call, Passing};
+use crate::ops::{AddressSpace, BuiltIn, Mode};
 use crate::sema::tree::{AttributeKind, Modifiers, Variable};
 use crate::sema::types::{Scalar, Type, TypeId};
-use spirv::{BuiltIn, StorageClass};
 
 /// Direct3D's limit on primitives, which is also the least that Vulkan promises.
 const MOST_PRIMITIVES: u32 = 256;
 
 const TOPOLOGIES: [(Mode, BuiltIn, TypeId); 3] = [
-    (
-        Mode::OutputTrianglesEXT,
-        BuiltIn::PrimitiveTriangleIndicesEXT,
-        TypeId::vector(Scalar::Uint, 3),
-    ),
-    (Mode::OutputLinesEXT, BuiltIn::PrimitiveLineIndicesEXT, TypeId::vector(Scalar::Uint, 2)),
-    (Mode::OutputPoints, BuiltIn::PrimitivePointIndicesEXT, TypeId::UINT),
+    (Mode::OutputTriangles, BuiltIn::PrimitiveTriangleIndices, TypeId::vector(Scalar::Uint, 3)),
+    (Mode::OutputLines, BuiltIn::PrimitiveLineIndices, TypeId::vector(Scalar::Uint, 2)),
+    (Mode::OutputPoints, BuiltIn::PrimitivePointIndices, TypeId::UINT),
 ];
 
 impl<'a> Analysis<'a, '_> {
@@ -32,7 +28,7 @@ impl<'a> Analysis<'a, '_> {
             &["triangle", "line", "point"],
         )?;
         let (mode, builtin, index_type) = TOPOLOGIES[topology];
-        self.mode(mode, &[]);
+        self.modes.push(mode);
         self.check_payload();
         let vertices = self.output_array(Modifiers::VERTICES, "vertices", None);
         let indices = self.output_array(Modifiers::INDICES, "indices", Some(index_type));
@@ -50,8 +46,8 @@ impl<'a> Analysis<'a, '_> {
                 "the arrays of `primitives` and of `indices` must have the same length",
             );
         }
-        self.mode(Mode::OutputVertices, &[vertices]);
-        self.mode(Mode::OutputPrimitivesEXT, &[indices]);
+        self.modes.push(Mode::OutputVertices(vertices));
+        self.modes.push(Mode::OutputPrimitives(indices));
         let points = (Point::MESH_IN, Point::NO_OUT);
         Ok(self.call(self.entry.function, points, None, &mut |this, variable| {
             this.mesh_parameter(variable, builtin)
@@ -61,7 +57,7 @@ impl<'a> Analysis<'a, '_> {
     fn mesh_parameter(&mut self, variable: &'a Variable, indices: BuiltIn) -> Option<Passing> {
         let has = |modifier| variable.modifiers.has(modifier);
         if has(Modifiers::PAYLOAD) {
-            return Some(Passing::Memory(StorageClass::TaskPayloadWorkgroupEXT));
+            return Some(Passing::Memory(AddressSpace::TaskPayload));
         }
         let Type::Array(element, length) = self.cx.program.types.get(variable.ty) else {
             return None;

@@ -11,27 +11,27 @@ use super::semantics::Point;
 use super::signature::{Call, Gatherer, Passing, Port, Signature, Target};
 use super::{Entry, locations};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
+use crate::ops::{AddressSpace, BuiltIn, Mode};
 use crate::sema::Checked;
 use crate::sema::tree::{Attribute, AttributeKind, Function, FunctionId, Modifiers, Variable};
 use crate::sema::types::TypeId;
 use crate::{ShaderModel, Stage};
-use spirv::{BuiltIn, ExecutionMode as Mode, StorageClass};
 
 /// The attributes of a pixel shader that stand for an execution mode. Of those in one numbered
 /// group, only one may be given.
 const PIXEL_MODES: [(AttributeKind, Mode, u8); 12] = [
     (AttributeKind::EarlyDepthStencil, Mode::EarlyFragmentTests, 0),
     (AttributeKind::PostDepthCoverage, Mode::PostDepthCoverage, 0),
-    (AttributeKind::EarlyAndLateTests, Mode::EarlyAndLateFragmentTestsAMD, 0),
+    (AttributeKind::EarlyAndLateTests, Mode::EarlyAndLateFragmentTests, 0),
     (AttributeKind::DepthUnchanged, Mode::DepthUnchanged, 0),
-    (AttributeKind::WaveOpsIncludeHelperLanes, Mode::MaximallyReconvergesKHR, 0),
-    (AttributeKind::WaveOpsIncludeHelperLanes, Mode::RequireFullQuadsKHR, 0),
-    (AttributeKind::StencilRefUnchangedFront, Mode::StencilRefUnchangedFrontAMD, 1),
-    (AttributeKind::StencilRefGreaterEqualFront, Mode::StencilRefGreaterFrontAMD, 1),
-    (AttributeKind::StencilRefLessEqualFront, Mode::StencilRefLessFrontAMD, 1),
-    (AttributeKind::StencilRefUnchangedBack, Mode::StencilRefUnchangedBackAMD, 2),
-    (AttributeKind::StencilRefGreaterEqualBack, Mode::StencilRefGreaterBackAMD, 2),
-    (AttributeKind::StencilRefLessEqualBack, Mode::StencilRefLessBackAMD, 2),
+    (AttributeKind::WaveOpsIncludeHelperLanes, Mode::MaximallyReconverges, 0),
+    (AttributeKind::WaveOpsIncludeHelperLanes, Mode::RequireFullQuads, 0),
+    (AttributeKind::StencilRefUnchangedFront, Mode::StencilRefUnchangedFront, 1),
+    (AttributeKind::StencilRefGreaterEqualFront, Mode::StencilRefGreaterFront, 1),
+    (AttributeKind::StencilRefLessEqualFront, Mode::StencilRefLessFront, 1),
+    (AttributeKind::StencilRefUnchangedBack, Mode::StencilRefUnchangedBack, 2),
+    (AttributeKind::StencilRefGreaterEqualBack, Mode::StencilRefGreaterBack, 2),
+    (AttributeKind::StencilRefLessEqualBack, Mode::StencilRefLessBack, 2),
 ];
 
 impl Stage {
@@ -50,7 +50,7 @@ struct Analysis<'a, 'd> {
     cx: Checked<'a>,
     entry: Entry,
     function: &'a Function,
-    modes: Vec<(Mode, Vec<u32>)>,
+    modes: Vec<Mode>,
 }
 
 pub(crate) fn signature<'a>(
@@ -91,10 +91,6 @@ impl<'a> Analysis<'a, '_> {
         text: impl Into<String>,
     ) -> crate::diagnostic::Reported {
         self.gatherer.error(variable.span, text)
-    }
-
-    fn mode(&mut self, mode: Mode, literals: &[u32]) {
-        self.modes.push((mode, literals.to_vec()));
     }
 
     /// An attribute that the stage cannot do without; `example` shows it.
@@ -170,7 +166,7 @@ impl<'a> Analysis<'a, '_> {
 
     fn pixel(&mut self) -> Call {
         let call = self.plain_call(Point::PIXEL_IN, Point::PIXEL_OUT);
-        self.mode(Mode::OriginUpperLeft, &[]);
+        self.modes.push(Mode::OriginUpperLeft);
         if calls_intrinsic(self.cx, self.function, "GetAttributeAtVertex") {
             for varying in &mut self.gatherer.varyings {
                 let is_flat = varying.modifiers.has(Modifiers::NOINTERPOLATION);
@@ -196,7 +192,7 @@ impl<'a> Analysis<'a, '_> {
                 self.gatherer.error(attribute.span, text);
             }
             last_group = group;
-            self.mode(mode, &[]);
+            self.modes.push(mode);
         }
     }
 
@@ -206,10 +202,10 @@ impl<'a> Analysis<'a, '_> {
             _ => None,
         });
         let Some(depth) = depth else { return };
-        self.mode(Mode::DepthReplacing, &[]);
+        self.modes.push(Mode::DepthReplacing);
         match depth {
-            "SV_DepthLessEqual" => self.mode(Mode::DepthLess, &[]),
-            "SV_DepthGreaterEqual" => self.mode(Mode::DepthGreater, &[]),
+            "SV_DepthLessEqual" => self.modes.push(Mode::DepthLess),
+            "SV_DepthGreaterEqual" => self.modes.push(Mode::DepthGreater),
             _ => return,
         }
         if let Some(attribute) = self.function.result.attribute(AttributeKind::DepthUnchanged) {
@@ -224,14 +220,13 @@ impl<'a> Analysis<'a, '_> {
     }
 
     fn ray_tracing(&mut self) -> Call {
-        use StorageClass::{HitAttributeKHR, IncomingCallableDataKHR, IncomingRayPayloadKHR};
-        let (wanted, shape): (&[StorageClass], _) = match self.entry.stage {
-            Stage::AnyHit | Stage::ClosestHit => (
-                &[IncomingRayPayloadKHR, HitAttributeKHR],
-                "an `inout` payload and the hit attributes",
-            ),
-            Stage::Miss => (&[IncomingRayPayloadKHR], "an `inout` payload"),
-            Stage::Callable => (&[IncomingCallableDataKHR], "one `inout` parameter"),
+        use AddressSpace::{HitAttribute, IncomingCallableData, IncomingRayPayload};
+        let (wanted, shape): (&[AddressSpace], _) = match self.entry.stage {
+            Stage::AnyHit | Stage::ClosestHit => {
+                (&[IncomingRayPayload, HitAttribute], "an `inout` payload and the hit attributes")
+            }
+            Stage::Miss => (&[IncomingRayPayload], "an `inout` payload"),
+            Stage::Callable => (&[IncomingCallableData], "one `inout` parameter"),
             _ => (&[], "no parameters"),
         };
         let (function, stage) = (self.function, describe(self.entry.stage));
@@ -241,10 +236,10 @@ impl<'a> Analysis<'a, '_> {
         if function.parameter_count != wanted.len() {
             self.error(&function.result, format!("{stage} takes {shape}"));
         }
-        for (parameter, &storage) in function.parameters().iter().zip(wanted) {
+        for (parameter, &space) in function.parameters().iter().zip(wanted) {
             let (variable, types) = (&parameter.variable, &self.cx.program.types);
             let is_output = variable.modifiers.has(Modifiers::OUT);
-            if !variable.modifiers.has(Modifiers::IN) || is_output == (storage == HitAttributeKHR) {
+            if !variable.modifiers.has(Modifiers::IN) || is_output == (space == HitAttribute) {
                 self.error(variable, format!("{stage} takes {shape}"));
             } else if types.as_struct(variable.ty).is_none()
                 || types.summary(variable.ty).has_resources
@@ -256,7 +251,7 @@ impl<'a> Analysis<'a, '_> {
             }
         }
         let result = Port { element: TypeId::VOID, vertices: None, varyings: Vec::new() };
-        let parameters = wanted.iter().map(|&storage| Passing::Memory(storage)).collect();
+        let parameters = wanted.iter().map(|&space| Passing::Memory(space)).collect();
         Call { function: self.entry.function, parameters, result }
     }
 

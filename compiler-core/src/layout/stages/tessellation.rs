@@ -30,7 +30,7 @@ impl<'a> Analysis<'a, '_> {
         if let Ok(domain) =
             self.choice(AttributeKind::Domain, "domain", &["tri", "quad", "isoline"])
         {
-            self.mode([Mode::Triangles, Mode::Quads, Mode::Isolines][domain], &[]);
+            self.modes.push([Mode::Triangles, Mode::Quads, Mode::Isolines][domain]);
         }
     }
 
@@ -69,17 +69,16 @@ impl<'a> Analysis<'a, '_> {
         if has_spacing
             && let Ok(spacing) = self.choice(AttributeKind::Partitioning, "partitioning", &spacings)
         {
-            self.mode(
+            self.modes.push(
                 [Mode::SpacingEqual, Mode::SpacingFractionalEven, Mode::SpacingFractionalOdd]
                     [spacing],
-                &[],
             );
         }
         let topologies = ["triangle_cw", "triangle_ccw", "point", "line"];
         if let Ok(topology @ ..3) =
             self.choice(AttributeKind::OutputTopology, "outputtopology", &topologies)
         {
-            self.mode([Mode::VertexOrderCw, Mode::VertexOrderCcw, Mode::PointMode][topology], &[]);
+            self.modes.push([Mode::VertexOrderCw, Mode::VertexOrderCcw, Mode::PointMode][topology]);
         }
     }
 
@@ -91,7 +90,7 @@ impl<'a> Analysis<'a, '_> {
                 .gatherer
                 .error(attribute.span, "a patch needs at least one control point"));
         };
-        self.mode(Mode::OutputVertices, &[points]);
+        self.modes.push(Mode::OutputVertices(points));
         Ok(points)
     }
 

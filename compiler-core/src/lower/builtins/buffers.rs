@@ -22,14 +22,15 @@ impl Lowerer<'_> {
         let buffer = self.value(receiver)?;
         match method {
             BufferCall::ByteSize => {
-                let words = self.b.op(Op::Length, TypeId::U32, &[buffer]);
+                let words = self.b.op(Op::BufferLength, TypeId::U32, &[buffer]);
                 let bytes = with_number(&mut self.b, Binary::Shl, words, 2);
                 self.write_words(arguments, &[bytes])?;
             }
             BufferCall::Dimensions => {
                 let object = self.types().as_object(receiver.ty);
                 let stride = object.map_or(0, |object| self.element_stride(object));
-                let sizes = [self.b.op(Op::Length, TypeId::U32, &[buffer]), self.b.u32(stride)];
+                let sizes =
+                    [self.b.op(Op::BufferLength, TypeId::U32, &[buffer]), self.b.u32(stride)];
                 self.write_words(arguments, &sizes)?;
             }
             BufferCall::Load => {

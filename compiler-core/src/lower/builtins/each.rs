@@ -4,9 +4,8 @@
 
 use super::{by_lanes, lanes, with_number};
 use crate::ir::{Builder, TypeId, Value};
-use crate::ops::{Binary, ScalarType, Unary, fold};
+use crate::ops::{Binary, Primop, ScalarType, Unary, fold};
 use crate::sema::builtins::operation::{Each, Split};
-use spirv::{GlslStd450Op as Glsl, Op};
 
 const FLOAT2: TypeId = TypeId::vector(ScalarType::F32, 2);
 const UINT2: TypeId = TypeId::vector(ScalarType::U32, 2);
@@ -16,36 +15,36 @@ pub(super) fn apply(b: &mut Builder, op: Each, finite: bool, ty: TypeId, x: &[Va
     let source = b.ty(x[0]);
     let (from, to) = (lanes(source).0, lanes(ty).0);
     match op {
-        Each::Glsl(op) => b.glsl(op, ty, x),
-        Each::Core(op) => b.core(op, ty, x),
+        Each::Primop(op) => b.primop(op, ty, x),
         Each::Abs if from.is_unsigned() => x[0],
-        Each::Abs => b.glsl(if from.is_float() { Glsl::FAbs } else { Glsl::SAbs }, ty, x),
+        Each::Abs => b.primop(Primop::Abs, ty, x),
         Each::Sign => {
             let sign = match from {
                 _ if from.is_unsigned() => b.convert(x[0], ScalarType::Bool),
-                _ => b.glsl(if from.is_float() { Glsl::FSign } else { Glsl::SSign }, source, x),
+                _ => b.primop(Primop::Sign, source, x),
             };
             b.convert(sign, to)
         }
-        Each::Min => b.glsl(orderings(from, finite)[0], ty, x),
-        Each::Max => b.glsl(orderings(from, finite)[1], ty, x),
+        Each::Min => b.primop(orderings(from, finite)[0], ty, x),
+        Each::Max => b.primop(orderings(from, finite)[1], ty, x),
         Each::Clamp => clamp(b, finite, x[0], x[1], x[2]),
         Each::Saturate => {
             let (zero, one) = (b.zero(ty), b.float(ty, 1.0));
             clamp(b, finite, x[0], zero, one)
         }
-        Each::Mad if from.is_float() => b.glsl(Glsl::Fma, ty, x),
+        Each::Mad if from.is_float() => b.primop(Primop::Fma, ty, x),
         Each::Mad => {
             let product = b.binary(Binary::Mul, x[0], x[1]);
             b.binary(Binary::Add, product, x[2])
         }
         Each::Fmod => b.binary(Binary::Rem, x[0], x[1]),
         Each::Ldexp => {
-            let scale = b.glsl(Glsl::Exp2, ty, &x[1..]);
+            let scale = b.primop(Primop::Exp2, ty, &x[1..]);
             b.binary(Binary::Mul, x[0], scale)
         }
         Each::Log10 => {
-            let (log2, scale) = (b.glsl(Glsl::Log2, ty, x), b.float(ty, std::f64::consts::LOG10_2));
+            let (log2, scale) =
+                (b.primop(Primop::Log2, ty, x), b.float(ty, std::f64::consts::LOG10_2));
             b.binary(Binary::Mul, log2, scale)
         }
         Each::Rcp => {
@@ -53,7 +52,7 @@ pub(super) fn apply(b: &mut Builder, op: Each, finite: bool, ty: TypeId, x: &[Va
             b.binary(Binary::Div, one, x[0])
         }
         Each::IsFinite => {
-            let (nan, infinite) = (b.core(Op::IsNan, ty, x), b.core(Op::IsInf, ty, x));
+            let (nan, infinite) = (b.primop(Primop::IsNan, ty, x), b.primop(Primop::IsInf, ty, x));
             let either = b.binary(Binary::Or, nan, infinite);
             b.unary(Unary::Not, either)
         }
@@ -63,26 +62,18 @@ pub(super) fn apply(b: &mut Builder, op: Each, finite: bool, ty: TypeId, x: &[Va
         Each::JoinDouble => by_lanes(b, ty, &mut |b, lane| join_double(b, x, lane)),
         Each::HalfToFloat => by_lanes(b, ty, &mut |b, lane| half_to_float(b, x[0], lane)),
         Each::FloatToHalf => by_lanes(b, ty, &mut |b, lane| float_to_half(b, x[0], lane)),
-        Each::CountBits => b.core(Op::BitCount, ty, x),
-        Each::ReverseBits => b.core(Op::BitReverse, ty, x),
-        Each::FirstBitLow => b.glsl(Glsl::FindILsb, ty, x),
-        Each::FirstBitHigh => {
-            b.glsl(if from.is_signed() { Glsl::FindSMsb } else { Glsl::FindUMsb }, ty, x)
-        }
     }
 }
 
 /// The minimum, maximum and clamp of a scalar type.
-fn orderings(scalar: ScalarType, finite: bool) -> [Glsl; 3] {
-    match scalar {
-        _ if scalar.is_signed() => [Glsl::SMin, Glsl::SMax, Glsl::SClamp],
-        _ if scalar.is_unsigned() => [Glsl::UMin, Glsl::UMax, Glsl::UClamp],
-        _ if finite => [Glsl::FMin, Glsl::FMax, Glsl::FClamp],
-        _ => [Glsl::NMin, Glsl::NMax, Glsl::NClamp],
+fn orderings(scalar: ScalarType, finite: bool) -> [Primop; 3] {
+    match finite && scalar.is_float() {
+        true => [Primop::FiniteMin, Primop::FiniteMax, Primop::FiniteClamp],
+        false => [Primop::Min, Primop::Max, Primop::Clamp],
     }
 }
 
-/// SPIR-V's clamp is undefined for bounds in the wrong order, where Direct3D's gives `high`.
+/// The IR's clamp is undefined for bounds in the wrong order, where Direct3D's gives `high`.
 pub(super) fn clamp(b: &mut Builder, finite: bool, x: Value, low: Value, high: Value) -> Value {
     let ty = b.ty(x);
     let scalar = lanes(ty).0;
@@ -90,10 +81,10 @@ pub(super) fn clamp(b: &mut Builder, finite: bool, x: Value, low: Value, high: V
     if let (Some(from), Some(to)) = (b.as_splat(low), b.as_splat(high))
         && fold::binary(Binary::Le, scalar, from, to) == Some(1)
     {
-        return b.glsl(clamp, ty, &[x, low, high]);
+        return b.primop(clamp, ty, &[x, low, high]);
     }
-    let raised = b.glsl(max, ty, &[x, low]);
-    b.glsl(min, ty, &[raised, high])
+    let raised = b.primop(max, ty, &[x, low]);
+    b.primop(min, ty, &[raised, high])
 }
 
 fn join_double(b: &mut Builder, halves: &[Value], lane: u32) -> Value {
@@ -104,14 +95,14 @@ fn join_double(b: &mut Builder, halves: &[Value], lane: u32) -> Value {
 
 fn half_to_float(b: &mut Builder, words: Value, lane: u32) -> Value {
     let word = b.extract(words, lane);
-    let pair = b.glsl(Glsl::UnpackHalf2x16, FLOAT2, &[word]);
+    let pair = b.primop(Primop::UnpackHalves, FLOAT2, &[word]);
     b.extract(pair, 0)
 }
 
 fn float_to_half(b: &mut Builder, floats: Value, lane: u32) -> Value {
     let pair = [b.extract(floats, lane), b.zero(TypeId::F32)];
     let pair = b.construct(FLOAT2, &pair);
-    b.glsl(Glsl::PackHalf2x16, TypeId::U32, &[pair])
+    b.primop(Primop::PackHalves, TypeId::U32, &[pair])
 }
 
 /// Direct3D makes no finite float an infinite half. What is added to the clamped value is too
@@ -120,8 +111,8 @@ pub(super) fn finite_as_half(b: &mut Builder, x: Value) -> Value {
     const LARGEST: f64 = 65504.0;
     let ty = b.ty(x);
     let [low, high, tiny] = [-LARGEST, LARGEST, f32::MIN_POSITIVE.into()].map(|it| b.float(ty, it));
-    let clamped = b.glsl(Glsl::NClamp, ty, &[x, low, high]);
-    b.glsl(Glsl::Fma, ty, &[x, tiny, clamped])
+    let clamped = b.primop(Primop::Clamp, ty, &[x, low, high]);
+    b.primop(Primop::Fma, ty, &[x, tiny, clamped])
 }
 
 fn is_normal(b: &mut Builder, x: Value) -> Value {
@@ -140,9 +131,9 @@ fn is_normal(b: &mut Builder, x: Value) -> Value {
 /// The first or the second result of `op`.
 pub(super) fn split(b: &mut Builder, op: Split, second: bool, ty: TypeId, x: Value) -> Value {
     match op {
-        Split::SinCos => b.glsl(if second { Glsl::Cos } else { Glsl::Sin }, ty, &[x]),
+        Split::SinCos => b.primop(if second { Primop::Cos } else { Primop::Sin }, ty, &[x]),
         Split::Modf => {
-            let whole = b.glsl(Glsl::Trunc, ty, &[x]);
+            let whole = b.primop(Primop::Trunc, ty, &[x]);
             if second { whole } else { b.binary(Binary::Sub, x, whole) }
         }
         Split::Frexp => frexp(b, second, ty, x),

@@ -16,7 +16,7 @@ use super::Lowerer;
 use crate::Stage;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{self, Builder, Handle, Op, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
+use crate::ops::{Binary, BuiltIn, Primop, ScalarType};
 use crate::sema::builtins::Builtin;
 use crate::sema::builtins::intrinsics::{INTRINSICS, Intrinsic};
 use crate::sema::builtins::operation::{Each, Operation, Split, barrier};
@@ -25,7 +25,7 @@ use crate::sema::types::{Object, ObjectKind, Scalar};
 use crate::source::Span;
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct SparseResults {
     /// For each type of texel, the struct that pairs it with a residency code.
     sparse_results: Vec<(TypeId, TypeId)>,
 }
@@ -119,7 +119,7 @@ impl Lowerer<'_> {
             }
             Operation::Whole(op) => self.whole(op, arguments, &values, ty),
             Operation::Derivative(op) => {
-                self.by_rows(ty, &values, &mut |b, ty, row| b.core(op, ty, row))
+                self.by_rows(ty, &values, &mut |b, ty, row| b.primop(op, ty, row))
             }
             Operation::Wave(op) => self.wave(op, &values, ty),
             Operation::FixedBarrier(memory, semantics) => self.barrier(row.name, memory, semantics),
@@ -145,7 +145,7 @@ impl Lowerer<'_> {
     /// Likewise, but only if the optimizer keeps the call that is being lowered.
     fn expect_stage(&mut self, name: &str, stages: &[Stage]) {
         let error = self.stage_error(name, stages, self.b.span);
-        self.b.module.objections.extend(error.map(|error| (self.stage, error)));
+        self.deferred.extend(error.map(|error| (self.stage, error)));
     }
 
     fn stage_error(&self, name: &str, stages: &[Stage], span: Span) -> Option<Diagnostic> {
@@ -208,9 +208,9 @@ impl Lowerer<'_> {
         if self.stage != Stage::Pixel {
             self.b.bool(false)
         } else if self.cx.options.target.spirv_version() >= (1, 6) {
-            self.builtin_input(spirv::BuiltIn::HelperInvocation, TypeId::BOOL)
+            self.builtin_input(BuiltIn::HelperInvocation, TypeId::BOOL)
         } else {
-            self.b.core(spirv::Op::IsHelperInvocationEXT, TypeId::BOOL, &[])
+            self.b.primop(Primop::IsHelper, TypeId::BOOL, &[])
         }
     }
 

@@ -4,8 +4,7 @@
 
 use super::{by_lanes, each, lanes, reduce, with_number};
 use crate::ir::{Builder, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
-use spirv::GlslStd450Op as Glsl;
+use crate::ops::{Binary, Primop, ScalarType};
 
 const INT4: TypeId = TypeId::vector(ScalarType::I32, 4);
 const UINT4: TypeId = TypeId::vector(ScalarType::U32, 4);
@@ -54,7 +53,7 @@ pub(super) fn masked_differences(b: &mut Builder, x: &[Value]) -> Value {
         }
         let pair = [reference, unpack(b, UINT4, window)];
         let (larger, smaller) =
-            (b.glsl(Glsl::UMax, UINT4, &pair), b.glsl(Glsl::UMin, UINT4, &pair));
+            (b.primop(Primop::Max, UINT4, &pair), b.primop(Primop::Min, UINT4, &pair));
         let differences = b.binary(Binary::Sub, larger, smaller);
         let counted = b.select(masked, zero, differences);
         reduce(b, Binary::Add, counted)

@@ -5,8 +5,8 @@
 
 use super::{Lowerer, lanes, with_number};
 use crate::MatrixOrder;
+use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{self, Atomic, Builder, Op, Type, TypeId, Value};
-use crate::layout::memory::{Memory, MemoryId};
 use crate::ops::{Binary, ScalarType, Unary};
 use crate::sema::types;
 

@@ -5,11 +5,10 @@
 use super::{Lowerer, lanes};
 use crate::Stage;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{self, Op, TypeId, Value};
+use crate::ir::{self, Barrier, Op, Value};
 use crate::lower::place::{Place, PlaceKind};
 use crate::sema::builtins::operation::{Atomic, barrier};
 use crate::sema::tree::Expr;
-use spirv::{MemorySemantics, Scope};
 
 const GROUP_STAGES: &[Stage] = &[Stage::Compute, Stage::Mesh, Stage::Amplification];
 
@@ -43,27 +42,17 @@ impl Lowerer<'_> {
         if needs_group && self.stage != Stage::Hull {
             self.expect_stage(name, GROUP_STAGES);
         }
-        let mut storage = MemorySemantics::empty();
-        if memory & barrier::UAV_MEMORY != 0 {
-            storage |= MemorySemantics::UNIFORM_MEMORY | MemorySemantics::IMAGE_MEMORY;
-        }
         // A hull shader's threads can wait for each other, but share no memory.
         let shares = self.stage.has_groups() || (needs_group && self.stage != Stage::Hull);
-        if memory & barrier::GROUP_SHARED_MEMORY != 0 && shares {
-            storage |= MemorySemantics::WORKGROUP_MEMORY;
-        }
-        let scope = if device_wide { Scope::Device } else { Scope::Workgroup };
-        let is_fence = !storage.is_empty() && semantics & !barrier::GROUP_SYNC != 0;
-        let (scope, order) = match is_fence {
-            true => (scope, storage | MemorySemantics::ACQUIRE_RELEASE),
-            false => (Scope::Invocation, MemorySemantics::empty()),
+        let has_scope = semantics & !barrier::GROUP_SYNC != 0;
+        let barrier = Barrier {
+            waits,
+            resources: has_scope && memory & barrier::UAV_MEMORY != 0,
+            groupshared: has_scope && memory & barrier::GROUP_SHARED_MEMORY != 0 && shares,
+            device_wide,
         };
-        let operands =
-            [Scope::Workgroup as u32, scope as u32, order.bits()].map(|word| self.b.u32(word));
-        if waits {
-            self.b.core(spirv::Op::ControlBarrier, TypeId::VOID, &operands);
-        } else if is_fence {
-            self.b.core(spirv::Op::MemoryBarrier, TypeId::VOID, &operands[1..]);
+        if waits || barrier.is_fence() {
+            self.b.barrier(barrier);
         }
         self.nothing()
     }

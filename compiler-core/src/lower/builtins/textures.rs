@@ -7,7 +7,7 @@ use crate::Stage;
 use crate::diagnostic::Result;
 use crate::ir::{self, Builder, ImageOp, ImageParts, Op, TypeId, Value};
 use crate::lower::place::Place;
-use crate::ops::{Binary, ScalarType};
+use crate::ops::{Binary, Primop, ScalarType};
 use crate::sema::builtins::intrinsics::QUAD_STAGES;
 use crate::sema::builtins::textures::{Action, Part, TextureCall};
 use crate::sema::tree::Expr;
@@ -193,7 +193,7 @@ impl Lowerer<'_> {
         let pair = self.sparse_result(ty);
         let pair = request.make(&mut self.b, op, ImageParts::SPARSE, pair);
         let code = self.b.extract(pair, 0);
-        let these = self.b.core(spirv::Op::ImageSparseTexelsResident, TypeId::BOOL, &[code]);
+        let these = self.b.primop(Primop::IsResident, TypeId::BOOL, &[code]);
         *resident = self.b.binary(Binary::And, *resident, these);
         self.b.extract(pair, 1)
     }

@@ -1,14 +1,13 @@
 //! Intrinsics on whole vectors and matrices.
 //!
-//! Invariant: an HLSL row is a SPIR-V column, so the operands of every product swap places.
+//! Invariant: only matrices of floats, with at least two rows and columns, reach a `Primop`.
 
 use super::{Lowerer, by_lanes, lanes, packed, reduce, rows, with_number};
-use crate::ir::{self, Builder, Op, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
+use crate::ir::{self, Builder, TypeId, Value};
+use crate::ops::{Binary, Primop, ScalarType};
 use crate::sema::builtins::operation::Whole;
 use crate::sema::tree::Expr;
 use crate::sema::types::Shape;
-use spirv::GlslStd450Op as Glsl;
 
 impl Lowerer<'_> {
     pub(super) fn whole(
@@ -21,14 +20,14 @@ impl Lowerer<'_> {
         let shape = |n: usize| arguments[n].ty.as_numeric().map_or(Shape::Scalar, |it| it.1);
         let b = &mut self.b;
         match op {
-            Whole::Glsl(op) => b.glsl(op, ty, x),
+            Whole::Primop(op) => b.primop(op, ty, x),
             Whole::All => vote_of_numbers(b, Binary::And, x[0]),
             Whole::Any => vote_of_numbers(b, Binary::Or, x[0]),
             Whole::Dot => dot(b, x[0], x[1]),
             Whole::Mul => product(b, ty, (x[0], shape(0)), (x[1], shape(1))),
             Whole::Transpose => transpose(b, ty, x[0]),
             Whole::Determinant if b.ty(x[0]) == ty => x[0],
-            Whole::Determinant => b.op(Op::Glsl(Glsl::Determinant), ty, x),
+            Whole::Determinant => b.primop(Primop::Determinant, ty, x),
             Whole::Dst => {
                 let [a, c] = [x[0], x[1]].map(|operand| b.extract(operand, 1));
                 let (one, middle) = (b.float(b.ty(a), 1.0), b.binary(Binary::Mul, a, c));
@@ -50,9 +49,8 @@ impl Lowerer<'_> {
                 let sum = dot(b, a, c);
                 b.binary(Binary::Add, sum, x[2])
             }
-            Whole::Dot4Add(op) => {
-                let format = b.literal(spirv::PackedVectorFormat::PackedVectorFormat4x8Bit as u32);
-                let sum = b.core(op, ty, &[x[0], x[1], format]);
+            Whole::Dot4Add => {
+                let sum = b.primop(Primop::DotBytes, ty, &x[..2]);
                 b.binary(Binary::Add, sum, x[2])
             }
             Whole::Pack(range) => packed::pack(b, range, x[0]),
@@ -66,8 +64,8 @@ pub(super) fn vote(b: &mut Builder, op: Binary, bools: Value) -> Value {
     if b.ty(bools) == TypeId::BOOL {
         return bools;
     }
-    let op = if op == Binary::And { spirv::Op::All } else { spirv::Op::Any };
-    b.core(op, TypeId::BOOL, &[bools])
+    let op = if op == Binary::And { Primop::All } else { Primop::Any };
+    b.primop(op, TypeId::BOOL, &[bools])
 }
 
 fn vote_of_numbers(b: &mut Builder, op: Binary, value: Value) -> Value {
@@ -82,7 +80,7 @@ fn vote_of_numbers(b: &mut Builder, op: Binary, value: Value) -> Value {
 fn dot(b: &mut Builder, left: Value, right: Value) -> Value {
     let (scalar, count) = lanes(b.ty(left));
     if scalar.is_float() && count > 1 {
-        return b.core(spirv::Op::Dot, TypeId::scalar(scalar), &[left, right]);
+        return b.primop(Primop::Dot, TypeId::scalar(scalar), &[left, right]);
     }
     let products = b.binary(Binary::Mul, left, right);
     reduce(b, Binary::Add, products)
@@ -116,14 +114,14 @@ fn product(b: &mut Builder, ty: TypeId, left: (Value, Shape), right: (Value, Sha
         ir::Type::Matrix(scalar, ..) => scalar.is_float(),
         _ => lanes(ty).0.is_float(),
     };
-    let op = match (height, width) {
+    let (op, operands) = match (height, width) {
         (1, 1) => return dot(b, a, c),
-        (1, _) => spirv::Op::MatrixTimesVector,
-        (_, 1) => spirv::Op::VectorTimesMatrix,
-        _ => spirv::Op::MatrixTimesMatrix,
+        (1, _) => (Primop::CombineRows, [c, a]),
+        (_, 1) => (Primop::DotRows, [a, c]),
+        _ => (Primop::MatrixProduct, [a, c]),
     };
     if is_float && inner > 1 {
-        return b.core(op, ty, &[c, a]);
+        return b.primop(op, ty, &operands);
     }
     // A matrix of one column is a vector in the IR, whose components are its rows.
     let mut parts = Vec::with_capacity(4);
@@ -148,7 +146,7 @@ fn weighted_sum(b: &mut Builder, weights: Value, matrix: Value) -> Value {
 fn transpose(b: &mut Builder, ty: TypeId, matrix: Value) -> Value {
     let ir::Type::Matrix(scalar, height, width) = b.module.types.get(ty) else { return matrix };
     if scalar.is_float() {
-        return b.core(spirv::Op::Transpose, ty, &[matrix]);
+        return b.primop(Primop::Transpose, ty, &[matrix]);
     }
     let (old, row_type) = (rows(b, matrix), TypeId::vector(scalar, width));
     let new: Vec<Value> = (0..u32::from(height))
@@ -163,7 +161,7 @@ fn lit(b: &mut Builder, ty: TypeId, x: &[Value]) -> Value {
     let (zero, one) = (b.zero(scalar), b.float(scalar, 1.0));
     let [unlit, away] = [x[0], x[1]].map(|cosine| with_number(b, Binary::Lt, cosine, 0));
     let diffuse = b.select(unlit, zero, x[0]);
-    let (dull, power) = (b.binary(Binary::Or, unlit, away), b.glsl(Glsl::Pow, scalar, &x[1..]));
+    let (dull, power) = (b.binary(Binary::Or, unlit, away), b.primop(Primop::Pow, scalar, &x[1..]));
     let specular = b.select(dull, zero, power);
     b.construct(ty, &[one, diffuse, specular, one])
 }

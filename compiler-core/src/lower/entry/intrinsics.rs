@@ -2,13 +2,13 @@
 //!
 //! Invariant: the stage is the right one, since callers have checked it or a stream exists.
 
-use super::{Lowerer, wires};
+use super::Lowerer;
 use crate::diagnostic::Result;
+use crate::ir::io;
 use crate::ir::{self, Attribute, Constant, Op, Value};
-use crate::ops::{Binary, ScalarType};
+use crate::ops::{AddressSpace, Binary, Primop, ScalarType};
 use crate::sema::builtins::StageCall;
 use crate::sema::tree::Expr;
-use spirv::{MemorySemantics, Op as Core, StorageClass};
 
 /// `EvaluateAttributeSnapped` counts in sixteenths of a pixel, with four bits.
 const SNAP_BITS: u32 = 4;
@@ -34,7 +34,7 @@ impl Lowerer<'_> {
                 Attribute::Offset
             }
             StageCall::SetMeshOutputCounts => {
-                return Ok(self.b.core(Core::SetMeshOutputsEXT, ir::TypeId::VOID, &values));
+                return Ok(self.b.primop(Primop::SetMeshCounts, ir::TypeId::VOID, &values));
             }
             _ => return self.stream_call(&arguments[0], values[0], values.get(1).copied()),
         };
@@ -84,21 +84,16 @@ impl Lowerer<'_> {
 
     fn emit_to_stream(&mut self, stream: usize, vertex: Option<Value>) {
         if let Some(vertex) = vertex {
-            wires::scatter(
+            io::scatter(
                 &mut self.b,
                 vertex,
-                &mut self.entry.wires_of(&self.entry.streams[stream]),
+                &mut self.entry.variables_of(&self.entry.streams[stream]),
                 None,
             );
         }
-        let (to_first, to_other) = match vertex {
-            Some(_) => (Core::EmitVertex, Core::EmitStreamVertex),
-            None => (Core::EndPrimitive, Core::EndStreamPrimitive),
-        };
-        let number = [self.b.u32(stream as u32)];
-        let (op, operands) =
-            if stream == 0 { (to_first, &[][..]) } else { (to_other, &number[..]) };
-        self.b.core(op, ir::TypeId::VOID, operands);
+        let op = if vertex.is_some() { Primop::EmitVertex } else { Primop::EndPrimitive };
+        let stream = self.b.u32(stream as u32);
+        self.b.primop(op, ir::TypeId::VOID, &[stream]);
     }
 
     fn dispatch_mesh(&mut self, arguments: &[Expr]) -> Result<()> {
@@ -116,29 +111,26 @@ impl Lowerer<'_> {
             None => self.stage_variable(
                 "payload".to_owned(),
                 ty,
-                StorageClass::Workgroup,
+                AddressSpace::Workgroup,
                 arguments[3].span,
             ),
         };
         self.entry.payload = Some(payload);
         let global = &mut self.b.module.globals[payload.index()];
-        global.storage = StorageClass::TaskPayloadWorkgroupEXT;
+        global.space = AddressSpace::TaskPayload;
         if global.ty != ty {
             return Err(
                 self.fail("every `DispatchMesh` of a shader must have a payload of the same type")
             );
         }
-        self.wait_for_group(
-            spirv::Scope::Workgroup,
-            MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE,
-        );
+        self.b.barrier(ir::Barrier::GROUPSHARED);
         let pointer = self.b.global(payload);
         if shared != Some(payload) {
             let value = self.read(&place)?;
             self.b.store(pointer, value);
         }
         operands.push(pointer);
-        self.b.terminate(Op::Terminate(Core::EmitMeshTasksEXT), &operands);
+        self.b.terminate(Op::Terminate(ir::Ending::DispatchMesh), &operands);
         Ok(())
     }
 
@@ -146,8 +138,7 @@ impl Lowerer<'_> {
     fn whole_shared_variable(&self, place: &crate::lower::Place) -> Option<ir::GlobalId> {
         let crate::lower::place::PlaceKind::Pointer(pointer) = place.kind else { return None };
         let &Constant::Global(global) = self.b.module.as_constant(pointer)? else { return None };
-        let storage = self.b.module.globals[global.index()].storage;
-        matches!(storage, StorageClass::Workgroup | StorageClass::TaskPayloadWorkgroupEXT)
-            .then_some(global)
+        let space = self.b.module.globals[global.index()].space;
+        matches!(space, AddressSpace::Workgroup | AddressSpace::TaskPayload).then_some(global)
     }
 }

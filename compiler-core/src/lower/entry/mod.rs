@@ -6,33 +6,36 @@
 mod intrinsics;
 mod modes;
 mod variables;
-pub(crate) mod wires;
 
 use super::externals::EntryRecord;
 use super::{Lowerer, Site};
 use crate::diagnostic::Result;
-use crate::ir::{self, Decoration, Op, Value, Wire};
+use crate::ir::io;
+use crate::ir::{self, Decoration, IoVariable, Op, Value};
 use crate::layout::Entry;
 use crate::layout::signature::{Call, Passing, Port, Signature};
-use crate::ops::Binary;
+use crate::ops::{AddressSpace, Binary, BuiltIn, Mode};
 use crate::sema::tree::{Local, Modifiers};
-use spirv::{BuiltIn, StorageClass};
 
 /// What is known about the entry point that is being lowered.
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct EntryContext {
     /// One for each varying of the signature.
-    wires: Vec<Wire>,
-    builtins: Vec<(u32, StorageClass, ir::GlobalId)>,
+    variables: Vec<IoVariable>,
+    builtins: Vec<(BuiltIn, AddressSpace, ir::GlobalId)>,
     /// The vertex of each stream of a geometry shader. A stream's value is its index here.
     streams: Vec<Port>,
     /// What an amplification shader hands to its mesh shaders.
     payload: Option<ir::GlobalId>,
+    /// These go to the module once all that the entry point reaches is lowered.
+    modes: Vec<Mode>,
+    inline_modes: Vec<ir::Annotation>,
+    group_size: Option<[Value; 3]>,
 }
 
-impl State {
-    fn wires_of<'a>(&'a self, port: &'a Port) -> impl Iterator<Item = Wire> {
-        port.varyings.iter().map(|&index| self.wires[index])
+impl EntryContext {
+    fn variables_of<'a>(&'a self, port: &'a Port) -> impl Iterator<Item = IoVariable> {
+        port.varyings.iter().map(|&index| self.variables[index])
     }
 }
 
@@ -42,18 +45,17 @@ impl Lowerer<'_> {
         let definition = &self.cx.program.functions[entry.function.index()];
         let (name, span) = (self.entry_name(entry)?, definition.result.span);
         let function = self.reserve_function(name.clone(), ir::TypeId::VOID, span);
-        let modes = signature.modes.iter().map(|(mode, words)| Decoration::mode(*mode, words));
-        let (stage, modes, interface) = (entry.stage, modes.collect(), Vec::new());
-        self.b.module.entry_points.push(ir::EntryPoint { name, stage, function, modes, interface });
+        self.b.module.functions[function.index()].is_root = true;
+        self.b.module.entry_points.push(ir::EntryPoint::new(name, entry.stage, function));
         self.externals.entries.push(EntryRecord { function: entry.function, located: Vec::new() });
-        self.entry = State::default();
+        self.entry = EntryContext { modes: signature.modes.clone(), ..EntryContext::default() };
 
         self.b.start(&[]);
         (self.b.span, self.b.flags) = (span, ir::Flags::default());
         self.add_modes(&definition.result)?;
         for varying in &signature.varyings {
-            let wire = self.wire(varying, signature.is_followed)?;
-            self.entry.wires.push(wire);
+            let variable = self.io_variable(varying, signature.is_followed)?;
+            self.entry.variables.push(variable);
         }
         self.call_static_initializers();
         match &signature.patch {
@@ -63,6 +65,15 @@ impl Lowerer<'_> {
         self.b.terminate(Op::Return, &[]);
         self.b.module.functions[function.index()].body = self.b.finish();
         Ok(())
+    }
+
+    pub(super) fn finish_entry_point(&mut self) {
+        let context = std::mem::take(&mut self.entry);
+        if let Some(entry) = self.b.module.entry_points.last_mut() {
+            entry.modes.extend(context.modes);
+            entry.inline_modes.extend(context.inline_modes);
+            entry.group_size = entry.group_size.or(context.group_size);
+        }
     }
 
     /// The options can rename the first entry point of a module.
@@ -85,17 +96,10 @@ impl Lowerer<'_> {
     fn run_hull(&mut self, main: &Call, patch: &Call) -> Result<()> {
         let point = self.builtin_input(BuiltIn::InvocationId, ir::TypeId::U32);
         self.run(main, Some(point))?;
-        self.wait_for_group(spirv::Scope::Invocation, spirv::MemorySemantics::empty());
+        self.b.barrier(ir::Barrier::WAIT);
         let zero = self.b.u32(0);
         let is_first = self.b.binary(Binary::Eq, point, zero);
         self.when(is_first, &mut |this| this.run(patch, None))
-    }
-
-    /// Makes the threads of a group wait for one another.
-    fn wait_for_group(&mut self, memory: spirv::Scope, semantics: spirv::MemorySemantics) {
-        let operands = [spirv::Scope::Workgroup as u32, memory as u32, semantics.bits()]
-            .map(|word| self.b.u32(word));
-        self.b.core(spirv::Op::ControlBarrier, ir::TypeId::VOID, &operands);
     }
 
     /// Calls a function of the shader. What it gives goes to `vertex` of outputs that are arrays.
@@ -109,11 +113,11 @@ impl Lowerer<'_> {
         self.b.span = function.result.span;
         let (callee, ty) = (self.function(call.function), self.ty(function.result.ty));
         let result = self.b.op(Op::Call(callee), ty, &arguments);
-        wires::scatter(&mut self.b, result, &mut self.entry.wires_of(&call.result), vertex);
+        io::scatter(&mut self.b, result, &mut self.entry.variables_of(&call.result), vertex);
         for (passing, &pointer) in call.parameters.iter().zip(&arguments) {
             if let Passing::Value { output: Some(port), .. } = passing {
                 let value = self.b.load(pointer);
-                wires::scatter(&mut self.b, value, &mut self.entry.wires_of(port), vertex);
+                io::scatter(&mut self.b, value, &mut self.entry.variables_of(port), vertex);
             }
         }
         Ok(())
@@ -140,17 +144,17 @@ impl Lowerer<'_> {
                 let array = self.b.module.add_global(ir::Global::new(
                     name(),
                     ty,
-                    StorageClass::Output,
+                    AddressSpace::Output,
                     variable.span,
                 ));
-                let wires = self.entry.wires_of(port).collect();
-                self.b.module.mesh_outputs.push(ir::MeshOutput { array, wires });
+                let variables = self.entry.variables_of(port).collect();
+                self.b.module.mesh_outputs.push(ir::MeshOutput { array, variables });
                 array
             }
             Passing::MeshIndices(builtin) => {
-                self.builtin_variable(*builtin as u32, StorageClass::Output, ty, variable.span)
+                self.builtin_variable(*builtin, AddressSpace::Output, ty, variable.span)
             }
-            Passing::Memory(storage) => self.stage_variable(name(), ty, *storage, variable.span),
+            Passing::Memory(space) => self.stage_variable(name(), ty, *space, variable.span),
         };
         let decorations = self.decorations(variable.attributes(), Site::CUSTOM)?;
         let declared = &mut self.b.module.globals[global.index()];
@@ -165,7 +169,7 @@ impl Lowerer<'_> {
         let element = self.ty(port.element);
         let mut read = |vertex: Option<u32>| {
             let vertex = vertex.map(|vertex| self.b.u32(vertex));
-            wires::gather(&mut self.b, element, &mut self.entry.wires_of(port), vertex)
+            io::gather(&mut self.b, element, &mut self.entry.variables_of(port), vertex)
         };
         let Some(count) = port.vertices else { return read(None) };
         let elements: Vec<_> = (0..count).map(Some).map(read).collect();
@@ -176,11 +180,10 @@ impl Lowerer<'_> {
         let stream = self.entry.streams.len() as u32;
         if stream > 0 {
             self.b.module.capabilities.push(crate::Capability::GeometryStreams);
-            for wire in self.entry.wires_of(port) {
-                let decorations = &mut self.b.module.globals[wire.global.index()].decorations;
-                decorations
-                    .retain(|decoration| decoration.kind != spirv::Decoration::Stream as u32);
-                decorations.push(Decoration::new(spirv::Decoration::Stream, &[stream]));
+            for variable in self.entry.variables_of(port) {
+                let decorations = &mut self.b.module.globals[variable.global.index()].decorations;
+                decorations.retain(|decoration| !matches!(decoration, Decoration::Stream(_)));
+                decorations.push(Decoration::Stream(stream));
             }
         }
         self.entry.streams.push(port.clone());

@@ -5,15 +5,15 @@
 use super::Lowerer;
 use crate::Denormals;
 use crate::diagnostic::Result;
-use crate::ir::{Decoration, Operands, TypeId, Value};
-use crate::ops::ScalarType;
+use crate::ir::{Annotation, Operands, TypeId, Value};
+use crate::ops::{Mode, ScalarType};
 use crate::sema::tree::{Attribute, AttributeArgument, AttributeKind, Variable};
 use crate::source::Span;
-use spirv::ExecutionMode as Mode;
+use spirv::ExecutionMode;
 
 /// How many operands a mode has and whether they are ids, for the modes of core SPIR-V.
-fn operands_of(mode: Mode) -> Option<(usize, bool)> {
-    use Mode::*;
+fn operands_of(mode: ExecutionMode) -> Option<(usize, bool)> {
+    use ExecutionMode::*;
     Some(match mode {
         LocalSize => (3, false),
         LocalSizeId => (3, true),
@@ -31,10 +31,10 @@ fn operands_of(mode: Mode) -> Option<(usize, bool)> {
 
 impl Lowerer<'_> {
     /// Adds a mode that the source gives by its number.
-    pub(in crate::lower) fn add_inline_mode(&mut self, mode: Decoration, span: Span) -> Result<()> {
-        let Some(known) = Mode::from_u32(mode.kind) else {
-            self.warn_of_number("execution mode", mode.kind, span);
-            self.add_execution_mode(mode);
+    pub(in crate::lower) fn add_inline_mode(&mut self, mode: Annotation, span: Span) -> Result<()> {
+        let Some(known) = ExecutionMode::from_u32(mode.number) else {
+            self.warn_of_number("execution mode", mode.number, span);
+            self.entry.inline_modes.push(mode);
             return Ok(());
         };
         let (count, has_ids) = match &mode.operands {
@@ -48,37 +48,44 @@ impl Lowerer<'_> {
             let text = format!("the execution mode `{known:?}` takes {} {sort}{plural}", wanted.0);
             return Err(self.diagnostics.error(span, text));
         }
-        self.add_execution_mode(mode);
-        Ok(())
-    }
-
-    fn add_execution_mode(&mut self, mode: Decoration) {
-        if let Some(entry) = self.b.module.entry_points.last_mut() {
-            entry.modes.push(mode);
+        let (named, sides) = match &mode.operands {
+            Operands::Literals(words) => (
+                Mode::from_listed(mode.number, words),
+                words.iter().map(|&word| self.b.u32(word)).collect(),
+            ),
+            Operands::Ids(ids) => (None, ids.clone()),
+            Operands::Strings(_) => (None, Vec::new()),
+        };
+        let entry = &mut self.entry;
+        match (known, named) {
+            (ExecutionMode::LocalSize | ExecutionMode::LocalSizeId, _) => {
+                entry.group_size = sides.try_into().ok();
+            }
+            (_, Some(named)) => entry.modes.push(named),
+            (_, None) => entry.inline_modes.push(mode),
         }
+        Ok(())
     }
 
     /// `function` stands for the entry point's function.
     pub(super) fn add_modes(&mut self, function: &Variable) -> Result<()> {
         let options = self.cx.options;
-        let from_options: [(bool, Mode, &[u32]); 4] = [
-            (options.maximal_reconvergence, Mode::MaximallyReconvergesKHR, &[]),
-            (options.ieee_strict, Mode::SignedZeroInfNanPreserve, &[32]),
-            (options.denormals == Denormals::Preserve, Mode::DenormPreserve, &[32]),
-            (options.denormals == Denormals::FlushToZero, Mode::DenormFlushToZero, &[32]),
+        let from_options = [
+            options.maximal_reconvergence.then_some(Mode::MaximallyReconverges),
+            options.ieee_strict.then_some(Mode::PreserveSpecials(32)),
+            (options.denormals == Denormals::Preserve).then_some(Mode::PreserveDenormals(32)),
+            (options.denormals == Denormals::FlushToZero).then_some(Mode::FlushDenormals(32)),
         ];
-        for (_, mode, literals) in from_options.into_iter().filter(|row| row.0) {
-            self.add_execution_mode(Decoration::mode(mode, literals));
-        }
+        self.entry.modes.extend(from_options.into_iter().flatten());
 
         for attribute in function.attributes() {
             match (attribute.kind, attribute.int(0)) {
                 (AttributeKind::NumThreads, _) if self.stage.has_groups() => {
                     self.add_group_size(attribute)?
                 }
-                (AttributeKind::ExecutionMode, Some(kind)) => {
+                (AttributeKind::ExecutionMode, Some(number)) => {
                     let operands = Operands::Literals(Vec::new());
-                    self.add_inline_mode(Decoration { kind, operands }, attribute.span)?;
+                    self.add_inline_mode(Annotation { number, operands }, attribute.span)?;
                 }
                 _ => {}
             }
@@ -87,8 +94,8 @@ impl Lowerer<'_> {
     }
 
     fn add_group_size(&mut self, attribute: &Attribute) -> Result<()> {
-        let (mut values, mut size) = (Vec::new(), [1; 3]);
-        for (argument, length) in attribute.arguments.iter().zip(&mut size) {
+        let (mut values, mut size) = ([self.b.u32(1); 3], [1; 3]);
+        for (axis, argument) in attribute.arguments.iter().enumerate().take(3) {
             let value = match argument {
                 AttributeArgument::Value(expr) => self.value(expr)?,
                 AttributeArgument::Int(number) => self.b.u32(*number),
@@ -100,18 +107,14 @@ impl Lowerer<'_> {
                     "each number of threads must be a positive constant or specialization constant";
                 return Err(self.diagnostics.error(attribute.span, text));
             };
-            *length = count as u32;
-            values.push(value);
+            size[axis] = count as u32;
+            values[axis] = value;
         }
         if size.iter().map(|&side| u128::from(side)).product::<u128>() > i32::MAX as u128 {
             let text = format!("a group cannot have more than {} threads", i32::MAX);
             return Err(self.diagnostics.error(attribute.span, text));
         }
-        self.add_execution_mode(if values.iter().all(|&value| self.b.as_scalar(value).is_some()) {
-            Decoration::mode(Mode::LocalSize, &size)
-        } else {
-            Decoration { kind: Mode::LocalSizeId as u32, operands: Operands::Ids(values) }
-        });
+        self.entry.group_size = Some(values);
         Ok(())
     }
 

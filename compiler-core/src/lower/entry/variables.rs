@@ -3,50 +3,45 @@
 //! Invariant: an entry point has one variable for each built-in in each direction, of the type that
 //! Vulkan gives it. Outputs are emitted even if nothing writes them, as the next stage may read them.
 
-use super::{Lowerer, Site, wires};
+use super::{Lowerer, Site};
 use crate::Stage;
 use crate::diagnostic::Result;
-use crate::ir::{self, Decoration, Operands, Value, Wire};
+use crate::ir::io;
+use crate::ir::{self, Decoration, IoVariable, Value};
 use crate::layout::semantics::{Form, Point};
 use crate::layout::signature::{Target, Varying};
 use crate::lower::externals::Located;
-use crate::ops::ScalarType;
+use crate::ops::{AddressSpace, BuiltIn, ScalarType};
 use crate::sema::tree::{AttributeKind, Modifiers, Variable};
 use crate::sema::types::TypeId;
 use crate::source::Span;
 use crate::symbol::kw;
-use spirv::{BuiltIn, Decoration as Kind, StorageClass};
 use std::ops::Range;
 
-/// Several declarations can share the variable of a built-in.
-fn add_missing(global: &mut ir::Global, decorations: Vec<Decoration>) {
-    for decoration in decorations {
-        if !global.decorations.contains(&decoration) {
-            global.decorations.push(decoration);
-        }
-    }
-}
-
 impl Lowerer<'_> {
-    pub(super) fn wire(&mut self, varying: &Varying, is_followed: bool) -> Result<Wire> {
+    pub(super) fn io_variable(
+        &mut self,
+        varying: &Varying,
+        is_followed: bool,
+    ) -> Result<IoVariable> {
         let declared = self.ty(varying.ty);
-        let storage =
-            if varying.point.is_output() { StorageClass::Output } else { StorageClass::Input };
+        let space =
+            if varying.point.is_output() { AddressSpace::Output } else { AddressSpace::Input };
         let (builtin, one, mut first) = self.stored_form(varying, declared);
         if varying.widened.is_some()
-            || builtin.is_some() && !wires::have_one_shape(&self.b.module.types, declared, one)
+            || builtin.is_some() && !io::have_one_shape(&self.b.module.types, declared, one)
         {
             first = first.or(Some(0));
         }
         let (global, is_split) = match (builtin, varying.target) {
             (None, Target::Location(location)) => {
-                self.located_variables(varying, location, one, storage)?
+                self.located_variables(varying, location, one, space)?
             }
             _ => {
                 let (ty, span) = (self.for_each_vertex(varying, one), varying.span);
                 let global = match builtin {
-                    Some(builtin) => self.builtin_variable(builtin as u32, storage, ty, span),
-                    None => self.stage_variable(String::new(), ty, storage, span),
+                    Some(builtin) => self.builtin_variable(builtin, space, ty, span),
+                    None => self.stage_variable(String::new(), ty, space, span),
                 };
                 self.decorate_varying(global, varying, one)?;
                 (global, false)
@@ -58,14 +53,14 @@ impl Lowerer<'_> {
         let subtracts = |option: Option<bool>| option.unwrap_or(self.cx.options.counts_from_zero());
         let base = match builtin {
             Some(BuiltIn::VertexIndex) if subtracts(options.subtract_base_vertex) => {
-                Some((BuiltIn::BaseVertex, ir::TypeId::I32))
+                Some(BuiltIn::BaseVertex)
             }
             Some(BuiltIn::InstanceIndex) if subtracts(options.subtract_base_instance) => {
-                Some((BuiltIn::BaseInstance, ir::TypeId::U32))
+                Some(BuiltIn::BaseInstance)
             }
             _ => None,
         };
-        Ok(Wire {
+        Ok(IoVariable {
             global,
             per_vertex: varying.vertices.is_some(),
             first,
@@ -75,8 +70,7 @@ impl Lowerer<'_> {
                 && varying.point.is_in(Point::LAST)
                 && !is_followed,
             invert_w: holds(options.dx_position_w) && builtin == Some(BuiltIn::FragCoord),
-            base: base
-                .map(|(base, ty)| self.builtin_variable(base as u32, storage, ty, varying.span)),
+            base: base.map(|base| self.builtin_variable(base, space, one, varying.span)),
         })
     }
 
@@ -91,7 +85,7 @@ impl Lowerer<'_> {
         varying: &Varying,
         location: u32,
         one: ir::TypeId,
-        storage: StorageClass,
+        space: AddressSpace,
     ) -> Result<(ir::GlobalId, bool)> {
         // wgpu passes only scalars and vectors between stages.
         let is_split = !self.cx.options.abilities().has_aggregate_varyings
@@ -99,23 +93,23 @@ impl Lowerer<'_> {
             && varying.vertices.is_none();
         let mut parts = Vec::new();
         if is_split {
-            wires::split(&self.b.module.types, one, &mut parts)
+            io::split(&self.b.module.types, one, &mut parts)
         } else {
             parts.push(one)
         }
         let first = self.b.module.globals.len();
         for &part in &parts {
             let ty = self.for_each_vertex(varying, part);
-            self.stage_variable(String::new(), ty, storage, varying.span);
+            self.stage_variable(String::new(), ty, space, varying.span);
         }
         let index = varying.variable.attribute(AttributeKind::Index).and_then(|it| it.int(0));
         let mut next = location;
         for (position, &part) in parts.iter().enumerate() {
             let decorations = &mut self.b.module.globals[first + position].decorations;
-            decorations.push(Decoration::new(Kind::Location, &[next]));
+            decorations.push(Decoration::Location(next));
             let bytes = part.lanes().map_or(1, |(scalar, count)| scalar.size() * u32::from(count));
             next = next.saturating_add(bytes.div_ceil(16));
-            decorations.extend(index.map(|index| Decoration::new(Kind::Index, &[index])));
+            decorations.extend(index.map(Decoration::BlendIndex));
             self.decorate_varying(ir::GlobalId::new(first + position), varying, part)?;
         }
         self.record_location(first..first + parts.len(), varying, location);
@@ -146,16 +140,12 @@ impl Lowerer<'_> {
                     Form::Vector(scalar, count) => ir::TypeId::vector(scalar, count),
                     Form::Distances => declared,
                 };
-                let is_linear = value.builtin == BuiltIn::BaryCoordKHR
+                let is_linear = value.builtin == BuiltIn::BaryCoord
                     && varying.modifiers.has(Modifiers::NOPERSPECTIVE);
-                (
-                    Some(if is_linear { BuiltIn::BaryCoordNoPerspKHR } else { value.builtin }),
-                    ty,
-                    None,
-                )
+                (Some(if is_linear { BuiltIn::BaryCoordNoPersp } else { value.builtin }), ty, None)
             }
             Target::Location(_) => {
-                let ty = wires::without_bools(types, declared);
+                let ty = io::without_bools(types, declared);
                 let widened = ty.lanes().zip(varying.widened);
                 (None, widened.map_or(ty, |(own, count)| ir::TypeId::vector(own.0, count)), None)
             }
@@ -171,38 +161,40 @@ impl Lowerer<'_> {
     ) -> Result<()> {
         let (variable, spelling) = (varying.variable, varying.semantic.spelling());
         let mut decorations = self.field_decorations(variable.attributes(), Site::STAGE)?;
-        decorations.extend(self.qualifiers(varying, one).map(|kind| Decoration::new(kind, &[])));
+        decorations.extend(self.qualifiers(varying, one));
         let global = &mut self.b.module.globals[id.index()];
-        let has_semantic = global.decorations.iter().any(|it| it.kind == Kind::UserSemantic as u32);
+        let has_semantic =
+            global.decorations.iter().any(|it| matches!(it, Decoration::Semantic(_)));
         if self.cx.options.reflection_decorations && !has_semantic {
-            decorations.push(Decoration {
-                kind: Kind::UserSemantic as u32,
-                operands: Operands::Strings(vec![spelling.clone()]),
-            });
+            decorations.push(Decoration::Semantic(spelling.clone()));
         }
         if global.name.is_empty() {
             global.name =
                 format!("{}.var.{spelling}", if varying.point.is_output() { "out" } else { "in" });
         }
         global.precise |= varying.modifiers.has(Modifiers::PRECISE);
-        add_missing(global, decorations);
+        decorations.into_iter().for_each(|decoration| global.decorate(decoration));
         // Such an input has the shader run for each sample, whether it is read or not.
-        let is_sampled = varying.point == Point::PIXEL_IN && global.has(Kind::Sample);
+        let is_sampled = varying.point == Point::PIXEL_IN && global.has(Decoration::Sample);
         global.keep |= varying.point.is_output()
             || self.cx.options.stage_io.preserve_unused
             || is_sampled
-            || global.built_in() == Some(BuiltIn::SampleId as u32);
+            || global.built_in() == Some(BuiltIn::SampleId);
         // Vulkan promises that only for the sample's index.
         if is_sampled && self.cx.options.has_direct3d_helpers() {
-            let (builtin, ty) = (BuiltIn::SampleId as u32, ir::TypeId::U32);
-            let index = self.builtin_variable(builtin, StorageClass::Input, ty, varying.span);
+            let (builtin, ty) = (BuiltIn::SampleId, ir::TypeId::U32);
+            let index = self.builtin_variable(builtin, AddressSpace::Input, ty, varying.span);
             self.b.module.globals[index.index()].keep = true;
         }
         Ok(())
     }
 
     /// The decorations without operands that a varying has, whose type for one vertex is `one`.
-    fn qualifiers(&self, varying: &Varying, one: ir::TypeId) -> impl Iterator<Item = Kind> + use<> {
+    fn qualifiers(
+        &self,
+        varying: &Varying,
+        one: ir::TypeId,
+    ) -> impl Iterator<Item = Decoration> + use<> {
         let (point, types) = (varying.point, &self.b.module.types);
         let builtin = match varying.target {
             Target::Builtin(value) => Some(value.builtin),
@@ -214,7 +206,7 @@ impl Lowerer<'_> {
         let is_per_vertex = is_input && varying.vertices.is_some();
         let is_integer = matches!(types.get(one), ir::Type::Scalar(it) | ir::Type::Vector(it, _) | ir::Type::Matrix(it, ..) if !it.is_float());
         let modifiers = if is_per_vertex { varying.variable.modifiers } else { varying.modifiers };
-        let is_flat = (is_input && wires::must_be_flat(types, one))
+        let is_flat = (is_input && io::must_be_flat(types, one))
             || (is_output
                 && is_integer
                 && (varying.is_interpolated() || self.cx.options.abilities().goes_through_naga))
@@ -227,14 +219,14 @@ impl Lowerer<'_> {
         let is_patch = point == Point::PATCH_OUT
             || (point == Point::DOMAIN_IN && (builtin.is_none() || is_tessellation_level));
         let rows = [
-            (Kind::Flat, is_flat),
-            (Kind::Centroid, has(Modifiers::CENTROID)),
-            (Kind::Sample, has(Modifiers::SAMPLE)),
-            (Kind::NoPerspective, has(Modifiers::NOPERSPECTIVE) && builtin.is_none()),
-            (Kind::PerVertexKHR, is_per_vertex),
-            (Kind::Patch, is_patch),
-            (Kind::PerPrimitiveEXT, varying.is_per_primitive),
-            (Kind::RelaxedPrecision, self.is_relaxed(self.types().innermost(varying.ty))),
+            (Decoration::Flat, is_flat),
+            (Decoration::Centroid, has(Modifiers::CENTROID)),
+            (Decoration::Sample, has(Modifiers::SAMPLE)),
+            (Decoration::NoPerspective, has(Modifiers::NOPERSPECTIVE) && builtin.is_none()),
+            (Decoration::PerVertex, is_per_vertex),
+            (Decoration::Patch, is_patch),
+            (Decoration::PerPrimitive, varying.is_per_primitive),
+            (Decoration::Relaxed, self.is_relaxed(self.types().innermost(varying.ty))),
         ];
         rows.into_iter().filter(|row| row.1).map(|row| row.0)
     }
@@ -265,10 +257,10 @@ impl Lowerer<'_> {
         &mut self,
         name: String,
         ty: ir::TypeId,
-        storage: StorageClass,
+        space: AddressSpace,
         span: Span,
     ) -> ir::GlobalId {
-        let global = self.b.module.add_global(ir::Global::new(name, ty, storage, span));
+        let global = self.b.module.add_global(ir::Global::new(name, ty, space, span));
         if let Some(entry) = self.b.module.entry_points.last_mut() {
             entry.interface.push(global);
         }
@@ -278,65 +270,62 @@ impl Lowerer<'_> {
     /// The variable of a built-in, which has the type `ty` if this is its first use.
     pub(super) fn builtin_variable(
         &mut self,
-        builtin: u32,
-        storage: StorageClass,
+        builtin: BuiltIn,
+        space: AddressSpace,
         ty: ir::TypeId,
         span: Span,
     ) -> ir::GlobalId {
-        if let Some(known) =
-            self.entry.builtins.iter().find(|it| (it.0, it.1) == (builtin, storage))
+        if let Some(known) = self.entry.builtins.iter().find(|it| (it.0, it.1) == (builtin, space))
         {
             return known.2;
         }
-        let name =
-            BuiltIn::from_u32(builtin).map_or_else(String::new, |name| format!("gl_{name:?}"));
-        let global = self.stage_variable(name, ty, storage, span);
+        let name = format!("gl_{}", builtin.name());
+        let global = self.stage_variable(name, ty, space, span);
         let is_flat = self.stage == Stage::Pixel
-            && storage == StorageClass::Input
-            && wires::must_be_flat(&self.b.module.types, ty);
+            && space == AddressSpace::Input
+            && io::must_be_flat(&self.b.module.types, ty);
         let decorations = &mut self.b.module.globals[global.index()].decorations;
-        decorations.push(Decoration::new(Kind::BuiltIn, &[builtin]));
-        decorations.extend(is_flat.then(|| Decoration::new(Kind::Flat, &[])));
-        self.entry.builtins.push((builtin, storage, global));
+        decorations.push(Decoration::BuiltIn(builtin));
+        decorations.extend(is_flat.then_some(Decoration::Flat));
+        self.entry.builtins.push((builtin, space, global));
         global
     }
 
     /// The value of a built-in input.
     pub(in crate::lower) fn builtin_input(&mut self, builtin: BuiltIn, ty: ir::TypeId) -> Value {
-        let global = self.builtin_variable(builtin as u32, StorageClass::Input, ty, self.b.span);
+        let global = self.builtin_variable(builtin, AddressSpace::Input, ty, self.b.span);
         let pointer = self.b.global(global);
         let value = self.b.load(pointer);
-        wires::recast(&mut self.b, value, ty)
+        io::recast(&mut self.b, value, ty)
     }
 
     /// A pointer to a variable with `vk::ext_builtin_input` or `vk::ext_builtin_output`.
     pub(in crate::lower) fn inline_builtin(
         &mut self,
-        builtin: u32,
-        storage: StorageClass,
+        number: u32,
+        space: AddressSpace,
         variable: &Variable,
     ) -> Result<Value> {
-        if BuiltIn::from_u32(builtin).is_none() {
-            self.warn_of_number("built-in", builtin, variable.span);
+        let builtin = BuiltIn::from_spirv(number);
+        if builtin.to_spirv().is_none() {
+            self.warn_of_number("built-in", number, variable.span);
         }
         let (ty, decorations) =
             (self.ty(variable.ty), self.decorations(variable.attributes(), Site::STAGE)?);
-        let id = self.builtin_variable(builtin, storage, ty, variable.span);
+        let id = self.builtin_variable(builtin, space, ty, variable.span);
         let global = &mut self.b.module.globals[id.index()];
-        add_missing(global, decorations);
+        decorations.into_iter().for_each(|decoration| global.decorate(decoration));
         let (stored, pointer) = (global.ty, self.b.global(id));
         if stored == ty {
             return Ok(pointer);
         }
-        if storage != StorageClass::Input
-            || !wires::have_one_shape(&self.b.module.types, stored, ty)
-        {
+        if space != AddressSpace::Input || !io::have_one_shape(&self.b.module.types, stored, ty) {
             return Err(self
                 .diagnostics
                 .error(variable.span, "this built-in is also declared with another type"));
         }
         let value = self.b.load(pointer);
-        let value = wires::recast(&mut self.b, value, ty);
+        let value = io::recast(&mut self.b, value, ty);
         Ok(self.temporary(value))
     }
 }

@@ -9,19 +9,21 @@ use super::{Lowerer, Place};
 use crate::Stage;
 use crate::diagnostic::Result;
 use crate::hash::HashMap;
+use crate::ir::memory::MemoryId;
 use crate::ir::{self, Constant, Op, Value};
-use crate::layout::memory::MemoryId;
 use crate::layout::offsets::Checker;
 use crate::layout::rules::{Extents, Packer, Raw, Rule};
 use crate::layout::{self, Content, Heap, Resource, Role};
+use crate::ops::AddressSpace;
 use crate::sema::tree::{FunctionId, GlobalId};
 use crate::sema::types::{Object, ObjectKind, Type, TypeId};
 use crate::source::Span;
-use spirv::StorageClass;
 
 /// How the declarations of a file appear in one module.
 #[derive(Default)]
 pub(crate) struct Externals {
+    /// For debug information: what functions were lowered from.
+    pub sources: Vec<(ir::FunctionId, crate::sema::tree::FunctionId)>,
     /// For each of the layout's resources, its global if it has one.
     pub globals: Vec<Option<ir::GlobalId>>,
     /// Each type as which a descriptor heap is used.
@@ -90,11 +92,9 @@ impl Lowerer<'_> {
         }
         match resource.object().map(|object| object.kind) {
             Some(ObjectKind::SubpassInput { .. }) => self.stage == Stage::Pixel,
-            _ if resource.storage == StorageClass::ShaderRecordBufferKHR => {
-                self.stage.is_ray_tracing()
-            }
+            _ if resource.space == AddressSpace::ShaderRecord => self.stage.is_ray_tracing(),
             // They have no binding, and are part of an entry point's interface only from SPIR-V 1.4 on.
-            _ if resource.storage == StorageClass::PushConstant => {
+            _ if resource.space == AddressSpace::PushConstant => {
                 self.cx.options.target.spirv_version() >= (1, 4)
             }
             _ => true,
@@ -124,14 +124,14 @@ impl Lowerer<'_> {
                 let lowered = self.ty(ty);
                 Place::value(self.b.constant(lowered, Constant::Spec(index as u32)), ty)
             }
-            Role::Builtin(builtin, storage) => {
-                Place::pointer(self.inline_builtin(builtin, storage, variable)?, ty)
+            Role::Builtin(builtin, space) => {
+                Place::pointer(self.inline_builtin(builtin, space, variable)?, ty)
             }
             Role::Storage => {
                 let pointer = match self.externals.stored.get(&id) {
                     Some(&pointer) => pointer,
                     None => {
-                        self.module_variable(variable, &global.prefix, StorageClass::Private)?
+                        self.module_variable(variable, &global.prefix, AddressSpace::Private)?
                     }
                 };
                 self.externals.stored.insert(id, pointer);

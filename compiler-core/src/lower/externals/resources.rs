@@ -4,14 +4,13 @@
 
 use super::Lowerer;
 use crate::diagnostic::Result;
-use crate::ir::{self, Decoration, Handle, Operands};
-use crate::layout::memory::{Memory, MemoryId};
+use crate::ir::memory::{Memory, MemoryId};
+use crate::ir::{self, Decoration, Handle};
 use crate::layout::{Content, Resource};
 use crate::lower::Site;
+use crate::ops::AddressSpace;
 use crate::sema::tree::{GlobalId, Modifiers};
 use crate::sema::types::{Access, Object, ObjectKind, TypeId};
-use spirv::Decoration as Kind;
-use spirv::StorageClass;
 
 impl Lowerer<'_> {
     pub(super) fn resource_global(&mut self, index: usize) -> Result<ir::GlobalId> {
@@ -34,7 +33,7 @@ impl Lowerer<'_> {
             let variable = &self.cx.program.globals[id.index()].variable;
             let mut decorations = self.decorations(variable.attributes(), Site::MEMBER)?;
             if self.is_relaxed(self.types().innermost(variable.ty)) {
-                decorations.push(Decoration::new(Kind::RelaxedPrecision, &[]));
+                decorations.push(Decoration::Relaxed);
             }
             let name = self.cx.symbols.text(variable.name).to_owned();
             members.push(ir::Member { name, ty: self.ty(variable.ty), decorations });
@@ -54,8 +53,7 @@ impl Lowerer<'_> {
         resource: &Resource,
         ty: ir::TypeId,
     ) -> Result<ir::GlobalId> {
-        let mut global =
-            ir::Global::new(resource.name.clone(), ty, resource.storage, resource.span);
+        let mut global = ir::Global::new(resource.name.clone(), ty, resource.space, resource.span);
         global.memory = resource.buffer.map(|(_, extent)| extent.memory);
         global.slot = resource.slot;
         global.format = resource.format;
@@ -73,7 +71,7 @@ impl Lowerer<'_> {
         let variable = resource.global.map(|id| &self.cx.program.globals[id.index()].variable);
         let attributes = variable.map_or(&[][..], |variable| variable.attributes());
         let mut decorations = self.decorations(attributes, Site::RESOURCE)?;
-        let is_image = resource.storage == StorageClass::UniformConstant;
+        let is_image = resource.space == AddressSpace::Handle;
         let element = resource.object().map_or(TypeId::VOID, |object| object.element);
         let is_volatile =
             resource.access() != Access::Read && self.types().summary(element).has_volatile_fields;
@@ -82,22 +80,17 @@ impl Lowerer<'_> {
             || resource.access() == Access::RasterizerOrdered;
         let wanted = [
             (
-                Kind::NonWritable,
-                resource.storage == StorageClass::StorageBuffer
-                    && resource.access() == Access::Read,
+                Decoration::ReadOnly,
+                resource.space == AddressSpace::Storage && resource.access() == Access::Read,
             ),
-            (Kind::Coherent, is_coherent || is_volatile),
-            (Kind::Volatile, is_volatile),
-            (Kind::RelaxedPrecision, is_image && self.is_relaxed(element)),
+            (Decoration::Coherent, is_coherent || is_volatile),
+            (Decoration::Volatile, is_volatile),
+            (Decoration::Relaxed, is_image && self.is_relaxed(element)),
         ];
-        decorations
-            .extend(wanted.iter().filter(|row| row.1).map(|row| Decoration::new(row.0, &[])));
-        decorations.extend(
-            resource.attachment.map(|index| Decoration::new(Kind::InputAttachmentIndex, &[index])),
-        );
+        decorations.extend(wanted.into_iter().filter(|row| row.1).map(|row| row.0));
+        decorations.extend(resource.attachment.map(Decoration::Attachment));
         if self.cx.options.reflection_decorations && resource.is_descriptor() {
-            let operands = Operands::Strings(vec![self.user_type(resource)]);
-            decorations.push(Decoration { kind: Kind::UserTypeGOOGLE as u32, operands });
+            decorations.push(Decoration::UserType(self.user_type(resource)));
         }
         Ok(decorations)
     }
@@ -106,7 +99,7 @@ impl Lowerer<'_> {
     fn user_type(&self, resource: &Resource) -> String {
         let name = match resource.content {
             Content::Object(ty, _) => self.types().name(self.types().innermost(ty)),
-            _ if resource.storage == StorageClass::Uniform => return "cbuffer".to_owned(),
+            _ if resource.space == AddressSpace::Uniform => return "cbuffer".to_owned(),
             _ => return "tbuffer".to_owned(),
         };
         match name.split_once('<') {
@@ -119,12 +112,12 @@ impl Lowerer<'_> {
 
     fn add_counter(&mut self, resource: &Resource, buffer: ir::TypeId) -> ir::GlobalId {
         let (name, ty) = (format!("counter.var.{}", resource.name), self.counter_type(buffer));
-        let mut counter = ir::Global::new(name, ty, StorageClass::StorageBuffer, resource.span);
+        let mut counter = ir::Global::new(name, ty, AddressSpace::Storage, resource.span);
         counter.memory =
             Some(self.b.module.memories.intern(Memory::Struct(vec![(0, MemoryId::PLAIN)])));
         counter.slot = resource.counter;
         if resource.modifiers.has(Modifiers::GLOBALLYCOHERENT) {
-            counter.decorations.push(Decoration::new(Kind::Coherent, &[]));
+            counter.decorations.push(Decoration::Coherent);
         }
         self.b.module.add_global(counter)
     }

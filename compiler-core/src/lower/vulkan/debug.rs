@@ -9,7 +9,7 @@ use crate::sema::tree::{FunctionId, LocalId};
 impl Lowerer<'_> {
     pub(in crate::lower) fn note_function(&mut self, id: FunctionId, lowered: ir::FunctionId) {
         if self.cx.options.debug.rich {
-            self.b.module.sources.push((lowered, id));
+            self.externals.sources.push((lowered, id));
         }
     }
 

@@ -5,11 +5,11 @@
 
 use crate::Capability;
 use crate::diagnostic::{Diagnostic, Result};
-use crate::ir::{self, Decoration, Op, Operands, Value};
+use crate::ir::{self, Annotation, Decoration, Op, Operands, Value};
 use crate::lower::Lowerer;
-use crate::ops::Effect;
+use crate::ops::{AddressSpace, Effect};
 use crate::sema::tree::{Attribute, AttributeArgument, AttributeKind};
-use spirv::{Decoration as Kind, StorageClass};
+use spirv::Decoration as Kind;
 
 /// What a decoration is on, or a set of such things.
 #[derive(Clone, Copy)]
@@ -31,10 +31,10 @@ impl Site {
         Self::STAGE.with(Self::RESOURCE).with(Self::GROUPSHARED).with(Self::CUSTOM);
     const ANYWHERE: Self = Self::VARIABLES.with(Self::MEMBER).with(Self::RESULT);
 
-    pub(in crate::lower) fn of_storage(storage: StorageClass) -> Self {
-        match storage {
-            StorageClass::Input | StorageClass::Output => Self::STAGE,
-            StorageClass::Workgroup => Self::GROUPSHARED,
+    pub(in crate::lower) fn of_space(space: AddressSpace) -> Self {
+        match space {
+            AddressSpace::Input | AddressSpace::Output => Self::STAGE,
+            AddressSpace::Workgroup => Self::GROUPSHARED,
             _ => Self::CUSTOM,
         }
     }
@@ -109,7 +109,7 @@ impl Lowerer<'_> {
         let mut decorations = Vec::new();
         for attribute in attributes {
             let Some(decoration) = self.decoration(attribute)? else { continue };
-            match Kind::from_u32(decoration.kind).and_then(|kind| Some((kind, rule(kind)?))) {
+            match Kind::from_u32(decoration.number).and_then(|kind| Some((kind, rule(kind)?))) {
                 Some((kind, (_, allowed, help))) if !uses.is_in(allowed) => {
                     let text = format!("the decoration `{kind:?}` cannot stand here");
                     let error = Diagnostic::error(attribute.span, text);
@@ -118,13 +118,13 @@ impl Lowerer<'_> {
                         .report(help.into_iter().fold(error, Diagnostic::help)));
                 }
                 Some((_, (_, allowed, _))) if !site.is_in(allowed) => {}
-                _ => decorations.push(decoration),
+                _ => decorations.push(Decoration::from_spirv(decoration)),
             }
         }
         Ok(decorations)
     }
 
-    fn decoration(&mut self, attribute: &Attribute) -> Result<Option<Decoration>> {
+    fn decoration(&mut self, attribute: &Attribute) -> Result<Option<Annotation>> {
         let rest = 1..attribute.arguments.len();
         let operands = match attribute.kind {
             AttributeKind::ExtDecorate => {
@@ -142,14 +142,14 @@ impl Lowerer<'_> {
                 return Ok(None);
             }
         };
-        let decoration = Decoration { kind: attribute.int(0).unwrap_or(0), operands };
+        let decoration = Annotation { number: attribute.int(0).unwrap_or(0), operands };
         self.check_operands(&decoration, attribute)?;
         Ok(Some(decoration))
     }
 
-    fn check_operands(&mut self, decoration: &Decoration, attribute: &Attribute) -> Result<()> {
-        let Some(kind) = Kind::from_u32(decoration.kind) else {
-            self.warn_of_number("decoration", decoration.kind, attribute.span);
+    fn check_operands(&mut self, decoration: &Annotation, attribute: &Attribute) -> Result<()> {
+        let Some(kind) = Kind::from_u32(decoration.number) else {
+            self.warn_of_number("decoration", decoration.number, attribute.span);
             return Ok(());
         };
         let demand = match (rule(kind), &decoration.operands) {
@@ -172,12 +172,13 @@ impl Lowerer<'_> {
         for attribute in attributes {
             let Some(decoration) = self.decoration(attribute)? else { continue };
             let ty = self.b.ty(value);
-            match Kind::from_u32(decoration.kind).filter(|_| ty.lanes().is_some()) {
+            match Kind::from_u32(decoration.number).filter(|_| ty.lanes().is_some()) {
                 Some(Kind::NonUniform) => value = self.b.op(Op::NonUniform, ty, &[value]),
                 Some(Kind::RelaxedPrecision | Kind::Uniform) => {
-                    let (opcode, decorations) = (spirv::Op::CopyObject as u32, vec![decoration]);
+                    let (opcode, decorations) =
+                        (spirv::Op::CopyObject as u32, vec![Decoration::from_spirv(decoration)]);
                     let copy = ir::Inline { opcode, set: None, effect: Effect::Pure, decorations };
-                    let copy = self.inline_id(copy);
+                    let copy = self.b.module.add_inline(copy);
                     value = self.b.op(Op::Inline(copy), ty, &[value]);
                 }
                 _ => {

@@ -21,6 +21,28 @@ fn ends_thread(op: spirv::Op) -> bool {
     )
 }
 
+/// Runs of opcodes, both ends included. Any other instruction counts as a write.
+const EFFECTS: &[(spirv::Op, spirv::Op, Effect)] = {
+    use spirv::Op::*;
+    &[
+        (VectorExtractDynamic, Transpose, Effect::Pure),
+        (ConvertFToU, BitCount, Effect::Pure),
+        (DPdx, FwidthCoarse, Effect::Convergent),
+        (ImageSparseTexelsResident, ImageSparseTexelsResident, Effect::Pure),
+        (GroupNonUniformElect, GroupNonUniformQuadSwap, Effect::Convergent),
+        (GroupNonUniformQuadAllKHR, GroupNonUniformQuadAnyKHR, Effect::Convergent),
+        (SDot, SUDotAccSat, Effect::Pure),
+        (RayQueryGetIntersectionTypeKHR, RayQueryGetIntersectionTypeKHR, Effect::Read),
+        (RayQueryGetRayTMinKHR, RayQueryGetIntersectionWorldToObjectKHR, Effect::Read),
+        (IsHelperInvocationEXT, IsHelperInvocationEXT, Effect::Read),
+    ]
+};
+
+fn effect_of(op: spirv::Op) -> Effect {
+    let run = EFFECTS.iter().find(|&&(first, last, _)| (first..=last).contains(&op));
+    run.map_or(Effect::Write, |&(.., effect)| effect)
+}
+
 impl Lowerer<'_> {
     /// A call of a function with `vk::ext_instruction` or `vk::ext_type_def`.
     pub(in crate::lower) fn inline_instruction(
@@ -39,8 +61,8 @@ impl Lowerer<'_> {
         self.check_instruction(opcode, set, attribute.span)?;
         let operands = self.inline_operands(function, arguments)?;
         let core = if set.is_none() { spirv::Op::from_u32(opcode) } else { None };
-        if let Some(op) = core.filter(|&op| ends_thread(op)) {
-            self.b.terminate(Op::Terminate(op), &operands);
+        if core.is_some_and(ends_thread) {
+            self.b.terminate(Op::Terminate(ir::Ending::Inline(opcode)), &operands);
             return Ok(self.nothing());
         }
         let is_pointer =
@@ -48,21 +70,13 @@ impl Lowerer<'_> {
         let effect = match core {
             _ if operands.iter().any(is_pointer) => Effect::Write,
             Some(op) if op.is_constant() => Effect::Pure,
-            Some(op) => Op::Core(op).effect(self.b.module),
+            Some(op) => effect_of(op),
             None if set == Some("GLSL.std.450") => Effect::Pure,
             None => Effect::Write,
         };
         let inline = ir::Inline { opcode, set: set.map(str::to_owned), effect, decorations };
-        let (inline, ty) = (self.inline_id(inline), self.ty(call.ty));
+        let (inline, ty) = (self.b.module.add_inline(inline), self.ty(call.ty));
         Ok(self.b.op(Op::Inline(inline), ty, &operands))
-    }
-
-    pub(super) fn inline_id(&mut self, inline: ir::Inline) -> ir::InlineId {
-        let known = &mut self.b.module.inline;
-        ir::InlineId::new(known.iter().position(|it| *it == inline).unwrap_or_else(|| {
-            known.push(inline);
-            known.len() - 1
-        }))
     }
 
     fn inline_operands(&mut self, function: &Function, arguments: &[Expr]) -> Result<Vec<Value>> {

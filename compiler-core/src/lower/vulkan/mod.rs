@@ -10,16 +10,16 @@ mod rays;
 
 use super::Lowerer;
 use crate::diagnostic::Result;
-use crate::ir::{self, Decoration, Op, Operands, Value};
-use crate::ops::Effect;
+use crate::ir::{self, Annotation, Op, Operands, Value};
+use crate::ops::{AddressSpace, Primop};
 use crate::sema::builtins::vulkan::Call;
 use crate::sema::tree::Expr;
 use crate::sema::types::TypeId;
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct VulkanContext {
     /// The variables through which data of each type is passed to other ray-tracing shaders.
-    ray_data: Vec<(spirv::StorageClass, ir::TypeId, ir::GlobalId)>,
+    ray_data: Vec<(AddressSpace, ir::TypeId, ir::GlobalId)>,
     /// The type that each number of a `vk::ext_type` stands for.
     defined_types: Vec<(u32, ir::SpirvTypeId)>,
     /// Where an unknown number has been warned of.
@@ -35,14 +35,17 @@ impl Lowerer<'_> {
     ) -> Result<Value> {
         match which {
             Call::ReadClock => {
-                let scope = self.constant_word(&arguments[0], "the scope")?;
-                if scope != spirv::Scope::Subgroup as u32 && scope != spirv::Scope::Device as u32 {
-                    return Err(
-                        self.fail("a clock's scope is `vk::SubgroupScope` or `vk::DeviceScope`")
-                    );
-                }
-                let (ty, scope) = (self.ty(call.ty), self.b.u32(scope));
-                Ok(self.b.core(spirv::Op::ReadClockKHR, ty, &[scope]))
+                // The values of `vk::DeviceScope` and `vk::SubgroupScope`.
+                let clock = match self.constant_word(&arguments[0], "the scope")? {
+                    1 => Primop::DeviceClock,
+                    3 => Primop::WaveClock,
+                    _ => {
+                        let text = "a clock's scope is `vk::SubgroupScope` or `vk::DeviceScope`";
+                        return Err(self.fail(text));
+                    }
+                };
+                let ty = self.ty(call.ty);
+                Ok(self.b.primop(clock, ty, &[]))
             }
             Call::RawBufferLoad => {
                 let address = self.value(&arguments[0])?;
@@ -77,7 +80,7 @@ impl Lowerer<'_> {
     }
 
     fn execution_mode(&mut self, has_ids: bool, arguments: &[Expr]) -> Result<Value> {
-        let kind = self.constant_word(&arguments[0], "an execution mode")?;
+        let number = self.constant_word(&arguments[0], "an execution mode")?;
         let operands = if has_ids {
             let ids = arguments[1..].iter().map(|operand| self.constant_id(operand));
             Operands::Ids(ids.collect::<Result<_>>()?)
@@ -86,7 +89,7 @@ impl Lowerer<'_> {
             Operands::Literals(words.collect::<Result<_>>()?)
         };
         // A function is lowered after the entry point that reaches it.
-        self.add_inline_mode(Decoration { kind, operands }, arguments[0].span)?;
+        self.add_inline_mode(Annotation { number, operands }, arguments[0].span)?;
         Ok(self.nothing())
     }
 
@@ -98,12 +101,6 @@ impl Lowerer<'_> {
                 .diagnostics
                 .error(arguments[0].span, "the format must be a constant string"));
         }
-        let instruction = self.inline_id(ir::Inline {
-            opcode: spirv::NonsemanticDebugprintfOp::DebugPrintf as u32,
-            set: Some("NonSemantic.DebugPrintf".to_owned()),
-            effect: Effect::Write,
-            decorations: Vec::new(),
-        });
-        Ok(self.b.op(Op::Inline(instruction), ir::TypeId::VOID, &values))
+        Ok(self.b.primop(Primop::Print, ir::TypeId::VOID, &values))
     }
 }

@@ -5,6 +5,7 @@
 
 use crate::diagnostic::{Diagnostic, Result};
 use crate::lower::Lowerer;
+use crate::ops::AddressSpace;
 use crate::sema::tree::Attribute;
 use crate::source::Span;
 use spirv::{GlslStd450Op, Op, StorageClass};
@@ -94,7 +95,7 @@ impl Lowerer<'_> {
     pub(in crate::lower) fn storage_class(
         &mut self,
         attribute: &Attribute,
-    ) -> Result<StorageClass> {
+    ) -> Result<AddressSpace> {
         use StorageClass::*;
         let text = match attribute.int(0).and_then(StorageClass::from_u32) {
             None => "SPIR-V has no such storage class".to_owned(),
@@ -104,7 +105,7 @@ impl Lowerer<'_> {
             Some(class @ (Function | Generic | Image | PhysicalStorageBuffer)) => {
                 format!("a variable outside a function cannot be in `{class:?}`")
             }
-            Some(class) => return Ok(class),
+            Some(class) => return Ok(AddressSpace::from_spirv(class)),
         };
         Err(self.diagnostics.error(attribute.span, text))
     }

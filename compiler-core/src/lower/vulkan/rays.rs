@@ -6,12 +6,11 @@ use crate::Stage::{AnyHit, Callable, ClosestHit, Intersection, Miss, RayGenerati
 use crate::diagnostic::Result;
 use crate::ir::{self, Decoration, Value};
 use crate::lower::Lowerer;
-use crate::ops::Binary;
+use crate::ops::{AddressSpace, Binary, Primop};
 use crate::sema::builtins::vulkan::Call;
 use crate::sema::builtins::vulkan::rays::{FLOAT3X4, FLOAT4X3, Hit, QUERY_METHODS, RAY_VALUES};
 use crate::sema::tree::Expr;
 use crate::sema::types::TypeId;
-use spirv::{Op, StorageClass};
 
 impl Lowerer<'_> {
     pub(super) fn ray_call(
@@ -39,30 +38,29 @@ impl Lowerer<'_> {
                 let mut operands = self.values(&arguments[..6])?;
                 operands.extend(self.ray(&arguments[6])?);
                 self.call_with_data(
-                    Op::TraceRayKHR,
-                    StorageClass::RayPayloadKHR,
+                    Primop::TraceRay,
+                    AddressSpace::RayPayload,
                     operands,
                     &arguments[7],
                 )?;
             }
             Call::RunCallable => {
-                let (index, storage) =
-                    (vec![self.value(&arguments[0])?], StorageClass::CallableDataKHR);
-                self.call_with_data(Op::ExecuteCallableKHR, storage, index, &arguments[1])?;
+                let (index, space) = (vec![self.value(&arguments[0])?], AddressSpace::CallableData);
+                self.call_with_data(Primop::RunCallable, space, index, &arguments[1])?;
             }
             Call::ReportHit => {
                 let values = self.values(arguments)?;
-                let attributes = self.ray_data(StorageClass::HitAttributeKHR, arguments[2].ty);
+                let attributes = self.ray_data(AddressSpace::HitAttribute, arguments[2].ty);
                 self.b.store(attributes, values[2]);
-                return Ok(self.b.core(Op::ReportIntersectionKHR, ir::TypeId::BOOL, &values[..2]));
+                return Ok(self.b.primop(Primop::ReportHit, ir::TypeId::BOOL, &values[..2]));
             }
-            Call::IgnoreHit => self.b.terminate(ir::Op::Terminate(Op::IgnoreIntersectionKHR), &[]),
-            _ => self.b.terminate(ir::Op::Terminate(Op::TerminateRayKHR), &[]),
+            Call::IgnoreHit => self.b.terminate(ir::Op::Terminate(ir::Ending::IgnoreHit), &[]),
+            _ => self.b.terminate(ir::Op::Terminate(ir::Ending::AcceptHit), &[]),
         }
         Ok(self.nothing())
     }
 
-    /// What `get` gives in SPIR-V's type for `ty`, transposed if that differs.
+    /// What `get` gives in the IR's type for `ty`, transposed if that differs.
     fn as_hlsl_has_it(
         &mut self,
         ty: TypeId,
@@ -74,10 +72,10 @@ impl Lowerer<'_> {
         }
         let given = self.ty(FLOAT4X3);
         let matrix = get(self, given);
-        self.b.core(Op::Transpose, wanted, &[matrix])
+        self.b.primop(Primop::Transpose, wanted, &[matrix])
     }
 
-    /// The fields of a `RayDesc`, whose order is that of SPIR-V's operands.
+    /// The fields of a `RayDesc`, whose order is that of the IR's operands.
     fn ray(&mut self, ray: &Expr) -> Result<[Value; 4]> {
         let ray = self.value(ray)?;
         Ok([0, 1, 2, 3].map(|field| self.b.extract(ray, field)))
@@ -85,33 +83,33 @@ impl Lowerer<'_> {
 
     fn call_with_data(
         &mut self,
-        op: Op,
-        storage: StorageClass,
+        op: Primop,
+        space: AddressSpace,
         mut operands: Vec<Value>,
         data: &Expr,
     ) -> Result<()> {
-        let (place, variable) = (self.place(data)?, self.ray_data(storage, data.ty));
+        let (place, variable) = (self.place(data)?, self.ray_data(space, data.ty));
         let sent = self.read(&place)?;
         self.b.store(variable, sent);
         operands.push(variable);
-        self.b.core(op, ir::TypeId::VOID, &operands);
+        self.b.primop(op, ir::TypeId::VOID, &operands);
         let received = self.b.load(variable);
         self.write(&place, received)
     }
 
-    fn ray_data(&mut self, storage: StorageClass, data: TypeId) -> Value {
+    fn ray_data(&mut self, space: AddressSpace, data: TypeId) -> Value {
         let ty = self.ty(data);
         let known = &self.vulkan.ray_data;
-        if let Some(found) = known.iter().find(|it| (it.0, it.1) == (storage, ty)) {
+        if let Some(found) = known.iter().find(|it| (it.0, it.1) == (space, ty)) {
             return self.b.global(found.2);
         }
-        let mut global = ir::Global::new(self.types().name(data), ty, storage, self.b.span);
-        if storage != StorageClass::HitAttributeKHR {
-            let location = known.iter().filter(|it| it.0 == storage).count() as u32;
-            global.decorations.push(Decoration::new(spirv::Decoration::Location, &[location]));
+        let mut global = ir::Global::new(self.types().name(data), ty, space, self.b.span);
+        if space != AddressSpace::HitAttribute {
+            let location = known.iter().filter(|it| it.0 == space).count() as u32;
+            global.decorations.push(Decoration::Location(location));
         }
         let id = self.b.module.add_global(global);
-        self.vulkan.ray_data.push((storage, ty, id));
+        self.vulkan.ray_data.push((space, ty, id));
         self.b.global(id)
     }
 
@@ -127,7 +125,7 @@ impl Lowerer<'_> {
         let fixed = self.types().as_object(arguments[0].ty).map_or(0, |query| query.count);
         let fixed = self.b.u32(fixed);
         operands[2] = self.b.binary(Binary::Or, operands[2], fixed);
-        Ok(self.b.core(Op::RayQueryInitializeKHR, ir::TypeId::VOID, &operands))
+        Ok(self.b.primop(Primop::StartQuery, ir::TypeId::VOID, &operands))
     }
 
     fn query(&mut self, row: u8, committed: bool, arguments: &[Expr]) -> Result<Value> {
@@ -137,9 +135,10 @@ impl Lowerer<'_> {
         if method.hit != Hit::None {
             operands.push(self.b.u32(committed.into()));
         }
-        let value = self.as_hlsl_has_it(method.ty, &mut |l, ty| l.b.core(method.op, ty, &operands));
+        let value =
+            self.as_hlsl_has_it(method.ty, &mut |l, ty| l.b.primop(method.op, ty, &operands));
         // HLSL asks whether the box is not opaque.
-        if method.op == Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR {
+        if method.op == Primop::IsBoxOpaque {
             return Ok(self.b.unary(crate::ops::Unary::Not, value));
         }
         Ok(value)

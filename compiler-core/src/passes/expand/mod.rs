@@ -6,25 +6,23 @@
 
 mod bits;
 
+use super::Context;
 use super::rebuild::{Visit, rebuild_where};
 use crate::Options;
 use crate::ir::{Body, Builder, Inst, Module, Op, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
-use bits::BitOp;
+use crate::ops::{Binary, Needs, Primop, ScalarType};
 
 enum Expansion {
-    Bits(BitOp),
+    Bits(Primop),
     /// The same operation on 32-bit floats.
     Narrowed,
     SignedRemainder,
-    PackedDot {
-        signed: bool,
-    },
+    PackedDot,
 }
 
-pub(super) fn run(module: &mut Module, options: &Options) {
+pub(super) fn run(module: &mut Module, Context { options, .. }: &Context) {
     let wanted = |module: &Module, body: &Body, inst: &Inst| {
-        matches!(inst.op, Op::Core(_) | Op::Glsl(_) | Op::Binary(Binary::Rem))
+        matches!(inst.op, Op::Primop(_) | Op::Binary(Binary::Rem))
             && body
                 .arguments(inst)
                 .first()
@@ -36,36 +34,29 @@ pub(super) fn run(module: &mut Module, options: &Options) {
             Expansion::Bits(op) => bits::expand(b, op, first, visit.ty),
             Expansion::Narrowed => narrowed(b, visit),
             Expansion::SignedRemainder => signed_remainder(b, first, visit.arguments[1]),
-            Expansion::PackedDot { signed } => packed_dot(b, signed, visit),
+            Expansion::PackedDot => packed_dot(b, visit),
         })
     });
 }
 
 /// How `op` is rewritten, when its first operand has the type `operand`.
 fn expansion(op: Op, operand: TypeId, options: &Options) -> Option<Expansion> {
-    use spirv::GlslStd450Op as Glsl;
-    use spirv::Op as Core;
     let (scalar, _) = operand.lanes()?;
-    let bits = |op| (scalar.size() != 4).then_some(Expansion::Bits(op));
+    let Op::Primop(op) = op else {
+        return (op == Op::Binary(Binary::Rem) && scalar.is_signed())
+            .then_some(Expansion::SignedRemainder);
+    };
     match op {
-        Op::Binary(Binary::Rem) => scalar.is_signed().then_some(Expansion::SignedRemainder),
-        Op::Core(Core::BitCount) => bits(BitOp::Count),
-        Op::Core(Core::BitReverse) => bits(BitOp::Reverse),
-        Op::Glsl(Glsl::FindILsb) => bits(BitOp::Lowest),
-        Op::Glsl(Glsl::FindUMsb) => bits(BitOp::Highest),
-        Op::Glsl(Glsl::FindSMsb) => bits(BitOp::HighestSigned),
-        Op::Core(op @ (Core::SDot | Core::UDot))
-            if !options.abilities().has_packed_dot_products =>
-        {
-            Some(Expansion::PackedDot { signed: op == Core::SDot })
+        Primop::CountBits | Primop::ReverseBits | Primop::FirstBitLow | Primop::FirstBitHigh => {
+            (scalar.size() != 4).then_some(Expansion::Bits(op))
         }
-        _ if op.is_core_in(Core::DPdx, Core::FwidthCoarse) => {
+        Primop::DotBytes => {
+            (!options.abilities().has_packed_dot_products).then_some(Expansion::PackedDot)
+        }
+        _ if op.row().needs == Needs::Derivatives => {
             (scalar != ScalarType::F32).then_some(Expansion::Narrowed)
         }
-        _ if op.is_glsl_in(Glsl::Radians, Glsl::Log2) => {
-            (scalar == ScalarType::F64).then_some(Expansion::Narrowed)
-        }
-        _ => None,
+        _ => (op.is_transcendental() && scalar == ScalarType::F64).then_some(Expansion::Narrowed),
     }
 }
 
@@ -84,7 +75,8 @@ fn signed_remainder(b: &mut Builder, dividend: Value, divisor: Value) -> Value {
 }
 
 /// Before Vulkan 1.3 the instruction needs an extension that a device may lack.
-fn packed_dot(b: &mut Builder, signed: bool, visit: &Visit) -> Value {
+fn packed_dot(b: &mut Builder, visit: &Visit) -> Value {
+    let signed = visit.ty == TypeId::I32;
     let ty = TypeId::vector(if signed { ScalarType::I32 } else { ScalarType::U32 }, 4);
     let scalar = if signed { TypeId::I32 } else { TypeId::U32 };
     let shifts = [24, 16, 8, 0].map(|count| b.number(scalar, count));

@@ -9,11 +9,10 @@ use super::bounds::{Step, fixed_check, path, redirect, verb_of, zero_unless};
 use super::descriptors::Descriptor;
 use super::texels::TexelAccess;
 use super::{Check, Guard, offsets};
-use crate::ir::sites::{Bound, Verb};
 use crate::ir::{Body, Builder, ImageOp, Inst, Module, Op, Root, Type, TypeId, Value};
-use crate::ops::{Binary, Effect};
+use crate::ops::{AddressSpace, Binary, Effect};
 use crate::passes::rebuild::Visit;
-use spirv::StorageClass;
+use crate::sites::{Bound, Verb};
 
 impl Guard<'_> {
     /// Whether the device itself keeps accesses within buffers and images.
@@ -63,7 +62,7 @@ impl Guard<'_> {
             },
             (_, Op::Image(ImageOp::Pointer, _)) => return None,
             (_, Op::Image(ImageOp::Store, _)) => (Verb::Write, vec![arguments[0]]),
-            (_, Op::Image(..) | Op::Length | Op::Core(_) | Op::Inline(_)) => {
+            (_, Op::Image(..) | Op::BufferLength | Op::Primop(_) | Op::Inline(_)) => {
                 let is_handle =
                     |&it: &Value| matches!(b.module.types.get(b.ty(it)), Type::Handle(_));
                 (Verb::Read, arguments.iter().copied().filter(is_handle).collect())
@@ -188,7 +187,7 @@ impl Guard<'_> {
         let Some(buffer) = buffer.filter(|_| self.needs_length(b, step)) else {
             return fixed_check(b, verb, step);
         };
-        let length = b.op(Op::Length, TypeId::U32, &[buffer.handle]);
+        let length = b.op(Op::BufferLength, TypeId::U32, &[buffer.handle]);
         Some(Check::below(b, buffer.site(verb, Bound::Buffer), step.index, length))
     }
 
@@ -203,7 +202,7 @@ impl Guard<'_> {
         let mut checks: Vec<Check> =
             steps.iter().filter_map(|&step| self.step_check(b, Some(it), verb, step)).collect();
         let global = &b.module.globals[it.global.index()];
-        let size = it.size().filter(|_| global.storage == StorageClass::Uniform);
+        let size = it.size().filter(|_| global.space == AddressSpace::Uniform);
         let Some(memory) = global.memory.filter(|_| self.reports()) else { return checks };
         let (offset, layout) = offsets::offset(b, memory, &steps);
         if let Some(size) = size {
@@ -217,10 +216,10 @@ impl Guard<'_> {
 }
 
 fn is_in_resource(module: &Module, root: Root) -> bool {
-    use StorageClass::*;
+    use AddressSpace::*;
     let Root::Global(id) = root else { return false };
-    let storage = module.globals[id.index()].storage;
-    matches!(storage, Uniform | StorageBuffer | PushConstant | ShaderRecordBufferKHR)
+    let space = module.globals[id.index()].space;
+    matches!(space, Uniform | Storage | PushConstant | ShaderRecord)
 }
 
 /// Makes an instruction like the one that is visited, with that one's precision.

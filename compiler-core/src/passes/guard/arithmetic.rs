@@ -5,9 +5,8 @@
 
 use super::interval::Interval;
 use crate::ir::{Body, Builder, Inst, Module, Op, TypeId, Value};
-use crate::ops::{Binary, ScalarType, fold};
+use crate::ops::{Binary, Primop, ScalarType, fold};
 use crate::passes::rebuild::Visit;
-use spirv::GlslStd450Op as Glsl;
 
 /// Whether SPIR-V leaves an instruction undefined for some operands.
 pub(super) fn is_risky(module: &Module, body: &Body, inst: &Inst) -> bool {
@@ -75,7 +74,7 @@ fn saturate(b: &mut Builder, to: ScalarType, mut value: Value, known: Interval) 
     let is_double = source == source.with_scalar(ScalarType::F64);
     let last = if is_double { beyond.next_down() } else { (beyond as f32).next_down().into() };
     let limits = [b.float(source, lowest), b.float(source, last)];
-    let in_range = b.glsl(Glsl::NClamp, source, &[value, limits[0], limits[1]]);
+    let in_range = b.primop(Primop::Clamp, source, &[value, limits[0], limits[1]]);
     let mut result = b.convert(in_range, to);
     // Unless the last float below the limit is truncated to the highest integer already.
     if may_be_high && beyond - last > 1.0 {
@@ -86,7 +85,7 @@ fn saturate(b: &mut Builder, to: ScalarType, mut value: Value, known: Interval) 
     }
     // The clamp has made NaN the lowest integer.
     if known.may_be_nan && to.is_signed() {
-        let is_nan = b.core(spirv::Op::IsNan, ty.with_scalar(ScalarType::Bool), &[value]);
+        let is_nan = b.primop(Primop::IsNan, ty.with_scalar(ScalarType::Bool), &[value]);
         let zero = b.zero(ty);
         result = b.select(is_nan, zero, result);
     }

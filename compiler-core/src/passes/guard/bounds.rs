@@ -3,9 +3,9 @@
 //! Invariant: indices compare as unsigned, so a negative one is out of range.
 
 use super::{Check, Pending};
-use crate::ir::sites::{Bound, Verb};
 use crate::ir::{Builder, Op, Type, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
+use crate::ops::{Binary, Primop, ScalarType};
+use crate::sites::{Bound, Verb};
 use crate::source::Span;
 
 /// One subscript on the way from a variable or buffer to a pointer.
@@ -64,7 +64,7 @@ impl Check {
 
 /// Whether every component is true.
 pub(super) fn all(b: &mut Builder, each: Value) -> Value {
-    if b.ty(each) == TypeId::BOOL { each } else { b.core(spirv::Op::All, TypeId::BOOL, &[each]) }
+    if b.ty(each) == TypeId::BOOL { each } else { b.primop(Primop::All, TypeId::BOOL, &[each]) }
 }
 
 /// The check of a step, unless it needs none or its limit is not a constant.

@@ -7,11 +7,11 @@
 //! is written, and for each its size in bytes, which is 0 if it is not written.
 
 use super::{Check, Guard, Pending, open_words, table_slot, word_buffer};
-use crate::ir::sites::{Bound, Verb};
-use crate::ir::{self, Builder, GlobalId, Module, Op, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
+use crate::ir::Decoration;
+use crate::ir::{Builder, GlobalId, Module, Op, TypeId, Value};
+use crate::ops::{AddressSpace, Binary, Primop, ScalarType};
 use crate::passes::rebuild::Visit;
-use spirv::{GlslStd450Op as Glsl, StorageClass};
+use crate::sites::{Bound, Verb};
 
 /// One descriptor that an instruction uses.
 pub(super) struct Descriptor {
@@ -128,7 +128,7 @@ impl Guard<'_> {
         position: Option<Value>,
     ) -> Option<TableEntry> {
         let global = &b.module.globals[global.index()];
-        if !self.reports() || (position.is_none() && global.storage != StorageClass::Uniform) {
+        if !self.reports() || (position.is_none() && global.space != AddressSpace::Uniform) {
             return None;
         }
         let slot = global.slot?;
@@ -137,7 +137,7 @@ impl Guard<'_> {
         let last = b.with_number(Binary::Sub, length, 1);
         let word = |b: &mut Builder, at: Value, after: u64| {
             let at = b.with_number(Binary::Add, at, after);
-            let at = b.glsl(Glsl::UMin, TypeId::U32, &[at, last]);
+            let at = b.primop(Primop::Min, TypeId::U32, &[at, last]);
             let pointer = b.access(words, at);
             b.load(pointer)
         };
@@ -163,8 +163,8 @@ impl Guard<'_> {
         if let Some(known) = self.tables.iter().find(|known| known.0 == set) {
             return Some(known.1);
         }
-        let table = word_buffer(module, ir::sites::Sites::TABLE, table_slot(self.options, set)?);
-        let read_only = ir::Decoration::new(spirv::Decoration::NonWritable, &[]);
+        let table = word_buffer(module, crate::sites::Sites::TABLE, table_slot(self.options, set)?);
+        let read_only = Decoration::ReadOnly;
         module.globals[table.index()].decorations.push(read_only);
         self.tables.push((set, table));
         Some(table)

@@ -17,7 +17,7 @@ use crate::ops::Effect;
 /// The most instructions that are looked at between two branches, nested ones included.
 const WINDOW: usize = 200;
 
-pub(super) fn run(module: &mut Module) {
+pub(in crate::passes) fn run(module: &mut Module) {
     crate::passes::change_bodies(module, &mut |module, body| {
         let mut uses = vec![0; body.values.len()];
         for inst in &body.insts {

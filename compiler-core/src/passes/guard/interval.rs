@@ -3,8 +3,7 @@
 //! Invariant: an interval holds every component of its value, read as the value's type reads it. A
 //! result that may wrap around, and any that is not 32 bits wide, gets all that its type can hold.
 
-use crate::ops::{Binary, ScalarType, fold};
-use spirv::GlslStd450Op as Glsl;
+use crate::ops::{Binary, Effect, Primop, ScalarType, fold};
 
 /// How far a device's float arithmetic may be from the exact result, relative to its operands.
 const FLOAT_ERROR: f64 = 1.0 / 4096.0;
@@ -156,23 +155,26 @@ pub(super) fn on_integers(op: Binary, a: Interval, b: Interval) -> Option<Interv
 }
 
 /// `x` gives each operand by its position.
-pub(super) fn on_function(op: Glsl, x: &dyn Fn(usize) -> Interval) -> Option<Interval> {
-    use Glsl::*;
+pub(super) fn on_function(op: Primop, x: &dyn Fn(usize) -> Interval) -> Option<Interval> {
+    use Primop::*;
+    if op.row().effect != Effect::Pure {
+        return None;
+    }
     let first = x(0);
     let is_finite = !first.may_be_nan && first.magnitude().is_finite();
     Some(match op {
-        UMin | SMin | NMin => first.extreme(x(1), f64::min),
-        UMax | SMax | NMax => first.extreme(x(1), f64::max),
-        UClamp | SClamp | NClamp => first.extreme(x(1), f64::max).extreme(x(2), f64::min),
-        FAbs | SAbs => Interval { low: 0.0, high: first.magnitude(), ..first },
-        Floor | Ceil | Trunc | Round | RoundEven => {
+        Min => first.extreme(x(1), f64::min),
+        Max => first.extreme(x(1), f64::max),
+        Clamp => first.extreme(x(1), f64::max).extreme(x(2), f64::min),
+        Abs => Interval { low: 0.0, high: first.magnitude(), ..first },
+        Floor | Ceil | Trunc | Round => {
             Interval { low: first.low.floor(), high: first.high.ceil(), ..first }
         }
         Fract => Interval { low: 0.0, high: 1.0, may_be_nan: !is_finite },
-        FSign if !first.may_be_nan => Interval::new(-1.0, 1.0),
-        SSign => Interval::new(-1.0, 1.0),
+        Sign if !first.may_be_nan => Interval::new(-1.0, 1.0),
         Step => Interval::new(0.0, 1.0),
-        FindILsb | FindSMsb | FindUMsb => Interval::new(-1.0, 31.0),
+        FirstBitLow | FirstBitHigh => Interval::new(-1.0, 63.0),
+        CountBits => Interval::new(0.0, 64.0),
         _ => return None,
     })
 }

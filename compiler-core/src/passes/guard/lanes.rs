@@ -4,12 +4,11 @@
 //! lacks, or which is not active, gets zero.
 
 use super::{Check, Guard, Pending};
-use crate::ir::sites::{Bound, Verb};
 use crate::ir::{Builder, Op, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
+use crate::ops::{Binary, BuiltIn, Primop, ScalarType};
 use crate::passes::inputs::builtin_input;
 use crate::passes::rebuild::Visit;
-use spirv::{BuiltIn, Op as Core};
+use crate::sites::{Bound, Verb};
 
 impl Guard<'_> {
     pub(super) fn lane_access(
@@ -18,8 +17,7 @@ impl Guard<'_> {
         visit: &Visit,
         entry: usize,
     ) -> Option<Value> {
-        let (Op::Core(Core::GroupNonUniformShuffle), &[scope, value, lane]) =
-            (visit.inst.op, &*visit.arguments)
+        let (Op::Primop(Primop::ReadLane), &[value, lane]) = (visit.inst.op, &*visit.arguments)
         else {
             return None;
         };
@@ -31,17 +29,17 @@ impl Guard<'_> {
         let check = Check::below(b, Pending::new(Verb::Read, Bound::Lanes), lane, size);
         let first = b.u32(0);
         let lane = b.select(check.holds, check.numbers[0], first);
-        let theirs = b.core(Core::GroupNonUniformShuffle, visit.ty, &[scope, value, lane]);
-        let is_active = is_active(b, scope, lane);
+        let theirs = b.primop(Primop::ReadLane, visit.ty, &[value, lane]);
+        let is_active = is_active(b, lane);
         let (is_valid, zero) = (b.binary(Binary::And, check.holds, is_active), b.zero(visit.ty));
         self.report_first(b, &[check]);
         Some(b.select(is_valid, theirs, zero))
     }
 }
 
-fn is_active(b: &mut Builder, scope: Value, lane: Value) -> Value {
+fn is_active(b: &mut Builder, lane: Value) -> Value {
     let (all, mask) = (b.bool(true), TypeId::vector(ScalarType::U32, 4));
-    let active = b.core(Core::GroupNonUniformBallot, mask, &[scope, all]);
+    let active = b.primop(Primop::Ballot, mask, &[all]);
     let (word, bit) = (b.with_number(Binary::Shr, lane, 5), b.with_number(Binary::And, lane, 31));
     let word = b.index(active, word);
     let shifted = b.binary(Binary::Shr, word, bit);

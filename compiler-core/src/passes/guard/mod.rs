@@ -10,7 +10,7 @@ mod accesses;
 mod arithmetic;
 mod bounds;
 mod descriptors;
-mod fuse;
+pub(super) mod fuse;
 mod interval;
 mod lanes;
 mod offsets;
@@ -22,12 +22,11 @@ mod zeroing;
 
 use super::rebuild::rebuild;
 use crate::diagnostic::{Diagnostics, Result};
-use crate::ir::sites::{Bound, Verb};
 use crate::ir::{self, Builder, GlobalId, Module, Op, TypeId, Value};
-use crate::ops::Binary;
+use crate::ops::{AddressSpace, Binary};
+use crate::sites::{Bound, Sites, Verb};
 use crate::source::{Sources, Span};
 use crate::{Checks, Options, Slot};
-use spirv::StorageClass;
 use variables::References;
 
 /// What a check is about, until it is known to have survived the optimizer.
@@ -63,31 +62,28 @@ pub(super) struct Guard<'a> {
 }
 
 impl<'a> Guard<'a> {
+    pub(super) fn new(options: &'a Options) -> Self {
+        Self { options, pending: Vec::new(), tables: Vec::new(), references: References::default() }
+    }
+
     /// Guards variables, while the optimizer has assumed nothing about them.
-    pub(super) fn before_optimizing(module: &mut Module, options: &'a Options) -> Self {
-        let references = References::default();
-        let mut guard = Self { options, pending: Vec::new(), tables: Vec::new(), references };
-        if !options.is_safe() {
-            return guard;
-        }
-        guard.references = References::new(module);
+    pub(super) fn variables(&mut self, module: &mut Module) {
+        self.references = References::new(module);
         for function in (0..module.functions.len()).map(ir::FunctionId::new) {
             if module.functions[function.index()].body.blocks.is_empty() {
                 continue;
             }
             rebuild(module, function, &mut |b, visit| {
-                zeroing::rewrite(b, visit).or_else(|| guard.variable_access(b, visit, function))
+                zeroing::rewrite(b, visit).or_else(|| self.variable_access(b, visit, function))
             });
         }
-        guard
     }
 
     /// Guards arithmetic, and accesses through descriptors, once it is known which they are.
     /// Gives whether there was anything to guard, which leaves branches on constants behind.
-    pub(super) fn after_resolving(&mut self, module: &mut Module) -> bool {
+    pub(super) fn accesses(&mut self, module: &mut Module) -> bool {
         let mut has_guards = self.options.is_safe();
-        for entry in 0..module.entry_points.len() {
-            let function = module.entry_points[entry].function;
+        for (entry, function) in module.entry_roots() {
             let body = &module.functions[function.index()].body;
             let is_risky = body.insts.iter().any(|inst| arithmetic::is_risky(module, body, inst));
             let accesses = self.options.is_safe()
@@ -98,7 +94,7 @@ impl<'a> Guard<'a> {
                 });
             }
             if accesses || is_risky {
-                apply_proofs(module, entry);
+                apply_proofs(module, entry, function);
                 has_guards = true;
             }
         }
@@ -108,22 +104,13 @@ impl<'a> Guard<'a> {
         has_guards
     }
 
-    pub(super) fn share_branches(&self, module: &mut Module) {
-        if self.options.optimize {
-            fuse::run(module);
-        }
-    }
-
-    /// Turns the reports that are left into code, and lists their sites in the module.
+    /// Turns the reports that are left into code, and gives their sites.
     pub(super) fn finish(
-        self,
+        &self,
         module: &mut Module,
         sources: &Sources,
         diagnostics: &mut Diagnostics,
-    ) -> Result<()> {
-        if !self.reports() {
-            return Ok(());
-        }
+    ) -> Result<Sites> {
         records::write(module, &self.pending, self.options, sources, diagnostics)
     }
 
@@ -174,9 +161,9 @@ impl<'a> Guard<'a> {
 }
 
 /// Removes the checks that cannot fail, and guards the arithmetic that may be undefined.
-fn apply_proofs(module: &mut Module, entry: usize) {
-    let proofs = proofs::prove(module, &module.entry_points[entry]);
-    rebuild(module, module.entry_points[entry].function, &mut |b, visit| {
+fn apply_proofs(module: &mut Module, entry: usize, function: ir::FunctionId) {
+    let proofs = proofs::prove(module, &module.entry_points[entry], function);
+    rebuild(module, function, &mut |b, visit| {
         let result = Value(visit.inst.results.start);
         match visit.inst.op {
             Op::If(label, ..) if proofs.branches[label.index()] => {
@@ -207,10 +194,10 @@ pub(crate) fn table_slot(options: &Options, set: u32) -> Option<Slot> {
 
 /// Declares a storage buffer of words.
 fn word_buffer(module: &mut Module, name: &str, slot: Slot) -> GlobalId {
-    use crate::layout::memory::{Memory, MemoryId};
+    use crate::ir::memory::{Memory, MemoryId};
     let words = module.types.intern(ir::Type::Array(TypeId::U32, None));
     let ty = module.types.intern(ir::Type::Handle(ir::Handle::Buffer(words)));
-    let mut global = ir::Global::new(name.to_owned(), ty, StorageClass::StorageBuffer, Span::NONE);
+    let mut global = ir::Global::new(name.to_owned(), ty, AddressSpace::Storage, Span::NONE);
     global.memory =
         Some(module.memories.intern(Memory::Array { stride: 4, element: MemoryId::PLAIN }));
     global.slot = Some(slot);
@@ -222,5 +209,5 @@ fn open_words(b: &mut Builder, buffer: GlobalId) -> (Value, Value) {
     let handle = b.op(Op::Resource(buffer), b.module.globals[buffer.index()].ty, &[]);
     let words = b.module.types.intern(ir::Type::Array(TypeId::U32, None));
     let pointer = b.pointer_type(words);
-    (b.op(Op::Contents, pointer, &[handle]), b.op(Op::Length, TypeId::U32, &[handle]))
+    (b.op(Op::Contents, pointer, &[handle]), b.op(Op::BufferLength, TypeId::U32, &[handle]))
 }

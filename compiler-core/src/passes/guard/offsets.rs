@@ -4,8 +4,8 @@
 
 use super::bounds::Step;
 use crate::MatrixOrder;
+use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{Builder, Module, Type, TypeId, Value};
-use crate::layout::memory::{Memory, MemoryId};
 use crate::ops::{Binary, ScalarType};
 
 /// The size of a type's scalars. An address counts as one.

@@ -13,9 +13,8 @@
 
 use super::interval::{self, Interval};
 use crate::hash::{HashMap, HashSet};
-use crate::ir::{BlockId, Body, Constant, EntryPoint, Inst, Label, Module, Op, Operands, Value};
-use crate::ops::{Binary, ScalarType, Unary, fold};
-use spirv::BuiltIn;
+use crate::ir::{BlockId, Body, Constant, EntryPoint, Inst, Label, Module, Op, Value};
+use crate::ops::{Binary, BuiltIn, Primop, ScalarType, Unary, fold};
 
 /// The walks that may assume something of a loop's counters.
 const HOPEFUL_WALKS: u32 = 2;
@@ -34,8 +33,12 @@ pub(super) struct Proofs {
     pub operands: HashMap<Value, [Interval; 2]>,
 }
 
-pub(super) fn prove(module: &Module, entry: &EntryPoint) -> Proofs {
-    let body = &module.functions[entry.function.index()].body;
+pub(super) fn prove(
+    module: &Module,
+    entry: &EntryPoint,
+    function: crate::ir::FunctionId,
+) -> Proofs {
+    let body = &module.functions[function.index()].body;
     let (values, labels) = (body.values.len(), body.label_count as usize);
     let (mut is_erratic, mut walks) = (vec![false; values], 0);
     loop {
@@ -285,7 +288,7 @@ impl Walk<'_> {
     /// Whether every component of a condition is known to be true.
     fn holds(&self, condition: Value) -> bool {
         match self.body.definition(condition) {
-            Some((Op::Core(spirv::Op::All), &[each])) => self.holds(each),
+            Some((Op::Primop(Primop::All), &[each])) => self.holds(each),
             Some((Op::Binary(Binary::Lt), &[a, b])) if self.scalar(a) == Some(ScalarType::U32) => {
                 self.interval(a).high < self.interval(b).low
                     || self.lane_pairs(a, b).iter().all(|pair| self.less.contains(pair))
@@ -301,8 +304,8 @@ impl Walk<'_> {
         };
         match (op, truth, arguments) {
             (Op::Unary(Unary::Not), ..) => self.learn(arguments[0], !truth, depth - 1),
-            (Op::Binary(Binary::And) | Op::Core(spirv::Op::All), true, _)
-            | (Op::Binary(Binary::Or) | Op::Core(spirv::Op::Any), false, _) => {
+            (Op::Binary(Binary::And) | Op::Primop(Primop::All), true, _)
+            | (Op::Binary(Binary::Or) | Op::Primop(Primop::Any), false, _) => {
                 arguments.iter().for_each(|&part| self.learn(part, truth, depth - 1));
             }
             (Op::Binary(op), _, &[a, b]) if self.is_word(a) => match (op, truth) {
@@ -365,14 +368,13 @@ impl Walk<'_> {
         match op {
             Op::Binary(op) if scalar.is_float() => interval::on_floats(op, x(0), x(1)),
             Op::Binary(op) => interval::on_integers(op, x(0), x(1)),
-            Op::Glsl(op) => interval::on_function(op, &x),
+            Op::Primop(op) => interval::on_function(op, &x),
             Op::Unary(Unary::Negate) => Some(x(0).negated()),
             Op::Convert => Some(x(0).converted(self.scalar(arguments[0])?, scalar)),
             Op::Select => Some(self.hull(&arguments[1..])),
             Op::Construct | Op::Insert(_) | Op::NonUniform | Op::Chosen => {
                 Some(self.hull(arguments))
             }
-            Op::Core(spirv::Op::BitCount) => Some(Interval::new(0.0, 64.0)),
             Op::Extract(_) | Op::Shuffle(_) => self.of_inputs(result).or(Some(x(0))),
             Op::Load => self.of_inputs(result),
             _ => None,
@@ -389,7 +391,7 @@ impl Walk<'_> {
         let (Op::Load, &[pointer]) = self.body.definition(lane.value)? else { return None };
         let &Constant::Global(id) = self.module.as_constant(pointer)? else { return None };
         let below = |count: f64| Some(Interval::new(0.0, count - 1.0));
-        match BuiltIn::from_u32(self.module.globals[id.index()].built_in()?)? {
+        match self.module.globals[id.index()].built_in()? {
             BuiltIn::LocalInvocationId => {
                 below((*self.group_size()?.get(lane.index as usize)?).into())
             }
@@ -404,10 +406,7 @@ impl Walk<'_> {
         }
     }
 
-    fn group_size(&self) -> Option<&[u32]> {
-        match self.entry.size_mode()? {
-            Operands::Literals(sides) => Some(sides),
-            _ => None,
-        }
+    fn group_size(&self) -> Option<[u32; 3]> {
+        self.module.fixed_workgroup_size(self.entry)
     }
 }

@@ -9,16 +9,16 @@
 use super::{Pending, open_words, report_slot, word_buffer};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::hash::{HashMap, mix};
-use crate::ir::sites::{Bound, Event, Fault, Site, Sites, Verb};
 use crate::ir::{Atomic, Builder, CallId, Constant, GlobalId, Module, Op, TypeId, Value};
+use crate::ops::Primop;
 use crate::ops::{Binary, ScalarType};
 use crate::passes::inputs;
 use crate::passes::rebuild::{Visit, rebuild};
+use crate::sites::{Bound, Event, Fault, Site, Sites, Verb};
 use crate::source::{Sources, Span};
 use crate::{Location, Options};
 use std::path::{Path, PathBuf};
 
-const PRINTF_SET: &str = "NonSemantic.DebugPrintf";
 const HEADER_WORDS: u64 = 2;
 const MOST_WORDS: usize = 255;
 
@@ -44,7 +44,7 @@ pub(super) fn write(
     options: &Options,
     sources: &Sources,
     diagnostics: &mut Diagnostics,
-) -> Result<()> {
+) -> Result<Sites> {
     let buffer = word_buffer(module, Sites::REPORTS, report_slot(options));
     let id = module.constant(TypeId::U32, Constant::String("id".to_owned()));
     let (sites, numbers, hash) = (Vec::new(), HashMap::default(), 0);
@@ -66,8 +66,7 @@ pub(super) fn write(
     for function in &mut module.functions {
         function.body.operands.iter_mut().filter(|it| **it == id).for_each(|it| *it = known);
     }
-    module.sites = sites;
-    Ok(())
+    Ok(sites)
 }
 
 /// `text` without its last subscript.
@@ -111,7 +110,7 @@ impl Writer<'_> {
                 };
                 Some((Event::Fault(self.fault(b, pending, values)), values))
             }
-            Op::Inline(id) if b.module.inline[id.index()].set.as_deref() == Some(PRINTF_SET) => {
+            Op::Primop(Primop::Print) => {
                 let (&format, values) = values.split_first()?;
                 let Constant::String(format) = b.module.as_constant(format)? else { return None };
                 let types = values.iter().filter_map(|&value| b.ty(value).lanes()).collect();

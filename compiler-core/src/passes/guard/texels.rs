@@ -6,9 +6,9 @@
 use super::Check;
 use super::bounds::{all, redirect, zero_unless};
 use super::descriptors::Descriptor;
-use crate::ir::sites::{Bound, Verb};
 use crate::ir::{Builder, Handle, Image, ImageClass, ImageOp, ImageParts, Op, Type, TypeId, Value};
 use crate::ops::{Binary, Dimension, ScalarType};
+use crate::sites::{Bound, Verb};
 
 /// The operands that count something, and how to ask for their limits.
 const COUNTED: [(ImageParts, ImageOp, Bound); 2] = [

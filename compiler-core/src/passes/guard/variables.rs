@@ -5,10 +5,10 @@
 
 use super::bounds::{Step, fixed_check, path, redirect, verb_of, zero_unless};
 use super::{Check, Guard, Pending};
-use crate::ir::sites::{Bound, Verb};
 use crate::ir::{BlockId, Builder, FunctionId, Global, GlobalId, Module, Op, Type, TypeId, Value};
-use crate::ops::Binary;
+use crate::ops::{AddressSpace, Binary};
 use crate::passes::rebuild::Visit;
+use crate::sites::{Bound, Verb};
 use crate::source::Span;
 
 /// For each pointer parameter of each function that is called, a variable that says whether it is
@@ -29,8 +29,8 @@ impl References {
             let body = &module.functions[function].body;
             let Some(entry) = body.blocks.get(BlockId::ENTRY.index()) else { continue };
             for ty in body.types(entry.parameters) {
-                let storage = spirv::StorageClass::Private;
-                let flag = Global::new("in_range".to_owned(), TypeId::BOOL, storage, Span::NONE);
+                let space = AddressSpace::Private;
+                let flag = Global::new("in_range".to_owned(), TypeId::BOOL, space, Span::NONE);
                 let is_pointer = matches!(module.types.get(ty), Type::Pointer(_));
                 flags.push(is_pointer.then(|| module.add_global(flag)));
             }

@@ -3,11 +3,10 @@
 //! Invariant: resources and ray queries stay undefined, and every thread of a group sees cleared
 //! `groupshared` memory before its own code starts.
 
-use crate::ir::{self, Builder, Constant, GlobalId, Module, Op, Operands, Type, TypeId, Value};
-use crate::ops::Binary;
+use crate::ir::{self, Builder, Constant, GlobalId, Module, Op, Type, TypeId, Value};
+use crate::ops::{AddressSpace, Binary, BuiltIn};
 use crate::passes::inputs::builtin_input;
 use crate::passes::rebuild::{Visit, rebuild};
-use spirv::{BuiltIn, MemorySemantics, Scope, StorageClass};
 
 pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
     for argument in visit.arguments.iter_mut() {
@@ -37,14 +36,16 @@ pub(super) fn clear_groupshared(module: &mut Module) {
         let function = module.entry_points[entry].function;
         // A mesh shader's payload is its input.
         let writes_payload = module.entry_points[entry].stage == crate::Stage::Amplification;
-        let is_own = |storage| match storage {
-            StorageClass::TaskPayloadWorkgroupEXT => writes_payload,
-            other => other == StorageClass::Workgroup,
+        let is_own = |space| match space {
+            AddressSpace::TaskPayload => writes_payload,
+            other => other == AddressSpace::Workgroup,
         };
         let mut shared = Vec::new();
-        for &operand in &module.functions[function.index()].body.operands {
+        for &operand in
+            module.roots_of(entry).flat_map(|it| &module.functions[it.index()].body.operands)
+        {
             if let Some(&Constant::Global(id)) = module.as_constant(operand)
-                && is_own(module.globals[id.index()].storage)
+                && is_own(module.globals[id.index()].space)
                 && !shared.contains(&id)
             {
                 shared.push(id);
@@ -61,11 +62,7 @@ pub(super) fn clear_groupshared(module: &mut Module) {
 
 /// The threads in a group, which specialization constants may decide.
 fn group_size(b: &mut Builder, entry: usize) -> Option<Value> {
-    let sides = match b.module.entry_points[entry].size_mode()?.clone() {
-        Operands::Literals(sides) => sides.iter().map(|&side| b.u32(side)).collect(),
-        Operands::Ids(sides) => sides,
-        Operands::Strings(_) => return None,
-    };
+    let sides = b.module.entry_points[entry].group_size?;
     let sides: Vec<Value> =
         sides.iter().map(|&side| b.convert(side, crate::ops::ScalarType::U32)).collect();
     sides.into_iter().reduce(|product, side| b.binary(Binary::Mul, product, side))
@@ -80,10 +77,7 @@ fn clear_together(b: &mut Builder, entry: usize, shared: &[GlobalId]) {
     for &global in shared {
         clear_in_turns(b, global, thread, threads);
     }
-    let memory = MemorySemantics::WORKGROUP_MEMORY | MemorySemantics::ACQUIRE_RELEASE;
-    let operands = [Scope::Workgroup as u32, Scope::Workgroup as u32, memory.bits()];
-    let operands = operands.map(|word| b.u32(word));
-    b.core(spirv::Op::ControlBarrier, TypeId::VOID, &operands);
+    b.barrier(ir::Barrier::GROUPSHARED);
 }
 
 /// Each thread clears every `threads`-th element of the innermost arrays.

@@ -65,13 +65,13 @@ impl Walk<'_> {
         let mut history = Vec::new();
         let target = self.begin_labelled(old.label, old.results);
         self.b.open_branch();
-        let outer_departure = std::mem::replace(&mut self.departure, usize::MAX);
+        let exit_before = std::mem::replace(&mut self.outermost_exit, usize::MAX);
         for count in 0..=limits::UNROLLED_ITERATIONS {
             let passed = self.iteration(old, parameters)?;
             self.end_scope();
             if self.b.is_terminated() || !self.passing_block(old.continuing, passed, parameters)? {
                 self.end_scope();
-                self.departure = self.departure.min(outer_departure);
+                self.outermost_exit = self.outermost_exit.min(exit_before);
                 return Ok(true);
             }
             self.slots.free_from(passed);
@@ -79,7 +79,7 @@ impl Walk<'_> {
                 history.push(self.get_all(&counters));
             }
             let is_regular =
-                self.departure > target + 1 && (count != 2 || self.counts_evenly(&history));
+                self.outermost_exit > target + 1 && (count != 2 || self.counts_evenly(&history));
             let is_decided = std::mem::take(&mut self.targets[target].is_decided);
             if !is_decided || !is_regular && self.unrolling != Unrolling::All {
                 break;
@@ -142,7 +142,7 @@ impl Walk<'_> {
     }
 
     fn keep(&mut self, old: Loop, parameters: u32) -> Result<()> {
-        self.departure = 0;
+        self.outermost_exit = 0;
         let mut carried = self.written_in(old.label);
         carried.append(&mut self.changing_parameters(old, parameters));
         let initial = self.get_all(&carried);

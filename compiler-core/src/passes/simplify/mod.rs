@@ -1,7 +1,20 @@
 //! One forward walk that inlines calls, splits aggregates, promotes variables and private globals
 //! to values, folds branches and unrolls loops, because each enables the others.
 //!
-//! Invariant: afterwards only entry functions have bodies, and they have no calls. A variable
+//! ```text
+//! function @pick |%c, %p| {                entry @main |%c| {
+//!   if %c { store %p, 2 }                    %x = if %c { yield 2 } else { yield 1 }
+//! }                                          store @out, %x
+//! entry @main |%c| {                 =>    }
+//!   %v = variable {i32, i32}
+//!   %x = access %v, 0                      The walk holds the value of each member of `%v` in a slot:
+//!   store %x, 1                            scalar replacement. A pointer into it is a place, which
+//!   call @pick %c, %x                      leaves no instruction. Slots that differ where branches
+//!   store @out, load %x                    meet become results, which are this IR's phis.
+//! }
+//! ```
+//!
+//! Invariant: afterwards only roots have bodies, and they call only roots. A variable
 //! remains only for an array that is indexed at run time, or where an instruction needs a pointer.
 //! No instruction moves across control flow unless it is plain arithmetic.
 
@@ -69,6 +82,7 @@ pub(super) fn run(
             Walk::new(module, &bodies, &plans, root, &mut constants, &mut shapes, diagnostics);
         (walk.optimizes, walk.unrolling) = (options.optimize, unrolling);
         // In a safe shader any store may be dropped, and in a checked one each load is reported.
+        walk.b.folds_indices = true;
         walk.b.tracks_memory = options.optimize && !options.is_safe();
         walk.b.buffer_stores_may_drop = options.is_guarded() || options.robust_device;
         let mut body = walk.function(&reach, &globals)?;
@@ -133,7 +147,7 @@ struct Walk<'a> {
     work: usize,
     /// The outermost target that a run-time condition has led to in the loop that is being unrolled.
     /// Zero after a loop that stays, or an end of the thread.
-    departure: usize,
+    outermost_exit: usize,
     unrolling: Unrolling,
     optimizes: bool,
     has_memory: bool,
@@ -181,7 +195,7 @@ impl<'a> Walk<'a> {
             kept_loops: HashSet::default(),
             precise: Vec::new(),
             work: 0,
-            departure: 0,
+            outermost_exit: 0,
             unrolling: Unrolling::Plain,
             optimizes: false,
             has_memory: false,
@@ -295,11 +309,12 @@ impl<'a> Walk<'a> {
                     Some((Op::Changed, &[new, _])) => new,
                     _ => self.value(arguments[1]),
                 };
-                self.store(self.value(arguments[0]), value);
-                return Ok(());
+                return self.store(self.value(arguments[0]), value);
             }
             Op::Note(_) if arguments.iter().any(|&old| is_place(self.value(old))) => return Ok(()),
-            Op::Call(callee) => self.call(inst, callee)?,
+            Op::Call(callee) if !self.b.module.functions[callee.index()].is_root => {
+                self.call(inst, callee)?
+            }
             Op::If(..) | Op::Loop(..) | Op::Switch(..) | Op::Scope(..) => {
                 return self.construct(inst);
             }
@@ -340,7 +355,7 @@ impl<'a> Walk<'a> {
                 None => return,
             },
             _ => {
-                self.departure = if op == Op::Unreachable { self.departure } else { 0 };
+                self.outermost_exit = if op == Op::Unreachable { self.outermost_exit } else { 0 };
                 self.map_arguments(arguments);
                 return self.b.terminate(op, &self.arguments);
             }

@@ -5,6 +5,7 @@
 
 use super::Walk;
 use super::plan::{Storage, Variables};
+use crate::diagnostic::Result;
 use crate::ir::{Op, Type, TypeId, Value};
 
 /// Marks a `Value` that is an index into `Walk::places`.
@@ -98,10 +99,11 @@ impl Walk<'_> {
         }
     }
 
-    pub(super) fn store(&mut self, place: Value, value: Value) {
+    pub(super) fn store(&mut self, place: Value, value: Value) -> Result<()> {
         let place = self.place(place);
         let Some((base, index)) = place.inside else {
-            return self.write(place.slot, place.ty, value);
+            self.write(place.slot, place.ty, value);
+            return Ok(());
         };
         let whole = self.load(base);
         let (ty, types) = (self.b.ty(whole), &self.b.module.types);
@@ -110,11 +112,12 @@ impl Walk<'_> {
             && !self.shapes.is_split(types, ty)
         {
             // Every element would be selected. Only one that is beside a resource gets here.
-            self.work = usize::MAX / 2;
-            return;
+            let error = super::too_large(self.b.span);
+            let error = crate::passes::with_calls(error, self.b.module, self.frame.call);
+            return Err(self.diagnostics.report(error));
         }
         let whole = self.b.insert_at(whole, index, value);
-        self.store(base, whole);
+        self.store(base, whole)
     }
 
     pub(super) fn read(&mut self, mut slot: u32, ty: TypeId) -> Value {

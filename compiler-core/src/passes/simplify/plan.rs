@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{
     BlockId, Body, Constant, FunctionId, Inst, Module, Op, Run, Spaces, Type, TypeId, Value,
 };
+use crate::ops::AddressSpace;
 
 /// A part of a variable that has slots of its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -123,7 +124,7 @@ impl Storage<'_> {
 pub(super) fn is_private(module: &Module, value: Value) -> bool {
     let Some(Constant::Global(global)) = module.as_constant(value) else { return false };
     let global = &module.globals[global.index()];
-    global.storage == spirv::StorageClass::Private && !global.keep
+    global.space == AddressSpace::Private && !global.keep
 }
 
 /// What is known of a pointer into a variable.
@@ -384,8 +385,7 @@ fn may_take_pointers(op: Op) -> bool {
     matches!(
         op,
         Op::Select
-            | Op::Glsl(_)
-            | Op::Core(_)
+            | Op::Primop(_)
             | Op::Inline(_)
             | Op::Atomic(_)
             | Op::Attribute(_)

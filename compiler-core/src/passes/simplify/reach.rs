@@ -1,10 +1,11 @@
-//! What one entry function reaches through its calls.
+//! What one root reaches through its calls.
 //!
-//! Invariant: the work for an entry function grows with what it reaches, not with the module, of
+//! Invariant: the work for a root grows with what it reaches, not with the module, of
 //! which a library may have thousands.
 
 use super::plan::{Plan, is_private};
 use crate::ir::{Body, FunctionId, Module, Value};
+use crate::ops::AddressSpace;
 
 pub(super) struct Reach {
     /// The instructions of the functions, each counted once.
@@ -16,7 +17,7 @@ pub(super) struct Reach {
 pub(super) struct Reacher<'a> {
     bodies: &'a [Body],
     plans: &'a [Plan],
-    /// By function, the last entry function that reached it.
+    /// By function, the last root that reached it.
     reached_by: Vec<Option<FunctionId>>,
     has_privates: bool,
 }
@@ -24,7 +25,7 @@ pub(super) struct Reacher<'a> {
 impl<'a> Reacher<'a> {
     pub(super) fn new(module: &Module, bodies: &'a [Body], plans: &'a [Plan]) -> Self {
         let has_privates =
-            module.globals.iter().any(|global| global.storage == spirv::StorageClass::Private);
+            module.globals.iter().any(|global| global.space == AddressSpace::Private);
         Self { bodies, plans, reached_by: vec![None; bodies.len()], has_privates }
     }
 

@@ -5,9 +5,7 @@
 use super::Walk;
 use crate::diagnostic::Result;
 use crate::ir::{BlockId, Hint, Inst, Op, Run, Value};
-use crate::ops::Binary;
-use spirv::GlslStd450Op as Glsl;
-use spirv::Op as Core;
+use crate::ops::{Binary, Primop};
 
 /// The most arithmetic that is done in vain to save a branch.
 const SPECULATED: u32 = 8;
@@ -22,14 +20,13 @@ struct Allowance {
 
 /// What an instruction costs, if it may run unconditionally.
 fn cost(op: Op, is_float: bool) -> Option<u32> {
-    use Glsl::*;
+    use Primop::*;
     match op {
         Op::Construct | Op::Extract(_) | Op::Insert(_) | Op::Shuffle(_) | Op::Bitcast => Some(0),
         Op::Binary(Binary::Div | Binary::Rem) => is_float.then_some(3),
         Op::Unary(_) | Op::Binary(_) | Op::Select | Op::Convert => Some(1),
-        Op::Core(Core::Dot | Core::VectorTimesScalar | Core::Any | Core::All) => Some(1),
-        Op::Glsl(FAbs | SAbs | Floor | Ceil | Fract | FMin | FMax | NMin | NMax) => Some(1),
-        Op::Glsl(UMin | UMax | SMin | SMax | FClamp | NClamp | FMix | Fma) => Some(1),
+        Op::Primop(Dot | Any | All | Abs | Floor | Ceil | Fract | Mix | Fma) => Some(1),
+        Op::Primop(Min | Max | Clamp | FiniteMin | FiniteMax | FiniteClamp) => Some(1),
         _ => None,
     }
 }

@@ -98,7 +98,7 @@ impl Walk<'_> {
     pub(super) fn leave(&mut self, target: usize, arguments: &[Value]) {
         self.write_all(arguments, self.targets[target].carried);
         if self.depth > self.targets[target].depth {
-            self.departure = self.departure.min(target);
+            self.outermost_exit = self.outermost_exit.min(target);
         }
         self.b.terminate(Op::Unreachable, &[]);
         let changes = self.slots.changes(self.targets[target].mark);

@@ -6,9 +6,10 @@
 use super::path_of;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::hash::HashMap;
+use crate::ir::Decoration;
 use crate::ir::{Attribute, Builder, FunctionId, Module, Op, Value};
+use crate::ops::{AddressSpace, Primop};
 use crate::passes::rebuild::rebuild;
-use spirv::{Decoration, GlslStd450Op as Glsl, StorageClass};
 
 pub(super) fn resolve(module: &mut Module, function: FunctionId, diagnostics: &mut Diagnostics) {
     rebuild(module, function, &mut |b, visit| {
@@ -71,9 +72,9 @@ impl Reader<'_, '_> {
     fn input(&mut self, pointer: Value) -> Option<Value> {
         let (id, path) = path_of(self.b, pointer)?;
         let global = &self.b.module.globals[id.index()];
-        let is_per_vertex = global.has(Decoration::PerVertexKHR);
+        let is_per_vertex = global.has(Decoration::PerVertex);
         let is_flat = global.has(Decoration::Flat);
-        if global.storage != StorageClass::Input {
+        if global.space != AddressSpace::Input {
             return None;
         }
         let instruction = match self.attribute {
@@ -86,18 +87,18 @@ impl Reader<'_, '_> {
             }
             Attribute::AtVertex => return None,
             _ if is_flat || is_per_vertex => return Some(self.b.load(pointer)),
-            Attribute::Centroid => Glsl::InterpolateAtCentroid,
-            Attribute::Sample => Glsl::InterpolateAtSample,
-            Attribute::Offset => Glsl::InterpolateAtOffset,
+            Attribute::Centroid => Primop::AtCentroid,
+            Attribute::Sample => Primop::AtSample,
+            Attribute::Offset => Primop::AtOffset,
         };
         Some(self.interpolate(instruction, pointer))
     }
 
-    fn interpolate(&mut self, instruction: Glsl, pointer: Value) -> Value {
+    fn interpolate(&mut self, instruction: Primop, pointer: Value) -> Value {
         let ty = self.b.pointee(pointer);
         if ty.lanes().is_some() {
             let operands: Vec<_> = std::iter::once(pointer).chain(self.operand).collect();
-            return self.b.glsl(instruction, ty, &operands);
+            return self.b.primop(instruction, ty, &operands);
         }
         let mut parts = Vec::new();
         for index in 0..self.b.module.types.part_count(ty).unwrap_or(0) {

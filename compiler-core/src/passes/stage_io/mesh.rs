@@ -4,10 +4,10 @@
 
 use super::path_of;
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::ir::io;
 use crate::ir::{Builder, FunctionId, MeshOutput, Module, Op, Type, TypeId, Types, Value};
-use crate::lower::entry::wires;
+use crate::ops::AddressSpace;
 use crate::passes::rebuild::rebuild;
-use spirv::StorageClass;
 
 pub(super) fn split_outputs(
     module: &mut Module,
@@ -20,7 +20,7 @@ pub(super) fn split_outputs(
             return None;
         }
         let (global, path) = path_of(b, *visit.arguments.first()?)?;
-        if b.module.globals[global.index()].storage != StorageClass::Output {
+        if b.module.globals[global.index()].space != AddressSpace::Output {
             return None;
         }
         let output = outputs.iter().find(|output| output.array == global);
@@ -51,19 +51,20 @@ fn store(b: &mut Builder, output: &MeshOutput, path: &[Value], value: Value) {
     let mut ty = types.part(array, 0);
     while let (Type::Struct(_), [member, rest @ ..]) = (types.get(ty), path) {
         let member = b.as_scalar(*member).unwrap_or(0) as u32;
-        first += (0..member).map(|before| wire_count(types, types.part(ty, before))).sum::<usize>();
+        first +=
+            (0..member).map(|before| variable_count(types, types.part(ty, before))).sum::<usize>();
         (ty, path) = (types.part(ty, member), rest);
     }
     match path {
-        [] => wires::scatter(b, value, &mut output.wires[first..].iter().copied(), Some(vertex)),
-        _ => wires::store(b, output.wires[first], ty, Some(vertex), path, value),
+        [] => io::scatter(b, value, &mut output.variables[first..].iter().copied(), Some(vertex)),
+        _ => io::store(b, output.variables[first], ty, Some(vertex), path, value),
     }
 }
 
-fn wire_count(types: &Types, ty: TypeId) -> usize {
+fn variable_count(types: &Types, ty: TypeId) -> usize {
     match types.get(ty) {
         Type::Struct(id) => {
-            types.structs[id.index()].members.iter().map(|it| wire_count(types, it.ty)).sum()
+            types.structs[id.index()].members.iter().map(|it| variable_count(types, it.ty)).sum()
         }
         _ => 1,
     }

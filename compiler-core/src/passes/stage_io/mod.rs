@@ -6,12 +6,13 @@
 mod attributes;
 mod mesh;
 
+use super::Context;
 use super::dead_code;
 use crate::Stage;
-use crate::diagnostic::{Diagnostics, Result};
+use crate::diagnostic::Result;
 use crate::ir::{Builder, Constant, GlobalId, Module, Op, Value};
 
-pub(super) fn run(module: &mut Module, diagnostics: &mut Diagnostics) -> Result<()> {
+pub(super) fn run(module: &mut Module, Context { diagnostics, .. }: &mut Context) -> Result<()> {
     let mut changed = false;
     for index in 0..module.entry_points.len() {
         let (stage, function) =

@@ -4,9 +4,8 @@
 //! and a result of that signedness.
 
 use crate::ir::{Builder, Op, TypeId, Value};
-use crate::ops::{Binary, ScalarType, Unary, fold};
+use crate::ops::{Binary, Primop, ScalarType, Unary, fold};
 use crate::passes::rebuild::Visit;
-use spirv::GlslStd450Op as Glsl;
 use spirv::Op as Core;
 
 pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
@@ -20,40 +19,57 @@ pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
         }
         Op::Binary(op @ (Binary::And | Binary::Or)) if scalar == ScalarType::Bool && count > 1 => {
             let (yes, no) = if op == Binary::And { (x[1], x[0]) } else { (x[0], x[1]) };
-            b.core(Core::Select, ty, &[x[0], yes, no])
+            verbatim(b, Core::Select, ty, &[x[0], yes, no])
         }
         // naga extends by the signedness of the result.
         Op::Convert if scalar == ScalarType::I32 && ty.lanes()?.0 == ScalarType::U64 => {
-            let wide = b.core(Core::SConvert, ty.with_scalar(ScalarType::I64), x);
+            let wide = verbatim(b, Core::SConvert, ty.with_scalar(ScalarType::I64), x);
             b.bitcast(wide, ty)
         }
         Op::Unary(Unary::Negate) if scalar.is_unsigned() => {
             let zero = b.zero(ty);
-            b.core(Core::ISub, ty, &[zero, x[0]])
+            verbatim(b, Core::ISub, ty, &[zero, x[0]])
         }
         Op::Binary(op @ (Binary::Shl | Binary::Shr)) if scalar.size() == 8 => {
             wide_shift(b, op, scalar, x)
         }
         Op::Bitcast if ty.lanes()?.1 != count => regroup(b, x[0], ty)?,
-        Op::Core(Core::IsNan) => exceeds_infinity(b, x[0], Binary::Gt),
-        Op::Core(Core::IsInf) => exceeds_infinity(b, x[0], Binary::Eq),
-        Op::Glsl(Glsl::NMin) => prefer(b, Binary::Lt, x[0], x[1]),
-        Op::Glsl(Glsl::NMax) => prefer(b, Binary::Gt, x[0], x[1]),
-        Op::Glsl(Glsl::NClamp) => {
+        Op::Primop(Primop::IsNan) => exceeds_infinity(b, x[0], Binary::Gt),
+        Op::Primop(Primop::IsInf) => exceeds_infinity(b, x[0], Binary::Eq),
+        Op::Primop(Primop::Min) if scalar.is_float() => prefer(b, Binary::Lt, x[0], x[1]),
+        Op::Primop(Primop::Max) if scalar.is_float() => prefer(b, Binary::Gt, x[0], x[1]),
+        Op::Primop(Primop::Clamp) if scalar.is_float() => {
             let raised = prefer(b, Binary::Gt, x[0], x[1]);
             prefer(b, Binary::Lt, raised, x[2])
         }
-        Op::Glsl(op @ (Glsl::UClamp | Glsl::SClamp | Glsl::FClamp)) => clamp(b, op, x),
-        Op::Glsl(Glsl::SmoothStep) => smooth_step(b, x),
-        Op::Glsl(op) if count == 1 && scalar.is_float() => on_scalars(b, op, x)?,
-        op => with_signedness(b, op, ty, x)?,
+        Op::Primop(op @ (Primop::Clamp | Primop::FiniteClamp)) => clamp(b, op, x),
+        Op::Primop(Primop::SmoothStep) => smooth_step(b, x),
+        Op::Primop(op) if count == 1 && scalar.is_float() => on_scalars(b, op, x)?,
+        // naga takes the type of the result from the operand.
+        Op::Primop(op @ (Primop::FirstBitHigh | Primop::FirstBitLow | Primop::CountBits)) => {
+            let result = b.primop(op, b.ty(x[0]), x);
+            b.convert(result, ty.lanes()?.0)
+        }
+        _ => return None,
     })
+}
+
+/// An instruction that the builder would turn back into what it replaces.
+fn verbatim(b: &mut Builder, op: Core, ty: TypeId, operands: &[Value]) -> Value {
+    let (opcode, effect) = (op as u32, crate::ops::Effect::Pure);
+    let id = b.module.add_inline(crate::ir::Inline {
+        opcode,
+        set: None,
+        effect,
+        decorations: Vec::new(),
+    });
+    b.op(Op::Inline(id), ty, operands)
 }
 
 /// naga makes `!=` false for NaN.
 fn differs(b: &mut Builder, left: Value, right: Value) -> Value {
     let ty = b.ty(left).with_scalar(ScalarType::Bool);
-    let is_equal = b.core(Core::FOrdEqual, ty, &[left, right]);
+    let is_equal = verbatim(b, Core::FOrdEqual, ty, &[left, right]);
     b.unary(Unary::Not, is_equal)
 }
 
@@ -65,7 +81,7 @@ fn wide_shift(b: &mut Builder, op: Binary, scalar: ScalarType, x: &[Value]) -> V
         _ => Core::ShiftRightLogical,
     };
     let count = b.convert(x[1], ScalarType::U32);
-    b.core(instruction, b.ty(x[0]), &[x[0], count])
+    verbatim(b, instruction, b.ty(x[0]), &[x[0], count])
 }
 
 /// Compares the bits of a float's magnitude with those of infinity.
@@ -92,14 +108,13 @@ fn prefer(b: &mut Builder, comparison: Binary, first: Value, second: Value) -> V
 }
 
 /// WGSL refuses constant bounds that are out of order.
-fn clamp(b: &mut Builder, op: Glsl, x: &[Value]) -> Value {
+fn clamp(b: &mut Builder, op: Primop, x: &[Value]) -> Value {
     let (max, min) = match op {
-        Glsl::UClamp => (Glsl::UMax, Glsl::UMin),
-        Glsl::SClamp => (Glsl::SMax, Glsl::SMin),
-        _ => (Glsl::FMax, Glsl::FMin),
+        Primop::Clamp => (Primop::Max, Primop::Min),
+        _ => (Primop::FiniteMax, Primop::FiniteMin),
     };
-    let raised = b.glsl(max, b.ty(x[0]), &x[..2]);
-    b.glsl(min, b.ty(x[0]), &[raised, x[2]])
+    let raised = b.primop(max, b.ty(x[0]), &x[..2]);
+    b.primop(min, b.ty(x[0]), &[raised, x[2]])
 }
 
 /// Edges that are equal or out of order are an error or undefined on some of wgpu's platforms.
@@ -116,10 +131,10 @@ fn smooth_step(b: &mut Builder, x: &[Value]) -> Value {
 }
 
 /// The geometric functions, which WGSL has only for vectors.
-fn on_scalars(b: &mut Builder, op: Glsl, x: &[Value]) -> Option<Value> {
+fn on_scalars(b: &mut Builder, op: Primop, x: &[Value]) -> Option<Value> {
     let vectors = match op {
-        Glsl::Normalize | Glsl::Reflect | Glsl::FaceForward => x.len(),
-        Glsl::Refract => 2,
+        Primop::Normalize | Primop::Reflect | Primop::FaceForward => x.len(),
+        Primop::Refract => 2,
         _ => return None,
     };
     let (scalar, _) = b.ty(x[0]).lanes()?;
@@ -128,27 +143,8 @@ fn on_scalars(b: &mut Builder, op: Glsl, x: &[Value]) -> Option<Value> {
     operands[..vectors]
         .iter_mut()
         .for_each(|operand| *operand = b.construct(ty, &[*operand, zero]));
-    let result = b.glsl(op, ty, &operands);
+    let result = b.primop(op, ty, &operands);
     Some(b.extract(result, 0))
-}
-
-/// naga takes the signedness of these, and the type of their result, from the first operand.
-fn with_signedness(b: &mut Builder, op: Op, ty: TypeId, x: &[Value]) -> Option<Value> {
-    let (own, _) = b.ty(x[0]).lanes().filter(|(scalar, _)| scalar.size() == 4)?;
-    let (wanted, values) = match op {
-        Op::Glsl(Glsl::FindUMsb) => (ScalarType::U32, 1),
-        Op::Glsl(Glsl::FindSMsb | Glsl::SAbs | Glsl::SSign) => (ScalarType::I32, 1),
-        Op::Glsl(Glsl::UMin | Glsl::UMax) => (ScalarType::U32, 2),
-        Op::Glsl(Glsl::SMin | Glsl::SMax) => (ScalarType::I32, 2),
-        Op::Glsl(Glsl::FindILsb) | Op::Core(Core::BitCount | Core::BitReverse) => (own, 1),
-        Op::Core(Core::BitFieldUExtract) => (ScalarType::U32, 1),
-        Op::Core(Core::BitFieldSExtract) => (ScalarType::I32, 1),
-        _ => return None,
-    };
-    let mut operands = x.to_vec();
-    operands[..values].iter_mut().for_each(|operand| *operand = b.convert(*operand, wanted));
-    let result = b.op(op, b.ty(operands[0]), &operands);
-    Some(b.convert(result, ty.lanes()?.0))
 }
 
 /// A bit cast between scalars of different sizes.
@@ -184,7 +180,7 @@ pub(super) fn to_words(b: &mut Builder, value: Value) -> Vec<Value> {
         Some(ScalarType::F16) => {
             let halves = [b.convert(value, ScalarType::F32), b.zero(TypeId::F32)];
             let pair = b.construct(TypeId::vector(ScalarType::F32, 2), &halves);
-            vec![b.glsl(Glsl::PackHalf2x16, TypeId::U32, &[pair])]
+            vec![b.primop(Primop::PackHalves, TypeId::U32, &[pair])]
         }
         Some(scalar) if scalar.size() == 8 => {
             let bits = b.bitcast(value, TypeId::scalar(ScalarType::U64));
@@ -202,7 +198,7 @@ pub(super) fn from_words(b: &mut Builder, words: &[Value], scalar: ScalarType) -
     let bits = match (scalar, words) {
         (ScalarType::Bool, _) => return b.convert(words[0], scalar),
         (ScalarType::F16, _) => {
-            let pair = b.glsl(Glsl::UnpackHalf2x16, TypeId::vector(ScalarType::F32, 2), words);
+            let pair = b.primop(Primop::UnpackHalves, TypeId::vector(ScalarType::F32, 2), words);
             let low = b.extract(pair, 0);
             return b.convert(low, scalar);
         }

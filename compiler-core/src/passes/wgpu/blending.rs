@@ -3,13 +3,13 @@
 //! Invariant: afterwards a pixel shader has no `Index`, or just two colours of one type, each with one.
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::ir::{self, Global, Module};
-use spirv::{Decoration, StorageClass};
+use crate::ir::Decoration;
+use crate::ir::{Global, Module};
+use crate::ops::AddressSpace;
 
 pub(super) fn declare_sources(module: &mut Module, diagnostics: &mut Diagnostics) {
-    let is_colour =
-        |it: &Global| it.storage == StorageClass::Output && it.has(Decoration::Location);
-    let is_second = |it: &Global| it.number(Decoration::Index) == Some(1);
+    let is_colour = |it: &Global| it.space == AddressSpace::Output && it.location().is_some();
+    let is_second = |it: &Global| it.blend_index() == Some(1);
     for entry in &module.entry_points {
         let globals = &mut module.globals;
         let mut colours: Vec<_> = entry.interface.iter().map(|id| id.index()).collect();
@@ -17,15 +17,15 @@ pub(super) fn declare_sources(module: &mut Module, diagnostics: &mut Diagnostics
         let (seconds, others): (Vec<_>, Vec<_>) =
             colours.into_iter().partition(|&colour| is_second(&globals[colour]));
         for &other in &others {
-            globals[other].decorations.retain(|it| it.kind != Decoration::Index as u32);
+            globals[other].decorations.retain(|it| !matches!(it, Decoration::BlendIndex(_)));
         }
         match (&others[..], &seconds[..]) {
             (_, []) => {}
             (&[first], &[second])
                 if globals[first].ty == globals[second].ty
-                    && globals[first].number(Decoration::Location) == Some(0) =>
+                    && globals[first].location() == Some(0) =>
             {
-                globals[first].decorations.push(ir::Decoration::new(Decoration::Index, &[0]));
+                globals[first].decorations.push(Decoration::BlendIndex(0));
             }
             (_, &[second, ..]) => {
                 let text = "wgpu does not support these outputs in dual-source blending";

@@ -22,7 +22,8 @@ pub(super) fn hide_refused(b: &mut Builder, visit: &mut Visit) {
         }
         Op::Access if is_beyond(b, b.pointee(visit.arguments[0]), visit.arguments[1]) => 1,
         Op::ExtractDynamic if is_beyond(b, b.ty(visit.arguments[0]), visit.arguments[1]) => 1,
-        Op::Binary(_) | Op::Glsl(_) | Op::Convert if is_unfolded => 0,
+        Op::Binary(_) | Op::Convert if is_unfolded => 0,
+        Op::Primop(op) if is_unfolded && op.row().needs == crate::ops::Needs::Nothing => 0,
         _ => return,
     };
     visit.arguments[hidden] = hide(b, visit.arguments[hidden]);

@@ -3,10 +3,9 @@
 //! Invariant: an answer of yes holds on every back end of wgpu.
 
 use crate::MatrixOrder;
+use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{Module, Type, TypeId};
-use crate::layout::memory::{Memory, MemoryId};
-use crate::ops::ScalarType;
-use spirv::StorageClass;
+use crate::ops::{AddressSpace, ScalarType};
 
 const REGISTER: u32 = 16;
 
@@ -15,16 +14,16 @@ pub(super) fn in_wgsl(
     module: &Module,
     ty: TypeId,
     memory: MemoryId,
-    storage: StorageClass,
+    space: AddressSpace,
 ) -> Option<(u32, u32)> {
-    let is_uniform = storage == StorageClass::Uniform;
+    let is_uniform = space == AddressSpace::Uniform;
     let repeated = |part, memory, stride: u32, count: u32| {
-        let (size, alignment) = in_wgsl(module, part, memory, storage)?;
+        let (size, alignment) = in_wgsl(module, part, memory, space)?;
         let fits = stride == size.next_multiple_of(alignment)
             && (!is_uniform || stride.is_multiple_of(REGISTER));
         fits.then_some((stride.checked_mul(count)?, alignment))
     };
-    let has_arrays = storage != StorageClass::PushConstant;
+    let has_arrays = space != AddressSpace::PushConstant;
     match (module.types.get(ty), module.memories.get(memory)) {
         _ if matches!(
             module.types.get(ty),
@@ -50,7 +49,7 @@ pub(super) fn in_wgsl(
             repeated(part, element, stride, length.unwrap_or(1))
         }
         (Type::Struct(_), Memory::Struct(slots)) if !slots.is_empty() => {
-            struct_in_wgsl(module, ty, slots, storage)
+            struct_in_wgsl(module, ty, slots, space)
         }
         _ => None,
     }
@@ -60,13 +59,13 @@ fn struct_in_wgsl(
     module: &Module,
     ty: TypeId,
     slots: &[(u32, MemoryId)],
-    storage: StorageClass,
+    space: AddressSpace,
 ) -> Option<(u32, u32)> {
     let (mut end, mut widest) = (0u32, 1);
     for (index, &(offset, memory)) in (0..).zip(slots) {
         let member = module.types.part(ty, index);
-        let (size, alignment) = in_wgsl(module, member, memory, storage)?;
-        let needs_registers = storage == StorageClass::Uniform && member.lanes().is_none();
+        let (size, alignment) = in_wgsl(module, member, memory, space)?;
+        let needs_registers = space == AddressSpace::Uniform && member.lanes().is_none();
         if offset != end.checked_next_multiple_of(alignment)?
             || (needs_registers && (offset | size) % REGISTER != 0)
         {

@@ -2,19 +2,16 @@
 //!
 //! Invariant: only what the final code uses is reported, once for each place.
 
-use super::waves;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::hash::HashSet;
+use crate::ir::Decoration;
 use crate::ir::{
     self, Body, Constant, Global, Handle, ImageClass, ImageOp, ImageParts, Inst, Module, Op, Root,
     Type,
 };
-use crate::ops::{Dimension, ScalarType};
+use crate::ops::{AddressSpace, BuiltIn, Dimension, Mode, Needs, Primop, ScalarType};
 use crate::source::Span;
 use crate::{Options, Stage};
-use spirv::{
-    BuiltIn, Decoration, ExecutionMode as Mode, GlslStd450Op as Glsl, Op as Core, StorageClass,
-};
 
 const BUILT_INS: &[BuiltIn] = {
     use BuiltIn::*;
@@ -30,8 +27,8 @@ const BUILT_INS: &[BuiltIn] = {
         SampleId,
         SampleMask,
         PrimitiveId,
-        BaryCoordKHR,
-        BaryCoordNoPerspKHR,
+        BaryCoord,
+        BaryCoordNoPersp,
         GlobalInvocationId,
         LocalInvocationId,
         LocalInvocationIndex,
@@ -46,7 +43,6 @@ const BUILT_INS: &[BuiltIn] = {
 
 const MODES: &[Mode] = &[
     Mode::OriginUpperLeft,
-    Mode::LocalSize,
     Mode::EarlyFragmentTests,
     Mode::DepthReplacing,
     Mode::DepthGreater,
@@ -74,7 +70,7 @@ struct Checker<'a> {
 pub(super) fn drop_float_controls(module: &mut Module, diagnostics: &mut Diagnostics) {
     for entry in &mut module.entry_points {
         let count = entry.modes.len();
-        entry.modes.retain(|mode| mode.kind != Mode::SignedZeroInfNanPreserve as u32);
+        entry.modes.retain(|mode| !matches!(mode, Mode::PreserveSpecials(_)));
         if entry.modes.len() != count {
             let text = "wgpu cannot make the device preserve NaN, infinities and signed zeros";
             diagnostics.warn(Diagnostic::warning(
@@ -123,15 +119,16 @@ impl Checker<'_> {
 
     fn entry_point(&mut self, entry: &ir::EntryPoint, options: &Options) {
         let function = &self.module.functions[entry.function.index()];
-        for mode in
-            entry.modes.iter().filter(|mode| MODES.iter().all(|&known| known as u32 != mode.kind))
-        {
-            let what = match Mode::from_u32(mode.kind) {
-                Some(Mode::LocalSizeId) => "a specialization constant in `numthreads`".to_owned(),
+        let named = entry.modes.iter().filter(|mode| !MODES.contains(mode));
+        for mode in named.map(|mode| mode.to_spirv()).chain(entry.inline_modes.iter().cloned()) {
+            let what = match spirv::ExecutionMode::from_u32(mode.number) {
                 Some(mode) => format!("the execution mode `{mode:?}`"),
-                None => format!("the execution mode {}", mode.kind),
+                None => format!("the execution mode {}", mode.number),
             };
             self.report(function.span, (&what, ""));
+        }
+        if entry.group_size.is_some() && self.module.fixed_workgroup_size(entry).is_none() {
+            self.report(function.span, ("a specialization constant in `numthreads`", ""));
         }
         if options.vulkan_memory_model {
             self.report(function.span, ("the Vulkan memory model", ""));
@@ -139,16 +136,16 @@ impl Checker<'_> {
             self.report(function.span, ("decorations for reflection", ""));
         }
         let is_position = |id: &ir::GlobalId| {
-            self.module.globals[id.index()].built_in() == Some(BuiltIn::Position as u32)
+            self.module.globals[id.index()].built_in() == Some(BuiltIn::Position)
         };
         if entry.stage == Stage::Vertex && !entry.interface.iter().any(is_position) {
             self.report(function.span, ("a vertex shader without an `SV_Position` output", ""));
         }
         let mut variables = entry.interface.iter().map(|id| &self.module.globals[id.index()]);
         let is_barycentric = |it: &&Global| {
-            [BuiltIn::BaryCoordKHR, BuiltIn::BaryCoordNoPerspKHR]
+            [BuiltIn::BaryCoord, BuiltIn::BaryCoordNoPersp]
                 .iter()
-                .any(|&kind| it.built_in() == Some(kind as u32))
+                .any(|&kind| it.built_in() == Some(kind))
         };
         if let Some(second) = variables.find(is_barycentric).and(variables.find(is_barycentric)) {
             self.report(second.span, ("two `SV_Barycentrics` inputs", ""));
@@ -217,28 +214,24 @@ impl Checker<'_> {
             }
             Op::Image(op, parts) => return self.image(body, op, parts, arguments, stage),
             Op::Dereference(..) => ADDRESSES,
-            Op::Inline(_) => ("inline SPIR-V or `printf`", ""),
-            op if op.is_glsl_in(Glsl::InterpolateAtCentroid, Glsl::InterpolateAtOffset) => {
-                ("`EvaluateAttribute` functions", "declare the input `centroid` or `sample`")
-            }
-            op if op.is_core_in(Core::DPdx, Core::FwidthCoarse) && stage != Stage::Pixel => {
-                ("derivatives outside pixel shaders", "")
-            }
-            Op::Core(Core::GroupNonUniformQuadBroadcast | Core::GroupNonUniformQuadSwap) => {
-                ("quad operations", "")
-            }
-            op if op.is_core_in(Core::GroupNonUniformElect, Core::GroupNonUniformLogicalXor) => {
-                let is_partitioned = waves::is_partitioned(
-                    arguments.get(1).and_then(|&it| self.module.as_constant(it)),
-                );
-                return is_partitioned.then_some(("`WaveMultiPrefix` functions", ""));
-            }
-            Op::Core(Core::MemoryBarrier) if stage != Stage::Compute => {
+            Op::Inline(_) | Op::Primop(Primop::Print) => ("inline SPIR-V or `printf`", ""),
+            Op::Barrier(barrier) if !barrier.waits && stage != Stage::Compute => {
                 ("barriers outside compute shaders", "")
             }
-            Op::Core(Core::GroupNonUniformPartitionEXT) => ("`WaveMatch`", ""),
-            Op::Core(Core::IsHelperInvocationEXT) => ("`IsHelperLane`", ""),
-            Op::Core(Core::ReadClockKHR) => ("reading the clock", ""),
+            Op::Primop(Primop::MatchLanes) => ("`WaveMatch`", ""),
+            Op::Primop(Primop::IsHelper) => ("`IsHelperLane`", ""),
+            Op::Primop(op) => match op.row().needs {
+                Needs::Interpolation => {
+                    ("`EvaluateAttribute` functions", "declare the input `centroid` or `sample`")
+                }
+                Needs::Derivatives if stage != Stage::Pixel => {
+                    ("derivatives outside pixel shaders", "")
+                }
+                Needs::Quads => ("quad operations", ""),
+                Needs::Partitions => ("`WaveMultiPrefix` functions", ""),
+                Needs::Clock => ("reading the clock", ""),
+                _ => return None,
+            },
             Op::Variable => match self.module.types.get(body.result_type(inst)) {
                 Type::Pointer(ty) if is_ray_query(ty) => ("ray queries in SPIR-V", ""),
                 _ => return None,
@@ -310,11 +303,8 @@ impl Checker<'_> {
     }
 
     fn global(&mut self, global: &Global, [plain, compared]: [Option<Span>; 2]) {
-        if let Some(number) =
-            global.built_in().filter(|&it| BUILT_INS.iter().all(|&known| known as u32 != it))
-        {
-            let name = BuiltIn::from_u32(number)
-                .map_or_else(|| number.to_string(), |name| format!("{name:?}"));
+        if let Some(built_in) = global.built_in().filter(|it| !BUILT_INS.contains(it)) {
+            let name = built_in.name();
             self.report(global.span, (&format!("the built-in `{name}`"), ""));
         } else if let (Some(plain), Some(compared)) = (plain, compared) {
             let text = format!(
@@ -333,26 +323,24 @@ impl Checker<'_> {
         let ty = self.module.types.without_arrays(global.ty);
         let is_array = ty != global.ty;
         Some(match self.module.types.get(ty) {
-            _ if global.storage == StorageClass::Input
-                && global.built_in() == Some(BuiltIn::ClipDistance as u32) =>
+            _ if global.space == AddressSpace::Input
+                && global.built_in() == Some(BuiltIn::ClipDistance) =>
             {
                 ("reading `SV_ClipDistance`", "pass the value under a semantic of your own too")
             }
             Type::Scalar(scalar) | Type::Vector(scalar, _)
                 if scalar.size() == 2
-                    && matches!(global.storage, StorageClass::Input | StorageClass::Output) =>
+                    && matches!(global.space, AddressSpace::Input | AddressSpace::Output) =>
             {
                 ("16-bit inputs and outputs", "pass 32 bits between stages")
             }
             _ if global.ordered => ("rasterizer-ordered views", ""),
             _ if global.has(Decoration::Volatile) => ("the decoration `Volatile`", ""),
-            _ if global.has(Decoration::Coherent)
-                && global.storage != StorageClass::StorageBuffer =>
-            {
+            _ if global.has(Decoration::Coherent) && global.space != AddressSpace::Storage => {
                 ("`globallycoherent` on anything but a structured or byte-address buffer", "")
             }
-            _ if global.has(Decoration::PerVertexKHR) => ("`GetAttributeAtVertex`", ""),
-            _ if global.storage == StorageClass::ShaderRecordBufferKHR => ("shader records", ""),
+            _ if global.has(Decoration::PerVertex) => ("`GetAttributeAtVertex`", ""),
+            _ if global.space == AddressSpace::ShaderRecord => ("shader records", ""),
             Type::Handle(Handle::AccelerationStructure) => ("ray queries in SPIR-V", ""),
             Type::Handle(Handle::Buffer(_)) if is_array => {
                 ("arrays of buffers in SPIR-V", "use one buffer with an offset")

@@ -13,17 +13,15 @@ mod switches;
 mod waves;
 mod words;
 
+use super::Context;
 use super::dead_code;
 use super::rebuild::rebuild;
-use crate::Options;
-use crate::diagnostic::{Diagnostics, Result};
+use crate::diagnostic::Result;
 use crate::ir::{FunctionId, Module, Op};
+use crate::ops::Primop;
 
 /// The rewrites that need the code as it was lowered.
-pub(super) fn prepare(module: &mut Module, options: &Options) {
-    if !options.abilities().goes_through_naga {
-        return;
-    }
+pub(super) fn prepare(module: &mut Module) {
     for function in 0..module.functions.len() {
         let mut body = std::mem::take(&mut module.functions[function].body);
         let is_changed = switches::simplify(module, &mut body);
@@ -38,12 +36,8 @@ pub(super) fn prepare(module: &mut Module, options: &Options) {
 /// Requires: calls inlined, resources resolved and operations expanded.
 pub(super) fn run(
     module: &mut Module,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
+    Context { options, diagnostics, .. }: &mut Context,
 ) -> Result<()> {
-    if !options.abilities().goes_through_naga {
-        return Ok(());
-    }
     dead_code::run(module);
     limits::drop_float_controls(module, diagnostics);
     blending::declare_sources(module, diagnostics);
@@ -53,9 +47,9 @@ pub(super) fn run(
         let function = module.entry_points[entry].function;
         rebuild(module, function, &mut |b, visit| match visit.inst.op {
             Op::Image(..) | Op::Atomic(_) | Op::NonUniform => resources::rewrite(b, visit),
-            Op::Core(spirv::Op::DemoteToHelperInvocation) => {
+            Op::Primop(Primop::Demote) => {
                 // WGSL's `discard`, which this becomes, demotes.
-                b.terminate(Op::Terminate(spirv::Op::Kill), &[]);
+                b.terminate(Op::Terminate(crate::ir::Ending::Discard), &[]);
                 None
             }
             _ => waves::rewrite(b, visit).or_else(|| arithmetic::rewrite(b, visit)),
@@ -67,5 +61,6 @@ pub(super) fn run(
             None
         });
     }
+    dead_code::run(module);
     Ok(())
 }

@@ -2,47 +2,40 @@
 //!
 //! Invariant: no control flow is added, so the same lanes take part.
 
-use crate::ir::{Builder, Constant, Op, TypeId, Value};
-use crate::ops::{Binary, ScalarType};
+use crate::ir::{Builder, Op, TypeId, Value};
+use crate::ops::{Binary, Primop, ScalarType};
 use crate::passes::rebuild::Visit;
-use spirv::{GroupOperation, Op as Core};
 
 pub(super) fn rewrite(b: &mut Builder, visit: &mut Visit) -> Option<Value> {
-    let Op::Core(op) = visit.inst.op else { return None };
+    let Op::Primop(op) = visit.inst.op else { return None };
     Some(match (op, &*visit.arguments) {
-        (Core::GroupNonUniformElect, &[scope]) => {
-            let (how, all) = (b.literal(GroupOperation::ExclusiveScan as u32), b.bool(true));
-            let before = count(b, scope, how, all);
+        (Primop::IsFirstLane, _) => {
+            let all = b.bool(true);
+            let before = count(b, Primop::PrefixSum, all);
             b.with_number(Binary::Eq, before, 0)
         }
-        (Core::GroupNonUniformAllEqual, &[scope, value]) => {
+        (Primop::WaveAllEqual, &[value]) => {
             let value = as_number(b, value);
-            let first = b.core(Core::GroupNonUniformBroadcastFirst, b.ty(value), &[scope, value]);
+            let first = b.primop(Primop::ReadFirstLane, b.ty(value), &[value]);
             let is_same = b.binary(Binary::Eq, value, first);
-            b.core(Core::GroupNonUniformAll, TypeId::BOOL, &[scope, is_same])
+            b.primop(Primop::WaveAll, TypeId::BOOL, &[is_same])
         }
-        (Core::GroupNonUniformBallotBitCount, &[scope, how, ballot]) => {
-            match b.definition(ballot)? {
-                (Op::Core(Core::GroupNonUniformBallot), &[_, condition]) => {
-                    count(b, scope, how, condition)
-                }
-                _ => return None,
-            }
+        (Primop::CountLanes | Primop::CountLanesBefore, &[ballot]) => {
+            let (Op::Primop(Primop::Ballot), &[condition]) = b.definition(ballot)? else {
+                return None;
+            };
+            let sum = if op == Primop::CountLanes { Primop::WaveSum } else { Primop::PrefixSum };
+            count(b, sum, condition)
         }
-        (Core::GroupNonUniformBroadcastFirst | Core::GroupNonUniformShuffle, _)
+        (Primop::ReadFirstLane | Primop::ReadLane, _)
             if visit.ty.lanes()?.0 == ScalarType::Bool =>
         {
-            visit.arguments[1] = as_number(b, visit.arguments[1]);
-            let number = b.core(op, b.ty(visit.arguments[1]), visit.arguments);
+            visit.arguments[0] = as_number(b, visit.arguments[0]);
+            let number = b.primop(op, b.ty(visit.arguments[0]), visit.arguments);
             b.convert(number, ScalarType::Bool)
         }
         _ => return None,
     })
-}
-
-/// Whether a wave operation works on partitions of the wave, which cannot be built.
-pub(super) fn is_partitioned(constant: Option<&Constant>) -> bool {
-    matches!(constant, Some(&Constant::Literal(how)) if how >= GroupOperation::ClusteredReduce as u32)
 }
 
 /// WGSL cannot pass a `bool` between lanes.
@@ -53,7 +46,7 @@ fn as_number(b: &mut Builder, value: Value) -> Value {
     }
 }
 
-fn count(b: &mut Builder, scope: Value, how: Value, condition: Value) -> Value {
+fn count(b: &mut Builder, sum: Primop, condition: Value) -> Value {
     let one = b.convert(condition, ScalarType::U32);
-    b.core(Core::GroupNonUniformIAdd, TypeId::U32, &[scope, how, one])
+    b.primop(sum, TypeId::U32, &[one])
 }

@@ -3,10 +3,9 @@
 //! Invariant: `None` leaves the call to the IR, which folds with the same code in `ops::fold`.
 
 use super::operation::{Each, Operation, Whole};
-use crate::ops::{Binary, ScalarType, fold};
+use crate::ops::{Binary, Primop, ScalarType, fold};
 use crate::sema::tree::Expr;
 use crate::sema::types::TypeId;
-use spirv::GlslStd450Op as Glsl;
 
 /// The scalars of a call whose arguments are converted, if all are constant.
 pub(super) fn call(operation: Operation, arguments: &[Expr], result: TypeId) -> Option<Vec<u64>> {
@@ -39,28 +38,19 @@ pub(super) fn call(operation: Operation, arguments: &[Expr], result: TypeId) -> 
 
 fn each(op: Each, ty: ScalarType, result: ScalarType, operands: &[u64]) -> Option<u64> {
     let a = operands[0];
-    let by_type = |float, signed, unsigned| match ty {
-        _ if ty.is_float() => float,
-        _ if ty.is_signed() => signed,
-        _ => unsigned,
-    };
-    let min = |a, b| fold::glsl(by_type(Glsl::NMin, Glsl::SMin, Glsl::UMin), ty, &[a, b]);
-    let max = |a, b| fold::glsl(by_type(Glsl::NMax, Glsl::SMax, Glsl::UMax), ty, &[a, b]);
+    let primop = |op, operands: &[u64]| fold::primop(op, ty, result, operands);
     let one = fold::convert(ScalarType::U32, ty, 1);
-    let bits = ty.size() * 8;
-    let position = |found: Option<u32>| u64::from(found.unwrap_or(u32::MAX));
     Some(match op {
-        Each::Glsl(op) => fold::glsl(op, ty, operands)?,
-        Each::Abs if ty.is_unsigned() => a,
-        Each::Abs => fold::glsl(if ty.is_float() { Glsl::FAbs } else { Glsl::SAbs }, ty, &[a])?,
+        Each::Primop(op) => primop(op, operands)?,
+        Each::Abs => primop(Primop::Abs, operands)?,
         Each::Sign => {
             let above = fold::binary(Binary::Gt, ty, a, 0)?;
             fold::binary(Binary::Sub, result, above, fold::binary(Binary::Lt, ty, a, 0)?)?
         }
-        Each::Min => min(a, operands[1])?,
-        Each::Max => max(a, operands[1])?,
-        Each::Clamp => min(max(a, operands[1])?, operands[2])?,
-        Each::Saturate => min(max(a, 0)?, one)?,
+        Each::Min => primop(Primop::Min, operands)?,
+        Each::Max => primop(Primop::Max, operands)?,
+        Each::Clamp => primop(Primop::Clamp, operands)?,
+        Each::Saturate => primop(Primop::Clamp, &[a, 0, one])?,
         Each::Mad => {
             let product = fold::binary(Binary::Mul, ty, a, operands[1])?;
             fold::binary(Binary::Add, ty, product, operands[2])?
@@ -70,13 +60,6 @@ fn each(op: Each, ty: ScalarType, result: ScalarType, operands: &[u64]) -> Optio
         Each::Bitcast => a,
         Each::JoinDouble => a | operands[1] << 32,
         Each::HalfToFloat => fold::convert(ScalarType::F16, ScalarType::F32, a & 0xffff),
-        Each::CountBits => a.count_ones().into(),
-        Each::ReverseBits => a.reverse_bits() >> (64 - bits),
-        Each::FirstBitLow => position((a != 0).then(|| a.trailing_zeros())),
-        Each::FirstBitHigh if ty.is_signed() && a >> (bits - 1) != 0 => {
-            position((!a << (64 - bits) >> (64 - bits)).checked_ilog2())
-        }
-        Each::FirstBitHigh => position(a.checked_ilog2()),
         _ => return None,
     })
 }

@@ -3,14 +3,12 @@
 //! Invariant: the rows of one name are neighbours, and differ in their number of parameters.
 
 use super::operation::barrier::*;
-use super::operation::{Atomic, Combiner, Each, Operation, Split, StageCall, Wave, Whole};
+use super::operation::{Atomic, Each, Operation, Split, StageCall, Wave, Whole};
 use super::signature::Class::*;
 use super::signature::*;
 use crate::Stage;
-use crate::ops::Binary;
+use crate::ops::{Binary, BuiltIn, Primop};
 use crate::sema::types::Scalar;
-use spirv::GroupOperation::{ExclusiveScan, PartitionedExclusiveScanEXT as Partitioned, Reduce};
-use spirv::{BuiltIn, GlslStd450Op as Glsl, Op};
 
 pub(crate) struct Intrinsic {
     pub name: &'static str,
@@ -67,8 +65,8 @@ const fn each(name: &'static str, class: Class, count: usize, op: Each) -> Intri
     row(name, class, [T, T, T].split_at(count).0, T, Operation::Each(op))
 }
 
-const fn glsl(name: &'static str, count: usize, op: Glsl) -> Intrinsic {
-    each(name, Float, count, Each::Glsl(op))
+const fn math(name: &'static str, count: usize, op: Primop) -> Intrinsic {
+    each(name, Float, count, Each::Primop(op))
 }
 
 /// A function of one argument whose result has another scalar.
@@ -76,15 +74,15 @@ const fn map(name: &'static str, class: Class, result: Scalar, op: Each) -> Intr
     row(name, class, &[T], shaped(result), Operation::Each(op))
 }
 
-const fn geometric(name: &'static str, count: usize, result: Parameter, op: Glsl) -> Intrinsic {
-    row(name, Float, [V, V, V].split_at(count).0, result, whole(Whole::Glsl(op)))
+const fn geometric(name: &'static str, count: usize, result: Parameter, op: Primop) -> Intrinsic {
+    row(name, Float, [V, V, V].split_at(count).0, result, whole(Whole::Primop(op)))
 }
 
 const fn whole(op: Whole) -> Operation {
     Operation::Whole(op)
 }
 
-const fn derivative(name: &'static str, op: Op) -> Intrinsic {
+const fn derivative(name: &'static str, op: Primop) -> Intrinsic {
     row(name, Float, &[T], T, Operation::Derivative(op)).only(QUAD_STAGES)
 }
 
@@ -109,16 +107,12 @@ const fn vote(name: &'static str, result: Parameter, op: Wave) -> Intrinsic {
     row(name, Any, &[BOOL], result, wave(op))
 }
 
-const fn reduce(name: &'static str, class: Class, combiner: Combiner) -> Intrinsic {
-    row(name, class, &[T], T, wave(Wave::Combine(combiner, Reduce)))
+const fn across(name: &'static str, class: Class, op: Primop) -> Intrinsic {
+    row(name, class, &[T], T, wave(Wave::Primop(op)))
 }
 
-const fn prefix(name: &'static str, combiner: Combiner) -> Intrinsic {
-    row(name, Number, &[T], T, wave(Wave::Combine(combiner, ExclusiveScan)))
-}
-
-const fn multi_prefix(name: &'static str, class: Class, combiner: Combiner) -> Intrinsic {
-    row(name, class, &[T, UINT4], T, wave(Wave::Combine(combiner, Partitioned)))
+const fn multi_prefix(name: &'static str, class: Class, op: Primop) -> Intrinsic {
+    row(name, class, &[T, UINT4], T, wave(Wave::Primop(op)))
 }
 
 const fn stage(call: StageCall) -> Operation {
@@ -132,13 +126,13 @@ pub(crate) static INTRINSICS: &[Intrinsic] = &[
     // `mul`'s parameters only decide `T`; its shapes have a rule of their own.
     row("mul", Number, &[T1, T1], T, whole(Whole::Mul)),
     row("dot", Number, &[V, V], T1, whole(Whole::Dot)),
-    row("cross", Float, &[T3, T3], T3, whole(Whole::Glsl(Glsl::Cross))),
-    geometric("normalize", 1, V, Glsl::Normalize),
-    geometric("length", 1, T1, Glsl::Length),
-    geometric("distance", 2, T1, Glsl::Distance),
-    geometric("reflect", 2, V, Glsl::Reflect),
-    geometric("faceforward", 3, V, Glsl::FaceForward),
-    row("refract", Float, &[V, V, T1], V, whole(Whole::Glsl(Glsl::Refract))),
+    row("cross", Float, &[T3, T3], T3, whole(Whole::Primop(Primop::Cross))),
+    geometric("normalize", 1, V, Primop::Normalize),
+    geometric("length", 1, T1, Primop::Length),
+    geometric("distance", 2, T1, Primop::Distance),
+    geometric("reflect", 2, V, Primop::Reflect),
+    geometric("faceforward", 3, V, Primop::FaceForward),
+    row("refract", Float, &[V, V, T1], V, whole(Whole::Primop(Primop::Refract))),
     row("transpose", Any, &[generic(Form::SharedMatrix)], generic(Form::Transposed), whole(Whole::Transpose)),
     row("determinant", Float, &[generic(Form::Square)], T1, whole(Whole::Determinant)),
     row("dst", Number, &[T4, T4], T4, whole(Whole::Dst)),
@@ -155,44 +149,44 @@ pub(crate) static INTRINSICS: &[Intrinsic] = &[
     each("clamp", Number, 3, Each::Clamp),
     each("saturate", Real, 1, Each::Saturate),
     each("mad", Number, 3, Each::Mad),
-    each("fma", OnlyDouble, 3, Each::Glsl(Glsl::Fma)),
+    each("fma", OnlyDouble, 3, Each::Primop(Primop::Fma)),
     each("fmod", Float, 2, Each::Fmod),
     each("ldexp", Float, 2, Each::Ldexp),
     each("log10", Float, 1, Each::Log10),
     each("rcp", Real, 1, Each::Rcp),
     map("sign", Number, Scalar::Int, Each::Sign),
-    glsl("lerp", 3, Glsl::FMix),
-    glsl("smoothstep", 3, Glsl::SmoothStep),
-    glsl("step", 2, Glsl::Step),
-    glsl("floor", 1, Glsl::Floor),
-    glsl("ceil", 1, Glsl::Ceil),
-    glsl("round", 1, Glsl::RoundEven),
-    glsl("trunc", 1, Glsl::Trunc),
-    glsl("frac", 1, Glsl::Fract),
-    glsl("sqrt", 1, Glsl::Sqrt),
-    glsl("rsqrt", 1, Glsl::InverseSqrt),
-    glsl("pow", 2, Glsl::Pow),
-    glsl("exp", 1, Glsl::Exp),
-    glsl("exp2", 1, Glsl::Exp2),
-    glsl("log", 1, Glsl::Log),
-    glsl("log2", 1, Glsl::Log2),
-    glsl("sin", 1, Glsl::Sin),
-    glsl("cos", 1, Glsl::Cos),
-    glsl("tan", 1, Glsl::Tan),
-    glsl("asin", 1, Glsl::Asin),
-    glsl("acos", 1, Glsl::Acos),
-    glsl("atan", 1, Glsl::Atan),
-    glsl("atan2", 2, Glsl::Atan2),
-    glsl("sinh", 1, Glsl::Sinh),
-    glsl("cosh", 1, Glsl::Cosh),
-    glsl("tanh", 1, Glsl::Tanh),
-    glsl("degrees", 1, Glsl::Degrees),
-    glsl("radians", 1, Glsl::Radians),
+    math("lerp", 3, Primop::Mix),
+    math("smoothstep", 3, Primop::SmoothStep),
+    math("step", 2, Primop::Step),
+    math("floor", 1, Primop::Floor),
+    math("ceil", 1, Primop::Ceil),
+    math("round", 1, Primop::Round),
+    math("trunc", 1, Primop::Trunc),
+    math("frac", 1, Primop::Fract),
+    math("sqrt", 1, Primop::Sqrt),
+    math("rsqrt", 1, Primop::InverseSqrt),
+    math("pow", 2, Primop::Pow),
+    math("exp", 1, Primop::Exp),
+    math("exp2", 1, Primop::Exp2),
+    math("log", 1, Primop::Log),
+    math("log2", 1, Primop::Log2),
+    math("sin", 1, Primop::Sin),
+    math("cos", 1, Primop::Cos),
+    math("tan", 1, Primop::Tan),
+    math("asin", 1, Primop::Asin),
+    math("acos", 1, Primop::Acos),
+    math("atan", 1, Primop::Atan),
+    math("atan2", 2, Primop::Atan2),
+    math("sinh", 1, Primop::Sinh),
+    math("cosh", 1, Primop::Cosh),
+    math("tanh", 1, Primop::Tanh),
+    math("degrees", 1, Primop::Degrees),
+    math("radians", 1, Primop::Radians),
     row("sincos", Float, &[T, T.out(), T.out()], VOID, Operation::Split(Split::SinCos)),
     row("modf", Float, &[T, T.out()], T, Operation::Split(Split::Modf)),
     row("frexp", Float32, &[T, T.out()], T, Operation::Split(Split::Frexp)),
-    map("isnan", Real, Scalar::Bool, Each::Core(Op::IsNan)),
-    map("isinf", Real, Scalar::Bool, Each::Core(Op::IsInf)),
+    map("isnan", Real, Scalar::Bool, Each::Primop(Primop::IsNan)),
+    map("isinf", Real, Scalar::Bool, Each::Primop(Primop::IsInf)),
     map("isfinite", Real, Scalar::Bool, Each::IsFinite),
     map("isnormal", Float, Scalar::Bool, Each::IsNormal),
 
@@ -206,16 +200,16 @@ pub(crate) static INTRINSICS: &[Intrinsic] = &[
     row("asdouble", Any, &[UINTS, UINTS], DOUBLES, Operation::Each(Each::JoinDouble)),
     row("f16tof32", Any, &[UINTS], FLOATS, Operation::Each(Each::HalfToFloat)),
     row("f32tof16", Any, &[FLOATS], UINTS, Operation::Each(Each::FloatToHalf)),
-    map("countbits", Integer, Scalar::Uint, Each::CountBits),
-    map("firstbitlow", Integer, Scalar::Uint, Each::FirstBitLow),
-    map("firstbithigh", Integer, Scalar::Uint, Each::FirstBitHigh),
-    each("reversebits", Integer, 1, Each::ReverseBits),
+    map("countbits", Integer, Scalar::Uint, Each::Primop(Primop::CountBits)),
+    map("firstbitlow", Integer, Scalar::Uint, Each::Primop(Primop::FirstBitLow)),
+    map("firstbithigh", Integer, Scalar::Uint, Each::Primop(Primop::FirstBitHigh)),
+    each("reversebits", Integer, 1, Each::Primop(Primop::ReverseBits)),
     row("AddUint64", Any, &[UINTS, UINTS], UINTS, whole(Whole::AddUint64)),
     row("D3DCOLORtoUBYTE4", Any, &[lanes(Scalar::Float, 4)], INT4, whole(Whole::ColorToBytes)),
     row("msad4", Any, &[UINT, lanes(Scalar::Uint, 2), UINT4], UINT4, whole(Whole::Msad4)),
     row("dot2add", Any, &[HALF2, HALF2, FLOAT], FLOAT, whole(Whole::Dot2Add)),
-    row("dot4add_i8packed", Any, &[UINT, UINT, INT], INT, whole(Whole::Dot4Add(Op::SDot))),
-    row("dot4add_u8packed", Any, &[UINT, UINT, UINT], UINT, whole(Whole::Dot4Add(Op::UDot))),
+    row("dot4add_i8packed", Any, &[UINT, UINT, INT], INT, whole(Whole::Dot4Add)),
+    row("dot4add_u8packed", Any, &[UINT, UINT, UINT], UINT, whole(Whole::Dot4Add)),
     row("pack_s8", Integer16Or32, &[T4], BYTES_S, whole(Whole::Pack(None))),
     row("pack_u8", Integer16Or32, &[T4], BYTES_U, whole(Whole::Pack(None))),
     row("pack_clamp_s8", OnlySigned16Or32, &[T4], BYTES_S, whole(Whole::Pack(Some((-128, 127))))),
@@ -225,13 +219,13 @@ pub(crate) static INTRINSICS: &[Intrinsic] = &[
     row("unpack_s8s32", Any, &[BYTES_S], INT4, whole(Whole::Unpack)),
     row("unpack_u8u32", Any, &[BYTES_U], UINT4, whole(Whole::Unpack)),
 
-    derivative("ddx", Op::DPdx),
-    derivative("ddy", Op::DPdy),
-    derivative("ddx_coarse", Op::DPdxCoarse),
-    derivative("ddy_coarse", Op::DPdyCoarse),
-    derivative("ddx_fine", Op::DPdxFine),
-    derivative("ddy_fine", Op::DPdyFine),
-    derivative("fwidth", Op::Fwidth),
+    derivative("ddx", Primop::Ddx),
+    derivative("ddy", Primop::Ddy),
+    derivative("ddx_coarse", Primop::DdxCoarse),
+    derivative("ddy_coarse", Primop::DdyCoarse),
+    derivative("ddx_fine", Primop::DdxFine),
+    derivative("ddy_fine", Primop::DdyFine),
+    derivative("fwidth", Primop::Fwidth),
     row("clip", Float32, &[T], VOID, Operation::Clip).only(PIXEL),
     row("assert", Any, &[BOOL], VOID, Operation::Assert),
     row("IsHelperLane", Any, &[], BOOL, Operation::IsHelperLane),
@@ -267,31 +261,31 @@ pub(crate) static INTRINSICS: &[Intrinsic] = &[
 
     row("WaveGetLaneIndex", Any, &[], UINT, wave(Wave::Input(BuiltIn::SubgroupLocalInvocationId))),
     row("WaveGetLaneCount", Any, &[], UINT, wave(Wave::Input(BuiltIn::SubgroupSize))),
-    row("WaveIsFirstLane", Any, &[], BOOL, wave(Wave::Plain(Op::GroupNonUniformElect))),
-    vote("WaveActiveAnyTrue", BOOL, Wave::Plain(Op::GroupNonUniformAny)),
-    vote("WaveActiveAllTrue", BOOL, Wave::Plain(Op::GroupNonUniformAll)),
-    vote("WaveActiveBallot", UINT4, Wave::Plain(Op::GroupNonUniformBallot)),
-    vote("WaveActiveCountBits", UINT, Wave::CountBits(Reduce)),
-    vote("WavePrefixCountBits", UINT, Wave::CountBits(ExclusiveScan)),
-    row("WaveMultiPrefixCountBits", Any, &[BOOL, UINT4], UINT, wave(Wave::CountBits(Partitioned))),
+    row("WaveIsFirstLane", Any, &[], BOOL, wave(Wave::Primop(Primop::IsFirstLane))),
+    vote("WaveActiveAnyTrue", BOOL, Wave::Primop(Primop::WaveAny)),
+    vote("WaveActiveAllTrue", BOOL, Wave::Primop(Primop::WaveAll)),
+    vote("WaveActiveBallot", UINT4, Wave::Primop(Primop::Ballot)),
+    vote("WaveActiveCountBits", UINT, Wave::CountBits(Primop::CountLanes)),
+    vote("WavePrefixCountBits", UINT, Wave::CountBits(Primop::CountLanesBefore)),
+    row("WaveMultiPrefixCountBits", Any, &[BOOL, UINT4], UINT, wave(Wave::PartitionCount)),
     row("WaveActiveAllEqual", Any, &[T], BOOLS, wave(Wave::AllEqual)),
-    row("WaveReadLaneFirst", Any, &[T], T, wave(Wave::Plain(Op::GroupNonUniformBroadcastFirst))),
-    row("WaveReadLaneAt", Any, &[T, UINT], T, wave(Wave::Plain(Op::GroupNonUniformShuffle))),
+    row("WaveReadLaneFirst", Any, &[T], T, wave(Wave::Primop(Primop::ReadFirstLane))),
+    row("WaveReadLaneAt", Any, &[T, UINT], T, wave(Wave::Primop(Primop::ReadLane))),
     row("WaveMatch", Number, &[T], UINT4, wave(Wave::Match)),
-    reduce("WaveActiveSum", Number, Combiner::Sum),
-    reduce("WaveActiveProduct", Number, Combiner::Product),
-    reduce("WaveActiveMin", Number, Combiner::Min),
-    reduce("WaveActiveMax", Number, Combiner::Max),
-    reduce("WaveActiveBitAnd", OnlyUnsigned, Combiner::And),
-    reduce("WaveActiveBitOr", OnlyUnsigned, Combiner::Or),
-    reduce("WaveActiveBitXor", OnlyUnsigned, Combiner::Xor),
-    prefix("WavePrefixSum", Combiner::Sum),
-    prefix("WavePrefixProduct", Combiner::Product),
-    multi_prefix("WaveMultiPrefixSum", Number, Combiner::Sum),
-    multi_prefix("WaveMultiPrefixProduct", Number, Combiner::Product),
-    multi_prefix("WaveMultiPrefixBitAnd", Integer, Combiner::And),
-    multi_prefix("WaveMultiPrefixBitOr", Integer, Combiner::Or),
-    multi_prefix("WaveMultiPrefixBitXor", Integer, Combiner::Xor),
+    across("WaveActiveSum", Number, Primop::WaveSum),
+    across("WaveActiveProduct", Number, Primop::WaveProduct),
+    across("WaveActiveMin", Number, Primop::WaveMin),
+    across("WaveActiveMax", Number, Primop::WaveMax),
+    across("WaveActiveBitAnd", OnlyUnsigned, Primop::WaveAnd),
+    across("WaveActiveBitOr", OnlyUnsigned, Primop::WaveOr),
+    across("WaveActiveBitXor", OnlyUnsigned, Primop::WaveXor),
+    across("WavePrefixSum", Number, Primop::PrefixSum),
+    across("WavePrefixProduct", Number, Primop::PrefixProduct),
+    multi_prefix("WaveMultiPrefixSum", Number, Primop::PartitionSum),
+    multi_prefix("WaveMultiPrefixProduct", Number, Primop::PartitionProduct),
+    multi_prefix("WaveMultiPrefixBitAnd", Integer, Primop::PartitionAnd),
+    multi_prefix("WaveMultiPrefixBitOr", Integer, Primop::PartitionOr),
+    multi_prefix("WaveMultiPrefixBitXor", Integer, Primop::PartitionXor),
     row("QuadReadAcrossX", Number, &[T], T, wave(Wave::QuadSwap(0))),
     row("QuadReadAcrossY", Number, &[T], T, wave(Wave::QuadSwap(1))),
     row("QuadReadAcrossDiagonal", Number, &[T], T, wave(Wave::QuadSwap(2))),

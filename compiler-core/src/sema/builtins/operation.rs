@@ -2,8 +2,7 @@
 //!
 //! Invariant: an operation says nothing about types; the arguments' types pick the instructions.
 
-use crate::ops::Binary;
-use spirv::{GlslStd450Op as Glsl, GroupOperation, Op};
+use crate::ops::{Binary, BuiltIn, Primop};
 
 /// The meaning of an intrinsic function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +13,7 @@ pub(crate) enum Operation {
     Whole(Whole),
     /// Writes two results, computed for each component alone.
     Split(Split),
-    Derivative(Op),
+    Derivative(Primop),
     Wave(Wave),
     Atomic(Atomic),
     /// The memory, and whether the group also waits, as the two arguments of `Barrier`.
@@ -33,10 +32,7 @@ pub(crate) enum Operation {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Each {
-    /// On floats.
-    Glsl(Glsl),
-    /// A test of a float, such as `IsNan`.
-    Core(Op),
+    Primop(Primop),
     Abs,
     Sign,
     Min,
@@ -54,17 +50,13 @@ pub(crate) enum Each {
     JoinDouble,
     HalfToFloat,
     FloatToHalf,
-    CountBits,
-    ReverseBits,
-    FirstBitLow,
-    FirstBitHigh,
     /// Converts the argument to the result's type.
     Convert,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Whole {
-    Glsl(Glsl),
+    Primop(Primop),
     All,
     Any,
     Dot,
@@ -77,8 +69,7 @@ pub(crate) enum Whole {
     AddUint64,
     Msad4,
     Dot2Add,
-    /// The instruction that multiplies the bytes of two words.
-    Dot4Add(Op),
+    Dot4Add,
     /// The range that each number is clamped to first, if any.
     Pack(Option<(i16, i16)>),
     Unpack,
@@ -94,27 +85,16 @@ pub(crate) enum Split {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Wave {
-    Input(spirv::BuiltIn),
-    /// An instruction that takes the scope and then the arguments.
-    Plain(Op),
+    Input(BuiltIn),
+    Primop(Primop),
     AllEqual,
-    CountBits(GroupOperation),
-    Combine(Combiner, GroupOperation),
+    /// What counts the lanes of a ballot.
+    CountBits(Primop),
+    PartitionCount,
     Match,
     QuadSwap(u8),
     QuadRead,
     QuadVote(Binary),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Combiner {
-    Sum,
-    Product,
-    Min,
-    Max,
-    And,
-    Or,
-    Xor,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
         span: Span,
         make: impl FnOnce(&mut Self) -> Result<T>,
     ) -> Result<T> {
-        self.check_patience(span)?;
+        self.check_error_limit(span)?;
         self.templates.made += 1;
         if self.templates.depth >= limits::template_depth() {
             return Err(self.too_deep(span));

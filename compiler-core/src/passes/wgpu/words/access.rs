@@ -4,8 +4,8 @@
 
 use super::{Unit, Words};
 use crate::MatrixOrder;
+use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{Atomic, Builder, Handle, Hint, Op, Type, TypeId, Types, Value};
-use crate::layout::memory::{Memory, MemoryId};
 use crate::ops::{Binary, ScalarType};
 use crate::passes::wgpu::arithmetic::{from_words, to_words};
 

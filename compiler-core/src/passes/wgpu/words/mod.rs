@@ -6,13 +6,13 @@ mod access;
 
 use super::layouts;
 use crate::diagnostic::{Diagnostics, Result};
+use crate::ir::Decoration;
+use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{self, Builder, GlobalId, Handle, Module, Op, Root, Type, TypeId};
-use crate::layout::memory::{Memory, MemoryId};
-use crate::ops::{Binary, ScalarType};
+use crate::ops::{AddressSpace, Binary, ScalarType};
 use crate::passes::rebuild::{Visit, rebuild};
 use crate::{LayoutRules, Options};
 use access::Spot;
-use spirv::{Decoration, StorageClass};
 
 /// The largest uniform buffer that is declared word by word.
 const MEMBER_BYTES: u32 = 1024;
@@ -65,7 +65,7 @@ pub(super) fn run(
             rebuild(module, module.entry_points[entry].function, &mut |b, visit| {
                 let is_access = matches!(
                     visit.inst.op,
-                    Op::Load | Op::Store | Op::Atomic(_) | Op::Length | Op::Counter
+                    Op::Load | Op::Store | Op::Atomic(_) | Op::BufferLength | Op::Counter
                 );
                 let Root::Global(global) =
                     b.body().root(b.module, *visit.arguments.first().filter(|_| is_access)?)
@@ -82,11 +82,9 @@ pub(super) fn run(
 fn uses(module: &Module) -> Vec<Use> {
     let mut uses = vec![Use::default(); module.globals.len()];
     for body in module.functions.iter().map(|function| &function.body) {
-        for inst in body
-            .insts
-            .iter()
-            .filter(|inst| matches!(inst.op, Op::Load | Op::Store | Op::Atomic(_) | Op::Length))
-        {
+        for inst in body.insts.iter().filter(|inst| {
+            matches!(inst.op, Op::Load | Op::Store | Op::Atomic(_) | Op::BufferLength)
+        }) {
             let pointer = body.arguments(inst)[0];
             let Root::Global(global) = body.root(module, pointer) else { continue };
             let pointee = |pointer| match module.types.get(body.ty(module, pointer)) {
@@ -109,12 +107,12 @@ fn uses(module: &Module) -> Vec<Use> {
 /// Changes the declaration of a global, if it needs that.
 fn convert(module: &mut Module, options: &Options, id: GlobalId, noted: Use) -> Option<Words> {
     let global = &module.globals[id.index()];
-    let (storage, needs_words) = (global.storage, noted.is_atomic && noted.in_bulk);
+    let (space, needs_words) = (global.space, noted.is_atomic && noted.in_bulk);
     let (ty, is_handle) = match module.types.get(global.ty) {
         Type::Handle(Handle::Buffer(ty)) => (ty, true),
         _ => (global.ty, false),
     };
-    if storage == StorageClass::Workgroup && needs_words {
+    if space == AddressSpace::Workgroup && needs_words {
         let (memory, size) = layouts::invent(module, ty);
         module.globals[id.index()].ty =
             module.types.intern(Type::Array(TypeId::U32, Some(size / 4)));
@@ -125,28 +123,27 @@ fn convert(module: &mut Module, options: &Options, id: GlobalId, noted: Use) -> 
     let end = layouts::end_of(module, ty, memory);
     // The host's type has no padding at its end under these rules, and wgpu checks its size.
     let is_unpadded = options.layout_rules() == LayoutRules::Scalar
-        || (options.layout_rules() == LayoutRules::DirectX && storage != StorageClass::Uniform);
+        || (options.layout_rules() == LayoutRules::DirectX && space != AddressSpace::Uniform);
     let is_struct = matches!(module.types.get(ty), Type::Struct(_));
-    let extent = layouts::in_wgsl(module, ty, memory, storage);
+    let extent = layouts::in_wgsl(module, ty, memory, space);
     if !needs_words && extent.is_some_and(|(size, _)| !(is_struct && is_unpadded) || size == end) {
         return None;
     }
-    let is_read_only = global.has(Decoration::NonWritable);
-    let unit = match (storage, module.memories.get(memory)) {
-        (StorageClass::PushConstant, _) => Unit::Member,
-        (StorageClass::Uniform, _)
+    let is_read_only = global.has(Decoration::ReadOnly);
+    let unit = match (space, module.memories.get(memory)) {
+        (AddressSpace::PushConstant, _) => Unit::Member,
+        (AddressSpace::Uniform, _)
             if is_unpadded && !end.is_multiple_of(16) && end <= MEMBER_BYTES =>
         {
             Unit::Member
         }
-        (StorageClass::Uniform, _) => Unit::Register,
+        (AddressSpace::Uniform, _) => Unit::Register,
         (_, Memory::Array { stride, .. }) if is_read_only && stride.is_multiple_of(16) => {
             Unit::Register
         }
         _ => Unit::Word,
     };
-    let length =
-        (storage != StorageClass::StorageBuffer).then(|| end.div_ceil(unit.bytes()).max(1));
+    let length = (space != AddressSpace::Storage).then(|| end.div_ceil(unit.bytes()).max(1));
     let (mut declared, layout) = declaration(module, unit, length);
     if is_handle {
         declared = module.types.intern(Type::Handle(Handle::Buffer(declared)));
@@ -185,15 +182,15 @@ fn rewrite(
     words: Words,
     diagnostics: &mut Diagnostics,
 ) -> Option<ir::Value> {
-    if matches!(visit.inst.op, Op::Length | Op::Counter) {
+    if matches!(visit.inst.op, Op::BufferLength | Op::Counter) {
         visit.arguments[0] =
             b.op(Op::Resource(words.global), b.module.globals[words.global.index()].ty, &[]);
-        let (Op::Length, &Memory::Array { stride, .. }) =
+        let (Op::BufferLength, &Memory::Array { stride, .. }) =
             (visit.inst.op, b.module.memories.get(words.memory))
         else {
             return None;
         };
-        let units = b.op(Op::Length, TypeId::U32, visit.arguments);
+        let units = b.op(Op::BufferLength, TypeId::U32, visit.arguments);
         let (unit, stride) = (b.u32(words.unit.bytes()), b.u32(stride));
         let bytes = b.binary(Binary::Mul, units, unit);
         return Some(b.binary(Binary::Div, bytes, stride));

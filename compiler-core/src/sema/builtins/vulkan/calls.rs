@@ -5,6 +5,7 @@
 use super::rays::{QUERY_METHODS, RAY_VALUES, find_query_method, query_method_names};
 use super::{Call, FunctionName};
 use crate::diagnostic::{Diagnostic, Result};
+use crate::ops::Primop;
 use crate::sema::builtins::Builtin;
 use crate::sema::builtins::signature::*;
 use crate::sema::tree::{Expr, ExprKind, Ident};
@@ -214,7 +215,7 @@ impl Checker<'_> {
         let (parameters, result) = match call {
             Call::Query(row, _) => {
                 let method = &QUERY_METHODS[usize::from(row)];
-                let takes_distance = method.op == spirv::Op::RayQueryGenerateIntersectionKHR;
+                let takes_distance = method.op == Primop::CommitBox;
                 (if takes_distance { vec![FLOAT] } else { vec![] }, exact(method.ty))
             }
             _ => (vec![SCENE, UINT, UINT, exact(self.ray_desc())], VOID),

@@ -1,11 +1,11 @@
 //! The system values of ray-tracing stages, and the methods of `RayQuery`.
 //!
-//! Invariant: SPIR-V gives every transform as a `float4x3`.
+//! Invariant: the IR gives every transform as a `float4x3`.
 
 use super::Call;
 use crate::Stage::{self, AnyHit, Callable, ClosestHit, Intersection, Miss, RayGeneration};
+use crate::ops::{BuiltIn, Primop};
 use crate::sema::types::{Scalar, Shape, TypeId};
-use spirv::{BuiltIn, Op};
 
 const UINT: TypeId = TypeId::UINT;
 const FLOAT: TypeId = TypeId::FLOAT;
@@ -36,26 +36,26 @@ const fn value(
 }
 
 pub(crate) static RAY_VALUES: &[RayValue] = &[
-    value("DispatchRaysIndex", BuiltIn::LaunchIdKHR, UINT3, ALL),
-    value("DispatchRaysDimensions", BuiltIn::LaunchSizeKHR, UINT3, ALL),
-    value("WorldRayOrigin", BuiltIn::WorldRayOriginKHR, FLOAT3, WITH_RAY),
-    value("WorldRayDirection", BuiltIn::WorldRayDirectionKHR, FLOAT3, WITH_RAY),
-    value("RayTMin", BuiltIn::RayTminKHR, FLOAT, WITH_RAY),
-    value("RayTCurrent", BuiltIn::RayTmaxKHR, FLOAT, WITH_RAY),
-    value("RayFlags", BuiltIn::IncomingRayFlagsKHR, UINT, WITH_RAY),
-    value("ObjectRayOrigin", BuiltIn::ObjectRayOriginKHR, FLOAT3, WITH_OBJECT),
-    value("ObjectRayDirection", BuiltIn::ObjectRayDirectionKHR, FLOAT3, WITH_OBJECT),
+    value("DispatchRaysIndex", BuiltIn::LaunchId, UINT3, ALL),
+    value("DispatchRaysDimensions", BuiltIn::LaunchSize, UINT3, ALL),
+    value("WorldRayOrigin", BuiltIn::WorldRayOrigin, FLOAT3, WITH_RAY),
+    value("WorldRayDirection", BuiltIn::WorldRayDirection, FLOAT3, WITH_RAY),
+    value("RayTMin", BuiltIn::RayTmin, FLOAT, WITH_RAY),
+    value("RayTCurrent", BuiltIn::RayTmax, FLOAT, WITH_RAY),
+    value("RayFlags", BuiltIn::IncomingRayFlags, UINT, WITH_RAY),
+    value("ObjectRayOrigin", BuiltIn::ObjectRayOrigin, FLOAT3, WITH_OBJECT),
+    value("ObjectRayDirection", BuiltIn::ObjectRayDirection, FLOAT3, WITH_OBJECT),
     value("PrimitiveIndex", BuiltIn::PrimitiveId, UINT, WITH_OBJECT),
-    value("InstanceID", BuiltIn::InstanceCustomIndexKHR, UINT, WITH_OBJECT),
+    value("InstanceID", BuiltIn::InstanceCustomIndex, UINT, WITH_OBJECT),
     value("InstanceIndex", BuiltIn::InstanceId, UINT, WITH_OBJECT),
-    value("GeometryIndex", BuiltIn::RayGeometryIndexKHR, UINT, WITH_OBJECT),
-    value("HitKind", BuiltIn::HitKindKHR, UINT, &[AnyHit, ClosestHit]),
-    value("ObjectToWorld", BuiltIn::ObjectToWorldKHR, FLOAT3X4, WITH_OBJECT),
-    value("ObjectToWorld3x4", BuiltIn::ObjectToWorldKHR, FLOAT3X4, WITH_OBJECT),
-    value("ObjectToWorld4x3", BuiltIn::ObjectToWorldKHR, FLOAT4X3, WITH_OBJECT),
-    value("WorldToObject", BuiltIn::WorldToObjectKHR, FLOAT3X4, WITH_OBJECT),
-    value("WorldToObject3x4", BuiltIn::WorldToObjectKHR, FLOAT3X4, WITH_OBJECT),
-    value("WorldToObject4x3", BuiltIn::WorldToObjectKHR, FLOAT4X3, WITH_OBJECT),
+    value("GeometryIndex", BuiltIn::RayGeometryIndex, UINT, WITH_OBJECT),
+    value("HitKind", BuiltIn::HitKind, UINT, &[AnyHit, ClosestHit]),
+    value("ObjectToWorld", BuiltIn::ObjectToWorld, FLOAT3X4, WITH_OBJECT),
+    value("ObjectToWorld3x4", BuiltIn::ObjectToWorld, FLOAT3X4, WITH_OBJECT),
+    value("ObjectToWorld4x3", BuiltIn::ObjectToWorld, FLOAT4X3, WITH_OBJECT),
+    value("WorldToObject", BuiltIn::WorldToObject, FLOAT3X4, WITH_OBJECT),
+    value("WorldToObject3x4", BuiltIn::WorldToObject, FLOAT3X4, WITH_OBJECT),
+    value("WorldToObject4x3", BuiltIn::WorldToObject, FLOAT4X3, WITH_OBJECT),
 ];
 
 /// Which hit a method's instruction is told to look at.
@@ -71,65 +71,46 @@ pub(crate) enum Hit {
 
 pub(crate) struct QueryMethod {
     pub name: &'static str,
-    pub op: Op,
+    pub op: Primop,
     pub ty: TypeId,
     pub hit: Hit,
 }
 
-const fn method(name: &'static str, op: Op, ty: TypeId, hit: Hit) -> QueryMethod {
+const fn method(name: &'static str, op: Primop, ty: TypeId, hit: Hit) -> QueryMethod {
     QueryMethod { name, op, ty, hit }
 }
 
-const fn of_hit(name: &'static str, op: Op, ty: TypeId) -> QueryMethod {
+const fn of_hit(name: &'static str, op: Primop, ty: TypeId) -> QueryMethod {
     method(name, op, ty, Hit::Either)
 }
 
 pub(crate) static QUERY_METHODS: &[QueryMethod] = &[
-    method("Proceed", Op::RayQueryProceedKHR, TypeId::BOOL, Hit::None),
-    method("Abort", Op::RayQueryTerminateKHR, TypeId::VOID, Hit::None),
-    method(
-        "CommitNonOpaqueTriangleHit",
-        Op::RayQueryConfirmIntersectionKHR,
-        TypeId::VOID,
-        Hit::None,
-    ),
-    method(
-        "CommitProceduralPrimitiveHit",
-        Op::RayQueryGenerateIntersectionKHR,
-        TypeId::VOID,
-        Hit::None,
-    ),
-    method("RayFlags", Op::RayQueryGetRayFlagsKHR, UINT, Hit::None),
-    method("RayTMin", Op::RayQueryGetRayTMinKHR, FLOAT, Hit::None),
-    method("WorldRayOrigin", Op::RayQueryGetWorldRayOriginKHR, FLOAT3, Hit::None),
-    method("WorldRayDirection", Op::RayQueryGetWorldRayDirectionKHR, FLOAT3, Hit::None),
-    method(
-        "CandidateProceduralPrimitiveNonOpaque",
-        Op::RayQueryGetIntersectionCandidateAABBOpaqueKHR,
-        TypeId::BOOL,
-        Hit::None,
-    ),
-    method("CandidateType", Op::RayQueryGetIntersectionTypeKHR, UINT, Hit::Candidate),
-    method("CommittedStatus", Op::RayQueryGetIntersectionTypeKHR, UINT, Hit::Committed),
-    method("CandidateTriangleRayT", Op::RayQueryGetIntersectionTKHR, FLOAT, Hit::Candidate),
-    method("CommittedRayT", Op::RayQueryGetIntersectionTKHR, FLOAT, Hit::Committed),
-    of_hit("ObjectToWorld3x4", Op::RayQueryGetIntersectionObjectToWorldKHR, FLOAT3X4),
-    of_hit("ObjectToWorld4x3", Op::RayQueryGetIntersectionObjectToWorldKHR, FLOAT4X3),
-    of_hit("WorldToObject3x4", Op::RayQueryGetIntersectionWorldToObjectKHR, FLOAT3X4),
-    of_hit("WorldToObject4x3", Op::RayQueryGetIntersectionWorldToObjectKHR, FLOAT4X3),
-    of_hit("TriangleFrontFace", Op::RayQueryGetIntersectionFrontFaceKHR, TypeId::BOOL),
-    of_hit("TriangleBarycentrics", Op::RayQueryGetIntersectionBarycentricsKHR, FLOAT2),
-    of_hit("InstanceIndex", Op::RayQueryGetIntersectionInstanceIdKHR, UINT),
-    of_hit("InstanceID", Op::RayQueryGetIntersectionInstanceCustomIndexKHR, UINT),
-    of_hit("GeometryIndex", Op::RayQueryGetIntersectionGeometryIndexKHR, UINT),
-    of_hit("PrimitiveIndex", Op::RayQueryGetIntersectionPrimitiveIndexKHR, UINT),
-    of_hit("ObjectRayOrigin", Op::RayQueryGetIntersectionObjectRayOriginKHR, FLOAT3),
-    of_hit("ObjectRayDirection", Op::RayQueryGetIntersectionObjectRayDirectionKHR, FLOAT3),
-    of_hit(
-        "InstanceContributionToHitGroupIndex",
-        Op::RayQueryGetIntersectionInstanceShaderBindingTableRecordOffsetKHR,
-        UINT,
-    ),
+    method("Proceed", Primop::Proceed, TypeId::BOOL, Hit::None),
+    method("Abort", Primop::AbortQuery, TypeId::VOID, Hit::None),
+    method("CommitNonOpaqueTriangleHit", Primop::CommitTriangle, TypeId::VOID, Hit::None),
+    method("CommitProceduralPrimitiveHit", Primop::CommitBox, TypeId::VOID, Hit::None),
+    method("RayFlags", Primop::QueryFlags, UINT, Hit::None),
+    method("RayTMin", Primop::QueryStart, FLOAT, Hit::None),
+    method("WorldRayOrigin", Primop::QueryOrigin, FLOAT3, Hit::None),
+    method("WorldRayDirection", Primop::QueryDirection, FLOAT3, Hit::None),
+    method("CandidateProceduralPrimitiveNonOpaque", Primop::IsBoxOpaque, TypeId::BOOL, Hit::None),
+    method("CandidateType", Primop::HitType, UINT, Hit::Candidate),
+    method("CommittedStatus", Primop::HitType, UINT, Hit::Committed),
+    method("CandidateTriangleRayT", Primop::HitDistance, FLOAT, Hit::Candidate),
+    method("CommittedRayT", Primop::HitDistance, FLOAT, Hit::Committed),
+    of_hit("ObjectToWorld3x4", Primop::HitObjectToWorld, FLOAT3X4),
+    of_hit("ObjectToWorld4x3", Primop::HitObjectToWorld, FLOAT4X3),
+    of_hit("WorldToObject3x4", Primop::HitWorldToObject, FLOAT3X4),
+    of_hit("WorldToObject4x3", Primop::HitWorldToObject, FLOAT4X3),
+    of_hit("TriangleFrontFace", Primop::HitFrontFace, TypeId::BOOL),
+    of_hit("TriangleBarycentrics", Primop::HitBarycentrics, FLOAT2),
+    of_hit("InstanceIndex", Primop::HitInstanceIndex, UINT),
+    of_hit("InstanceID", Primop::HitInstanceId, UINT),
+    of_hit("GeometryIndex", Primop::HitGeometry, UINT),
+    of_hit("PrimitiveIndex", Primop::HitPrimitive, UINT),
+    of_hit("ObjectRayOrigin", Primop::HitObjectOrigin, FLOAT3),
+    of_hit("ObjectRayDirection", Primop::HitObjectDirection, FLOAT3),
+    of_hit("InstanceContributionToHitGroupIndex", Primop::HitGroupOffset, UINT),
 ];
 
 /// How the name of a method for either hit starts, and whether that means the committed one.

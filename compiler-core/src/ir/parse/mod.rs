@@ -3,6 +3,8 @@
 //! Invariant: nothing is folded or merged. Values and labels may have any names, and an instruction
 //! ends with its line. Bad text is a fault of the test, and panics.
 
+mod declarations;
+
 use super::*;
 use crate::ops::{Dimension, ScalarType, fold};
 use crate::source::Span;
@@ -16,7 +18,8 @@ pub(crate) fn parse(text: &str) -> Module {
         match word {
             "struct" => parser.structure(),
             "global" => parser.global(),
-            "function" | "entry" => parser.function(word == "entry"),
+            "mesh" => parser.mesh_output(),
+            "function" | "root" | "entry" => parser.function(word),
             _ => assert_eq!(word, "\n"),
         }
     }
@@ -60,7 +63,7 @@ fn plain_operation(name: &str) -> Option<Op> {
         Store,
         Contents,
         Counter,
-        Length,
+        BufferLength,
         NonUniform,
         Chosen,
         Changed,
@@ -70,7 +73,8 @@ fn plain_operation(name: &str) -> Option<Op> {
         Unreachable,
     ];
     let unary = named(name, [crate::ops::Unary::Negate, crate::ops::Unary::Not]).map(Op::Unary);
-    unary.or(named(name, binary).map(Op::Binary)).or(named(name, others))
+    let primop = named(name, crate::ops::Primop::ALL).map(|&op| Op::Primop(op));
+    unary.or(named(name, binary).map(Op::Binary)).or(named(name, others)).or(primop)
 }
 
 #[derive(Default)]
@@ -102,7 +106,7 @@ impl<'t> Parser<'t> {
 
     fn list<T>(&mut self, mut item: impl FnMut(&mut Self) -> T) -> Vec<T> {
         let mut items = Vec::new();
-        while !["\n", ")", "{", "}", "|", "case"].contains(&self.peek())
+        while !["\n", ")", "]", "{", "}", "|", "case"].contains(&self.peek())
             && (items.is_empty() || self.eat(","))
         {
             items.push(item(self));
@@ -115,55 +119,6 @@ impl<'t> Parser<'t> {
         let items = self.list(item);
         self.expect(")");
         items
-    }
-
-    fn structure(&mut self) {
-        let name = self.next().into();
-        self.expect("{");
-        let members = self.list(|parser| Member {
-            name: String::new(),
-            ty: parser.ty(),
-            decorations: Vec::new(),
-        });
-        self.expect("}");
-        self.module.types.add_struct(Struct { name, members });
-    }
-
-    fn global(&mut self) {
-        let name = self.next()[1..].into();
-        self.expect(":");
-        let ty = self.ty();
-        let storage = named(self.next(), (0..6000).filter_map(spirv::StorageClass::from_u32));
-        self.module.add_global(Global::new(
-            name,
-            ty,
-            storage.expect("a storage class"),
-            Span::NONE,
-        ));
-    }
-
-    fn global_named(&self, word: &str) -> GlobalId {
-        GlobalId::new(
-            self.module.globals.iter().position(|global| global.name == word[1..]).expect(word),
-        )
-    }
-
-    fn function(&mut self, is_entry: bool) {
-        let name: String = self.next()[1..].into();
-        let result = if self.eat(":") { self.ty() } else { TypeId::VOID };
-        self.labels.clear();
-        self.block();
-        if is_entry {
-            self.module.entry_points.push(EntryPoint {
-                name: name.clone(),
-                stage: crate::Stage::Compute,
-                function: FunctionId::new(self.module.functions.len()),
-                modes: Vec::new(),
-                interface: Vec::new(),
-            });
-        }
-        let body = std::mem::take(&mut self.body);
-        self.module.functions.push(Function { name, result, body, span: Span::NONE });
     }
 
     fn ty(&mut self) -> TypeId {
@@ -224,6 +179,10 @@ impl<'t> Parser<'t> {
                 let global = self.global_named(word);
                 let pointer = Type::Pointer(self.module.globals[global.index()].ty);
                 (self.module.types.intern(pointer), Constant::Global(global))
+            }
+            b'"' => {
+                self.next();
+                (TypeId::U32, Constant::String(self.next().into()))
             }
             b'#' => (TypeId::U32, Constant::Literal(word[1..].parse().unwrap())),
             b'-' | b'0'..=b'9' if word.contains('.') => {
@@ -308,13 +267,28 @@ impl<'t> Parser<'t> {
     fn operation(&self, name: &str, details: &[&str]) -> Op {
         use {self::Atomic::*, ImageOp::*};
         let (first, number) = (details[0], |at: usize| details[at].parse::<u32>().unwrap());
-        let opcode = || named(first, (0..7000).filter_map(spirv::Op::from_u32)).expect(first);
         match name {
-            "Glsl" => Op::Glsl(
-                named(first, (0..100).filter_map(spirv::GlslStd450Op::from_u32)).expect(first),
-            ),
-            "Core" => Op::Core(opcode()),
-            "Terminate" => Op::Terminate(opcode()),
+            "Terminate" => {
+                use Ending::*;
+                Op::Terminate(
+                    named(first, [Discard, IgnoreHit, AcceptHit, DispatchMesh]).expect(first),
+                )
+            }
+            "Barrier" => {
+                let [waits, resources, groupshared, device_wide] =
+                    super::print::BARRIER_FLAGS.map(|flag| details.contains(&flag));
+                Op::Barrier(Barrier { waits, resources, groupshared, device_wide })
+            }
+            "Attribute" => {
+                use self::Attribute::*;
+                Op::Attribute(named(first, [AtVertex, Centroid, Sample, Offset]).expect(first))
+            }
+            "Qualify" => {
+                Op::Qualify(named(first, [Qualifier::Coherent, Qualifier::Volatile]).expect(first))
+            }
+            "Report" => Op::Report(number(0)),
+            "Element" => Op::Element(number(0) as u8, number(1) as u8),
+            "Blend" => Op::Blend([0, 1, 2, 3].map(|at| number(at) as u8)),
             "Extract" => Op::Extract(number(0)),
             "Insert" => Op::Insert(number(0)),
             "Note" => Op::Note(number(0)),

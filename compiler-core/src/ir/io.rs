@@ -3,74 +3,74 @@
 //! Invariant: a variable has either the shape of the declared type, with other scalars, or holds
 //! its scalars in a row.
 
-use crate::ir::{Builder, GlobalId, Type, TypeId, Types, Value, Wire};
+use crate::ir::{Builder, GlobalId, IoVariable, Type, TypeId, Types, Value};
 use crate::ops::{Binary, ScalarType, Unary};
 
-/// Builds a value of type `ty` from the next wires, at `vertex` if they have one element for each.
-pub(super) fn gather(
+/// Builds a value of type `ty` from the next variables, at `vertex` if they have one element for each.
+pub(crate) fn gather(
     b: &mut Builder,
     ty: TypeId,
-    wires: &mut dyn Iterator<Item = Wire>,
+    variables: &mut dyn Iterator<Item = IoVariable>,
     vertex: Option<Value>,
 ) -> Value {
     if let Type::Struct(_) = b.module.types.get(ty) {
         let mut parts = Vec::new();
         for index in 0..b.module.types.part_count(ty).unwrap_or(0) {
-            parts.push(gather(b, b.module.types.part(ty, index), wires, vertex));
+            parts.push(gather(b, b.module.types.part(ty, index), variables, vertex));
         }
         return b.construct(ty, &parts);
     }
-    match wires.next() {
-        Some(wire) => load(b, wire, ty, vertex),
+    match variables.next() {
+        Some(variable) => load(b, variable, ty, vertex),
         None => b.undefined(ty),
     }
 }
 
-/// Stores the parts of `value` to the next wires.
+/// Stores the parts of `value` to the next variables.
 pub(crate) fn scatter(
     b: &mut Builder,
     value: Value,
-    wires: &mut dyn Iterator<Item = Wire>,
+    variables: &mut dyn Iterator<Item = IoVariable>,
     vertex: Option<Value>,
 ) {
     let ty = b.ty(value);
     if let Type::Struct(_) = b.module.types.get(ty) {
         for index in 0..b.module.types.part_count(ty).unwrap_or(0) {
             let part = b.extract(value, index);
-            scatter(b, part, wires, vertex);
+            scatter(b, part, variables, vertex);
         }
-    } else if let Some(wire) = wires.next() {
-        store(b, wire, ty, vertex, &[], value);
+    } else if let Some(variable) = variables.next() {
+        store(b, variable, ty, vertex, &[], value);
     }
 }
 
-fn pointer(b: &mut Builder, wire: Wire, vertex: Option<Value>) -> Value {
-    let whole = b.global(wire.global);
-    if !wire.per_vertex {
+fn pointer(b: &mut Builder, variable: IoVariable, vertex: Option<Value>) -> Value {
+    let whole = b.global(variable.global);
+    if !variable.per_vertex {
         return whole;
     }
     let vertex = vertex.unwrap_or_else(|| b.u32(0));
     b.access(whole, vertex)
 }
 
-fn load(b: &mut Builder, wire: Wire, ty: TypeId, vertex: Option<Value>) -> Value {
-    if wire.is_split {
-        return load_parts(b, &mut { wire.global }, ty);
+fn load(b: &mut Builder, variable: IoVariable, ty: TypeId, vertex: Option<Value>) -> Value {
+    if variable.is_split {
+        return load_parts(b, &mut { variable.global }, ty);
     }
-    let pointer = pointer(b, wire, vertex);
+    let pointer = pointer(b, variable, vertex);
     let mut value = b.load(pointer);
-    if wire.invert_w {
+    if variable.invert_w {
         let (one, w) = (b.float(TypeId::F32, 1.0), b.extract(value, 3));
         let w = b.binary(Binary::Div, one, w);
         value = b.insert(value, 3, w);
     }
-    if let Some(base) = wire.base {
+    if let Some(base) = variable.base {
         let base = b.global(base);
         let base = b.load(base);
-        // The instruction takes a base of either sign.
-        value = b.core(spirv::Op::ISub, b.ty(value), &[value, base]);
+        let base = recast(b, base, b.ty(value));
+        value = b.binary(Binary::Sub, value, base);
     }
-    match wire.first {
+    match variable.first {
         None => recast(b, value, ty),
         Some(mut next) => refill(b, value, ty, &mut next),
     }
@@ -88,20 +88,20 @@ fn refill(b: &mut Builder, row: Value, ty: TypeId, next: &mut u32) -> Value {
     b.construct(ty, &parts)
 }
 
-/// Stores `value` to the part at `path` of a wire whose declared type is `ty`.
+/// Stores `value` to the part at `path` of a variable whose declared type is `ty`.
 pub(crate) fn store(
     b: &mut Builder,
-    wire: Wire,
+    variable: IoVariable,
     ty: TypeId,
     vertex: Option<Value>,
     path: &[Value],
     mut value: Value,
 ) {
-    if wire.is_split {
-        return store_parts(b, &mut { wire.global }, value);
+    if variable.is_split {
+        return store_parts(b, &mut { variable.global }, value);
     }
-    let mut pointer = pointer(b, wire, vertex);
-    if let Some(first) = wire.first {
+    let mut pointer = pointer(b, variable, vertex);
+    if let Some(first) = variable.first {
         let (mut position, mut part) = (b.u32(first), ty);
         for &index in path {
             part = b.module.types.part(part, 0);
@@ -110,12 +110,12 @@ pub(crate) fn store(
             let step = b.binary(Binary::Mul, index, stride);
             position = b.binary(Binary::Add, position, step);
         }
-        return store_scalars(b, wire, pointer, value, &mut position);
+        return store_scalars(b, variable, pointer, value, &mut position);
     }
     for &index in path {
         pointer = b.access(pointer, index);
     }
-    if wire.negate_y {
+    if variable.negate_y {
         value = match *path {
             [component] => negate_if_y(b, value, component),
             _ => {
@@ -129,15 +129,21 @@ pub(crate) fn store(
     b.store(pointer, value);
 }
 
-fn store_scalars(b: &mut Builder, wire: Wire, row: Value, mut value: Value, position: &mut Value) {
+fn store_scalars(
+    b: &mut Builder,
+    variable: IoVariable,
+    row: Value,
+    mut value: Value,
+    position: &mut Value,
+) {
     if let Some(count) = b.module.types.part_count(b.ty(value)) {
         for index in 0..count {
             let part = b.extract(value, index);
-            store_scalars(b, wire, row, part, position);
+            store_scalars(b, variable, row, part, position);
         }
         return;
     }
-    if wire.negate_y {
+    if variable.negate_y {
         value = negate_if_y(b, value, *position);
     }
     let is_scalar = b.module.types.part_count(b.pointee(row)).is_none();
@@ -148,7 +154,7 @@ fn store_scalars(b: &mut Builder, wire: Wire, row: Value, mut value: Value, posi
 }
 
 /// Appends the types of the scalars and vectors in `ty`.
-pub(super) fn split(types: &Types, ty: TypeId, parts: &mut Vec<TypeId>) {
+pub(crate) fn split(types: &Types, ty: TypeId, parts: &mut Vec<TypeId>) {
     match types.part_count(ty).filter(|_| ty.lanes().is_none()) {
         Some(count) => (0..count).for_each(|index| split(types, types.part(ty, index), parts)),
         None => parts.push(ty),
@@ -194,7 +200,7 @@ fn scalar_count(types: &Types, ty: TypeId) -> u32 {
 }
 
 /// The same numbers in a type of the same shape.
-pub(super) fn recast(b: &mut Builder, value: Value, ty: TypeId) -> Value {
+pub(crate) fn recast(b: &mut Builder, value: Value, ty: TypeId) -> Value {
     if b.ty(value) == ty {
         return value;
     }
@@ -210,7 +216,7 @@ pub(super) fn recast(b: &mut Builder, value: Value, ty: TypeId) -> Value {
 }
 
 /// Whether [`recast`] can turn one type into the other.
-pub(super) fn have_one_shape(types: &Types, a: TypeId, b: TypeId) -> bool {
+pub(crate) fn have_one_shape(types: &Types, a: TypeId, b: TypeId) -> bool {
     match (types.get(a), types.get(b)) {
         (Type::Array(a, m), Type::Array(b, n)) => m == n && have_one_shape(types, a, b),
         _ => a == b || matches!((a.lanes(), b.lanes()), (Some((_, m)), Some((_, n))) if m == n),
@@ -218,7 +224,7 @@ pub(super) fn have_one_shape(types: &Types, a: TypeId, b: TypeId) -> bool {
 }
 
 /// The type with `uint` for each `bool`, which cannot pass between stages.
-pub(super) fn without_bools(types: &mut Types, ty: TypeId) -> TypeId {
+pub(crate) fn without_bools(types: &mut Types, ty: TypeId) -> TypeId {
     let replaced = match types.get(ty) {
         Type::Scalar(ScalarType::Bool) => Type::Scalar(ScalarType::U32),
         Type::Vector(ScalarType::Bool, count) => Type::Vector(ScalarType::U32, count),
@@ -240,7 +246,7 @@ pub(super) fn without_bools(types: &mut Types, ty: TypeId) -> TypeId {
 }
 
 /// Whether `ty` holds a number that Vulkan cannot interpolate.
-pub(super) fn must_be_flat(types: &Types, ty: TypeId) -> bool {
+pub(crate) fn must_be_flat(types: &Types, ty: TypeId) -> bool {
     match types.get(ty) {
         Type::Scalar(scalar) | Type::Vector(scalar, _) | Type::Matrix(scalar, ..) => {
             !matches!(scalar, ScalarType::Bool | ScalarType::F16 | ScalarType::F32)
