@@ -2,17 +2,16 @@
 //!
 //! Invariant: a module is returned only if no error was reported.
 
+use crate::analysis::{Request, analyze, only_stage};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::layout::Layout;
 use crate::layout::signature::Signature;
 use crate::link::{self, Linked, Linking};
 use crate::lower::Lowered;
 use crate::sema::Checked;
-use crate::source::Sources;
 use crate::stopwatch::Stopwatch;
-use crate::symbol::Symbols;
 use crate::{EntryPoints, Files, Interface, Message, Options, Severity, Stage};
-use crate::{device, emit, interface, ir, layout, lower, passes, preprocess, sema, syntax, thread};
+use crate::{device, emit, interface, ir, layout, lower, passes, sema, thread};
 use std::path::{Path, PathBuf};
 
 /// The result of a compilation without errors.
@@ -93,9 +92,8 @@ pub fn compile_once(
 }
 
 /// What becomes of the syntax tree and the typed tree.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 enum Trees {
-    #[default]
     Freed,
     Leaked,
 }
@@ -163,48 +161,25 @@ struct Run {
     postponed: Vec<(String, Option<Stage>)>,
     has_entry_point: bool,
     stopwatch: Stopwatch,
-    trees: Trees,
 }
 
 impl Run {
     fn new(path: &Path, options: &Options, files: &dyn Files, trees: Trees) -> Self {
-        let mut run = Self { trees, ..Self::default() };
-        let (mut sources, mut diagnostics) = (Sources::new(), Diagnostics::default());
-        run.translate(path, options, files, &mut sources, &mut diagnostics).ok();
+        let mut analysis = analyze(path, options, files, Request::default());
+        let mut run =
+            Self { stopwatch: std::mem::take(&mut analysis.stopwatch), ..Self::default() };
+        let mut diagnostics = std::mem::take(&mut analysis.diagnostics);
+        let cx = analysis.checked(options);
+        let lacks_stage = analysis.tokens.depends_on_stage && only_stage(options).is_none();
+        diagnostics.check().and_then(|()| run.make_modules(cx, lacks_stage, &mut diagnostics)).ok();
+        run.has_entry_point = diagnostics.check().is_ok() || layout::declares_entry_point(cx);
+        (run.messages, run.files) = (diagnostics.messages(cx.sources, options), analysis.files());
+        match trees {
+            Trees::Freed => drop(analysis),
+            Trees::Leaked => std::mem::forget(analysis),
+        }
         run.stopwatch.lap("free");
-        Self { messages: diagnostics.messages(&sources, options), files: sources.paths(), ..run }
-    }
-
-    fn translate(
-        &mut self,
-        path: &Path,
-        options: &Options,
-        files: &dyn Files,
-        sources: &mut Sources,
-        diagnostics: &mut Diagnostics,
-    ) -> Result<()> {
-        let (symbols, stage) = (&mut Symbols::new(), only_stage(options));
-        let tokens =
-            preprocess::preprocess(path, options, stage, files, sources, symbols, diagnostics);
-        self.stopwatch.lap("preprocess");
-        if tokens.failed {
-            return diagnostics.check();
-        }
-        let decls = syntax::parse(&tokens, options, symbols, diagnostics);
-        self.stopwatch.lap("parse");
-        let program = sema::check(&decls, options, symbols, diagnostics);
-        self.stopwatch.lap("check");
-
-        let cx = Checked { program: &program, symbols, sources, options };
-        let lacks_stage = tokens.depends_on_stage && stage.is_none();
-        let outcome =
-            diagnostics.check().and_then(|()| self.make_modules(cx, lacks_stage, diagnostics));
-        let has_failed = diagnostics.check().is_err();
-        self.has_entry_point = !has_failed || layout::declares_entry_point(cx);
-        if let Trees::Leaked = self.trees {
-            std::mem::forget((decls, program));
-        }
-        outcome
+        run
     }
 
     /// Or postpones them, if the source has asked for a stage that was not known.
@@ -251,12 +226,6 @@ impl Run {
             other.files.into_iter().filter(|new| !self.files.contains(new)).collect();
         self.files.extend(files);
     }
-}
-
-/// The stage, if the options alone tell that there is just one.
-pub(crate) fn only_stage(options: &Options) -> Option<Stage> {
-    let EntryPoints::Named(entries) = &options.entry_points else { return None };
-    entries.first()?.1.filter(|&first| entries.iter().all(|entry| entry.1 == Some(first)))
 }
 
 fn module(

@@ -11,13 +11,11 @@ mod handle;
 mod hash;
 mod limits;
 mod options;
-mod spirv_numbers;
 mod stopwatch;
 mod symbol;
 mod target;
 mod thread;
 
-mod sites;
 mod source;
 
 mod diagnostic;
@@ -25,6 +23,7 @@ mod diagnostic;
 mod capability;
 mod format;
 mod ops;
+mod sites;
 
 mod preprocess;
 
@@ -35,9 +34,10 @@ mod sema;
 #[doc(hidden)]
 pub mod link;
 
-mod layout;
-
 mod ir;
+mod spirv_numbers;
+
+mod layout;
 
 mod lower;
 
@@ -50,6 +50,7 @@ mod emit;
 #[doc(hidden)]
 pub mod device;
 
+mod analysis;
 mod compile;
 mod preprocessed;
 
@@ -69,3 +70,9 @@ pub use preprocessed::{Preprocessed, preprocess};
 #[cfg(feature = "reflect")]
 pub use reflect::{InvalidModule, disassemble, reflect, reflection_json, spirv_words};
 pub use source::{DiskFiles, Files, Location};
+#[doc(hidden)]
+pub use {
+    analysis::{Analysis, Name, Request, analyze},
+    sema::Referent,
+    thread::with_large_stack,
+};

@@ -2,10 +2,7 @@
 //!
 //! Invariant: compiling the text gives the module that compiling the file does.
 
-use crate::compile::only_stage;
-use crate::diagnostic::Diagnostics;
-use crate::source::Sources;
-use crate::symbol::Symbols;
+use crate::analysis::Analysis;
 use crate::{Failure, Files, Message, Options, Severity, thread};
 use std::path::{Path, PathBuf};
 
@@ -31,24 +28,13 @@ pub fn preprocess(
 }
 
 fn run(path: &Path, options: &Options, files: &dyn Files) -> Result<Preprocessed, Failure> {
-    let stage = only_stage(options);
-    let (mut sources, mut symbols, mut diagnostics) =
-        (Sources::new(), Symbols::new(), Diagnostics::default());
-    let tokens = crate::preprocess::preprocess(
-        path,
-        options,
-        stage,
-        files,
-        &mut sources,
-        &mut symbols,
-        &mut diagnostics,
-    );
-    let (messages, files) = (diagnostics.messages(&sources, options), sources.paths());
+    let mut analysis = Analysis::preprocessed(path, options, files);
+    let (messages, files) = (analysis.messages(options), analysis.files());
     if messages.iter().any(|message| message.severity == Severity::Error) {
         return Err(Failure { messages, files, has_entry_point: false });
     }
     Ok(Preprocessed {
-        text: crate::preprocess::print(&tokens, &sources, &mut symbols),
+        text: crate::preprocess::print(&analysis.tokens, &analysis.sources, &mut analysis.symbols),
         warnings: messages,
         files,
     })

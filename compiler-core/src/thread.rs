@@ -19,7 +19,8 @@ pub(crate) fn depth_limit(limit: u32) -> u32 {
     limit / DIVISOR.get()
 }
 
-pub(crate) fn with_large_stack<T: Send>(work: &(dyn Fn() -> T + Sync)) -> Result<T, Failure> {
+/// Runs `work` on a thread that has the stack which the limits on depth assume.
+pub fn with_large_stack<T: Send>(work: &(dyn Fn() -> T + Sync)) -> Result<T, Failure> {
     let mut cause = io::Error::from(io::ErrorKind::Unsupported);
     for divisor in DIVISORS {
         match with_stack(divisor, work) {

@@ -1,5 +1,5 @@
 //! Sends test shaders the way that a browser gets them: to the wgpu target, through naga to WGSL,
-//! and back to SPIR-V. They must compute the same values, or be refused at a line.
+//! and back to SPIR-V. They must compute the same values, or say that they are refused.
 
 use compiler_core::{Options, Severity, Target};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
@@ -37,20 +37,27 @@ fn to_spirv(wgsl: &str) -> Result<Vec<u32>> {
     Ok(back::spv::write_vec(&module, &info, &options, None)?)
 }
 
-/// Whether wgpu can run the case.
-fn run(case: &Case, options: &Options) -> Result<bool> {
-    let modules =
-        match (Memory { path: &case.path, bytes: case.source.as_bytes() }).compile(options) {
-            Ok(compiled) => compiled.modules,
-            Err(failure) => {
-                let mut errors =
-                    failure.messages.iter().filter(|message| message.severity == Severity::Error);
-                let is_refusal =
-                    errors.any(|error| error.location.is_some() && error.text.contains("wgpu"));
-                return if is_refusal { Ok(false) } else { Err(failure.into()) };
-            }
-        };
-    let mut shaders: Vec<Shader> = modules.into_iter().map(Shader::from).collect();
+/// The case's modules for wgpu. There are none if it says that it is refused, which must be true.
+fn modules(case: &Case, options: &Options) -> Result<Vec<Shader>> {
+    let source = Memory { path: &case.path, bytes: case.source.as_bytes() };
+    match (source.compile(options), case.is_refused_by_wgpu()?) {
+        (Ok(compiled), false) => Ok(compiled.modules.into_iter().map(Shader::from).collect()),
+        (Ok(_), true) => Err("it compiles, but says `wgpu: refused`".into()),
+        (Err(failure), false) => Err(format!("it does not say `wgpu: refused`:\n{failure}").into()),
+        (Err(failure), true) => {
+            let mut errors = failure.messages.iter().filter(|it| it.severity == Severity::Error);
+            let is_refusal =
+                errors.any(|error| error.location.is_some() && error.text.contains("wgpu"));
+            if is_refusal { Ok(Vec::new()) } else { Err(failure.into()) }
+        }
+    }
+}
+
+fn run(case: &Case, options: &Options) -> Result<()> {
+    let mut shaders = modules(case, options)?;
+    if shaders.is_empty() {
+        return Ok(());
+    }
     for shader in &mut shaders {
         tests::validate(&shader.words, options)?;
         let translated = to_spirv(&to_wgsl(&shader.words)?)?;
@@ -59,17 +66,11 @@ fn run(case: &Case, options: &Options) -> Result<bool> {
             shader.words = translated;
         }
     }
-    case.check_values(&shaders).map(|()| true)
+    case.check_values(&shaders)
 }
 
-/// Whether the case compiles for wgpu. If so, naga must take it.
-fn translate(case: &Case, options: &Options) -> Result<bool> {
-    let source = Memory { path: &case.path, bytes: case.source.as_bytes() };
-    let Ok(compiled) = source.compile(options) else { return Ok(false) };
-    for module in &compiled.modules {
-        to_wgsl(&module.words)?;
-    }
-    Ok(true)
+fn translate(case: &Case, options: &Options) -> Result<()> {
+    modules(case, options)?.iter().try_for_each(|shader| to_wgsl(&shader.words).map(drop))
 }
 
 #[test]
@@ -83,14 +84,20 @@ fn naga_takes_all_other_shaders_that_compile() -> Result<()> {
 }
 
 /// `SHADER=word` checks only the cases whose path or name has that word.
-fn check_cases(has_values: bool, check: fn(&Case, &Options) -> Result<bool>) -> Result<()> {
+fn check_cases(has_values: bool, check: fn(&Case, &Options) -> Result<()>) -> Result<()> {
     let only = std::env::var("SHADER").unwrap_or_default();
     let (mut passed, mut faults) = (0, Vec::new());
     for path in tests::shader_files()? {
         for case in tests::cases(&path, &String::from_utf8_lossy(&std::fs::read(&path)?)) {
             let (title, mut options) =
                 (format!("{}::{}", path.display(), case.name), case.options()?);
-            if !title.contains(&only) || case.source.contains("//! expect") != has_values {
+            let is_wrong = Memory { path: &case.path, bytes: case.source.as_bytes() }
+                .compile(&options)
+                .is_err();
+            if is_wrong
+                || !title.contains(&only)
+                || case.source.contains("//! expect") != has_values
+            {
                 continue;
             }
             options.target = Target::Wgpu;
@@ -98,7 +105,7 @@ fn check_cases(has_values: bool, check: fn(&Case, &Options) -> Result<bool>) -> 
             match thread::scope(|scope| {
                 runner.spawn_scoped(scope, || check(&case, &options)).map(|it| it.join())
             })? {
-                Ok(Ok(ran)) => passed += usize::from(ran),
+                Ok(Ok(())) => passed += 1,
                 Ok(Err(error)) => faults.push(format!("{title}: {}", error.0)),
                 Err(_) => faults.push(format!("{title}: naga panicked")),
             }

@@ -47,7 +47,7 @@ impl Preprocessor<'_> {
             }
             kw::ERROR => {
                 let text = format!("#error {}", self.lexer.rest_of_line());
-                self.fatal(&name, text);
+                self.lose_text(&name, text);
             }
             kw::WARNING => {
                 let text = self.lexer.rest_of_line();

@@ -180,7 +180,10 @@ impl Preprocessor<'_> {
                 kw::EMPTY => {
                     self.pending.push(token);
                     let name_text = self.symbols.text(name.symbol);
-                    self.fatal(name, format!("this call of the macro `{name_text}` has no `)`"));
+                    self.lose_text(
+                        name,
+                        format!("this call of the macro `{name_text}` has no `)`"),
+                    );
                     return None;
                 }
                 _ => false,
@@ -218,7 +221,7 @@ impl Preprocessor<'_> {
         } else if given != expected {
             let name_text = self.symbols.text(name.symbol);
             let text = format!("the macro `{name_text}` takes {expected} argument(s), not {given}");
-            self.fatal(name, text);
+            self.lose_text(name, text);
             return false;
         }
         true

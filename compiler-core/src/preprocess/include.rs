@@ -123,17 +123,20 @@ impl Preprocessor<'_> {
     pub(super) fn leave_file(&mut self) -> bool {
         let Some(open) = self.includes.open.pop() else { return false };
         if let Some(offset) = self.lexer.open_comment {
-            self.fatal(
+            self.gap_at(
                 &Token { offset, length: 2, ..Token::END },
                 "this comment has no `*/`".into(),
             );
         }
         if let Some(conditional) = self.conditionals.get(open.outer_conditionals) {
             let start = conditional.start;
-            self.fatal(
-                &start,
-                format!("this `#{}` has no `#endif`", self.symbols.text(start.symbol)),
-            );
+            if self.lexer.open_comment.is_none() {
+                self.gap_at(
+                    &start,
+                    format!("this `#{}` has no `#endif`", self.symbols.text(start.symbol)),
+                );
+            }
+            self.conditionals.truncate(open.outer_conditionals);
         }
         self.lexer = open.outer_lexer;
         !self.includes.open.is_empty()
@@ -146,7 +149,7 @@ impl Preprocessor<'_> {
         let file = match self.find(&name) {
             Ok(Some(file)) => file,
             Ok(None) => return self.report_missing(&name[1..name.len() - 1], &at),
-            Err(cause) => return self.fatal(&at, cause),
+            Err(cause) => return self.gap_at(&at, cause),
         };
         let Header { text, guard, is_once } = self.includes.headers[file];
         if is_once || guard.is_some_and(|guard| self.macros.is_defined(guard)) {
@@ -183,7 +186,7 @@ impl Preprocessor<'_> {
         {
             return Some((self.spell(&tokens), first));
         }
-        self.fatal(&first, "expected a file name, as `\"name\"` or `<name>`".into());
+        self.gap_at(&first, "expected a file name, as `\"name\"` or `<name>`".into());
         None
     }
 
@@ -309,7 +312,6 @@ impl Preprocessor<'_> {
         let error = Diagnostic::error(self.span(at), format!("cannot find the file `{name}`"))
             .suggest(file_name, &mut neighbours.iter().filter_map(|name| name.to_str()))
             .help(format!("these folders were searched: {searched}"));
-        self.report(error);
-        self.result.failed = true;
+        self.gap(error);
     }
 }

@@ -39,6 +39,8 @@ pub(crate) struct Tokens {
     pragmas: Vec<(u32, String)>,
     /// Whether `__SHADER_TARGET_STAGE` was expanded.
     pub depends_on_stage: bool,
+    /// Where text is first missing, such as that of a file. What that causes further on is not reported.
+    pub first_gap: Option<usize>,
     /// Whether a fatal error cut the tokens short.
     pub failed: bool,
 }
@@ -183,13 +185,37 @@ impl Preprocessor<'_> {
 
     #[cold]
     fn error(&mut self, at: &Token, text: impl Into<String>) {
+        if self.result.first_gap.is_none() {
+            let span = self.span(at);
+            self.report(Diagnostic::error(span, text));
+        }
+    }
+
+    /// Reports that text is missing here, and goes on without it.
+    #[cold]
+    fn gap(&mut self, error: Diagnostic) {
+        self.report(error);
+        self.result.first_gap.get_or_insert(self.output.len());
+    }
+
+    #[cold]
+    fn gap_at(&mut self, at: &Token, text: String) {
         let span = self.span(at);
-        self.report(Diagnostic::error(span, text));
+        self.gap(Diagnostic::error(span, text));
+    }
+
+    /// As [`Self::gap_at`], for a fault that an earlier gap may have caused.
+    #[cold]
+    fn lose_text(&mut self, at: &Token, text: String) {
+        if self.result.first_gap.is_none() {
+            self.gap_at(at, text);
+        }
     }
 
     #[cold]
     fn fatal(&mut self, at: &Token, text: String) {
-        self.error(at, text);
+        let span = self.span(at);
+        self.report(Diagnostic::error(span, text));
         self.result.failed = true;
     }
 

@@ -184,7 +184,7 @@ impl Preprocessor<'_> {
         let operand = if self.descend(name) { self.next_expanded() } else { Token::END };
         self.depth -= 1;
         if operand.kind != TokenKind::String {
-            return self.fatal(name, "`_Pragma` takes a string".into());
+            return self.lose_text(name, "`_Pragma` takes a string".into());
         }
         self.close_call(name);
         let text = literal::unquote(self.symbols.text(operand.symbol)).replace(['\n', '\0'], " ");
@@ -194,7 +194,10 @@ impl Preprocessor<'_> {
 
     fn close_call(&mut self, name: &Token) {
         if !self.next_unexpanded().is(kw::CLOSE_PAREN) {
-            self.fatal(name, format!("`{}` takes one argument", self.symbols.text(name.symbol)));
+            self.lose_text(
+                name,
+                format!("`{}` takes one argument", self.symbols.text(name.symbol)),
+            );
         }
     }
 }

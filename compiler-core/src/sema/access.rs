@@ -10,6 +10,7 @@ use super::types::{ObjectKind, Scalar, Shape, StructId, Type, TypeId};
 use crate::Language;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
+use crate::symbol::kw;
 use crate::syntax::ast::{self, Path};
 
 type Parsed = std::result::Result<Swizzle, &'static str>;
@@ -77,7 +78,7 @@ fn swizzled(base: Expr, scalar: Scalar, swizzle: Swizzle, span: Span) -> Expr {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn member(&mut self, base: &ast::Expr, member: &Path, span: Span) -> Result<Expr> {
         let base = self.expr(base)?;
         self.member_of(base, member, span)
@@ -88,7 +89,10 @@ impl Checker<'_> {
         if base.ty.as_numeric().is_none() {
             base = self.decay(base)?;
         }
+        self.record_object(ident, base.ty);
         match self.program.types.get(base.ty) {
+            // The parser has said that the name is missing.
+            _ if ident.name.0 == kw::EMPTY.0 => Err(self.depends_on_error(span)),
             Type::Numeric(scalar, shape) => self.swizzle(base, scalar, shape, ident, span),
             Type::Struct(id) => {
                 let entity = self.struct_member(id, member)?;
@@ -149,7 +153,7 @@ impl Checker<'_> {
         if !member.qualifiers.is_empty() {
             let starts_inside =
                 self.scopes.member(own, member.qualifiers[0].ident, Wanted::Type).is_some();
-            let start = if starts_inside { own } else { self.scope };
+            let start = if starts_inside { own } else { self.at.scope };
             let named =
                 self.within(start, |c| c.qualifying_scope(member.global, &member.qualifiers))?;
             scope = named
@@ -160,7 +164,10 @@ impl Checker<'_> {
         }
         match self.scopes.member(scope, ident, Wanted::Any) {
             Some(Entity::Error) => Err(self.depends_on_error(ident.span)),
-            Some(entity) => Ok(entity),
+            Some(entity) => {
+                self.record_use(Some(scope), ident, entity);
+                Ok(entity)
+            }
             None if self.records[id.index()].has_errors => Err(self.depends_on_error(ident.span)),
             None => {
                 let ty = self.program.types.intern(Type::Struct(id));

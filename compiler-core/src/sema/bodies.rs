@@ -1,18 +1,19 @@
 //! The bodies of functions, and when each is checked.
 //!
-//! Invariant: a body is checked at most once: where it stands, after the struct around it, or for a
-//! template after the first call.
+//! Invariant: a body is checked where it stands, after the struct around it, or for a template after
+//! the first call. One that is not wanted is checked only if a call needs its `auto` result.
 
+use super::Checker;
+use super::checker::{BodyContext, Position};
 use super::scope::{Entity, ScopeId};
 use super::tree::{FunctionId, Ident, LocalId, Stmt, Variable};
 use super::types::{Type, TypeId};
-use super::{Body, Checker};
 use crate::diagnostic::Result;
 use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{self, FunctionDecl};
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     /// Gives a function the body in `syntax`, if that has one.
     pub(super) fn define_function(
         &mut self,
@@ -24,9 +25,11 @@ impl<'a> Checker<'a> {
         let signature = &mut self.signatures[id.index()];
         (signature.is_defined, signature.unchecked) = (true, Some((body, scope)));
         if self.scopes.get(scope).is_lazy {
-            self.called_templates.extend(signature.first_call.map(|_| id));
-        } else if self.open_structs > 0 {
-            self.waiting_methods.push(id);
+            self.work.called_templates.extend(signature.first_call.map(|_| id));
+        } else if self.work.wants_body.is_some_and(|wants| !wants(body.span)) {
+            // A call finds it as it is.
+        } else if self.at.open_structs > 0 {
+            self.work.waiting_methods.push(id);
         } else {
             self.check_body(id);
         }
@@ -48,7 +51,7 @@ impl<'a> Checker<'a> {
                 return Err(self.too_deep(span));
             }
             self.signatures[callee.index()].first_call = Some((span, caller, depth));
-            self.called_templates.extend(is_instance.then_some(callee));
+            self.work.called_templates.extend(is_instance.then_some(callee));
         }
         if is_evaluated {
             self.body.calls.push((callee, span));
@@ -67,7 +70,7 @@ impl<'a> Checker<'a> {
     /// Checks the bodies of the template instances that are called, and of those that they call.
     pub(super) fn check_called_templates(&mut self) {
         let mut next = 0;
-        while let Some(&id) = self.called_templates.get(next) {
+        while let Some(&id) = self.work.called_templates.get(next) {
             let mark = self.diagnostics.mark();
             self.check_body(id);
             let mut inner = Some(id).filter(|_| self.diagnostics.mark() > mark);
@@ -97,24 +100,25 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn check_body(&mut self, id: FunctionId) {
-        let Some((syntax, outer)) = self.signatures[id.index()].unchecked.take() else { return };
+        if let Some((syntax, scope)) = self.signatures[id.index()].unchecked.take() {
+            self.check_as_body(id, syntax, scope);
+        }
+    }
+
+    /// Makes `syntax` the function's body, in place of any that it has.
+    pub(super) fn check_as_body(&mut self, id: FunctionId, syntax: &'a ast::Stmt, scope: ScopeId) {
         let function = &self.program.functions[id.index()];
-        let body = Body {
+        let body = BodyContext {
             function: Some(id),
             owner: function.owner,
             this_is_const: self.signatures[id.index()].is_const,
-            locals: function.locals.clone(),
+            locals: function.parameters().to_vec(),
             constants: vec![None; function.parameter_count],
-            ..Body::default()
+            ..BodyContext::default()
         };
-        let around = (
-            std::mem::replace(&mut self.body, body),
-            self.block.take(),
-            std::mem::take(&mut self.open_structs),
-        );
-        let statements = self.within(outer, |c| c.in_block(|c| c.function_body(id, syntax)));
-        let body = std::mem::replace(&mut self.body, around.0);
-        (self.block, self.open_structs) = (around.1, around.2);
+        let mut inner = self.apart(Position::top_of(scope), body);
+        let statements = inner.in_block(|c| c.function_body(id, syntax));
+        let body = inner.body;
         self.signatures[id.index()].may_write_object = body.writes_this;
         let function = &mut self.program.functions[id.index()];
         (function.locals, function.calls, function.body) =
@@ -147,5 +151,44 @@ impl<'a> Checker<'a> {
             statements.splice(..0, self.body.temporaries.drain(..));
         }
         Ok(statements)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::analysis::Analysis;
+    use crate::sema::tree::FunctionId;
+    use crate::sema::{Tables, is_builtin_type};
+    use crate::{Files, Options, syntax};
+    use std::path::Path;
+
+    struct Text(&'static str);
+
+    impl Files for Text {
+        fn read(&self, _: &Path) -> std::io::Result<Vec<u8>> {
+            Ok(self.0.into())
+        }
+    }
+
+    #[test]
+    fn a_body_can_be_checked_later_and_again() {
+        let text = Text("float f(float x) { float y = x; return y + later; } static float later;");
+        let options = Options::default();
+        let Analysis { mut symbols, mut diagnostics, tokens, .. } =
+            Analysis::preprocessed(Path::new("a.hlsl"), &options, &text);
+        let decls =
+            syntax::parse(&tokens, &options, is_builtin_type, &mut symbols, &mut diagnostics);
+        let mut tables = Tables::new(&symbols, false);
+        tables.skip_bodies_unless(&|_| false);
+        tables.checker(&options, &mut symbols, &mut diagnostics).file(&decls);
+        assert_eq!(diagnostics.error_count(), 0);
+
+        let (id, (body, scope)) = (FunctionId::new(0), tables.signatures[0].unchecked.unwrap());
+        for _ in 0..2 {
+            tables.checker(&options, &mut symbols, &mut diagnostics).check_as_body(id, body, scope);
+            let said: Vec<_> = diagnostics.take_since(0).into_iter().map(|it| it.text).collect();
+            assert_eq!(said, ["cannot find `later` in this scope"]);
+            assert_eq!(tables.program.functions[0].locals.len(), 2);
+        }
     }
 }

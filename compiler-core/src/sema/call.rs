@@ -12,7 +12,7 @@ use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{self, Path, Segment};
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn call(
         &mut self,
         callee: &ast::Expr,
@@ -133,6 +133,7 @@ impl Checker<'_> {
         span: Span,
     ) -> Result<Expr> {
         let (object, name) = (self.open_buffer(object), member.last.ident);
+        self.record_object(name, object.ty);
         let given = self.template_arguments(&member.last)?;
         match self.program.types.get(object.ty) {
             Type::Object(_) => {
@@ -217,7 +218,7 @@ impl Checker<'_> {
     fn free_operators(&mut self, name: Ident, operands: &[Expr]) -> Result<Vec<Overload>> {
         let is_namespace = |&scope: &ScopeId| self.scopes.get(scope).kind == ScopeKind::Namespace;
         let namespace =
-            self.scopes.outwards(self.scope).find(is_namespace).unwrap_or(ScopeId::GLOBAL);
+            self.scopes.outwards(self.at.scope).find(is_namespace).unwrap_or(ScopeId::GLOBAL);
         Ok(self.within(namespace, |c| c.visible_overloads(None, name, operands))?.0)
     }
 
@@ -314,7 +315,7 @@ impl Checker<'_> {
             (&self.root_place(&argument).kind, self.body.function)
             && local.index() < self.program.functions[caller.index()].parameter_count
         {
-            self.forwarded.push([(function, LocalId::new(position)), (caller, *local)]);
+            self.work.forwarded.push([(function, LocalId::new(position)), (caller, *local)]);
         }
         Ok(argument)
     }
@@ -355,8 +356,8 @@ impl Checker<'_> {
         else {
             return Err(self.depends_on_error(call));
         };
-        self.default_arguments += 1;
-        if self.default_arguments > limits::DEFAULT_ARGUMENTS {
+        self.work.default_arguments += 1;
+        if self.work.default_arguments > limits::DEFAULT_ARGUMENTS {
             let text = format!(
                 "more than the limit of {} default arguments are used",
                 limits::DEFAULT_ARGUMENTS

@@ -91,7 +91,7 @@ pub(super) fn source_component(from: Shape, to: Shape, component: u8) -> u8 {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The scalars of a constant, or of a `const` array or struct that is initialized with one.
     pub(super) fn known_scalars<'e>(&'e self, expr: &'e Expr) -> Option<&'e [u64]> {
         match expr.kind {

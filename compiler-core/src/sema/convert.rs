@@ -11,7 +11,7 @@ use super::types::{Object, ObjectKind, Scalar, Shape, Type, TypeId};
 use crate::diagnostic::{Diagnostic, Reported, Result};
 use crate::{Language, limits};
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Converts as an assignment does.
     #[inline(always)]
     pub(crate) fn convert(&mut self, expr: Expr, to: TypeId) -> Result<Expr> {

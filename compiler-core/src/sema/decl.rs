@@ -12,7 +12,7 @@ use crate::ops::{ScalarType, fold};
 use crate::symbol::kw;
 use crate::syntax::ast::{self, Decl, DeclKind, EnumDecl, Path};
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     pub(super) fn declarations(&mut self, decls: &'a [Decl]) {
         for decl in decls {
             self.declaration(decl, &mut Vec::new()).ok();
@@ -53,20 +53,20 @@ impl<'a> Checker<'a> {
     pub(super) fn qualified_name(&self, ident: Option<Ident>) -> String {
         match ident {
             Some(ident) if ident.name != kw::EMPTY => {
-                format!("{}{}", self.scopes.prefix(self.scope), self.symbols.text(ident.name))
+                format!("{}{}", self.scopes.prefix(self.at.scope), self.symbols.text(ident.name))
             }
             _ => String::new(),
         }
     }
 
     fn namespace(&mut self, ident: Ident, members: &'a [Decl]) -> Result<()> {
-        let scope = match self.scopes.own(self.scope, ident.name).and_then(|entry| entry.ty) {
+        let scope = match self.scopes.own(self.at.scope, ident.name).and_then(|entry| entry.ty) {
             Some(Entity::Namespace(scope)) => scope,
-            _ if ident.name == kw::VK && self.scope == ScopeId::GLOBAL => ScopeId::VK,
+            _ if ident.name == kw::VK && self.at.scope == ScopeId::GLOBAL => ScopeId::VK,
             _ => {
                 let scope = self.scopes.add_named(
                     ScopeKind::Namespace,
-                    self.scope,
+                    self.at.scope,
                     &self.qualified_name(Some(ident)),
                 );
                 self.declare(ident, Entity::Namespace(scope))?;
@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
             }
         };
         if ident.name == kw::EMPTY {
-            self.scopes.include(self.scope, scope);
+            self.scopes.include(self.at.scope, scope);
         }
         self.within(scope, |c| c.declarations(members));
         Ok(())
@@ -85,7 +85,7 @@ impl<'a> Checker<'a> {
             let text = format!("`{}` is not a namespace", self.symbols.text(path.last.ident.name));
             return Err(self.error(path.last.ident.span, text));
         };
-        self.scopes.include(self.scope, namespace);
+        self.scopes.include(self.at.scope, namespace);
         Ok(())
     }
 
@@ -96,10 +96,10 @@ impl<'a> Checker<'a> {
                 let members = self.overload_list(id, ident.span)?;
                 members
                     .into_iter()
-                    .try_for_each(|member| self.add_overload(self.scope, ident, member))
+                    .try_for_each(|member| self.add_overload(self.at.scope, ident, member))
             }
             entity => {
-                self.scopes.define(self.scope, ident, entity);
+                self.scopes.define(self.at.scope, ident, entity);
                 Ok(())
             }
         }
@@ -166,7 +166,7 @@ impl<'a> Checker<'a> {
 
     /// The enum of this name that was declared here without its enumerators.
     fn empty_enum(&self, ident: Option<Ident>) -> Option<EnumId> {
-        let Entity::Type(known) = self.scopes.own(self.scope, ident?.name)?.ty? else {
+        let Entity::Type(known) = self.scopes.own(self.at.scope, ident?.name)?.ty? else {
             return None;
         };
         match self.program.types.get(known.ty) {
@@ -179,7 +179,7 @@ impl<'a> Checker<'a> {
 
     fn add_enum(&mut self, decl: &EnumDecl, scalar: Scalar) -> Result<EnumId> {
         let (id, name) = (EnumId::new(self.enum_scopes.len()), self.qualified_name(decl.ident));
-        self.enum_scopes.push(self.scopes.add_named(ScopeKind::Enum, self.scope, &name));
+        self.enum_scopes.push(self.scopes.add_named(ScopeKind::Enum, self.at.scope, &name));
         let (span, scoped) = (decl.ident.map_or(decl.span, |ident| ident.span), decl.scoped);
         self.program.types.enums.push(Enum { name, span, scalar, scoped, enumerators: Vec::new() });
         let ty = self.program.types.intern(Type::Enum(id));

@@ -11,7 +11,7 @@ use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast::{self, Path, Segment};
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn expr(&mut self, expr: &ast::Expr) -> Result<Expr> {
         // Default arguments and templates stack one expression on another.
         if self.depth >= 2 * limits::expression_depth() {

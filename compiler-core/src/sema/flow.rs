@@ -84,7 +84,7 @@ fn covers_all(types: &Types, switch: &Switch) -> bool {
         }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// `braces` is the span of the function's body.
     pub(super) fn require_return(&mut self, statements: &[Stmt], braces: Span) -> Result<()> {
         if matches!(statements.last(), Some(Stmt { kind: StmtKind::Return(_), .. }))

@@ -42,7 +42,7 @@ fn parameter_key(local: &Local) -> (TypeId, bool) {
     (local.variable.ty, local.variable.modifiers.has(Modifiers::OUT))
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     pub(super) fn function_declaration(
         &mut self,
         decl: &'a Decl,
@@ -73,6 +73,7 @@ impl<'a> Checker<'a> {
                 id
             }
         };
+        self.record_function(name.span, id);
         self.define_function(id, syntax, scope);
         self.require_trailing_defaults(id, syntax)
     }
@@ -114,7 +115,7 @@ impl<'a> Checker<'a> {
         let function = Function {
             prefix: self.scopes.prefix(home),
             owner: member_of.filter(|_| !result.modifiers.has(Modifiers::STATIC)),
-            is_nested: member_of.is_some() || self.scopes.get(self.scope).is_lazy,
+            is_nested: member_of.is_some() || self.scopes.get(self.at.scope).is_lazy,
             result,
             parameter_count: locals.len(),
             locals,
@@ -210,7 +211,7 @@ impl<'a> Checker<'a> {
                 self.initializer(variable.ty, default)?;
             }
             defaults.resize(function.parameter_count, None);
-            defaults[position] = Some((default, self.scope));
+            defaults[position] = Some((default, self.at.scope));
         }
         Ok(defaults)
     }

@@ -40,7 +40,7 @@ const SUBOBJECT_TYPES: [&str; 9] = [
     "TriangleHitGroup",
 ];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn is_ignored_object(&mut self, specifiers: &Specifiers) -> bool {
         let BaseType::Named(path) = &specifiers.base else { return false };
         let ident = path.last.ident;

@@ -11,7 +11,7 @@ use crate::limits;
 use crate::source::Span;
 use crate::syntax::ast;
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The first value of a variable. Its type is `ty`, with a missing array length filled in.
     pub(super) fn initializer(&mut self, ty: TypeId, initializer: &ast::Expr) -> Result<Expr> {
         let ast::ExprKind::List(list) = &initializer.kind else {

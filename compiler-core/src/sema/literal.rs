@@ -13,7 +13,7 @@ use crate::ops::{Binary, ScalarType, fold};
 use crate::source::Span;
 use crate::syntax::ast::{FloatSuffix, IntLiteral};
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn int_literal(&self, literal: IntLiteral, span: Span) -> Expr {
         let IntLiteral { value, decimal, unsigned, longs } = literal;
         let has_c_types = self.options.language >= Language::Hlsl202x;

@@ -13,7 +13,7 @@ use crate::source::Span;
 use crate::symbol::kw;
 use crate::syntax::ast::{Decl, Declarator};
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn add_local(&mut self, variable: Variable) -> Result<LocalId> {
         if self.body.function.is_none() {
             return Err(
@@ -73,7 +73,7 @@ impl Checker<'_> {
         let entity =
             self.body.function.map_or(Entity::Error, |function| Entity::Local(function, id));
         if !self.body.loop_variables.is_empty()
-            && let Some(&earlier) = self.scopes.own(self.scope, ident.name)
+            && let Some(&earlier) = self.scopes.own(self.at.scope, ident.name)
             && matches!(earlier.value, Some(Entity::Local(_, old)) if self.body.loop_variables.iter().any(|range| range.contains(&old.0) || range.contains(&id.0)))
         {
             let text = format!(
@@ -87,7 +87,7 @@ impl Checker<'_> {
                     "before HLSL 2021 a `for` loop's variable outlives it",
                 ),
             );
-            self.scopes.define(self.scope, ident, entity);
+            self.scopes.define(self.at.scope, ident, entity);
             return Ok(());
         }
         self.declare(ident, entity)
@@ -98,13 +98,13 @@ impl Checker<'_> {
         if modifiers.has(Modifiers::CONST)
             || matches!(self.program.types.get(ty), Type::Array(_, None))
         {
-            self.scopes.forget(self.scope, ident);
+            self.scopes.forget(self.at.scope, ident);
         }
     }
 
     fn remember_constant(&mut self, ident: Ident, id: LocalId, value: &Expr) {
         if let ExprKind::Scalar(bits) = value.kind {
-            self.scopes.define(self.scope, ident, Entity::Constant(value.ty, bits));
+            self.scopes.define(self.at.scope, ident, Entity::Constant(value.ty, bits));
         } else if self.known_scalars(value).is_some() {
             self.body.constants[id.index()] = Some(self.as_known(value.clone()));
         }

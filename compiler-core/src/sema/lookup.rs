@@ -14,10 +14,10 @@ use crate::syntax::ast::{Path, Segment};
 /// The most of the program's names that a misspelt one is compared with.
 const MOST_SUGGESTED: usize = 20_000;
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// What an unqualified name means here, if anything.
     pub(super) fn find(&mut self, ident: Ident, wanted: Wanted) -> Option<Entity> {
-        if let Some((entity, _)) = self.scopes.visible(self.scope, ident, wanted) {
+        if let Some((entity, _)) = self.scopes.visible(self.at.scope, ident, wanted) {
             return Some(entity);
         }
         let found = self.predeclared(ident.name).or_else(|| self.find_in_open_vk(ident.name))?;
@@ -48,7 +48,7 @@ impl Checker<'_> {
     }
 
     fn find_in_open_vk(&self, name: Symbol) -> Option<Entity> {
-        let mut around = self.scopes.outwards(self.scope);
+        let mut around = self.scopes.outwards(self.at.scope);
         let is_open = around.any(|scope| self.scopes.with_included(scope).contains(&ScopeId::VK));
         builtins::lookup(self.symbols.text(name), true).filter(|_| is_open).map(Entity::Builtin)
     }
@@ -83,7 +83,11 @@ impl Checker<'_> {
         };
         match found {
             Some(Entity::Error) => Err(self.depends_on_error(ident.span)),
-            Some(entity) => Ok(entity),
+            Some(entity) => {
+                self.record_use(scope, ident, entity);
+                Ok(entity)
+            }
+            None if self.work.has_gap => Err(self.depends_on_error(ident.span)),
             None => Err(self.unknown_name(scope, ident, wanted)),
         }
     }
@@ -160,7 +164,7 @@ impl Checker<'_> {
             Some(scope) => self.scopes.with_included(scope),
             None => self
                 .scopes
-                .outwards(self.scope)
+                .outwards(self.at.scope)
                 .flat_map(|s| self.scopes.with_included(s))
                 .collect(),
         };
@@ -180,7 +184,7 @@ impl Checker<'_> {
         if ident.name.0 == kw::EMPTY.0 {
             return Ok(());
         }
-        if let Some(entry) = self.scopes.own(self.scope, ident.name) {
+        if let Some(entry) = self.scopes.own(self.at.scope, ident.name) {
             let is_type = entity.is_type() || matches!(entity, Entity::Namespace(_));
             match (if is_type { entry.ty } else { entry.value }, entity) {
                 (None | Some(Entity::Error), _) => {}
@@ -188,7 +192,8 @@ impl Checker<'_> {
                 _ => return Err(self.redefinition(ident, entry.ident)),
             }
         }
-        self.scopes.define(self.scope, ident, entity);
+        self.scopes.define(self.at.scope, ident, entity);
+        self.record_declaration(ident, entity);
         Ok(())
     }
 
@@ -200,10 +205,10 @@ impl Checker<'_> {
     /// Keeps a declaration that had an error from causing more wherever its name is used.
     pub(super) fn declare_failed(&mut self, ident: Ident) {
         if let Some(Entity::Functions(id)) =
-            self.scopes.own(self.scope, ident.name).and_then(|e| e.value)
+            self.scopes.own(self.at.scope, ident.name).and_then(|e| e.value)
         {
             self.overloads[id.index()].has_errors = true;
         }
-        self.scopes.define(self.scope, ident, Entity::Error);
+        self.scopes.define(self.at.scope, ident, Entity::Error);
     }
 }

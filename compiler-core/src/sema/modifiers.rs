@@ -52,7 +52,7 @@ const CONFLICTS: [(M, M, &str); 6] = [
     (PRIMITIVE, SAMPLING.with(M::NOINTERPOLATION), "a primitive is not interpolated"),
 ];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// `target` is the sort of declaration on which `written` stands.
     #[inline(always)]
     pub(super) fn check_modifiers(&mut self, written: M, target: u8, span: Span) -> Result<()> {

@@ -9,7 +9,7 @@ use super::types::{ObjectKind, TypeId};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::syntax::ast::{self, Annotation};
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     #[inline(always)]
     pub(super) fn notes(
         &mut self,
@@ -62,7 +62,7 @@ impl Checker<'_> {
             Annotation::Register { slot, space, .. } => {
                 notes.register.get_or_insert(RegisterNote { slot, space });
             }
-            Annotation::PackOffset(_, span) if target != on::GLOBAL || self.block.is_none() => {
+            Annotation::PackOffset(_, span) if target != on::GLOBAL || self.at.block.is_none() => {
                 return Err(self.error(span, "only a member of a `cbuffer` has a `packoffset`"));
             }
             Annotation::PackOffset(offset, span) => {

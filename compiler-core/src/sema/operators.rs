@@ -65,7 +65,7 @@ fn working_scalar(class: Class, left: Scalar, right: Scalar) -> Scalar {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Turns an enum that converts by itself into its integer, and opens a constant buffer.
     pub(super) fn decay(&mut self, expr: Expr) -> Result<Expr> {
         match self.program.types.get(expr.ty) {

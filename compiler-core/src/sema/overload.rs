@@ -51,7 +51,7 @@ enum Unfit {
 /// The most candidates that an error lists.
 const LISTED: usize = 6;
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn overload_list(&mut self, id: OverloadsId, span: Span) -> Result<Vec<Overload>> {
         if self.overloads[id.index()].has_errors {
             return Err(self.depends_on_error(span));
@@ -99,7 +99,7 @@ impl Checker<'_> {
             Some(scope) => {
                 self.scopes.member(scope, name, Wanted::Function).map(|entity| (entity, scope))
             }
-            None => self.scopes.visible(self.scope, name, Wanted::Function),
+            None => self.scopes.visible(self.at.scope, name, Wanted::Function),
         };
         let mut candidates = Vec::new();
         if let Some((entity, home)) = found {
@@ -166,6 +166,12 @@ impl Checker<'_> {
         candidates: &[Overload],
         call: &Call,
     ) -> Result<FunctionId> {
+        let chosen = self.best_overload(candidates, call)?;
+        self.record_function(call.name.span, chosen);
+        Ok(chosen)
+    }
+
+    fn best_overload(&mut self, candidates: &[Overload], call: &Call) -> Result<FunctionId> {
         self.check_lookup_limit(call.name.span)?;
         if let [Overload { callee: Callee::Function(only), .. }] = *candidates
             && call.given.is_empty()

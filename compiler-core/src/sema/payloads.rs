@@ -19,7 +19,7 @@ const STAGES: [(&str, u8, u8); 4] = [
     ("miss", CALLER | ANY_HIT, CALLER),
 ];
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Checks that what a stage reads can have been written, and that what it writes can be read.
     pub(super) fn check_payload_access(&mut self, annotations: &[Annotation]) -> Result<()> {
         let (mut named, mut sets) = (Vec::new(), [None; 2]);

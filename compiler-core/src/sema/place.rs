@@ -18,7 +18,7 @@ enum ReadOnly<'v> {
     ConstMethod,
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The expression whose storage `place` is a part of, if that is not a resource's.
     fn enclosing_place<'e>(&self, place: &'e Expr) -> Option<&'e Expr> {
         match &place.kind {

@@ -132,16 +132,13 @@ pub(super) struct Scopes {
     steps: Cell<u64>,
 }
 
-impl Scopes {
-    pub(super) fn new(symbol_count: usize) -> Self {
+impl Default for Scopes {
+    fn default() -> Self {
         let mut scopes = Self {
             scopes: Vec::new(),
             lasting: Vec::new(),
             in_blocks: Vec::new(),
-            heads: vec![
-                Heads { global: NO_ENTRY, block: NO_ENTRY, is_member: false };
-                symbol_count
-            ],
+            heads: Vec::new(),
             members: HashMap::default(),
             steps: Cell::new(0),
         };
@@ -158,7 +155,9 @@ impl Scopes {
         }
         scopes
     }
+}
 
+impl Scopes {
     #[inline(always)]
     pub(super) fn get(&self, id: ScopeId) -> &Scope {
         &self.scopes[id.index()]
@@ -313,7 +312,7 @@ impl Scopes {
     fn add_entry(&mut self, scope: ScopeId, ident: Ident) -> &mut Entry {
         if ident.name.index() >= self.heads.len() {
             let none = Heads { global: NO_ENTRY, block: NO_ENTRY, is_member: false };
-            self.heads.resize(ident.name.index() + 1, none);
+            self.heads.resize(2 * ident.name.index() + 1, none);
         }
         let is_block = matches!(self.get(scope).kind, ScopeKind::Block);
         let list = if is_block { &mut self.in_blocks } else { &mut self.lasting };

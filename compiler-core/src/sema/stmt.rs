@@ -20,14 +20,12 @@ pub(super) enum Breakable {
     Switch,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     /// Runs `check` in a new block scope.
     pub(super) fn in_block<T>(&mut self, check: impl FnOnce(&mut Self) -> T) -> T {
-        let block = self.scopes.add(ScopeKind::Block, self.scope);
-        let outer = std::mem::replace(&mut self.scope, block);
-        let checked = check(self);
+        let block = self.scopes.add(ScopeKind::Block, self.at.scope);
+        let checked = self.within(block, check);
         self.scopes.end_block(block);
-        self.scope = outer;
         checked
     }
 

@@ -4,6 +4,7 @@
 //! methods are checked only when the outermost struct around them is complete.
 
 use super::attributes::on;
+use super::checker::Position;
 use super::scope::{Entity, ScopeId, ScopeKind, TemplateId, Wanted};
 use super::tree::{Ident, Modifiers, Variable};
 use super::types::{Bits, Field, Scalar, Shape, Struct, StructId, Summary, Type, TypeId};
@@ -49,7 +50,7 @@ impl Summary {
     }
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     /// A struct without a definition, whose members will see `parent`.
     pub(super) fn add_struct(&mut self, name: String, span: Span, parent: ScopeId) -> StructId {
         let id = StructId::new(self.records.len());
@@ -103,7 +104,7 @@ impl<'a> Checker<'a> {
     pub(super) fn struct_declaration(&mut self, decl: &'a StructDecl) -> Result<TypeId> {
         let id = match &decl.name {
             Some(path) => self.named_struct(path)?,
-            None => self.add_struct(String::new(), decl.span, self.scope),
+            None => self.add_struct(String::new(), decl.span, self.at.scope),
         };
         if decl.members.is_some() {
             self.define_members(id, decl)?;
@@ -116,7 +117,7 @@ impl<'a> Checker<'a> {
         let scope = self.qualifying_scope(path.global, &path.qualifiers)?;
         let known = match scope {
             None if path.last.arguments.is_none() => {
-                self.scopes.own(self.scope, ident.name).and_then(|entry| entry.ty)
+                self.scopes.own(self.at.scope, ident.name).and_then(|entry| entry.ty)
             }
             _ => Some(self.resolve(scope, ident, Wanted::Type)?),
         };
@@ -126,7 +127,7 @@ impl<'a> Checker<'a> {
         {
             return Ok(id);
         }
-        let id = self.add_struct(self.qualified_name(Some(ident)), ident.span, self.scope);
+        let id = self.add_struct(self.qualified_name(Some(ident)), ident.span, self.at.scope);
         self.declare(ident, Entity::Type(Qualified::plain(self.records[id.index()].ty)))
             .map(|()| id)
     }
@@ -138,7 +139,7 @@ impl<'a> Checker<'a> {
         let definition = &mut self.program.types.structs[id.index()];
         definition.attributes.extend(attributes);
         if definition.name.is_empty()
-            && matches!(self.scopes.get(self.scope).kind, ScopeKind::Struct(_))
+            && matches!(self.scopes.get(self.at.scope).kind, ScopeKind::Struct(_))
         {
             return Err(self.error(decl.span, "a struct inside another needs a name or a field"));
         }
@@ -158,9 +159,8 @@ impl<'a> Checker<'a> {
         }
         (record.is_interface, definition.span) = (decl.is_interface, ident.span);
         let (scope, ty) = (record.scope, record.ty);
-        self.open_structs += 1;
-        let block = self.block.take();
-        let outcome = self.within(scope, |c| {
+        let inside = Position { scope, block: None, open_structs: self.at.open_structs + 1 };
+        let outcome = self.placed(inside, |c| {
             let mut outcome = c
                 .attributes(&decl.attributes, on::TYPE)
                 .map(|list| c.program.types.structs[id.index()].attributes = list);
@@ -173,11 +173,9 @@ impl<'a> Checker<'a> {
             }
             outcome.and(c.require_within_limits(ty, ident.span))
         });
-        self.block = block;
-        self.open_structs -= 1;
         self.finish_struct(id, outcome.is_err());
-        if self.open_structs == 0 {
-            std::mem::take(&mut self.waiting_methods)
+        if self.at.open_structs == 0 {
+            std::mem::take(&mut self.work.waiting_methods)
                 .into_iter()
                 .for_each(|method| self.check_body(method));
         }
@@ -204,7 +202,7 @@ impl<'a> Checker<'a> {
         if self.records[id.index()].is_interface {
             return Err(self.error(span, "an interface cannot have a base"));
         }
-        self.scopes.include(self.scope, self.records[base.index()].scope);
+        self.scopes.include(self.at.scope, self.records[base.index()].scope);
         if self.records[base.index()].is_interface {
             return Ok(());
         }

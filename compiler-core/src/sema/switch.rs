@@ -29,7 +29,7 @@ fn holds_label(statement: &ast::Stmt) -> bool {
     }
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     pub(super) fn switch_statement(
         &mut self,
         selector: &'a Condition,

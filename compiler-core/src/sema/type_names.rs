@@ -2,6 +2,7 @@
 //!
 //! Invariant: every array and struct that is made stays within the limits on size and depth.
 
+use super::builtins::find_row;
 use super::scope::{Entity, Wanted};
 use super::tree::Modifiers;
 use super::types::{Access, ObjectKind, Scalar, Shape, Type, TypeId};
@@ -9,36 +10,35 @@ use super::{Checker, Qualified, TemplateValue, builtins, constant};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
 use crate::syntax::ast::{self, BaseType, Segment, Specifiers};
-use crate::syntax::type_names::{NumericShape, numeric_type};
 use crate::{MatrixOrder, limits};
 
 /// Each name, with what it means without 16-bit types and with them.
-const SCALAR_NAMES: [(&str, Option<Scalar>, Scalar); 23] = {
+static SCALAR_NAMES: [(&str, (Option<Scalar>, Scalar)); 23] = {
     use Scalar::*;
     [
-        ("float", Some(Float), Float),
-        ("uint", Some(Uint), Uint),
-        ("int", Some(Int), Int),
-        ("bool", Some(Bool), Bool),
-        ("half", Some(Half), Float16),
-        ("double", Some(Double), Double),
-        ("dword", Some(Uint), Uint),
-        ("min16float", Some(Min16Float), NativeMin16Float),
-        ("min10float", Some(Min10Float), NativeMin10Float),
-        ("min16int", Some(Min16Int), NativeMin16Int),
-        ("min12int", Some(Min12Int), NativeMin12Int),
-        ("min16uint", Some(Min16Uint), NativeMin16Uint),
-        ("float16_t", None, Float16),
-        ("int16_t", None, Int16),
-        ("uint16_t", None, Uint16),
-        ("float32_t", Some(Float), Float),
-        ("int32_t", Some(Int), Int),
-        ("uint32_t", Some(Uint), Uint),
-        ("float64_t", Some(Double), Double),
-        ("int64_t", Some(Int64), Int64),
-        ("uint64_t", Some(Uint64), Uint64),
-        ("int8_t4_packed", Some(PackedInt8), PackedInt8),
-        ("uint8_t4_packed", Some(PackedUint8), PackedUint8),
+        ("float", (Some(Float), Float)),
+        ("uint", (Some(Uint), Uint)),
+        ("int", (Some(Int), Int)),
+        ("bool", (Some(Bool), Bool)),
+        ("half", (Some(Half), Float16)),
+        ("double", (Some(Double), Double)),
+        ("dword", (Some(Uint), Uint)),
+        ("min16float", (Some(Min16Float), NativeMin16Float)),
+        ("min10float", (Some(Min10Float), NativeMin10Float)),
+        ("min16int", (Some(Min16Int), NativeMin16Int)),
+        ("min12int", (Some(Min12Int), NativeMin12Int)),
+        ("min16uint", (Some(Min16Uint), NativeMin16Uint)),
+        ("float16_t", (None, Float16)),
+        ("int16_t", (None, Int16)),
+        ("uint16_t", (None, Uint16)),
+        ("float32_t", (Some(Float), Float)),
+        ("int32_t", (Some(Int), Int)),
+        ("uint32_t", (Some(Uint), Uint)),
+        ("float64_t", (Some(Double), Double)),
+        ("int64_t", (Some(Int64), Int64)),
+        ("uint64_t", (Some(Uint64), Uint64)),
+        ("int8_t4_packed", (Some(PackedInt8), PackedInt8)),
+        ("uint8_t4_packed", (Some(PackedUint8), PackedUint8)),
     ]
 };
 
@@ -81,34 +81,40 @@ impl Qualified {
     }
 }
 
+/// The types that are neither numbers nor objects.
+static OTHER_TYPES: [(&str, Entity); 4] = [
+    ("void", Entity::Type(Qualified::plain(TypeId::VOID))),
+    ("string", Entity::Type(Qualified::plain(TypeId::STRING))),
+    ("vector", Entity::Vector),
+    ("matrix", Entity::Matrix),
+];
+
+/// For a name such as `float3x4`: its scalar without 16-bit types and with them, and its shape.
 fn scalar_row(text: &str) -> Option<(Option<Scalar>, Scalar, Shape)> {
-    let (base, shape) = numeric_type(text).unwrap_or((text, NumericShape::Scalar));
-    let row = SCALAR_NAMES.iter().find(|row| row.0 == base)?;
-    let shape = match shape {
-        NumericShape::Scalar => Shape::Scalar,
-        NumericShape::Vector(count) => Shape::Vector(count),
-        NumericShape::Matrix(rows, columns) => Shape::Matrix(rows, columns),
+    let (suffix, shape) = match *text.as_bytes() {
+        [.., rows @ b'1'..=b'4', b'x', columns @ b'1'..=b'4'] => {
+            (3, Shape::Matrix(rows - b'0', columns - b'0'))
+        }
+        [.., count @ b'1'..=b'4'] => (1, Shape::Vector(count - b'0')),
+        _ => (0, Shape::Scalar),
     };
-    Some((row.1, row.2, shape))
+    let (without, with) = SCALAR_NAMES[find_row(&SCALAR_NAMES, &text[..text.len() - suffix])?].1;
+    Some((without, with, shape))
 }
 
-impl<'a> Checker<'a> {
+/// Whether the language has a type or a template of types by this name, outside `vk`.
+pub(crate) fn is_builtin_type(text: &str) -> bool {
+    scalar_row(text).is_some() || find_row(&OTHER_TYPES, text).is_some() || builtins::is_type(text)
+}
+
+impl<'a> Checker<'_, 'a> {
     /// The types that are not resources.
     pub(super) fn basic_type(&self, text: &str) -> Option<Entity> {
-        let ty = match text {
-            "void" => TypeId::VOID,
-            "string" => TypeId::STRING,
-            "vector" => return Some(Entity::Vector),
-            "matrix" => return Some(Entity::Matrix),
-            _ => {
-                let (without, with, shape) = scalar_row(text)?;
-                TypeId::numeric(
-                    if self.options.enable_16bit_types { with } else { without? },
-                    shape,
-                )
-            }
+        let Some((without, with, shape)) = scalar_row(text) else {
+            return Some(OTHER_TYPES[find_row(&OTHER_TYPES, text)?].1);
         };
-        Some(Entity::Type(Qualified::plain(ty)))
+        let scalar = if self.options.enable_16bit_types { with } else { without? };
+        Some(Entity::Type(Qualified::plain(TypeId::numeric(scalar, shape))))
     }
 
     pub(super) fn is_disabled_type(&self, text: &str) -> bool {

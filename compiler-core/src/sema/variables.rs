@@ -3,6 +3,7 @@
 //! Invariant: a variable's type is complete, and its initializer has that type.
 
 use super::attributes::on;
+use super::checker::Position;
 use super::scope::{Entity, ScopeId, ScopeKind, Wanted};
 use super::tree::{
     Expr, ExprKind, Global, GlobalId, GlobalKind, Ident, Modifiers, Stmt, StmtKind, Variable,
@@ -14,7 +15,7 @@ use crate::diagnostic::Result;
 use crate::source::Span;
 use crate::syntax::ast::{self, BaseType, BufferDecl, Decl, Declarator, Specifiers};
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     pub(super) fn variables(
         &mut self,
         decl: &'a Decl,
@@ -76,7 +77,7 @@ impl<'a> Checker<'a> {
             return self.name_attributes(decl, ty.ty).and_then(|()| self.typedef(declarator, ty));
         }
         let is_static = ty.modifiers.has(Modifiers::STATIC);
-        let kind = self.scopes.get(self.scope).kind;
+        let kind = self.scopes.get(self.at.scope).kind;
         let target = match kind {
             ScopeKind::Block => on::LOCAL,
             ScopeKind::Struct(_) => on::FIELD,
@@ -160,13 +161,13 @@ impl<'a> Checker<'a> {
 
     fn global_kind(&self, ty: Qualified) -> GlobalKind {
         let has = |modifier| ty.modifiers.has(modifier);
-        let in_function = self.scopes.get(self.scope).kind == ScopeKind::Block;
+        let in_function = self.scopes.get(self.at.scope).kind == ScopeKind::Block;
         let is_object = self
             .program
             .types
             .as_object(self.program.types.innermost(ty.ty))
             .is_some_and(|o| o.kind.is_resource());
-        match self.block {
+        match self.at.block {
             _ if has(Modifiers::GROUPSHARED) => GlobalKind::Groupshared,
             _ if in_function => GlobalKind::LocalStatic,
             _ if has(Modifiers::STATIC) || ty.ty == TypeId::STRING => GlobalKind::Static,
@@ -183,7 +184,7 @@ impl<'a> Checker<'a> {
     ) -> Result<GlobalId> {
         let id = self.unnamed_global(decl, ty, declarator)?;
         let Global { variable, kind, .. } = &self.program.globals[id.index()];
-        if let (Some(block), GlobalKind::Groupshared) = (self.block, kind) {
+        if let (Some(block), GlobalKind::Groupshared) = (self.at.block, kind) {
             // DXC leaves room for it in the buffer, and hosts rely on the offsets after it.
             let unused = Variable { modifiers: Modifiers::NONE, ..variable.clone() };
             self.add_global(unused, GlobalKind::Member(block));
@@ -191,7 +192,7 @@ impl<'a> Checker<'a> {
         let is_heap = self.symbols.text(declarator.ident.name).ends_with("DescriptorHeap")
             && self.predeclared(declarator.ident.name).is_some();
         if is_heap
-            && self.scope == ScopeId::GLOBAL
+            && self.at.scope == ScopeId::GLOBAL
             && self.options.shader_model >= ShaderModel(6, 6)
         {
             return Err(
@@ -216,7 +217,7 @@ impl<'a> Checker<'a> {
         } else {
             let is_bound =
                 kind == GlobalKind::External && self.program.types.summary(ty.ty).has_resources;
-            let is_member = matches!(self.scopes.get(self.scope).kind, ScopeKind::Struct(_));
+            let is_member = matches!(self.scopes.get(self.at.scope).kind, ScopeKind::Struct(_));
             self.require_variable_type(
                 ty.ty,
                 is_bound || is_member || declarator.initializer.is_some(),
@@ -234,7 +235,7 @@ impl<'a> Checker<'a> {
         {
             members.push(id);
         }
-        let prefix = self.scopes.prefix(self.scope);
+        let prefix = self.scopes.prefix(self.at.scope);
         self.program.globals.push(Global {
             variable,
             kind,
@@ -309,10 +310,11 @@ impl<'a> Checker<'a> {
         qualifiers: &[ast::Segment],
     ) -> Result<(ScopeId, ScopeId)> {
         let Some(home) = self.qualifying_scope(global, qualifiers)? else {
-            return Ok((self.scope, self.scope));
+            return Ok((self.at.scope, self.at.scope));
         };
         let is_arguments = |&scope: &ScopeId| self.scopes.get(scope).kind == ScopeKind::Arguments;
-        let arguments: Vec<_> = self.scopes.outwards(self.scope).take_while(is_arguments).collect();
+        let arguments: Vec<_> =
+            self.scopes.outwards(self.at.scope).take_while(is_arguments).collect();
         if arguments.is_empty() {
             return Ok((home, home));
         }
@@ -331,9 +333,9 @@ impl<'a> Checker<'a> {
             variable,
             GlobalKind::Block { is_tbuffer: buffer.is_tbuffer, members: Vec::new(), end: 0 },
         );
-        let outer = self.block.replace(block);
-        self.declarations(&buffer.members);
-        self.block = outer;
+        self.placed(Position { block: Some(block), ..self.at }, |c| {
+            c.declarations(&buffer.members)
+        });
         let count = self.program.globals.len();
         if let GlobalKind::Block { end, .. } = &mut self.program.globals[block.index()].kind {
             *end = count;

@@ -199,10 +199,7 @@ impl Parser<'_> {
         loop {
             let kind = match self.symbol {
                 kw::OPEN_PAREN => ExprKind::Call(self.arguments_after(Some(base))),
-                kw::DOT => {
-                    self.advance();
-                    ExprKind::Member(Box::new((base, self.path(PathKind::Member))))
-                }
+                kw::DOT => ExprKind::Member(Box::new((base, self.member_name()))),
                 kw::OPEN_BRACKET if !self.peek(1).is(kw::OPEN_BRACKET) => {
                     self.advance();
                     let operands = Box::new([base, self.expression()]);

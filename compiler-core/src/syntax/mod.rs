@@ -14,7 +14,6 @@ mod names;
 mod recovery;
 mod specifiers;
 mod statements;
-pub(crate) mod type_names;
 
 use crate::diagnostic::Diagnostics;
 use crate::preprocess::{END_TOKENS, Tokens};
@@ -27,13 +26,16 @@ struct Parser<'a> {
     tokens: &'a [Token],
     pack_matrix: &'a [(u32, MatrixOrder)],
     language: Language,
+    is_builtin_type: fn(&str) -> bool,
+    /// The token from which on text is missing, so that a syntax error may not be the author's.
+    first_gap: usize,
     symbols: &'a mut Symbols,
     diagnostics: &'a mut Diagnostics,
     names: names::Names,
     at: usize,
     /// That of the token `at`, unless the first `>` of a `>>` has been taken from it.
     symbol: Symbol,
-    recovery: recovery::State,
+    recovery: recovery::Recovery,
     depth: u32,
     /// The greatest height of the expressions that the one being parsed holds so far.
     height: u32,
@@ -41,9 +43,11 @@ struct Parser<'a> {
     open_arguments: Vec<ast::Expr>,
 }
 
+/// The checker owns the table of built-in types, and lends it as `is_builtin_type`.
 pub(crate) fn parse(
     tokens: &Tokens,
     options: &Options,
+    is_builtin_type: fn(&str) -> bool,
     symbols: &mut Symbols,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Decl> {
@@ -52,12 +56,14 @@ pub(crate) fn parse(
         tokens: &tokens.list,
         pack_matrix: &tokens.pack_matrix,
         language: options.language,
+        is_builtin_type,
+        first_gap: tokens.first_gap.unwrap_or(usize::MAX),
         names: names::Names::new(symbols),
         symbols,
         diagnostics,
         at: 0,
         symbol: first.symbol,
-        recovery: recovery::State::default(),
+        recovery: recovery::Recovery::default(),
         depth: 0,
         height: 0,
         open_arguments: Vec::new(),

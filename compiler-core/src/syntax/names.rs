@@ -4,7 +4,7 @@
 //! That covers qualified names, base classes and `using` without resolving them, and it only
 //! decides what the tokens around a name leave open.
 
-use super::{Parser, type_names};
+use super::Parser;
 use crate::symbol::{Symbol, Symbols};
 
 pub(super) const TYPE: u8 = 1;
@@ -83,7 +83,7 @@ impl Parser<'_> {
         if *meaning & CLASSIFIED == 0 {
             let text = self.symbols.text(name);
             *meaning |= CLASSIFIED;
-            if type_names::is_builtin_type(text) {
+            if (self.is_builtin_type)(text) {
                 *meaning |= TYPE | TEMPLATE;
             } else if matches!(text, "Load" | "Store") {
                 *meaning |= VALUE | TEMPLATE;

@@ -10,7 +10,7 @@ use crate::source::{Span, Token, TokenKind};
 use crate::symbol::{Symbol, kw};
 
 #[derive(Default)]
-pub(super) struct State {
+pub(super) struct Recovery {
     /// The token of a syntax error from which the parser has not recovered yet.
     failed_at: Option<usize>,
     errors: usize,
@@ -21,7 +21,7 @@ pub(super) struct State {
 impl Parser<'_> {
     #[inline(always)]
     pub(super) fn has_failed(&self) -> bool {
-        matches!(self.recovery, State { failed_at: Some(_), .. })
+        matches!(self.recovery, Recovery { failed_at: Some(_), .. })
     }
 
     /// Reports an error after which parsing simply goes on.
@@ -34,7 +34,9 @@ impl Parser<'_> {
         if self.has_failed() || self.recovery.gave_up {
             return;
         }
-        self.diagnostics.report(error);
+        if self.at < self.first_gap {
+            self.diagnostics.report(error);
+        }
         self.recovery.errors += 1;
         if self.recovery.errors >= limits::ERRORS || self.is_at_end() {
             self.stop();
@@ -100,7 +102,10 @@ impl Parser<'_> {
         }
         let what = format!("`{}`", self.symbols.text(symbol));
         let ends_line = self.peek(0).flags & Token::STARTS_LINE != 0 || self.is(kw::CLOSE_BRACE);
-        if symbol == kw::SEMICOLON && ends_line && self.peek(0).kind != TokenKind::Stray {
+        if symbol == kw::SEMICOLON && self.at > 0 && self.tokens[self.at - 1].is(kw::DOT) {
+            // The missing member has been reported.
+            return;
+        } else if symbol == kw::SEMICOLON && ends_line && self.peek(0).kind != TokenKind::Stray {
             let previous = self.at.saturating_sub(1);
             let text =
                 format!("expected `;` after `{}`", self.symbols.text(self.tokens[previous].symbol));

@@ -7,6 +7,7 @@ use super::lookahead::{Before, is_modifier_keyword, is_modifier_name};
 use super::names::TYPE;
 use super::{Parser, is_name};
 use crate::diagnostic::Diagnostic;
+use crate::source::Token;
 use crate::symbol::{Symbol, kw};
 
 /// Where a path stands, which decides how a `<` is taken.
@@ -93,6 +94,26 @@ impl Parser<'_> {
             before = Before::Qualifier(ident.name);
             qualifiers.push(last);
         }
+    }
+
+    /// Takes a `.` and what follows it. A name that is not typed yet is empty, and stands at the `.`.
+    pub(super) fn member_name(&mut self) -> Path {
+        let dot = self.take();
+        let starts_line = self.peek(0).flags & Token::STARTS_LINE != 0;
+        let is_next_statement = starts_line
+            && self.peek(0).is_word()
+            && self.peek(1).is_word()
+            && !self.is(kw::TEMPLATE);
+        let is_missing = matches!(
+            self.symbol,
+            kw::SEMICOLON | kw::COMMA | kw::CLOSE_PAREN | kw::CLOSE_BRACKET | kw::CLOSE_BRACE
+        ) || starts_line
+            && matches!(self.symbol, kw::RETURN | kw::IF | kw::FOR | kw::WHILE);
+        if !is_missing && !is_next_statement {
+            return self.path(PathKind::Member);
+        }
+        self.complain(dot.span, "expected the name of a member after `.`");
+        plain_path(Ident { name: kw::EMPTY, ..dot })
     }
 
     /// `operator +` as the name `operator+`. A conversion function's is `operator`.

@@ -85,6 +85,7 @@ RWStructuredBuffer<uint> after;
 [numthreads(1, 1, 1)] void main() { after[0] = parts[2][0]; }
 
 //! case heaps
+//! wgpu: refused
 //! flags: -fvk-bind-resource-heap 4 1
 //! contains: OpDecorate %ResourceDescriptorHeap Binding 4
 //! contains: OpDecorate %ResourceDescriptorHeap Coherent

@@ -19,12 +19,14 @@ RWStructuredBuffer<float4> points;
 }
 
 //! case a_robust_device_needs_none
+//! wgpu: refused
 //! flags: --robust-device
 //! lacks: OpBranchConditional
 //! lacks: OpArrayLength
 [numthreads(64, 1, 1)] void main(uint at : SV_DispatchThreadID) { points[at] *= 2; }
 
 //! case a_divisor_that_is_not_zero_needs_none
+//! wgpu: refused
 //! flags: --robust-device
 //! lacks: OpSelect
 [numthreads(64, 1, 1)] void main(uint at : SV_DispatchThreadID) { points[at] = 9 / (at % 4 + 1); }

@@ -26,6 +26,7 @@ float4 ps(float4 colour : COLOR) : SV_Target { return colour; } //~ error: does 
 float4 ps(float3 normal : NORMAL) : SV_Target { return normal.xyzz; } //~ error: writes it at location 1
 
 //! case y_is_inverted_once
+//! wgpu: refused
 //! flags: -fvk-invert-y
 //! variant: --conventions=dxc
 //! count 1: OpFNegate

@@ -6,6 +6,7 @@ float4 vs(uint i : SV_VertexID) : SV_Position { return 4 * cover(i); }
 float4 ps(float4 at : SV_Position) : SV_Target { return at.w; }
 
 //! case ids_leave_out_the_base
+//! wgpu: refused
 //! draw: 3 first_vertex 6 first_instance 5
 //! expect SV_Target0: 5 5 5 5
 float4 vs(uint i : SV_VertexID, uint instance : SV_InstanceID, uint base : SV_StartInstanceLocation,

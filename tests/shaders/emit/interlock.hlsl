@@ -1,3 +1,4 @@
+//! wgpu: refused
 // One critical section spans all accesses to rasterizer-ordered views.
 
 //! case pixel

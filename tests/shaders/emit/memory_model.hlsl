@@ -5,6 +5,7 @@ globallycoherent RWStructuredBuffer<uint> output;
 [numthreads(1, 1, 1)] void main() { output[0] = 1; }
 
 //! case vulkan
+//! wgpu: refused
 //! flags: -fspv-use-vulkan-memory-model
 //! contains: OpMemoryModel Logical Vulkan
 //! contains: OpStore * MakePointerAvailable|NonPrivatePointer %uint_5
@@ -24,6 +25,7 @@ void main(uint i : SV_DispatchThreadID) {
 }
 
 //! case inline_atomic_keeps_its_scope
+//! wgpu: refused
 //! flags: -fspv-use-vulkan-memory-model
 //! expect output: 4
 [[vk::ext_instruction(234)]] uint AtomicAdd([[vk::ext_reference]] uint target, uint scope, uint semantics, uint value);

@@ -1,3 +1,4 @@
+//! wgpu: refused
 //! case specialization_constant
 //! texture source: 4x1 r32f
 //! set source: 10 11 12 13

@@ -6,12 +6,14 @@ RWStructuredBuffer<float> output;
 [numthreads(1, 1, 1)] void main() { InterlockedAdd(image[int2(0, 0)], 1); } //~ error: format `rgba8ui`
 
 //! case atomic_on_unknown_texels
+//! wgpu: refused
 //! flags: -fspv-use-unknown-image-format
 //! contains: OpTypeImage %uint Buffer * R32ui
 RWBuffer<uint> texels;
 [numthreads(1, 1, 1)] void main() { InterlockedAdd(texels[0], 1); }
 
 //! case unsuitable_format_of_an_array
+//! wgpu: refused
 //! contains: OpTypeImage %uint 2D * Unknown
 [[vk::image_format("rgba8")]] RWTexture2D<uint4> images[2]; //~ warning: cannot hold
 [numthreads(1, 1, 1)] void main() { images[1][int2(0, 0)] = 1; }
@@ -34,6 +36,7 @@ RWBuffer<uint> texels;
 [numthreads(wide, 1, 1)] void main() {} //~ error: must be an `int` or a `uint`
 
 //! case derivatives_in_a_specialized_row
+//! wgpu: refused
 //! contains: DerivativeGroupLinear
 [[vk::constant_id(0)]] const uint width = 8;
 [numthreads(width, 1, 1)] void main(uint i : SV_GroupIndex) { output[i] = ddx(output[i]); }
@@ -139,6 +142,7 @@ void main(out vertices Vertex v[2], out indices uint i[2]) {
 }
 
 //! case negative_index_that_never_runs
+//! wgpu: refused
 //! set output: 0 5
 //! expect output: 5
 StructuredBuffer<float> others[2];

@@ -15,6 +15,7 @@ float4 main(float4 p : SV_Position) : SV_Target {
 }
 
 //! case helper-lanes
+//! wgpu: refused
 //! target: 1x1
 //! variant: -fspv-target-env=vulkan1.3
 //! expect SV_Target0: 0 1 0 0

@@ -1,4 +1,5 @@
 // Every family of intrinsics, in every shape, for one scalar in each variant.
+//! wgpu: refused
 //! validate
 //! variant: -DS=double -DNO_TEXELS
 //! variant: -DS=half -enable-16bit-types

@@ -1,3 +1,4 @@
+//! wgpu: refused
 //! case descriptor-heaps
 //! bind ResourceDescriptorHeap[0]: storage_buffer
 //! bind ResourceDescriptorHeap[1]: storage_buffer

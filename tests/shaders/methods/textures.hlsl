@@ -4,6 +4,7 @@ void put(float value) { output[next++] = value; }
 void put4(float4 value) { put(value.x); put(value.y); put(value.z); put(value.w); }
 
 //! case loads
+//! wgpu: refused
 //! texture plane: 2x2 mips 2 r32f
 //! set plane: 1 2 3 4 | 9
 //! texture layers: 2 layers 2 r32f
@@ -25,6 +26,7 @@ void main() {
 }
 
 //! case stores
+//! wgpu: refused
 //! texture image: 2x1 rgba32f
 //! set image: 1 2 3 4 | 5 6 7 8
 //! expect image: 1 20 3 5 | 9 6 7 9
@@ -42,6 +44,7 @@ void main() {
 }
 
 //! case dimensions
+//! wgpu: refused
 //! texture plane: 8x4 mips 3 layers 5
 //! texture cube: 4x4 layers 2
 //! texture volume: 2x3x4
@@ -83,6 +86,7 @@ void main() {
 }
 
 //! case implicit-levels
+//! wgpu: refused
 //! target: 2x2
 //! texture plane: 2x2 mips 2 r32f
 //! set plane: 1 2 3 4 | 9
@@ -96,6 +100,7 @@ float4 main(float2 uv : TEXCOORD) : SV_Target {
 }
 
 //! case gathers
+//! wgpu: refused
 //! texture plane: 3x2 rg32f
 //! set plane: 1 10 2 20 3 30 | 4 40 5 50 6 60
 //! expect output: 4 5 2 1 | 40 50 20 10 | 5 6 3 2 | 4 6 2 2
@@ -125,6 +130,7 @@ void main() {
 }
 
 //! case combined-and-multisampled
+//! wgpu: refused
 //! texture plane: 2x1 r32f
 //! set plane: 1 2
 //! texture samples: 1x1 samples 4
@@ -140,6 +146,7 @@ void main() {
 }
 
 //! case clamps-and-status
+//! wgpu: refused
 //! validate
 //! contains: OpImageSparseSampleImplicitLod * ConstOffset|MinLod
 //! count 4: OpImageSparseGather

@@ -1,4 +1,5 @@
 // Structs that hold resources are chosen and indexed at run time like the resources themselves.
+//! wgpu: refused
 //! set many[0]: 100
 //! set many[1]: 200
 //! set input: 0 1

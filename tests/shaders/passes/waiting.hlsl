@@ -1,4 +1,5 @@
 // A loop that waits for another thread stays, though nothing uses what it reads.
+//! wgpu: refused
 //! set flags: 1 7
 //! set mask: 1
 //! expect output: 7

@@ -1,3 +1,4 @@
+//! wgpu: refused
 RaytracingAccelerationStructure scene;
 RWStructuredBuffer<float> output;
 

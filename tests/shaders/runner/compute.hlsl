@@ -17,6 +17,7 @@ RWStructuredBuffer<float> output;
 void main(uint i : SV_DispatchThreadID) { output[i] = input[i] * factor + bias + push.add + OFFSET; }
 
 //! case textures
+//! wgpu: refused
 //! texture source: 2x2 mips 2 r32f
 //! set source: 1 2 3 4 | 9
 //! sampler blend: linear
@@ -62,6 +63,7 @@ RWStructuredBuffer<uint> output;
 void main() { output[0] = WaveGetLaneCount(); }
 
 //! case addresses
+//! wgpu: refused
 //! set push: &far
 //! set far: 41
 //! expect far: 41 42

@@ -20,6 +20,7 @@ Varyings vs(float2 at : POSITION, uint id : ID) {
 uint4 ps(Varyings input) : SV_Target1 { return input.id; }
 
 //! case geometry
+//! wgpu: refused
 //! flags: --conventions=dxc
 //! draw: 1 points first_vertex 3
 //! expect SV_Target0: 3 3 3 3
@@ -37,6 +38,7 @@ void gs(point Point input[1], inout TriangleStream<Corner> stream) {
 float4 ps(Corner input) : SV_Target { return input.value; }
 
 //! case tessellation
+//! wgpu: refused
 //! flags: --conventions=dxc
 //! draw: 1 patches 1 first_vertex 5
 //! expect SV_Target0: ~0.0001 5 5 5 5
@@ -57,6 +59,7 @@ Corner ds(Factors unused, float2 uv : SV_DomainLocation, const OutputPatch<Point
 float4 ps(Corner input) : SV_Target { return input.value; }
 
 //! case mesh
+//! wgpu: refused
 //! expect SV_Target0: ~0.0001 4 4 4 4
 struct Corner { float4 at : SV_Position; float value : VALUE; };
 [outputtopology("triangle")] [numthreads(3, 1, 1)]

@@ -1,4 +1,5 @@
 // The first ray meets the triangle at a distance of 2, and the second passes it.
+//! wgpu: refused
 //! set scene: -1 -1 2 | 1 -1 2 | 0 1 2
 //! expect distances: 2 -1
 RaytracingAccelerationStructure scene;

@@ -33,10 +33,12 @@ Texture2D image;
 }
 
 //! case attribute_of_an_array
+//! wgpu: refused
 //! contains: InterpolateAtCentroid
 float4 main(float4 layers[2] : LAYER) : SV_Target { return EvaluateAttributeCentroid(layers[far[1]]); }
 
 //! case no_null_texture
+//! wgpu: refused
 //! lacks: OpConstantNull
 Texture2D<float> pages[2];
 [numthreads(1, 1, 1)] void main() {

@@ -1,4 +1,5 @@
 //! case by_attributes_and_semantics
+//! wgpu: refused
 //! contains: OpEntryPoint Vertex %* "vertex"
 //! contains: OpEntryPoint Fragment %* "pixel"
 //! contains: OpEntryPoint GLCompute %* "compute"

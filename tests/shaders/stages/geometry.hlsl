@@ -1,3 +1,4 @@
+//! wgpu: refused
 struct Seed { float4 position : SV_Position; float value : VALUE; };
 struct Corner { float4 position : SV_Position; float3 values : VALUES; };
 Seed vertex(uint id : SV_VertexID) { Seed seed = { 0, 0, 0, 1, id + 1 }; return seed; }

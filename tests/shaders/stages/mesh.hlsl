@@ -1,3 +1,4 @@
+//! wgpu: refused
 struct Payload { float values[2]; };
 struct Inner { float2 pair : PAIR; };
 struct Vertex { float4 position : SV_Position; Inner inner; };

@@ -1,3 +1,4 @@
+//! wgpu: refused
 struct Payload { float value; };
 
 //! case signatures

@@ -1,3 +1,4 @@
+//! wgpu: refused
 struct Point { float2 place : PLACE; float weight : WEIGHT; };
 struct Constants { float edges[3] : SV_TessFactor; float inside : SV_InsideTessFactor; float2 sums : SUMS; };
 [shader("vertex")] Point vertex(uint id : SV_VertexID) { Point it = { id == 1 ? 3 : -1, id == 2 ? 3 : -1, id + 1 }; return it; }

@@ -25,6 +25,7 @@ float4 vertex(uint id : SV_VertexID, out Flat flat) : SV_Position {
 float4 pixel(nointerpolation Flat flat) : SV_Target { return float4(flat.value, 0, 0, 0); }
 
 //! case distances_share_an_array
+//! wgpu: refused
 //! target: 2x1
 //! expect SV_Target0: 0 0 0 0 | ~0.001 0.5 2 3 1
 struct Varyings {
@@ -55,6 +56,7 @@ float4 vertex(uint id : SV_VertexID) : SV_Position { return 4 * corner(id); }
 float4 pixel(float4 position : SV_Position) : SV_Target { return position; }
 
 //! case bases_are_left_out
+//! wgpu: refused
 //! flags: -fvk-support-nonzero-base-vertex -fvk-support-nonzero-base-instance
 //! draw: 3 first_vertex 5 first_instance 7
 //! expect SV_Target0: 0 5 7 1
@@ -71,11 +73,13 @@ float4 pixel(nointerpolation float3 seen : SEEN) : SV_Target { return float4(see
 float pixel() : SV_DepthLessEqual { return 0.25; }
 
 //! case snapped_offsets_are_sixteenths
+//! wgpu: refused
 //! expect SV_Target0: ~0.001 0.25 -0.5 0 0
 float2 shifted(float2 uv) { return EvaluateAttributeSnapped(uv, int2(4, 8)) - uv; }
 float4 pixel(float2 uv : TEXCOORD) : SV_Target { return float4(shifted(uv), 0, 0); }
 
 //! case at_vertex
+//! wgpu: refused
 //! contains: PerVertexKHR
 float4 pixel(nointerpolation float4 color : COLOR, uint at : AT) : SV_Target {
     return color + GetAttributeAtVertex(color.wzyx, at);

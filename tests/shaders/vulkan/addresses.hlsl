@@ -1,3 +1,4 @@
+//! wgpu: refused
 //! case raw_access
 //! set $Globals: &data
 //! set data: 0 1.0 2.0 _ | 3.0 9.0 9.0 9.0 | 2

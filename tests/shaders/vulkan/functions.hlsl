@@ -1,3 +1,4 @@
+//! wgpu: refused
 //! case clock
 //! contains: OpReadClockKHR %ulong %uint_3
 RWStructuredBuffer<uint64_t> output;

@@ -6,6 +6,7 @@ RWStructuredBuffer<float> output;
 [numthreads(1, 1, 1)] void main() { output[0] = Sin(output[1]); }
 
 //! case sets_that_are_passed_on
+//! wgpu: refused
 //! warnings: none
 //! contains: OpExtInstImport "NonSemantic.Mine"
 //! contains: FMin3AMD

@@ -1,4 +1,5 @@
 //! case instructions
+//! wgpu: refused
 //! set input: 0xf0 5
 //! expect output: 15 5 9
 [[vk::ext_instruction(203)]] uint BitFieldUExtract(uint base, uint offset, uint count);
@@ -14,6 +15,7 @@ void main() {
 }
 
 //! case reference_to_a_local
+//! wgpu: refused
 //! expect output: 0.5 2
 [[vk::ext_instruction(35, "GLSL.std.450")]] float Modf(float value, [[vk::ext_reference]] float whole);
 RWStructuredBuffer<float> output;
@@ -25,6 +27,7 @@ void main() {
 }
 
 //! case types
+//! wgpu: refused
 //! set input: 0x1234
 //! expect output: 0x34
 //! contains: OpTypeInt 8 0
@@ -49,6 +52,7 @@ void main() {
 }
 
 //! case decorations
+//! wgpu: refused
 //! contains: OpDecorate %output Restrict
 //! contains: OpExtension "SPV_KHR_shader_clock"
 [[vk::ext_decorate(19), vk::ext_extension("SPV_KHR_shader_clock")]] RWStructuredBuffer<uint> output;
@@ -73,6 +77,7 @@ void main(uint i : SV_DispatchThreadID) {
 }
 
 //! case attributes_of_functions_locals_and_typedefs
+//! wgpu: refused
 //! contains: OpDecorate * RelaxedPrecision
 //! contains: OpCapability StorageBufferArrayNonUniformIndexing
 //! contains: OpCapability ImageQuery
@@ -87,6 +92,7 @@ void main(uint i : SV_DispatchThreadID) {
 }
 
 //! case result_id_and_mode_with_ids
+//! wgpu: refused
 //! flags: -fspv-target-env=vulkan1.3
 //! expect output: 0 1 4 0
 [[vk::ext_instruction(132)]] vk::ext_result_id<uint> Multiply(uint a, uint b);

@@ -1,4 +1,5 @@
 // From shader model 6.6 on, the quads of a two-dimensional group are squares.
+//! wgpu: refused
 //! variant: --conventions=dxc
 RWStructuredBuffer<uint> found;
 

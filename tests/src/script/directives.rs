@@ -22,6 +22,7 @@ pub(super) struct Script {
     pub outputs: BTreeMap<String, String>,
     /// All of the job but its data.
     pub job: Job,
+    pub is_refused_by_wgpu: bool,
     validate: bool,
 }
 
@@ -89,6 +90,7 @@ impl Script {
         match (verb, name) {
             ("case", _) => {}
             ("validate", "") => self.validate = true,
+            ("wgpu", "") if text == "refused" => self.is_refused_by_wgpu = true,
             ("flags", "") => self.flags.extend(words.map(String::from)),
             ("variant", "") => self.variants.push(words.map(String::from).collect()),
             ("contains", "") => self.patterns.push(pattern(None)),

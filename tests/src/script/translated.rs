@@ -6,6 +6,11 @@ use super::{Case, Script, execute};
 use crate::{Result, Shader};
 
 impl Case {
+    /// Whether the case says that wgpu cannot run it.
+    pub fn is_refused_by_wgpu(&self) -> Result<bool> {
+        Ok(Script::parse(&self.source)?.is_refused_by_wgpu)
+    }
+
     /// Runs `shaders`, which stand for the case's own, and checks the values that it expects.
     pub fn check_values(&self, shaders: &[Shader]) -> Result<()> {
         execute::check(&Script::parse(&self.source)?, shaders).map(drop)

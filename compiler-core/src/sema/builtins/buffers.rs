@@ -151,7 +151,7 @@ pub(super) fn methods(kind: ObjectKind) -> impl Iterator<Item = &'static Method>
     METHODS.iter().filter(move |method| method.receiver.includes(kind))
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn call_buffer(
         &mut self,
         (receiver, object): (Expr, Object),

@@ -47,7 +47,7 @@ fn is_16_bit(pattern: Pattern) -> bool {
     matches!(scalar, Some(Scalar::Int16 | Scalar::Uint16 | Scalar::Float16))
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The cost of calling the intrinsic, to compare with the user's functions of its name.
     pub(crate) fn intrinsic_cost(&mut self, name: FunctionName, arguments: &[Expr]) -> Option<u64> {
         let FunctionName::Intrinsic(first) = name else { return None };

@@ -82,7 +82,7 @@ pub(super) fn concrete(literal: Scalar, class: Class, arguments: &[Expr]) -> Sca
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// Checks the arguments and converts them. Gives them and the type of the result.
     pub(crate) fn apply(
         &mut self,

@@ -14,7 +14,7 @@ fn is_subscripted(call: TextureCall) -> bool {
     matches!(call.action(), Action::LoadLevel | Action::LoadSample)
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(crate) fn call_method(
         &mut self,
         receiver: Expr,

@@ -15,7 +15,7 @@ mod signature;
 pub(crate) mod textures;
 pub(crate) mod vulkan;
 
-pub(crate) use names::{lookup, names};
+pub(crate) use names::{find_row, is_type, lookup, names};
 pub(crate) use objects::object_name;
 pub(crate) use operation::StageCall;
 
@@ -58,11 +58,6 @@ impl Builtin {
     }
 }
 
-#[derive(Default)]
-pub(crate) struct State {
-    pub vulkan: vulkan::State,
-}
-
 /// What a name means unless the program declares it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Name {
@@ -101,7 +96,7 @@ impl Expr {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(crate) fn builtin_value(&mut self, name: ValueName, span: Span) -> Result<Expr> {
         match name {
             ValueName::Flag(bits) => Ok(Expr::constant(TypeId::UINT, &[bits.into()], span)),

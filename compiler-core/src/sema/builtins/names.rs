@@ -46,6 +46,12 @@ pub(crate) fn lookup(text: &str, in_vk: bool) -> Option<Name> {
     Some(Name::Type(TypeName::Unsupported(position as u8)))
 }
 
+pub(crate) fn is_type(text: &str) -> bool {
+    // The parser asks this of every name, and few of them start as an object's does.
+    let may_be = matches!(text.as_bytes(), [b'A'..=b'Z', ..] | b"sampler");
+    may_be && matches!(lookup(text, false), Some(Name::Type(_)))
+}
+
 /// Whether `text` is `name`, or starts as it does if that ends with `*`.
 #[inline(always)]
 pub(super) fn is_named(text: &str, name: &str) -> bool {
@@ -58,7 +64,7 @@ pub(super) fn is_named(text: &str, name: &str) -> bool {
 }
 
 /// The position of the first of `rows` whose name, which is its first part, fits `text`.
-pub(super) fn find_row<T>(rows: &[(&str, T)], text: &str) -> Option<usize> {
+pub(crate) fn find_row<T>(rows: &[(&str, T)], text: &str) -> Option<usize> {
     let mut row = 0;
     while row < rows.len() && !is_named(text, rows[row].0) {
         row += 1;
@@ -112,6 +118,11 @@ pub(crate) fn names() -> Vec<&'static str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_parser_is_told_of_every_object() {
+        assert!(objects::names().all(is_type));
+    }
 
     #[test]
     fn every_intrinsic_is_found_at_its_first_row() {

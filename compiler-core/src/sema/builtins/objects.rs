@@ -174,7 +174,7 @@ pub(crate) fn object_name(types: &Types, object: Object) -> String {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn object_type(&mut self, object: Object) -> TypeId {
         self.program.types.intern(Type::Object(object))
     }

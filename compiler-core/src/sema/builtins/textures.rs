@@ -282,7 +282,7 @@ impl Method {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn call_texture(
         &mut self,
         (receiver, object): (Expr, Object),

@@ -15,7 +15,7 @@ use crate::syntax::ast::{self, BaseType, Segment, TemplateArgument, TemplatePara
 /// The longest text of one argument in the name of an instance, which could double at each level.
 const LONGEST_ARGUMENT_NAME: usize = 200;
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     /// The arguments after a name; none if it has no list.
     pub(in crate::sema) fn template_arguments(
         &mut self,

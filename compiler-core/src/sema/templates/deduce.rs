@@ -78,7 +78,7 @@ impl<'p> Deduction<'p> {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn deduce_argument(
         &mut self,
         deduction: &mut Deduction,

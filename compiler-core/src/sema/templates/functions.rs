@@ -41,7 +41,7 @@ impl<'a> Generic<'a> {
     }
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     fn own_templates(&self, home: ScopeId, function: &FunctionDecl) -> Vec<TemplateId> {
         let overloads = self.own_overloads(home, function.name.last.ident).iter();
         overloads
@@ -175,10 +175,10 @@ impl<'a> Checker<'a> {
         let Some(function) = generic.function() else { return Err(self.depends_on_error(span)) };
         let deduced = self.deduce_call(generic, function, given, types, result);
         let deduced = deduced.map_err(|conflict| self.error(span, conflict))?;
-        let make = |c: &mut Self, values: &[TemplateValue]| {
+        let make = |c: &mut Checker<'_, 'a>, values: &[TemplateValue]| {
             let header = c.function_header(generic.decl, function, home)?;
             let instance = c.add_function(header);
-            c.define_function(instance, function, c.scope);
+            c.define_function(instance, function, c.at.scope);
             let template = &mut c.templates.all[id.index()];
             match template.definition.and_then(|later| Some((later, later.function()?))) {
                 Some(definition) => c.define_instance(instance, values, definition, home, span)?,

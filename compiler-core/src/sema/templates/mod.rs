@@ -9,6 +9,7 @@ mod functions;
 mod structs;
 mod variables;
 
+use super::checker::{BodyContext, Position};
 use super::scope::{Entity, ScopeId, ScopeKind, TemplateId};
 use super::tree::{FunctionId, GlobalId, Ident};
 use super::types::{StructId, Type};
@@ -72,7 +73,7 @@ pub(super) struct Templates<'a> {
     made: u32,
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     pub(super) fn template_declaration(
         &mut self,
         parameters: &'a [TemplateParameter],
@@ -82,10 +83,10 @@ impl<'a> Checker<'a> {
             let error = Diagnostic::error(decl.span, "templates need HLSL 2021")
                 .help_option("compile with", "language = 2021");
             return Err(self.give_up(error));
-        } else if self.scopes.get(self.scope).kind == ScopeKind::Block {
+        } else if self.scopes.get(self.at.scope).kind == ScopeKind::Block {
             return Err(self.error(decl.span, "a template cannot be declared inside a function"));
         }
-        let generic = Generic { parameters, decl, scope: self.scope };
+        let generic = Generic { parameters, decl, scope: self.at.scope };
         if self.member_outside(generic)? {
             return Ok(());
         }
@@ -102,7 +103,7 @@ impl<'a> Checker<'a> {
                 self.variable_template(generic, &declarators[0])
             }
             DeclKind::Alias(ident, _) => {
-                let id = self.add_template(*ident, generic, self.scope);
+                let id = self.add_template(*ident, generic, self.at.scope);
                 self.declare(*ident, Entity::TypeTemplate(id))
             }
             _ if parameters.is_empty() || matches!(decl.kind, DeclKind::Error(_)) => {
@@ -145,7 +146,7 @@ impl<'a> Checker<'a> {
     fn instantiating<T>(
         &mut self,
         span: Span,
-        make: impl FnOnce(&mut Self) -> Result<T>,
+        make: impl FnOnce(&mut Checker<'_, 'a>) -> Result<T>,
     ) -> Result<T> {
         self.check_error_limit(span)?;
         self.templates.made += 1;
@@ -159,9 +160,8 @@ impl<'a> Checker<'a> {
             return Err(self.give_up(Diagnostic::error(span, text)));
         }
         self.templates.depth += 1;
-        let around = (std::mem::take(&mut self.body), self.block.take());
-        let made = make(self);
-        (self.body, self.block) = around;
+        let made =
+            make(&mut self.apart(Position { block: None, ..self.at }, BodyContext::default()));
         self.templates.depth -= 1;
         made
     }
@@ -181,7 +181,7 @@ impl<'a> Checker<'a> {
         id: TemplateId,
         given: &[Option<TemplateValue>],
         span: Span,
-        make: &dyn Fn(&mut Self, &[TemplateValue]) -> Result<Instance>,
+        make: &dyn Fn(&mut Checker<'_, 'a>, &[TemplateValue]) -> Result<Instance>,
     ) -> Result<Instance> {
         let written = given.iter().copied().collect::<Option<Vec<_>>>().map(|values| (id, values));
         if let Some(known) = written.as_ref().and_then(|key| self.templates.instances.get(key)) {
@@ -208,7 +208,7 @@ impl<'a> Checker<'a> {
     ) -> Result<Qualified> {
         let given: Vec<_> = arguments.into_iter().map(Some).collect();
         let decl = self.templates.all[id.index()].generic.decl;
-        let make = |c: &mut Self, values: &[TemplateValue]| match &decl.kind {
+        let make = |c: &mut Checker<'_, 'a>, values: &[TemplateValue]| match &decl.kind {
             DeclKind::Alias(_, name) => c
                 .type_id(name)
                 .and_then(|ty| c.name_attributes(decl, ty.ty).map(|()| Instance::Type(ty))),

@@ -48,7 +48,7 @@ fn specificity(matching: &Matching) -> u32 {
     if matching.generic.parameters.is_empty() { u32::MAX } else { specificity.total }
 }
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     pub(super) fn struct_template(
         &mut self,
         generic: Generic<'a>,
@@ -59,7 +59,7 @@ impl<'a> Checker<'a> {
         };
         let ident = path.last.ident;
         let known = match path.qualifiers.is_empty() && path.last.arguments.is_none() {
-            true => self.scopes.own(self.scope, ident.name).and_then(|entry| entry.ty),
+            true => self.scopes.own(self.at.scope, ident.name).and_then(|entry| entry.ty),
             false => Some(self.resolve_path(path, Wanted::Type)?),
         };
         match (known.map(|known| self.as_template(known)), &path.last.arguments) {
@@ -78,7 +78,7 @@ impl<'a> Checker<'a> {
                 self.redeclare_struct_template(id, generic, definition)
             }
             (_, None) => {
-                let id = self.add_template(ident, generic, self.scope);
+                let id = self.add_template(ident, generic, self.at.scope);
                 self.declare(ident, Entity::TypeTemplate(id))
             }
         }
@@ -114,7 +114,7 @@ impl<'a> Checker<'a> {
         let Some(at) = qualifiers.iter().position(|segment| segment.arguments.is_some()) else {
             return Ok(false);
         };
-        if self.scopes.get(self.scope).is_lazy {
+        if self.scopes.get(self.at.scope).is_lazy {
             return Ok(false);
         } else if generic.parameters.is_empty() {
             return self.specialize_member(generic.decl, qualifiers).map(|()| true);
@@ -135,7 +135,7 @@ impl<'a> Checker<'a> {
 
     /// `template <> void Box<int>::f() {}`, which replaces what the template would give.
     fn specialize_member(&mut self, decl: &'a Decl, qualifiers: &[Segment]) -> Result<()> {
-        let home = self.qualifying_scope(false, qualifiers)?.unwrap_or(self.scope);
+        let home = self.qualifying_scope(false, qualifiers)?.unwrap_or(self.at.scope);
         match &decl.kind {
             DeclKind::Function(function) if function.name.last.arguments.is_some() => {
                 self.specialize_function(decl, function)
@@ -147,7 +147,7 @@ impl<'a> Checker<'a> {
             },
             DeclKind::Template(parameters, inner) => match &inner.kind {
                 DeclKind::Function(function) => self.function_template(
-                    Generic { parameters, decl: inner, scope: self.scope },
+                    Generic { parameters, decl: inner, scope: self.at.scope },
                     function,
                 ),
                 _ => Err(self.error(decl.span, "this kind of specialization is not supported")),

@@ -10,7 +10,7 @@ use crate::sema::{Checker, TemplateValue};
 use crate::source::Span;
 use crate::syntax::ast::{Decl, DeclKind, Declarator};
 
-impl<'a> Checker<'a> {
+impl<'a> Checker<'_, 'a> {
     pub(super) fn variable_template(
         &mut self,
         generic: Generic<'a>,
@@ -18,7 +18,7 @@ impl<'a> Checker<'a> {
     ) -> Result<()> {
         let ident = declarator.ident;
         let Some(pattern) = &declarator.arguments else {
-            let id = self.add_template(ident, generic, self.scope);
+            let id = self.add_template(ident, generic, self.at.scope);
             return self.declare(ident, Entity::VariableTemplate(id));
         };
         let scope = self.qualifying_scope(false, &declarator.qualifiers)?;
@@ -36,10 +36,10 @@ impl<'a> Checker<'a> {
         span: Span,
     ) -> Result<GlobalId> {
         let given: Vec<_> = arguments.into_iter().map(Some).collect();
-        let make = |c: &mut Self, values: &[TemplateValue]| {
+        let make = |c: &mut Checker<'_, 'a>, values: &[TemplateValue]| {
             let (generic, arguments) = match c.choose_specialization(id, values, span)? {
                 Some((chosen, scope)) => (chosen.generic, scope),
-                None => (c.templates.all[id.index()].generic, c.scope),
+                None => (c.templates.all[id.index()].generic, c.at.scope),
             };
             c.within(arguments, |c| c.variable_instance(generic.decl)).map(Instance::Variable)
         };

@@ -18,7 +18,7 @@ const SCENE: Parameter = object(ObjectKind::AccelerationStructure);
 /// Of a raw load or store that names none.
 const DEFAULT_ALIGNMENT: u64 = 4;
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(in crate::sema::builtins) fn call_vulkan(
         &mut self,
         name: FunctionName,

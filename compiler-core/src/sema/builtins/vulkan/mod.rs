@@ -71,7 +71,7 @@ pub(crate) struct ValueName(u16);
 
 /// The built-in structs, each defined when it is first named.
 #[derive(Default)]
-pub(crate) struct State {
+pub(crate) struct BuiltinStructs {
     ray_desc: Option<TypeId>,
     triangle_attributes: Option<TypeId>,
 }
@@ -187,7 +187,7 @@ impl Call {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(super) fn vulkan_value(&mut self, name: ValueName, span: Span) -> Result<Expr> {
         Ok(Expr::constant(TypeId::UINT, &[name.0.into()], span))
     }

@@ -39,7 +39,7 @@ fn as_word(argument: TemplateValue) -> Option<u32> {
     }
 }
 
-impl Checker<'_> {
+impl Checker<'_, '_> {
     pub(in crate::sema::builtins) fn vulkan_type(
         &mut self,
         name: TypeName,
@@ -83,20 +83,20 @@ impl Checker<'_> {
     }
 
     pub(super) fn ray_desc(&mut self) -> TypeId {
-        let ty = self.builtins.vulkan.ray_desc.unwrap_or_else(|| {
+        let ty = self.builtin_structs.ray_desc.unwrap_or_else(|| {
             let float = TypeId::FLOAT;
             let fields =
                 [("Origin", FLOAT3), ("TMin", float), ("Direction", FLOAT3), ("TMax", float)];
             self.define_struct("RayDesc", &fields)
         });
-        *self.builtins.vulkan.ray_desc.insert(ty)
+        *self.builtin_structs.ray_desc.insert(ty)
     }
 
     fn triangle_attributes(&mut self) -> TypeId {
-        let ty = self.builtins.vulkan.triangle_attributes.unwrap_or_else(|| {
+        let ty = self.builtin_structs.triangle_attributes.unwrap_or_else(|| {
             self.define_struct("BuiltInTriangleIntersectionAttributes", &[("barycentrics", FLOAT2)])
         });
-        *self.builtins.vulkan.triangle_attributes.insert(ty)
+        *self.builtin_structs.triangle_attributes.insert(ty)
     }
 
     /// `None` if the arguments are not a type and perhaps an alignment.

@@ -1,18 +1,8 @@
 //! What the preprocessor makes of text, and what it says about bad text.
 
-use compiler_core::{EntryPoints, Files, Language, Options, Preprocessed, Stage, preprocess};
-use std::io::{self, ErrorKind};
+use crate::Tree;
+use compiler_core::{EntryPoints, Language, Options, Preprocessed, Stage, preprocess};
 use std::path::Path;
-
-/// Files by name; the first is the main one.
-struct Tree<'a>(&'a [(&'a str, &'a str)]);
-
-impl Files for Tree<'_> {
-    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        let file = self.0.iter().find(|file| Path::new(file.0) == path);
-        Ok(file.ok_or(ErrorKind::NotFound)?.1.into())
-    }
-}
 
 fn run(files: &[(&str, &str)], options: &Options) -> Preprocessed {
     preprocess(Path::new(files[0].0), options, &Tree(files))

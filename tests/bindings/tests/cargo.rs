@@ -82,7 +82,7 @@ fn generated(shader: &str) -> String {
 #[test]
 fn generated_code_passes_every_lint_and_comments_stay_text() {
     let shaders = ["layouts", "draw", "blur", "packed"]
-        .map(|name| format!("../include-hlsl/tests/shaders/{name}.hlsl"));
+        .map(|name| format!("../../include-hlsl/tests/shaders/{name}.hlsl"));
     let shaders = shaders.iter().map(String::as_str).chain(["tests/shaders/awkward.hlsl"]);
     let header = "//! Bindings.\n#![no_std]\n#![forbid(unsafe_code)]\n\
         #![deny(warnings, missing_docs, missing_debug_implementations, clippy::pedantic)]\n";

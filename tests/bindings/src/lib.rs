@@ -75,7 +75,7 @@ impl Project {
 }
 
 fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
 /// rustc's messages about the crate itself, without cargo's summary, and with `/` in paths.
