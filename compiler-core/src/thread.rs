@@ -41,8 +41,19 @@ fn with_stack<T: Send>(divisor: u32, work: &(dyn Fn() -> T + Sync)) -> io::Resul
     std::thread::scope(|scope| {
         let thread = builder.spawn_scoped(scope, || {
             DIVISOR.set(divisor);
+            reserve_heap();
             work()
         })?;
         Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })
+}
+
+/// glibc grows a new thread's heap with a system call for each page, unless it has once been large. It
+/// maps the first large block apart, and takes the next from the heap. Neither is touched.
+fn reserve_heap() {
+    for _ in 0..2 {
+        let mut block = Vec::<u8>::new();
+        block.try_reserve_exact(16 << 20).ok();
+        std::hint::black_box(block);
+    }
 }

@@ -6,8 +6,12 @@ use crate::flags;
 use compiler_core::settings::{Argument, Entry, Row, Table, flag};
 use include_hlsl_bindgen::Options;
 
+fn is_free(row: &Row) -> bool {
+    let own = flag(row.name());
+    flags::all().all(|other| other.name() != own)
+}
+
 fn rows() -> impl Iterator<Item = Row> {
-    let is_free = |row: &Row| flags::all().all(|other| other.name() != flag(row.name()));
     Options::default().rows().into_iter().filter(is_free)
 }
 
@@ -20,7 +24,7 @@ pub(crate) fn apply<'a>(
     argument.strip_prefix("--")?;
     let (given, joined) =
         argument.split_once(['=', ' ']).map_or((argument, None), |it| (it.0, Some(it.1)));
-    let row = rows().find(|row| flag(row.name()) == given)?;
+    let row = options.rows().into_iter().find(|row| flag(row.name()) == given).filter(is_free)?;
     let value = if row.is_switch { joined } else { joined.or_else(|| rest.next()).or(Some("")) };
     if value == Some("") {
         return Some(Err(format!("`{given}` needs a value, as in `{}`", flag(row.example))));

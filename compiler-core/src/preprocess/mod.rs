@@ -93,7 +93,8 @@ pub(crate) fn preprocess(
         depth: 0,
         budget: limits::TOKENS,
         errors: 0,
-        output: Vec::with_capacity(4096),
+        // Pages that stay empty cost nothing, and growing would copy them all.
+        output: Vec::with_capacity(1 << 17),
         result: Tokens::default(),
     };
     preprocessor.enter_main_file(path);

@@ -147,7 +147,9 @@ pub(super) struct BodyContext {
 impl<'a> Tables<'a> {
     pub(crate) fn new(symbols: &Symbols, has_gap: bool) -> Self {
         let work = Work { has_gap, ..Work::default() };
-        Self { predeclared: vec![None; symbols.len()], work, ..Self::default() }
+        let mut tables = Self { predeclared: vec![None; symbols.len()], work, ..Self::default() };
+        tables.scopes.reserve(symbols.len());
+        tables
     }
 
     pub(crate) fn record_names(&mut self) {

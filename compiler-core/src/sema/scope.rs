@@ -158,6 +158,12 @@ impl Default for Scopes {
 }
 
 impl Scopes {
+    /// Makes room for so many names at once.
+    pub(super) fn reserve(&mut self, symbol_count: usize) {
+        self.heads.reserve(symbol_count);
+        self.lasting.reserve(symbol_count);
+    }
+
     #[inline(always)]
     pub(super) fn get(&self, id: ScopeId) -> &Scope {
         &self.scopes[id.index()]
@@ -312,7 +318,7 @@ impl Scopes {
     fn add_entry(&mut self, scope: ScopeId, ident: Ident) -> &mut Entry {
         if ident.name.index() >= self.heads.len() {
             let none = Heads { global: NO_ENTRY, block: NO_ENTRY, is_member: false };
-            self.heads.resize(2 * ident.name.index() + 1, none);
+            self.heads.resize(ident.name.index() + 1, none);
         }
         let is_block = matches!(self.get(scope).kind, ScopeKind::Block);
         let list = if is_block { &mut self.in_blocks } else { &mut self.lasting };
