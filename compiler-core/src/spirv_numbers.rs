@@ -76,7 +76,7 @@ numbers! { Mode = ExecutionMode:
     MaximallyReconverges = MaximallyReconvergesKHR, RequireFullQuads = RequireFullQuadsKHR,
     InputPoints, InputLines, InputLinesAdjacency, Triangles, InputTrianglesAdjacency, Quads,
     Isolines, SpacingEqual, SpacingFractionalEven, SpacingFractionalOdd, VertexOrderCw,
-    VertexOrderCcw, PointMode, OutputPoints, OutputLineStrip, OutputTriangleStrip,
+    VertexOrderCcw, TessellatedPoints = PointMode, OutputPoints, OutputLineStrip, OutputTriangleStrip,
     OutputLines = OutputLinesEXT, OutputTriangles = OutputTrianglesEXT,
     SquareQuads = DerivativeGroupQuadsKHR, LinearQuads = DerivativeGroupLinearKHR,
     ;

@@ -121,7 +121,7 @@ pub(crate) enum Mode {
     SpacingFractionalOdd,
     VertexOrderCw,
     VertexOrderCcw,
-    PointMode,
+    TessellatedPoints,
     OutputPoints,
     OutputLineStrip,
     OutputTriangleStrip,

@@ -78,7 +78,9 @@ impl<'a> Analysis<'a, '_> {
         if let Ok(topology @ ..3) =
             self.choice(AttributeKind::OutputTopology, "outputtopology", &topologies)
         {
-            self.modes.push([Mode::VertexOrderCw, Mode::VertexOrderCcw, Mode::PointMode][topology]);
+            self.modes.push(
+                [Mode::VertexOrderCw, Mode::VertexOrderCcw, Mode::TessellatedPoints][topology],
+            );
         }
     }
 
