@@ -143,7 +143,7 @@ fn a_build_takes_every_option_by_the_macros_name() {
         assert!(changed != unchanged && changed.contains("mistakes: []"), "{}", row.example);
     }
     let project = Project::new(&[("shaders/a.hlsl", &writer("float16_t(1)"))]);
-    assert_one_error(&mut project.build(), &["need `.option(\"enable_16bit_types\")`"]);
+    assert_one_error(&project.build(), &["need `.option(\"enable_16bit_types\")`"]);
     let program = Program::new("a").file("shaders/a.hlsl").option("enable_16bit_types, safe");
     project.build().program(program.clone()).try_compile().unwrap();
     assert_one_error(

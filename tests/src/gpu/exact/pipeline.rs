@@ -64,6 +64,22 @@ pub(super) fn flag(stage: Stage) -> vk::ShaderStageFlags {
     STAGES.iter().find(|row| row.0 == stage).map_or_else(Default::default, |row| row.1)
 }
 
+/// Under DXC's conventions an unassigned resource is a warning and an `OpUndef`. The layer checks
+/// such a module, but what a driver makes of it is undefined, and lavapipe crashes.
+fn has_undefined_resource(words: &[u32]) -> bool {
+    use spirv::Op::{TypeImage, TypePointer, TypeSampler, Undef};
+    let (mut rest, mut resource_types) = (&words[5..], Vec::new());
+    while let [first, operands @ ..] = rest {
+        match spirv::Op::from_u32(first & 0xffff) {
+            Some(TypeImage | TypePointer | TypeSampler) => resource_types.push(operands[0]),
+            Some(Undef) if resource_types.contains(&operands[0]) => return true,
+            _ => {}
+        }
+        rest = &rest[(first >> 16) as usize..];
+    }
+    false
+}
+
 pub(super) fn make_all(
     instance: &ash::Instance,
     device: &ash::Device,
@@ -72,6 +88,9 @@ pub(super) fn make_all(
 ) -> Result<()> {
     let mut objects = Objects { device, destructors: Vec::new() };
     let module = objects.module(shader)?;
+    if has_undefined_resource(&shader.words) {
+        return Err("a resource that nothing was assigned to".into());
+    }
     for entry in &shader.interface.entry_points {
         let feeder = feeder(entry)?;
         let mut parts = vec![(entry, module, CString::new(&*entry.name)?)];
