@@ -105,3 +105,7 @@ void late(int first = 1, int second) {} //~ error: needs a default too
 
 //! case shader_execution_reordering
 [numthreads(1, 1, 1)] void main() { dx::HitObject hit; } //~ error: is not supported
+
+//! case array_of_references
+void fill(inout float pair[2]) { __decltype(pair[0]) values[2]; } //~ error: an array cannot hold references
+[numthreads(1, 1, 1)] void main() {}

@@ -103,3 +103,11 @@ void main(uint i : SV_DispatchThreadID) {
     vk::ext_execution_mode_id(38, 3, 1, 1);
     Store(output[i], Multiply(i, i));
 }
+
+//! case reference_through_a_parameter
+//! wgpu: refused
+//! expect output: 4
+[[vk::ext_instruction(234)]] uint AtomicAdd([[vk::ext_reference]] uint target, uint scope, uint semantics, uint value);
+RWStructuredBuffer<uint> output;
+void count(inout uint counter) { AtomicAdd(counter, 1, 0, 1); }
+[numthreads(4, 1, 1)] void main() { count(output[0]); }

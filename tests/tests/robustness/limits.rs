@@ -194,3 +194,17 @@ fn endless_templates() {
         "x = f(x);",
     );
 }
+
+#[test]
+fn macro_calls_in_a_row_are_not_nested() {
+    compiles("#define SAME(x) x", &lines(3_000, |n| format!("x += SAME({n});")));
+}
+
+#[test]
+fn templates_that_multiply_without_going_deep() {
+    let fork = "template <int Depth, int Path> struct Fork {
+        static const int leaves = Fork<Depth - 1, 2 * Path>::leaves + Fork<Depth - 1, 2 * Path + 1>::leaves;
+    };
+    template <int Path> struct Fork<0, Path> { static const int leaves = 1; };";
+    passes_a_limit(fork, "x = Fork<16, 0>::leaves;");
+}
