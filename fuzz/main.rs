@@ -6,7 +6,7 @@
 
 mod mutate;
 
-use compiler_core::{EntryPoints, Files, Options, Target};
+use compiler_core::{EntryPoints, Files, Options};
 use mutate::{Random, mutate};
 use std::collections::HashSet;
 use std::hash::BuildHasher;
@@ -104,12 +104,10 @@ fn compiler(bytes: &[u8]) {
         compiled.modules.iter().filter(|it| !is_inline && it.words.len() <= MOST_VALIDATED_WORDS)
     {
         let hash = validated.hasher().hash_one(&module.words);
-        if validated.insert(hash)
-            && let Err(error) = tests::validate(&module.words, &options)
-        {
-            // naga needs `SV_Coverage` as a scalar, where Vulkan has an array.
-            let is_for_naga = options.target == Target::Wgpu && error.0.contains("VUID-SampleMask");
-            assert!(is_for_naga, "{error:?}");
+        match &module.wgsl {
+            Some(wgsl) => tests::naga::validate(&wgsl.text).unwrap(),
+            None if validated.insert(hash) => tests::validate(&module.words, &options).unwrap(),
+            None => {}
         }
     }
 }

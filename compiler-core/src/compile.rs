@@ -3,15 +3,16 @@
 //! Invariant: a module is returned only if no error was reported.
 
 use crate::analysis::{Request, analyze, only_stage};
-use crate::diagnostic::{Diagnostics, Result};
+use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::layout::Layout;
 use crate::layout::signature::Signature;
 use crate::link::{self, Linked, Linking};
 use crate::lower::Lowered;
 use crate::sema::Checked;
+use crate::source::Span;
 use crate::stopwatch::Stopwatch;
-use crate::{EntryPoints, Files, Interface, Message, Options, Severity, Stage};
-use crate::{device, emit, interface, ir, layout, lower, passes, sema, thread};
+use crate::{EntryPoints, Files, Interface, Message, Options, Peers, Severity, Stage, Target};
+use crate::{device, emit, interface, ir, layout, lower, passes, sema, thread, wgsl};
 use std::path::{Path, PathBuf};
 
 /// The result of a compilation without errors.
@@ -32,16 +33,30 @@ pub struct Compiled {
     pub phases: Vec<(&'static str, std::time::Duration)>,
 }
 
-/// A SPIR-V module and what a host must know to use it.
+/// A module and what a host must know to use it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Module {
-    /// The SPIR-V words.
+    /// The SPIR-V words. A module of WGSL has none.
     pub words: Vec<u32>,
+    /// The WGSL, if the target takes that.
+    pub wgsl: Option<Wgsl>,
     /// Its entry points, bindings and types.
     pub interface: Interface,
     /// The final IR as text, if [`Options::keep_ir`] is set. The format is not stable.
     pub ir: Option<String>,
+}
+
+/// The text of a module in WGSL.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Wgsl {
+    /// In the dialect of the target.
+    pub text: String,
+    /// In a browser's, if the generator has asked for both and it is another.
+    pub browser_text: Option<String>,
+    /// Why there is none for a browser, as a rendered error.
+    pub browser_error: Option<String>,
 }
 
 /// Why a compilation gave no module. It displays as all its messages.
@@ -98,7 +113,26 @@ enum Trees {
     Leaked,
 }
 
+/// Compiles a second time if the modules must declare something alike, and do not.
 fn compile_all(
+    path: &Path,
+    options: &Options,
+    files: &dyn Files,
+    trees: Trees,
+) -> std::result::Result<Compiled, Failure> {
+    let compiled = compile_apart(path, options, files, trees)?;
+    if !options.target.is_wgsl() || !options.peers.interpolations.is_empty() {
+        return Ok(compiled);
+    }
+    let mut peers = Peers::of(compiled.modules.iter().map(|module| &module.interface));
+    peers.share_layouts(&options.peers);
+    if !compiled.modules.iter().any(|module| peers.would_change(&module.interface)) {
+        return Ok(compiled);
+    }
+    compile_apart(path, &Options { peers, ..options.clone() }, files, trees)
+}
+
+fn compile_apart(
     path: &Path,
     options: &Options,
     files: &dyn Files,
@@ -189,6 +223,12 @@ impl Run {
         lacks_stage: bool,
         diagnostics: &mut Diagnostics,
     ) -> Result<()> {
+        if !cx.options.external_textures.is_empty() && !cx.options.target.is_wgsl() {
+            let error = Diagnostic::error(Span::NONE, "only wgpu has external textures");
+            return Err(
+                diagnostics.report(error.help("on Vulkan, sample a video frame from its planes"))
+            );
+        }
         let entries = layout::entry_points(cx, diagnostics)?;
         let is_library = cx.options.entry_points == EntryPoints::Library;
         if lacks_stage && !is_library {
@@ -246,17 +286,44 @@ fn module(
     let mut interface =
         interface::describe(cx, layout, &externals, &module, &usage, sites, diagnostics)?;
     stopwatch.lap("interface");
-    let emit::Written { words, capabilities, extensions, spec_constants } =
+    let ir = cx.options.keep_ir.then(|| ir::print(&module));
+    if cx.options.target.is_wgsl() {
+        let text;
+        (text, interface.wgsl) = wgsl::write(cx, &module, &externals, &interface, diagnostics)?;
+        let mut wgsl = Wgsl { text, ..Wgsl::default() };
+        if cx.options.both_dialects {
+            add_browser_dialect(&mut wgsl, cx, layout, entries);
+        }
+        stopwatch.lap("emit");
+        return Ok(Module { words: Vec::new(), wgsl: Some(wgsl), interface, ir });
+    }
+    let emit::Written { words, capabilities, extensions } =
         emit::emit(cx, &module, &externals, diagnostics)?;
     (interface.capabilities, interface.extensions) = (capabilities, extensions);
-    if cx.options.abilities().goes_through_naga {
-        // wgpu refuses a value for a constant that the module lacks.
-        interface.spec_constants.retain(|constant| spec_constants.contains(&constant.id));
-    }
     interface.device = device::needs(&words, &interface);
     if cx.options.robust_device {
         device::add_robustness(&mut interface.device);
     }
     stopwatch.lap("emit");
-    Ok(Module { words, interface, ir: cx.options.keep_ir.then(|| ir::print(&module)) })
+    Ok(Module { words, wgsl: None, interface, ir })
+}
+
+fn add_browser_dialect(wgsl: &mut Wgsl, cx: Checked, layout: &Layout, entries: &[Signature]) {
+    let options = Options {
+        target: Target::WebGpu,
+        both_dialects: false,
+        keep_ir: false,
+        ..cx.options.clone()
+    };
+    let (cx, mut diagnostics) = (Checked { options: &options, ..cx }, Diagnostics::default());
+    match module(cx, layout, entries, &mut diagnostics, &mut Stopwatch::default()) {
+        Ok(module) => {
+            wgsl.browser_text = module.wgsl.map(|it| it.text).filter(|text| *text != wgsl.text)
+        }
+        Err(_) => {
+            let mut messages = diagnostics.messages(cx.sources, &options).into_iter();
+            wgsl.browser_error =
+                messages.find(|it| it.severity == Severity::Error).map(|it| it.to_string());
+        }
+    }
 }

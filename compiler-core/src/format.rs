@@ -2,6 +2,7 @@
 //!
 //! Invariant: a format is one row here, with its name in HLSL, SPIR-V, Vulkan and wgpu.
 
+use crate::Traits;
 use crate::ops::ScalarType;
 use std::fmt;
 
@@ -176,6 +177,39 @@ impl Format {
     #[cfg(any(feature = "reflect", test))]
     pub(crate) fn from_spirv(number: u32) -> Option<Self> {
         Self::ALL.iter().copied().find(|it| it.spirv().is_some_and(|own| own as u32 == number))
+    }
+
+    /// Its name as a texel format of WGSL, if a storage texture can have it.
+    pub fn wgsl_name(self) -> Option<String> {
+        let name =
+            self.info().wgpu_texture.filter(|_| self.info().storage != StorageSupport::Never);
+        name.map(str::to_ascii_lowercase)
+    }
+
+    /// Whether every browser has storage textures of it that are used in these ways.
+    pub(crate) fn is_in_browser(self, traits: Traits) -> bool {
+        let does_both = traits.has(Traits::READ) && traits.has(Traits::WRITE);
+        self.info().storage
+            >= if does_both { StorageSupport::ReadWrite } else { StorageSupport::ReadOrWrite }
+    }
+
+    /// What takes its place as the guess for a storage texture with these traits, in a browser.
+    #[must_use]
+    pub fn guessed_in_browser(self, traits: Traits) -> Self {
+        let (own, is_float) = (self.info(), |encoding| encoding == Encoding::Float);
+        let holds = |it: &Self| {
+            it.is_in_browser(traits)
+                && it.scalar() == self.scalar()
+                && it.info().count >= own.count
+                && it.info().bits >= own.bits
+                && (it.info().encoding == own.encoding || is_float(it.info().encoding))
+        };
+        Self::ALL
+            .iter()
+            .copied()
+            .filter(holds)
+            .min_by_key(|it| (it.size(), *it != self, it.info().encoding != own.encoding))
+            .unwrap_or(self)
     }
 
     /// Its bytes in memory.

@@ -1,4 +1,4 @@
-//! An HLSL to SPIR-V compiler: source text in; words, an [`Interface`] and diagnostics out.
+//! An HLSL to SPIR-V and WGSL compiler: source text in; code, an [`Interface`] and diagnostics out.
 //!
 //! Invariant: the output depends only on the [`Options`] and on the bytes that [`Files`] returns.
 
@@ -23,6 +23,7 @@ mod diagnostic;
 mod capability;
 mod format;
 mod ops;
+mod peers;
 mod sites;
 
 mod preprocess;
@@ -46,6 +47,7 @@ mod passes;
 pub mod interface;
 
 mod emit;
+mod wgsl;
 
 #[doc(hidden)]
 pub mod device;
@@ -61,15 +63,17 @@ pub mod stored;
 mod reflect;
 
 pub use capability::Capability;
-pub use compile::{Compiled, Failure, Module, compile, compile_once};
+pub use compile::{Compiled, Failure, Module, Wgsl, compile, compile_once};
 pub use diagnostic::{Help, Label, Message, Reader, Severity};
 pub use format::{Encoding, Format, FormatInfo, StorageSupport};
 pub use interface::Interface;
 pub use options::*;
+pub use peers::{Peers, Traits};
 pub use preprocessed::{Preprocessed, preprocess};
 #[cfg(feature = "reflect")]
 pub use reflect::{InvalidModule, disassemble, reflect, reflection_json, spirv_words};
 pub use source::{DiskFiles, Files, Location};
+pub use wgsl::OverrideKeys;
 #[doc(hidden)]
 pub use {
     analysis::{Analysis, Name, Request, analyze},

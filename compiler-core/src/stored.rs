@@ -8,7 +8,7 @@ use crate::hash::HashMap;
 use crate::interface::*;
 use crate::link::{Element, Form, Linking, Rate, Signature};
 use crate::options::*;
-use crate::{Capability, Format, Help, Label, Location, Message, Severity};
+use crate::{Capability, Format, Help, Label, Location, Message, Peers, Severity, Traits, Wgsl};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -72,7 +72,7 @@ macro_rules! stored_numbers {
     )*};
 }
 
-stored_numbers!(u8, u32, u64);
+stored_numbers!(u8, u16, u32, u64);
 
 /// Implements [`Stored`] for structs, given all their fields.
 #[doc(hidden)]
@@ -272,6 +272,11 @@ stored_structs! {
     Register { class, number, space }
     RegisterShift { class, space, amount }
     Slot { set, binding }
+    Traits { 0 }
+    Peers { bindings, interpolations, has_one_source, constants }
+    Wgsl { text, browser_text, browser_error }
+    Interpolation { location, semantic, arguments }
+    WgslEntry { name, features, workgroup_size, workgroup_bytes, locations, interpolations, constants }
     Signature { name, stage, file, is_foreign, inputs, outputs }
     Element { semantic, rate, location, length, is_explicit, form, type_name }
     Form { scalar, lanes, rows, lengths }
@@ -280,13 +285,13 @@ stored_structs! {
 
     Interface {
         entry_points, bindings, push_constants, shader_records, spec_constants, constants, enums,
-        exported_structs, raw_structs, address_structs, checks, capabilities, extensions, device,
+        exported_structs, raw_structs, address_structs, checks, capabilities, extensions, device, wgsl,
     }
     Device { minor_version, features, extensions, properties, subgroup_operations, subgroup_stages }
     WaveSize { min, max, preferred }
     EntryPoint { name, stage, workgroup_size, wave_size, early_depth_test, inputs, outputs, declared_at, doc }
     StageVariable { name, parent, parent_declared_at, semantic, location, blend_index, ty, used, declared_at, doc }
-    Binding { name, set, binding, kind, count, used, coherent, declared_at, doc }
+    Binding { name, set, binding, kind, count, used, coherent, traits, declared_at, doc }
     StorageBuffer { content, writable, raw }
     Image { dimension, arrayed, multisampled, scalar, format, compared, sampled, read, written }
     Block { name, ty, used, declared_at }
@@ -316,7 +321,7 @@ stored_enums! {
     }
     Language { Hlsl2016, Hlsl2017, Hlsl2018, Hlsl2021, Hlsl202x }
     Target {
-        Vulkan1_0, Vulkan1_1, Wgpu, Vulkan1_1Spirv1_4, Vulkan1_2, Universal1_5, Vulkan1_3, Vulkan1_4,
+        Vulkan1_0, Vulkan1_1, Wgpu, WebGpu, Vulkan1_1Spirv1_4, Vulkan1_2, Universal1_5, Vulkan1_3, Vulkan1_4,
     }
     Denormals { Any, Preserve, FlushToZero }
     MatrixOrder { ColumnMajor, RowMajor }

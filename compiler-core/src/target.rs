@@ -2,20 +2,25 @@
 //!
 //! Invariant: this is the only place that tells targets apart. All other code asks an [`Abilities`].
 
-use crate::{Options, Target};
+use crate::{Options, Stage, Target};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Abilities {
     /// As messages call it.
     pub name: &'static str,
     pub spirv_version: (u8, u8),
-    /// Whether naga translates the module, which takes only a part of SPIR-V and mistranslates some.
-    pub goes_through_naga: bool,
+    /// Whether the module is WGSL, and not SPIR-V.
+    pub writes_wgsl: bool,
+    /// What naga adds to WGSL: 16-bit and 64-bit integers, doubles, ray queries and more.
+    pub has_naga_extensions: bool,
+    /// Whether a barrier must be in control flow that WGSL's analysis finds uniform.
+    pub proves_uniformity: bool,
     /// Whether modules are meant to be linked, so that an exported function is missed.
     pub expects_exports: bool,
 
-    /// Stages besides vertex, pixel and compute.
+    /// Tessellation, geometry and ray tracing.
     pub has_all_stages: bool,
+    pub has_mesh_stages: bool,
     /// Arrays and matrices between stages.
     pub has_aggregate_varyings: bool,
     /// Whether an input may be a shorter vector than the output that it meets.
@@ -25,6 +30,11 @@ pub(crate) struct Abilities {
 
     /// Several resources on one binding, which includes a texture with its sampler.
     pub has_shared_bindings: bool,
+    pub has_resource_arrays: bool,
+    pub has_push_constants: bool,
+    /// The sets, and the binding numbers in each, that every device has or can be asked for.
+    pub sets: u32,
+    pub bindings: u32,
     pub has_formatless_images: bool,
     pub has_robustness2: bool,
     /// Whether the API itself finds descriptors that are unwritten or too short.
@@ -33,8 +43,6 @@ pub(crate) struct Abilities {
     /// Ways to tell and to make a helper lane, on some devices or on all.
     pub has_helper_lanes: bool,
     pub always_demotes: bool,
-    /// Quads that are squares in a compute shader.
-    pub has_square_quads: bool,
     pub has_wave_size: bool,
     /// A group's size as ids, which each entry point can specialize for itself.
     pub has_size_ids: bool,
@@ -48,19 +56,25 @@ pub(crate) struct Abilities {
 const VULKAN: Abilities = Abilities {
     name: "Vulkan",
     spirv_version: (1, 0),
-    goes_through_naga: false,
+    writes_wgsl: false,
+    has_naga_extensions: false,
+    proves_uniformity: false,
     expects_exports: false,
     has_all_stages: true,
+    has_mesh_stages: true,
     has_aggregate_varyings: true,
     has_shorter_inputs: false,
     has_draw_parameters: true,
     has_shared_bindings: true,
+    has_resource_arrays: true,
+    has_push_constants: true,
+    sets: u32::MAX,
+    bindings: u32::MAX,
     has_formatless_images: true,
     has_robustness2: true,
     checks_descriptors: false,
     has_helper_lanes: true,
     always_demotes: false,
-    has_square_quads: true,
     has_wave_size: true,
     has_size_ids: false,
     has_packed_dot_products: false,
@@ -81,22 +95,45 @@ const VULKAN_1_3: Abilities = Abilities {
 const WGPU: Abilities = Abilities {
     name: "wgpu",
     spirv_version: (1, 3),
-    goes_through_naga: true,
+    writes_wgsl: true,
+    has_naga_extensions: true,
     has_all_stages: false,
     has_aggregate_varyings: false,
     has_draw_parameters: false,
     has_shared_bindings: false,
+    sets: 8,
     has_formatless_images: false,
     has_robustness2: false,
     checks_descriptors: true,
     has_helper_lanes: false,
-    has_square_quads: false,
     has_wave_size: false,
     has_loop_hints: false,
     has_calls: false,
     has_inline_spirv: false,
     ..VULKAN
 };
+
+const WEBGPU: Abilities = Abilities {
+    name: "WebGPU",
+    has_naga_extensions: false,
+    proves_uniformity: true,
+    has_mesh_stages: false,
+    has_resource_arrays: false,
+    has_push_constants: false,
+    sets: 4,
+    bindings: 1000,
+    ..WGPU
+};
+
+impl Abilities {
+    pub(crate) fn runs(&self, stage: Stage) -> bool {
+        match stage {
+            Stage::Vertex | Stage::Pixel | Stage::Compute => true,
+            Stage::Mesh | Stage::Amplification => self.has_mesh_stages,
+            _ => self.has_all_stages,
+        }
+    }
+}
 
 impl Options {
     pub(crate) fn abilities(&self) -> &'static Abilities {
@@ -116,7 +153,13 @@ impl Target {
             }
             Self::Vulkan1_3 | Self::Vulkan1_4 => &VULKAN_1_3,
             Self::Wgpu => &WGPU,
+            Self::WebGpu => &WEBGPU,
         }
+    }
+
+    /// Whether its modules are WGSL, and not SPIR-V.
+    pub fn is_wgsl(self) -> bool {
+        self.abilities().writes_wgsl
     }
 
     /// The SPIR-V version, as major and minor.

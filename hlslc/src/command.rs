@@ -32,7 +32,7 @@ pub(crate) struct Command {
     pub profile: Option<Profile>,
     pub entry_point: Option<String>,
     pub all_debug_info: bool,
-    pub wgpu: bool,
+    pub wgsl: Option<compiler_core::Target>,
     pub reports_time: bool,
     pub object_file: Option<PathBuf>,
     pub listing_file: Option<PathBuf>,
@@ -71,9 +71,7 @@ impl Command {
             let debug = &mut options.debug;
             (debug.file, debug.source, debug.lines, debug.tool) = (true, true, true, true);
         }
-        if self.wgpu {
-            options.target = compiler_core::Target::Wgpu;
-        }
+        options.target = self.wgsl.unwrap_or(options.target);
         if !options.bindings.registers.is_empty() && !options.bindings.shifts.is_empty() {
             return Err("`-fvk-bind-register` cannot be used with a `-fvk-*-shift`".into());
         }

@@ -115,8 +115,10 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
         "-fspv-target-env=" ("TARGET")
             "vulkan1.0 (the default) to vulkan1.4, vulkan1.1spirv1.4 or universal1.5"
             => set(&mut c.options.compiler.target, choice(TARGETS, v[0])?);
-        "--wgpu" () "write what wgpu takes on all its platforms; overrides the target"
-            => set(&mut c.wgpu, true);
+        "--wgpu" () "write WGSL for wgpu, with naga's extensions; overrides the target"
+            => set(&mut c.wgsl, Some(compiler_core::Target::Wgpu));
+        "--webgpu" () "write the WGSL that a browser takes; overrides the target"
+            => set(&mut c.wgsl, Some(compiler_core::Target::WebGpu));
         "-fspv-extension=" ("NAME")
             "allow only the named extensions; KHR stands for all of Khronos's"
             => add(&mut c.options.compiler.extensions, v[0].into());

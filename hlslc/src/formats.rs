@@ -3,22 +3,25 @@
 //! Invariant: a name or a path is written only with its format's escapes.
 
 use compiler_core::{DiskFiles, Message, Module};
-use include_hlsl_bindgen::{Bindings, Options, Program, Spirv, print};
+use include_hlsl_bindgen::{Bindings, Code, Options, Program, print};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
-pub(crate) fn bytes(words: &[u32]) -> Vec<u8> {
-    words.iter().flat_map(|word| word.to_le_bytes()).collect()
+pub(crate) fn bytes(module: &Module) -> Vec<u8> {
+    match &module.wgsl {
+        Some(wgsl) => wgsl.text.clone().into_bytes(),
+        None => module.words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+    }
 }
 
 /// DXC's array of bytes, but aligned so that Vulkan can take it as words.
-pub(crate) fn c_header(variable: &str, words: &[u32]) -> String {
+pub(crate) fn c_header(variable: &str, module: &Module) -> String {
     let mut text = format!(
         "#if defined(_MSC_VER)\n__declspec(align(4))\n\
          #elif defined(__GNUC__)\n__attribute__((aligned(4)))\n#endif\n\
          const unsigned char {variable}[] = {{\n"
     );
-    for row in bytes(words).chunks(12) {
+    for row in bytes(module).chunks(12) {
         text.push(' ');
         for byte in row {
             _ = write!(text, " 0x{byte:02x},");
@@ -37,7 +40,7 @@ pub(crate) fn rust(
     let name = input.file_stem().unwrap_or_default().to_string_lossy();
     let mut program = Program::new(&[&name], options);
     for module in modules {
-        program.add(&module.interface, Spirv::Words(&module.words));
+        program.add(&module.interface, Code::of(module));
     }
     let generated = Bindings::new().program(program).generate().map(print);
     generated.map_err(|errors| errors.into_iter().map(|error| error.quoting(&DiskFiles)).collect())

@@ -149,11 +149,10 @@ fn add_products(
     log: &mut String,
 ) -> Result<(), Error> {
     if let Some(path) = &command.object_file {
-        outputs.add(path, formats::bytes(&only_module(compiled)?.words));
+        outputs.add(path, formats::bytes(only_module(compiled)?));
     }
     if let Some(path) = &command.header_file {
-        let words = &only_module(compiled)?.words;
-        outputs.add(path, formats::c_header(&command.header_variable(), words));
+        outputs.add(path, formats::c_header(&command.header_variable(), only_module(compiled)?));
     }
     if let Some(path) = &command.reflection_file {
         outputs.add(path, compiler_core::reflection_json(&compiled.modules));
@@ -168,7 +167,10 @@ fn add_products(
         );
     }
     if command.listing_file.is_some() || outputs.is_empty() {
-        let listing = |module: &Module| compiler_core::disassemble(&module.words);
+        let listing = |module: &Module| match &module.wgsl {
+            Some(wgsl) => Ok(wgsl.text.clone()),
+            None => compiler_core::disassemble(&module.words),
+        };
         let listings: Result<String, _> = compiled.modules.iter().map(listing).collect();
         let path = command.listing_file.as_deref().unwrap_or(Path::new(output::STANDARD_OUTPUT));
         outputs.add(path, listings.map_err(|error| error.to_string())?);

@@ -34,6 +34,7 @@ extern crate alloc;
 mod api;
 pub mod checks;
 mod data;
+mod formats;
 mod half;
 mod macros;
 mod pipeline;
@@ -47,6 +48,7 @@ pub mod __private;
 
 pub use bytemuck;
 pub use data::{Bool32, Padded, Rows, transpose};
+pub use formats::{FloatFormat, SintFormat, UintFormat};
 pub use half::F16;
 pub use macros::*;
 pub use pipeline::{Binding, BindingKind, Count, PushConstants, SpecEntry};

@@ -22,6 +22,9 @@ pub const NO_PUSH_CONSTANTS: Option<PushConstants> = None;
 pub const NO_REQUIREMENTS: Requirements =
     Requirements::new((1, 2), &[], &[], &[], &[], Stages(0), &[]);
 
+/// Whether WGSL and layouts are those for a browser.
+pub const IN_BROWSER: bool = cfg!(target_arch = "wasm32");
+
 /// The bytes of a module, aligned and ordered as the target's words.
 #[repr(C, align(4))]
 pub struct Spirv<Bytes: ?Sized>(Bytes);

@@ -84,7 +84,8 @@ fn options_reach_the_compiler() {
     assert_eq!(version(include_hlsl_spirv!("shaders/blur.hlsl")), 0x105);
     assert_eq!(version(include_hlsl_spirv!("shaders/blur.hlsl", vulkan = "1.0")), 0x100);
     assert_eq!(version(include_hlsl_spirv!("shaders/blur.hlsl", vulkan = 1.3)), 0x106);
-    assert_eq!(version(include_hlsl_spirv!("shaders/blur.hlsl", api = wgpu)), 0x103);
+    include_hlsl!("shaders/blur.hlsl", name = text, wgsl);
+    assert!(text::main::WGSL.contains("@compute @workgroup_size(8, 8, 1)"));
 
     include_hlsl!(
         "shaders/configured.hlsl",

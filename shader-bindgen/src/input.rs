@@ -4,21 +4,45 @@
 
 use crate::error::Error;
 use crate::{Options, snake_name};
-use compiler_core::{Interface, Location, Message};
+use compiler_core::{Interface, Location, Message, Module, Wgsl};
 use proc_macro2::TokenStream;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-/// Where the generated code gets a module's SPIR-V. Equal values in one program are stored once.
+/// A module's code. Equal values in one program are stored once.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Spirv<'a> {
-    /// These words, written as a literal.
-    Words(&'a [u32]),
-    /// A file of little-endian words, by its path from the generated file.
+pub enum Code<'a> {
+    /// SPIR-V; a file has little-endian words.
+    Spirv(Source<&'a [u32]>),
+    /// WGSL, and what a browser gets in its place: another text, or an error.
+    Wgsl(Source<&'a str>, Option<Result<Source<&'a str>, &'a str>>),
+}
+
+/// Where the generated code gets something.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Source<T> {
+    /// From a literal.
+    Literal(T),
+    /// From a file, by its path from the generated file.
     Beside(String),
     /// The same, by its path from cargo's `OUT_DIR`.
     InOutDir(String),
+}
+
+impl<'a> Code<'a> {
+    /// That of a module, as literals.
+    pub fn of(module: &'a Module) -> Self {
+        match &module.wgsl {
+            Some(wgsl) => Self::wgsl(wgsl, &mut Source::Literal),
+            None => Self::Spirv(Source::Literal(&module.words)),
+        }
+    }
+
+    /// With each text where `place` puts it.
+    pub fn wgsl(wgsl: &'a Wgsl, place: &mut dyn FnMut(&'a str) -> Source<&'a str>) -> Self {
+        let browser = wgsl.browser_text.as_deref().map(|text| Ok(place(text)));
+        Self::Wgsl(place(&wgsl.text), browser.or(wgsl.browser_error.as_deref().map(Err)))
+    }
 }
 
 /// A macro along which a program is compiled several times.
@@ -38,7 +62,7 @@ pub struct Axis {
 pub struct Program<'a> {
     pub(crate) path: Vec<String>,
     pub(crate) options: &'a Options,
-    pub(crate) shaders: Vec<(&'a Interface, Spirv<'a>)>,
+    pub(crate) shaders: Vec<(&'a Interface, Code<'a>)>,
     pub(crate) doc: String,
     pub(crate) visibility: TokenStream,
     pub(crate) axes: Vec<Axis>,
@@ -62,9 +86,9 @@ impl<'a> Program<'a> {
         }
     }
 
-    /// Adds the entry points of a SPIR-V module.
-    pub fn add(&mut self, interface: &'a Interface, spirv: Spirv<'a>) -> &mut Self {
-        self.shaders.push((interface, spirv));
+    /// Adds the entry points of a module.
+    pub fn add(&mut self, interface: &'a Interface, code: Code<'a>) -> &mut Self {
+        self.shaders.push((interface, code));
         self
     }
 
@@ -83,7 +107,7 @@ impl<'a> Program<'a> {
     /// Says that each entry point is added once for each combination, with the first axis changing fastest.
     ///
     /// An entry point then has `spirv(key)` and `spirv_bytes(key)` in place of `SPIRV` and
-    /// `SPIRV_BYTES`, and the helpers that make a shader module take the key as their second argument.
+    /// `SPIRV_BYTES`, or `wgsl(key)` in place of `WGSL`, and the helpers that make a shader module take the key as their second argument.
     pub fn keyed_by(&mut self, axes: Vec<Axis>) -> &mut Self {
         self.axes = axes;
         self
@@ -98,7 +122,7 @@ impl<'a> Program<'a> {
 ///
 /// ```
 /// use compiler_core::{Files, compile};
-/// use include_hlsl_bindgen::{Bindings, Options, Program, Spirv, print};
+/// use include_hlsl_bindgen::{Bindings, Code, Options, Program, print};
 ///
 /// struct Text(&'static str);
 ///
@@ -112,7 +136,7 @@ impl<'a> Program<'a> {
 /// let compiled = compile("idle.hlsl".as_ref(), &options.for_compiler(), &source).unwrap();
 /// let mut program = Program::new(&["idle"], &options);
 /// for module in &compiled.modules {
-///     program.add(&module.interface, Spirv::Words(&module.words));
+///     program.add(&module.interface, Code::of(module));
 /// }
 /// let rust = print(Bindings::new().program(program).generate().unwrap());
 /// assert!(rust.contains("pub const WORKGROUP_SIZE: [u32; 3] = [8, 1, 1];"));

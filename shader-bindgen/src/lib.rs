@@ -31,7 +31,7 @@ mod generate;
 
 pub use c::{c_name, c_prefix};
 pub use error::without_panics;
-pub use input::{Axis, Bindings, Program, Spirv};
+pub use input::{Axis, Bindings, Code, Program, Source};
 pub use model::Requirements;
 pub use names::{constant_name, snake_name, variant_name};
 pub use number::hlsl_name;

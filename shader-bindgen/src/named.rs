@@ -17,11 +17,12 @@ pub(crate) enum List {
     PerInstance,
     Rename,
     ImageFormats,
+    ExternalTextures,
     Export,
 }
 
 /// Each list, its name as an option, and what it can name.
-const LISTS: [(List, &str, &str); 8] = [
+const LISTS: [(List, &str, &str); 9] = [
     (List::DynamicOffsets, "dynamic_offsets", "uniform or storage buffer"),
     (List::Unfilterable, "unfilterable", "texture or sampler"),
     (List::ArraySizes, "array_sizes", "unbounded array"),
@@ -29,6 +30,7 @@ const LISTS: [(List, &str, &str); 8] = [
     (List::PerInstance, "per_instance", "vertex input or struct of them"),
     (List::Rename, "rename", "name that the bindings show"),
     (List::ImageFormats, "image_formats", "storage image or texel buffer"),
+    (List::ExternalTextures, "external_textures", "texture"),
     (List::Export, "export", "struct"),
 ];
 
@@ -45,6 +47,7 @@ impl List {
             Self::PerInstance => options.per_instance.iter().collect(),
             Self::Rename => keys(&options.renames),
             Self::ImageFormats => keys(&options.compiler.image_formats),
+            Self::ExternalTextures => options.compiler.external_textures.iter().collect(),
             Self::Export => options.compiler.exported_structs.iter().collect(),
         }
     }

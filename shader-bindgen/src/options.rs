@@ -9,8 +9,10 @@ compiler_core::options! {
     ///
     /// A name that matches nothing in any program of a [`Bindings`](crate::Bindings) is an error.
     pub struct Options {
-        /// The graphics crate to generate helpers for. `wgpu` also compiles for wgpu's subset of SPIR-V.
+        /// The graphics crate to generate helpers for. With `wgpu` the modules are WGSL.
         api: Option<Api> = None, "api = ash";
+        /// Whether the modules are WGSL also without `api = wgpu`, for an engine such as Bevy.
+        wgsl: bool = false, "wgsl";
         /// The math crate whose vectors and matrices `new` and the `Init` structs take.
         math: Option<Math> = None, "math = glam";
         /// Names to use in place of the shader's, before their case is converted.
@@ -45,8 +47,8 @@ impl Options {
     /// The compiler's settings with what [`Options::api`] implies.
     pub fn for_compiler(&self) -> compiler_core::Options {
         let mut options = self.compiler.clone();
-        if self.api == Some(Api::Wgpu) {
-            options.target = Target::Wgpu;
+        if self.wgsl || self.api == Some(Api::Wgpu) {
+            (options.target, options.both_dialects) = (Target::Wgpu, true);
         }
         options.nvidia_derivatives = self.api == Some(Api::Vulkano);
         options
@@ -59,7 +61,7 @@ impl Options {
 pub enum Api {
     /// `ash` 0.38.
     Ash,
-    /// `wgpu` 31, with its `spirv` feature. Shaders are compiled for [`Target::Wgpu`].
+    /// `wgpu` 30 or 31. Shaders are compiled for [`Target::Wgpu`].
     Wgpu,
     /// `vulkano` 0.35.
     Vulkano,

@@ -1,7 +1,7 @@
 //! How the shaders of a program, and the programs of a tree, are joined or refused.
 
 use compiler_core::{Compiled, Files};
-use include_hlsl_bindgen::{Api, Axis, Bindings, Options, Program, Spirv, print};
+use include_hlsl_bindgen::{Api, Axis, Bindings, Code, Options, Program, print};
 use std::path::Path;
 
 /// A shader, and the header `common.hlsli`.
@@ -37,7 +37,7 @@ fn generate(
         };
         program.keyed_by(Vec::from_iter(values.map(axis)));
         for module in shaders.iter().flat_map(|shader| &shader.modules) {
-            program.add(&module.interface, Spirv::Words(&module.words));
+            program.add(&module.interface, Code::of(module));
         }
         for header in shaders.iter().flat_map(|shader| &shader.files[1..]) {
             bindings.header(header, &["common"]);
@@ -137,7 +137,7 @@ fn permutations_get_the_longest_buffer_and_the_constants_that_they_agree_on() {
             && code.contains("const A:")
             && !code.contains("const B:")
     );
-    assert_eq!(code.matches("static __SPIRV_").count(), 2);
+    assert_eq!(code.matches("static __CODE_").count(), 2);
 }
 
 #[test]
@@ -229,4 +229,11 @@ fn features_that_no_capability_stands_for_are_asked_for() {
         let asks = |shader| generate("", &[&[shader]], None, Some(api)).unwrap().contains(feature);
         assert!(asks(shader) && !asks(&plain), "{feature}");
     }
+}
+
+#[test]
+fn a_program_re_exports_a_shared_struct_with_its_twin() {
+    let header = "struct Light { float power; float4 colour; }; ConstantBuffer<Light> light;";
+    let code = generate(header, &[&[&pixel(INCLUDE, "light.colour")]], None, None).unwrap();
+    assert!(module(&code, "p0").contains("pub use super::common::LightInit;"), "{code}");
 }

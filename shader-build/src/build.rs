@@ -5,6 +5,7 @@
 use crate::cache::Cache;
 use crate::cargo::{self, Watched};
 use crate::error::{Error, Messages, Result, rendered};
+use crate::peers;
 use crate::plan::{self, Inputs, Planned};
 use crate::rust::{self, Place};
 use crate::sources::Sources;
@@ -249,11 +250,18 @@ impl Build {
             program.outcomes = outcomes.by_ref().take(program.units.len()).collect();
         }
         let relinked: Vec<_> = plan.iter().flat_map(|it| link::relinked(&it.compiled())).collect();
-        let again: Vec<_> = relinked.iter().flatten().collect();
-        let places = plan.iter_mut().flat_map(|program| &mut program.outcomes).zip(&relinked);
-        for ((place, _), outcome) in places.filter(|it| it.1.is_some()).zip(compile(&again)) {
-            *place = outcome;
-        }
+        let mut replace = |plan: &mut [Planned], units: &[Option<Unit>]| {
+            let outcomes = compile(&units.iter().flatten().collect::<Vec<_>>());
+            let places = plan.iter_mut().flat_map(|program| &mut program.outcomes).zip(units);
+            places
+                .filter(|it| it.1.is_some())
+                .zip(outcomes)
+                .for_each(|((place, _), outcome)| *place = outcome);
+        };
+        replace(plan, &relinked);
+        let revised = revise_for_peers(plan, &relinked);
+        replace(plan, &revised);
+        let again = relinked.iter().chain(&revised).flatten();
         cache.retain(&plan.iter().flat_map(|it| &it.units).chain(again).collect::<Vec<_>>());
         compiled
     }
@@ -286,10 +294,26 @@ impl Build {
     }
 }
 
+/// For each unit, the one to compile in its place if its peers change it. Tells each program its peers.
+fn revise_for_peers(plan: &mut [Planned], relinked: &[Option<Unit>]) -> Vec<Option<Unit>> {
+    let all = peers::of(&plan.iter().map(Planned::compiled).collect::<Vec<_>>());
+    plan.iter_mut().zip(all).for_each(|(program, peers)| program.peers = peers);
+    let units = plan
+        .iter()
+        .flat_map(|program| program.compiled().into_iter().map(move |it| (it, &program.peers)));
+    let revise = |(((unit, outcome), peers), relinked): (_, &Option<Unit>)| {
+        peers::revised(relinked.as_ref().unwrap_or(unit), outcome, peers)
+    };
+    units.zip(relinked).map(revise).collect()
+}
+
 fn recipe(program: &Planned) -> Recipe {
     let units = program.compiled().into_iter().map(|(unit, outcome)| {
         let interfaces = outcome.shaders.iter().map(|shader| shader.interface.clone()).collect();
-        Built { unit: unit.clone(), observations: outcome.observations.clone(), interfaces }
+        // A shader that is reloaded must fit the layouts as they are now.
+        let mut unit = unit.clone();
+        unit.options.peers.share_layouts(&program.peers);
+        Built { unit, observations: outcome.observations.clone(), interfaces }
     });
     Recipe { module: program.rust_path(), units: units.collect() }
 }

@@ -149,6 +149,12 @@ impl<'a> Library<'a> {
         let _ = writeln!(self.header, "\n/* {own} */\n");
         let shaders: Vec<_> =
             program.outcomes.iter().flat_map(|outcome| &outcome.shaders).collect();
+        if shaders.iter().any(|shader| shader.wgsl.is_some()) {
+            return self.errors.error(format_args!(
+                "the C library holds SPIR-V, and {} has WGSL",
+                program.files()
+            ));
+        }
         let mut entries: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for shader in &shaders {
             self.add_numbers(&shader.interface, &own);

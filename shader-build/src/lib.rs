@@ -22,6 +22,7 @@
 
 mod error;
 mod output;
+mod peers;
 mod permutation;
 mod program;
 mod sources;

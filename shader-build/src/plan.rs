@@ -45,6 +45,7 @@ pub(crate) struct Planned {
     pub units: Vec<Unit>,
     /// One for each unit, once they are compiled.
     pub outcomes: Vec<Outcome>,
+    pub peers: compiler_core::Peers,
 }
 
 impl Planned {
@@ -73,7 +74,15 @@ impl Planned {
                 units.push(Unit { path: path.clone(), options, permutation: number as u32, note });
             }
         }
-        Ok(Self { module, origin, options, axes, units, outcomes: Vec::new() })
+        Ok(Self {
+            module,
+            origin,
+            options,
+            axes,
+            units,
+            outcomes: Vec::new(),
+            peers: Default::default(),
+        })
     }
 
     pub(crate) fn rust_path(&self) -> String {

@@ -1,18 +1,19 @@
-//! Writes the Rust bindings and the SPIR-V files that they include.
+//! Writes the Rust bindings and the SPIR-V or WGSL files that they include.
 //!
-//! Invariant: a SPIR-V file is named by its contents, so equal modules are stored once, and it exists
+//! Invariant: such a file is named by its contents, so equal modules are stored once, and it exists
 //! before the bindings that name it.
 
 use crate::error::{Error, Result};
 use crate::output;
 use crate::permutation::Axis;
 use crate::plan::{Planned, Roots};
-use crate::sources::{Recorder, Sources};
-use include_hlsl_bindgen::{Bindings, Program, Spirv, print};
+use crate::sources::{Recorder, Sources, hash};
+use crate::unit::Shader;
+use include_hlsl_bindgen::{Bindings, Code, Program, Source, print};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-/// The generated source, and the contents of each SPIR-V file by its name.
+/// The generated source, and the contents of each module's file by its name.
 pub(crate) struct Generated<'a> {
     #[cfg(feature = "cc")]
     pub bindings: Bindings<'a>,
@@ -34,9 +35,25 @@ impl Place {
     }
 
     /// A relative path starts at the generated file, so a folder of the user's choice can be moved.
-    fn spirv(&self, file: &str) -> Spirv<'static> {
+    fn source<T>(&self, file: &str) -> Source<T> {
         let relative = format!("{}.spirv/{file}", self.name);
-        if self.is_cargos { Spirv::InOutDir(relative) } else { Spirv::Beside(relative) }
+        if self.is_cargos { Source::InOutDir(relative) } else { Source::Beside(relative) }
+    }
+
+    /// Adds the files that it names to `modules`.
+    fn code<'a>(&self, shader: &'a Shader, modules: &mut BTreeMap<String, &'a [u8]>) -> Code<'a> {
+        let mut add = |file: String, bytes| {
+            modules.insert(file.clone(), bytes);
+            file
+        };
+        match &shader.wgsl {
+            Some(wgsl) => Code::wgsl(wgsl, &mut |text| {
+                self.source(&add(format!("{:016x}.wgsl", hash(text.as_bytes())), text.as_bytes()))
+            }),
+            None => {
+                Code::Spirv(self.source(&add(format!("{:016x}.spv", shader.hash), &shader.spirv.0)))
+            }
+        }
     }
 }
 
@@ -57,9 +74,7 @@ pub(crate) fn generate<'a>(
         program.doc(&format!("The shaders of {}.", planned.files()));
         for (unit, outcome) in planned.compiled() {
             for shader in &outcome.shaders {
-                let file = format!("{:016x}.spv", shader.hash);
-                program.add(&shader.interface, place.spirv(&file));
-                modules.insert(file, &*shader.spirv.0);
+                program.add(&shader.interface, place.code(shader, &mut modules));
             }
             headers.extend(outcome.files().filter(|file| *file != unit.path).map(Path::as_os_str));
         }

@@ -5,7 +5,7 @@
 use crate::sources::{Observation, Question, Recorder, Sources, hash};
 use compiler_core::link::Signature;
 use compiler_core::stored::{Reader, Stored, Writer};
-use compiler_core::{Files, Interface, Message, Options, Severity, stored_structs};
+use compiler_core::{Files, Interface, Message, Options, Severity, Wgsl, stored_structs};
 use include_hlsl_bindgen::without_panics;
 use std::path::{Path, PathBuf};
 
@@ -24,7 +24,9 @@ pub(crate) struct Spirv(pub Vec<u8>);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Shader {
+    /// Empty if it is WGSL.
     pub spirv: Spirv,
+    pub wgsl: Option<Wgsl>,
     /// Of the SPIR-V.
     pub hash: u64,
     pub interface: Interface,
@@ -59,7 +61,7 @@ pub(crate) struct Built {
 
 stored_structs! {
     Unit { path, options, permutation, note }
-    Shader { spirv, hash, interface }
+    Shader { spirv, wgsl, hash, interface }
     Outcome { observations, shaders, signatures, is_broken_shader, errors, warnings }
     Recipe { module, units }
     Built { unit, observations, interfaces }
@@ -79,7 +81,7 @@ impl Shader {
     fn new(words: &[u32], interface: Interface) -> Self {
         let bytes =
             words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened();
-        Self { hash: hash(&bytes), spirv: Spirv(bytes), interface }
+        Self { hash: hash(&bytes), spirv: Spirv(bytes), wgsl: None, interface }
     }
 }
 
@@ -124,7 +126,9 @@ impl Unit {
         let messages = match compiler_core::compile(&self.path, &self.options, files) {
             Ok(compiled) => {
                 let modules = compiled.modules.into_iter();
-                outcome.shaders = modules.map(|it| Shader::new(&it.words, it.interface)).collect();
+                outcome.shaders = modules
+                    .map(|it| Shader { wgsl: it.wgsl, ..Shader::new(&it.words, it.interface) })
+                    .collect();
                 outcome.signatures = compiled.signatures;
                 compiled.warnings
             }

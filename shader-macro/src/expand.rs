@@ -8,7 +8,7 @@ use crate::report;
 use crate::settings::Settings;
 use compiler_core::{Checks, Compiled, DiskFiles, Interface, Message, Severity};
 use include_hlsl_bindgen::{
-    Bindings, Options, Program, Spirv, ident, snake_name, spirv_expression,
+    Bindings, Code, Options, Program, Source, ident, snake_name, spirv_expression,
 };
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
@@ -79,7 +79,12 @@ fn produce(path: &Path, settings: &Settings, form: Form) -> Outcome<Output> {
         let unreadable =
             |cause| vec![Message::error(format_args!("`{}`: {cause}", path.display()))];
         let (words, interface) = reflect(path).map_err(unreadable)?;
-        let items = bindings(path, settings, &settings.options, &[(&interface, &words)])?;
+        let items = bindings(
+            path,
+            settings,
+            &settings.options,
+            vec![(&interface, Code::Spirv(Source::Literal(&words)))],
+        )?;
         return Ok(Output { items, files: vec![path.to_owned()], warnings: Vec::new() });
     }
     let mut output = Output::default();
@@ -90,10 +95,10 @@ fn produce(path: &Path, settings: &Settings, form: Form) -> Outcome<Output> {
             failure.messages
         })?;
         let modules =
-            Vec::from_iter(compiled.modules.iter().map(|it| (&it.interface, &it.words[..])));
+            Vec::from_iter(compiled.modules.iter().map(|it| (&it.interface, Code::of(it))));
         let item = match form {
             Form::Words => words(&compiled)?,
-            _ => bindings(path, settings, &options, &modules)?,
+            _ => bindings(path, settings, &options, modules)?,
         };
         output.items.extend([condition, item]);
         output.warnings = compiled.warnings;
@@ -130,7 +135,12 @@ fn reflect(_: &Path) -> Result<(Vec<u32>, Interface), &'static str> {
 }
 
 fn words(compiled: &Compiled) -> Outcome<TokenStream> {
-    if let [module] = compiled.modules.as_slice() {
+    if compiled.modules.iter().any(|module| module.wgsl.is_some()) {
+        let error = Message::error("a shader for wgpu is WGSL, not SPIR-V");
+        return Err(vec![
+            error.help("use `include_hlsl!`, and the `WGSL` of the entry point's module"),
+        ]);
+    } else if let [module] = compiled.modules.as_slice() {
         let words = spirv_expression(&module.words);
         return Ok(quote!(const WORDS: &[u32] = #words;));
     }
@@ -144,13 +154,13 @@ fn bindings(
     path: &Path,
     settings: &Settings,
     options: &Options,
-    modules: &[(&Interface, &[u32])],
+    modules: Vec<(&Interface, Code)>,
 ) -> Outcome<TokenStream> {
     let mut program = Program::new(&[&settings.name], options);
     let file = path.file_name().unwrap_or_default().to_string_lossy();
     program.visibility(settings.visibility.clone()).doc(&format!("The bindings of `{file}`."));
-    for (interface, words) in modules {
-        program.add(interface, Spirv::Words(words));
+    for (interface, code) in modules {
+        program.add(interface, code);
     }
     let generated = Bindings::new().program(program).generate();
     generated.map_err(|errors| errors.into_iter().map(|error| error.quoting(&DiskFiles)).collect())

@@ -11,7 +11,7 @@ fn main() -> Result<()> {
         let words = compiler_core::spirv_words(&std::fs::read(&path)?)?;
         let outcome = match compiler_core::reflect(&words) {
             Err(_) => "not reflected".to_owned(),
-            Ok(interface) => match devices.check(&Shader { words, interface })? {
+            Ok(interface) => match devices.check(&Shader { words, interface, wgsl: None })? {
                 Verdict::Made => "made".to_owned(),
                 Verdict::Excused(cause) => format!("stopped by {cause}"),
                 Verdict::Unsupported(missing) => format!("lavapipe lacks {}", missing.join(", ")),

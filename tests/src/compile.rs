@@ -14,11 +14,17 @@ pub struct Shader {
     pub words: Vec<u32>,
     /// What it binds.
     pub interface: Interface,
+    /// Its text, if it is WGSL. A job has naga translate that, unless there are words too.
+    pub wgsl: Option<String>,
 }
 
 impl From<Module> for Shader {
     fn from(module: Module) -> Self {
-        Self { words: module.words, interface: module.interface }
+        Self {
+            words: module.words,
+            interface: module.interface,
+            wgsl: module.wgsl.map(|it| it.text),
+        }
     }
 }
 
@@ -70,6 +76,11 @@ pub fn compile(source: &str, options: &Options) -> Result<Vec<Shader>> {
 }
 
 pub(crate) fn validated(modules: Vec<Module>, options: &Options) -> Result<Vec<Shader>> {
-    modules.iter().try_for_each(|module| validate(&module.words, options))?;
+    for module in &modules {
+        match &module.wgsl {
+            Some(wgsl) => crate::naga::validate(&wgsl.text)?,
+            None => validate(&module.words, options)?,
+        }
+    }
     Ok(modules.into_iter().map(Shader::from).collect())
 }

@@ -14,6 +14,7 @@
 mod compile;
 mod gpu;
 mod job;
+pub mod naga;
 mod scalar;
 mod script;
 mod tools;

@@ -44,7 +44,7 @@ fn run(name: &str, arguments: &[&str], words: &[u32]) -> Result<String> {
 pub fn validate(words: &[u32], options: &Options) -> Result<()> {
     let environment = match options.target {
         Target::Vulkan1_0 => "vulkan1.0",
-        Target::Vulkan1_1 | Target::Wgpu => "vulkan1.1",
+        Target::Vulkan1_1 => "vulkan1.1",
         Target::Vulkan1_1Spirv1_4 => "vulkan1.1spv1.4",
         Target::Vulkan1_2 => "vulkan1.2",
         Target::Universal1_5 => "spv1.5",

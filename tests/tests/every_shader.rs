@@ -2,7 +2,7 @@
 
 use compiler_core::interface::{Binding, BindingKind, Count, DataType, Interface, StructType};
 use compiler_core::stored::Stored;
-use compiler_core::{Compiled, Module, Options, Target, reflect};
+use compiler_core::{Compiled, Module, Options, reflect};
 use std::panic::catch_unwind;
 use std::sync::OnceLock;
 use tests::{Case, Memory};
@@ -157,7 +157,7 @@ fn facts(interface: &Interface, only_used: bool) -> Vec<String> {
 fn the_interface_agrees_with_what_the_words_reflect() {
     let mut faults = Vec::new();
     // For wgpu, buffers are declared with other types on purpose; its own tests compare their values.
-    let samples = samples().iter().filter(|sample| sample.options.target != Target::Wgpu);
+    let samples = samples().iter().filter(|sample| !sample.options.target.is_wgsl());
     for (title, module) in
         samples.flat_map(|it| it.modules.iter().map(|module| (&it.title, module)))
     {

@@ -50,7 +50,12 @@ fn a_device_with_exactly_the_requirements_takes_every_shader() -> Result<()> {
         for case in tests::cases(&path, &String::from_utf8_lossy(&std::fs::read(&path)?)) {
             let (file, options) =
                 (Memory { path: &path, bytes: case.source.as_bytes() }, case.options()?);
-            for module in file.compile(&options).into_iter().flat_map(|it| it.modules) {
+            for module in file
+                .compile(&options)
+                .into_iter()
+                .flat_map(|it| it.modules)
+                .filter(|it| it.wgsl.is_none())
+            {
                 all += 1;
                 match devices.check(&Shader::from(module))? {
                     Verdict::Made => made += 1,

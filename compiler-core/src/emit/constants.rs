@@ -192,11 +192,6 @@ impl<'a> Writer<'a> {
         id
     }
 
-    pub(super) fn declares_spec_constant(&self, id: u32) -> bool {
-        let mut constants = self.module.spec_constants.iter().zip(&self.constants.spec);
-        constants.any(|(constant, &declared)| constant.id == id && declared != 0)
-    }
-
     fn spec_constant(&mut self, index: usize) -> Id {
         if self.constants.spec[index] != 0 {
             return self.constants.spec[index];

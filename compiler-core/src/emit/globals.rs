@@ -6,9 +6,9 @@ use super::forms::{FormId, Holds, Role};
 use super::{Id, Writer};
 use crate::Capability;
 use crate::Format;
-use crate::ir::{self, GlobalId, Handle, Image, ImageClass, ImageParts, Type, TypeId};
+use crate::Stage;
+use crate::ir::{self, GlobalId, Handle, Image, ImageClass, Type, TypeId};
 use crate::ops::{AddressSpace, Dimension};
-use crate::{Options, Stage};
 use spirv::{BuiltIn, Decoration, Dim, Op, StorageClass};
 
 const MAX_GLOBALS: usize = 65535;
@@ -31,19 +31,15 @@ pub(super) struct Variable {
 pub(super) struct Globals {
     variables: Vec<Option<Variable>>,
     count: usize,
-    /// For wgpu, whose image types must say so: the images that are sampled with a comparison.
-    compared: Vec<bool>,
     entry_number: u32,
     /// What the current entry point uses.
     used: Vec<GlobalId>,
 }
 
 impl Globals {
-    pub(super) fn new(module: &ir::Module, options: &Options) -> Self {
-        let compared =
-            if options.abilities().goes_through_naga { compared(module) } else { Vec::new() };
+    pub(super) fn new(module: &ir::Module) -> Self {
         let variables = vec![None; module.globals.len()];
-        Self { variables, count: 0, compared, entry_number: 0, used: Vec::new() }
+        Self { variables, count: 0, entry_number: 0, used: Vec::new() }
     }
 
     pub(super) fn start_entry_point(&mut self) {
@@ -61,24 +57,6 @@ impl Globals {
     pub(super) fn used(&self) -> impl Iterator<Item = Variable> {
         self.used.iter().filter_map(|global| self.variables[global.index()])
     }
-}
-
-fn compared(module: &ir::Module) -> Vec<bool> {
-    let mut compared = vec![false; module.globals.len()];
-    for entry in &module.entry_points {
-        let body = &module.functions[entry.function.index()].body;
-        for inst in &body.insts {
-            if let ir::Op::Image(_, parts) = inst.op
-                && parts.has(ImageParts::REFERENCE)
-                && let Some(image) = body.values.get(body.arguments(inst)[0].index())
-                && let Some(definition) = image.definition
-                && let ir::Op::Resource(global) = body.insts[definition.index()].op
-            {
-                compared[global.index()] = true;
-            }
-        }
-    }
-    compared
 }
 
 /// Whether a format needs the capability `StorageImageExtendedFormats`.
@@ -169,9 +147,8 @@ impl Writer<'_> {
             self.decorate(variable.id, Decoration::DescriptorSet, &[slot.set]);
             self.decorate(variable.id, Decoration::Binding, &[slot.binding]);
         }
-        // A read-only buffer says so on its members, but wgpu looks only at the variable.
-        let on_members =
-            global.space == AddressSpace::Storage && !self.options.abilities().goes_through_naga;
+        // A read-only buffer says so on its members.
+        let on_members = global.space == AddressSpace::Storage;
         let left_out = match global.space.to_spirv() {
             // Each access says so instead.
             StorageClass::Workgroup => Some(Decoration::Volatile),
@@ -260,8 +237,7 @@ impl Writer<'_> {
         let one = match (handle, global.memory) {
             (Handle::Buffer(content), Some(memory)) => self.laid_out(content, memory, role),
             (Handle::Image(image), _) => {
-                let depth = self.globals.compared.get(id.index()).map(|&it| u32::from(it));
-                image_type = self.image_type(image, global.format, depth.unwrap_or(DEPTH_UNKNOWN));
+                image_type = self.image_type(image, global.format);
                 let combined = global.combined || image.class == ImageClass::Combined;
                 let ty = if combined { self.sampled_image_type(image_type) } else { image_type };
                 self.forms.leaf(ty, TypeId::VOID, Holds::HANDLE, 1)
@@ -283,7 +259,7 @@ impl Writer<'_> {
         match handle {
             Handle::Sampler => self.unique_type(Op::TypeSampler, &[]),
             Handle::Image(image) => {
-                let ty = self.image_type(image, None, DEPTH_UNKNOWN);
+                let ty = self.image_type(image, None);
                 if image.class == ImageClass::Combined { self.sampled_image_type(ty) } else { ty }
             }
             Handle::AccelerationStructure => {
@@ -305,7 +281,7 @@ impl Writer<'_> {
         self.unique_type(Op::TypeSampledImage, &[image_type])
     }
 
-    fn image_type(&mut self, image: Image, format: Option<Format>, depth: u32) -> Id {
+    fn image_type(&mut self, image: Image, format: Option<Format>) -> Id {
         let is_storage = image.class == ImageClass::Storage;
         let either = |storage, sampled| Some(if is_storage { storage } else { sampled });
         let (dim, capability) = match image.dimension {
@@ -337,7 +313,8 @@ impl Writer<'_> {
         let sampled = if is_storage || image.class == ImageClass::Subpass { 2 } else { 1 };
         let (arrayed, multisampled) = (image.arrayed.into(), image.multisampled.into());
         let format = format.and_then(Format::spirv).unwrap_or(spirv::ImageFormat::Unknown);
-        let operands = [texel, dim as u32, depth, arrayed, multisampled, sampled, format as u32];
+        let operands =
+            [texel, dim as u32, DEPTH_UNKNOWN, arrayed, multisampled, sampled, format as u32];
         self.unique_type(Op::TypeImage, &operands)
     }
 }

@@ -96,9 +96,8 @@ impl Writer<'_> {
     fn continuing(&mut self, label: Label, block: BlockId) -> Vec<Id> {
         let join = std::mem::take(&mut self.function.targets[label.index()].continuing);
         let parameters = self.body.block(block).parameters;
-        // wgpu allows less in a continuing block than in a body.
-        let may_extend = !self.options.abilities().goes_through_naga
-            && join.edges.len() == parameters.count as usize + 1
+
+        let may_extend = join.edges.len() == parameters.count as usize + 1
             && self.function.loops.after_break == (join.edges[0], self.function.depth);
         if may_extend {
             // The body's last block becomes the continue target, in place of its branch to one.

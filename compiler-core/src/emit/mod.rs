@@ -47,8 +47,6 @@ pub(crate) struct Written {
     pub words: Vec<u32>,
     pub capabilities: Vec<Capability>,
     pub extensions: Vec<String>,
-    /// The ids of the specialization constants that it has.
-    pub spec_constants: Vec<u32>,
 }
 
 pub(crate) fn emit(
@@ -67,13 +65,11 @@ pub(crate) fn emit(
     writer.declare_kept();
     writer.finish_debug_info();
     let words = writer.assemble();
-    let ids = module.spec_constants.iter().map(|constant| constant.id);
-    let spec_constants = ids.filter(|&id| writer.declares_spec_constant(id)).collect();
     for error in writer.errors {
         diagnostics.report(error);
     }
     let requirements::Required { capabilities, extensions } = writer.required;
-    diagnostics.check().map(|()| Written { words, capabilities, extensions, spec_constants })
+    diagnostics.check().map(|()| Written { words, capabilities, extensions })
 }
 
 /// The parts of a module that come before its functions, in order.
@@ -136,7 +132,7 @@ impl<'a> Writer<'a> {
             required: requirements::Required::default(),
             forms: forms::Forms::default(),
             constants: constants::Constants::new(module),
-            globals: globals::Globals::new(module, options),
+            globals: globals::Globals::new(module),
             function_ids: vec![0; module.functions.len()],
             body: no_body,
             function: function::FunctionContext::default(),

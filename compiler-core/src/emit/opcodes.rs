@@ -120,6 +120,7 @@ pub(super) fn instruction(op: Primop, scalar: ScalarType) -> Instruction {
         DdyFine => Plain(Op::DPdyFine),
         Fwidth => Plain(Op::Fwidth),
         MatchLanes => Plain(Op::GroupNonUniformPartitionEXT),
+        LoadForGroup => Plain(Op::Load),
         SetMeshCounts => Plain(Op::SetMeshOutputsEXT),
         TraceRay => Plain(Op::TraceRayKHR),
         RunCallable => Plain(Op::ExecuteCallableKHR),

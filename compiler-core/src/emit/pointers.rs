@@ -240,9 +240,8 @@ impl Writer<'_> {
             ty = self.module.types.part(ty, 0);
         }
         let non_uniform = indices.iter().any(|&index| self.function.is_non_uniform(index));
-        // naga knows none of these capabilities.
-        if !self.options.abilities().goes_through_naga
-            && !matches!(indices, [only] if only.is_constant())
+
+        if !matches!(indices, [only] if only.is_constant())
             && let Some([dynamic, _]) = self.indexing_capabilities(global)
         {
             self.require(dynamic);

@@ -38,7 +38,8 @@ impl Binder<'_, '_> {
         let counter = lowered.and_then(|global| global.counter);
         let is_counted = self.use_of(counter).used;
         let format = lowered.map_or(resource.format, |global| global.format);
-        let Some(kind) = self.kind(resource, format, uses) else { return };
+        let traits = lowered.map(|global| global.traits).unwrap_or_default();
+        let Some(kind) = self.kind(resource, format, uses.with(traits)) else { return };
         let span = if resource.global.is_some() { resource.span } else { Span::NONE };
         let is_coherent = lowered.is_some_and(|global| global.has(Decoration::Coherent));
         let binding = Binding {
@@ -49,6 +50,7 @@ impl Binder<'_, '_> {
             count: if is_heap { Count::Unbounded } else { self.count(resource) },
             used: uses.used,
             coherent: is_coherent && uses.used,
+            traits,
             declared_at: self.data.cx.sources.location(span),
             doc: self.data.cx.sources.comment(span),
         };
@@ -64,6 +66,7 @@ impl Binder<'_, '_> {
                 kind,
                 used: is_counted,
                 coherent: is_coherent && is_counted,
+                traits: crate::Traits::default(),
                 doc,
                 ..binding.clone()
             });

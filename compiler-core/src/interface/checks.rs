@@ -77,6 +77,7 @@ fn word_buffer(module: &Module, name: &str, slot: Slot) -> Binding {
         count: Count::One,
         used,
         coherent: false,
+        traits: crate::Traits::default(),
         declared_at: None,
         doc: doc.to_owned(),
     }

@@ -41,6 +41,40 @@ pub struct Interface {
     pub extensions: Vec<String>,
     /// What the module needs of a Vulkan device.
     pub device: Device,
+    /// If the module is WGSL, more about each of its entry points.
+    pub wgsl: Vec<WgslEntry>,
+}
+
+/// An entry point as wgpu sees it.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct WgslEntry {
+    /// Its function, which has another name than in HLSL if WGSL reserves that.
+    pub name: String,
+    /// The names among `wgpu::Features` that its module's code needs.
+    pub features: Vec<String>,
+    /// The size of its group as it is declared, which is one row if it has quads or lanes.
+    pub workgroup_size: Option<[u32; 3]>,
+    /// The `groupshared` memory of its module.
+    pub workgroup_bytes: u32,
+    /// One more than the last location of an input, and of an output.
+    pub locations: (u32, u32),
+    /// Of each value that it passes to a pixel shader, or gets as one.
+    pub interpolations: Vec<Interpolation>,
+    /// The id and type of each specialization constant that its module declares.
+    pub constants: Vec<(u32, ScalarType)>,
+}
+
+/// How a value between stages is interpolated.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Interpolation {
+    /// Its location.
+    pub location: u32,
+    /// Its semantic, in capitals and with its index.
+    pub semantic: String,
+    /// Those of `@interpolate`; none for the default.
+    pub arguments: String,
 }
 
 /// What a module needs of a Vulkan device. Features and properties are in snake case.
@@ -129,6 +163,8 @@ pub struct Binding {
     pub used: bool,
     /// Whether the module's code uses it as `globallycoherent`.
     pub coherent: bool,
+    /// How WGSL declares it, if the module is that and uses it.
+    pub traits: crate::Traits,
     /// Where it is declared, if the source is known.
     pub declared_at: Option<Location>,
     /// The comment at the declaration.

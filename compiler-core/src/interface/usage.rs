@@ -2,6 +2,7 @@
 //!
 //! Invariant: only instructions that a root's blocks hold count.
 
+use crate::Traits;
 use crate::ir::{BlockId, Body, Constant, GlobalId, ImageOp, ImageParts, Inst, Module, Op, Value};
 
 #[derive(Clone, Copy, Default)]
@@ -11,6 +12,16 @@ pub(super) struct Use {
     pub compared: bool,
     pub read: bool,
     pub written: bool,
+}
+
+impl Use {
+    /// With what WGSL's declaration says for the sake of other shaders.
+    pub(super) fn with(mut self, traits: Traits) -> Self {
+        self.compared |= traits.has(Traits::DEPTH);
+        self.read |= traits.has(Traits::READ);
+        self.written |= traits.has(Traits::WRITE);
+        self
+    }
 }
 
 pub(crate) struct Usage {

@@ -29,6 +29,8 @@ pub(crate) enum Decoration {
     WriteOnly,
     /// Another global is at its binding.
     Aliased,
+    /// In WGSL the integers in it are of an atomic type.
+    Atomic,
     /// For reflection: its semantic, and its type as HLSL spells it.
     Semantic(String),
     UserType(String),

@@ -2,7 +2,7 @@
 //!
 //! Invariant: constants are interned, so two are equal exactly when their values are.
 
-use super::{Annotation, Body, Decoration, Op, TypeId, Types, Value};
+use super::{Annotation, Body, Decoration, Handle, Image, Op, Type, TypeId, Types, Value};
 use crate::handle::handles;
 use crate::ir::memory::{Memories, MemoryId};
 use crate::ops::{AddressSpace, BuiltIn, Effect, Mode};
@@ -82,6 +82,23 @@ impl Module {
         self.workgroup_size(entry).filter(|_| is_fixed)
     }
 
+    /// The image that a global is, or is an array of.
+    pub(crate) fn image(&self, id: GlobalId) -> Option<Image> {
+        match self.types.get(self.types.without_arrays(self.globals[id.index()].ty)) {
+            Type::Handle(Handle::Image(image)) => Some(image),
+            _ => None,
+        }
+    }
+
+    /// The descriptors in all dimensions of a global, unless one is unbounded.
+    pub(crate) fn descriptor_count(&self, global: &Global) -> Option<u32> {
+        let (mut ty, mut count) = (global.ty, 1u32);
+        while let Type::Array(element, length) = self.types.get(ty) {
+            (ty, count) = (element, count.saturating_mul(length?));
+        }
+        Some(count)
+    }
+
     pub(crate) fn call(&self, id: CallId) -> Option<Call> {
         Some(self.calls[id.index().checked_sub(1)?])
     }
@@ -155,6 +172,7 @@ pub(crate) struct Global {
     pub precise: bool,
     /// Whether it is a rasterizer-ordered view.
     pub ordered: bool,
+    pub traits: crate::Traits,
     pub span: Span,
 }
 
@@ -173,6 +191,7 @@ impl Global {
             keep: false,
             precise: false,
             ordered: false,
+            traits: crate::Traits::default(),
             span,
         }
     }
@@ -232,6 +251,8 @@ pub(crate) struct EntryPoint {
     pub inline_modes: Vec<Annotation>,
     /// The threads along each axis: constants or specialization constants, of 32 bits.
     pub group_size: Option<[Value; 3]>,
+    /// Whether the group is declared as one row of all its threads.
+    pub is_one_row: bool,
     /// Its stage inputs and outputs. `emit` adds any other global that its code uses.
     pub interface: Vec<GlobalId>,
 }
@@ -273,6 +294,15 @@ pub(crate) struct MeshOutput {
 impl EntryPoint {
     pub(crate) fn new(name: String, stage: Stage, function: FunctionId) -> Self {
         let (modes, inline_modes, interface) = Default::default();
-        Self { name, stage, function, modes, inline_modes, group_size: None, interface }
+        Self {
+            name,
+            stage,
+            function,
+            modes,
+            inline_modes,
+            group_size: None,
+            is_one_row: false,
+            interface,
+        }
     }
 }

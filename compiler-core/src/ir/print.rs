@@ -71,6 +71,7 @@ fn global_traits(module: &Module, global: &Global) -> String {
     traits.extend(global.format.map(|format| format!("format({format})")));
     traits.extend(global.memory.map(|memory| format!("layout({})", layout(module, memory))));
     traits.extend(global.counter.map(|id| format!("counter({})", global_name(module, id))));
+    traits.extend((global.traits.0 != 0).then(|| format!("traits({})", global.traits.0)));
     let flags = [("keep", global.keep), ("precise", global.precise), ("ordered", global.ordered)];
     traits.extend(flags.iter().filter(|(_, is_set)| *is_set).map(|(name, _)| name.to_string()));
     bracketed(traits)

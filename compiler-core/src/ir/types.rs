@@ -65,13 +65,13 @@ pub(crate) enum ImageClass {
     Subpass,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Struct {
     pub name: String,
     pub members: Vec<Member>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Member {
     pub name: String,
     pub ty: TypeId,

@@ -9,6 +9,7 @@ use crate::ops::{Dimension, ScalarType};
 use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, Variable};
 use crate::sema::types::{Access, Normalized, Object, ObjectKind, Scalar};
+use crate::{Encoding, FormatInfo};
 
 /// The type in which an image instruction gives the components of `object`'s texels.
 pub(crate) fn sampled_scalar(cx: Checked, object: Object) -> ScalarType {
@@ -24,20 +25,16 @@ pub(crate) fn sampled_scalar(cx: Checked, object: Object) -> ScalarType {
 pub(crate) fn implied(cx: Checked, object: Object) -> Option<Format> {
     let ObjectKind::Texture(texture) = object.kind else { return None };
     let has_format = texture.access != Access::Read || texture.dimension == Dimension::Buffer;
-    let needs_format = !cx.options.abilities().has_formatless_images;
     let (scalar, shape) = cx.program.types.arithmetic(object.element)?;
-    if !has_format
-        || (cx.options.follows_direct3d(cx.options.unknown_image_format) && !needs_format)
-    {
+    if !has_format {
+        return None;
+    } else if !cx.options.abilities().has_formatless_images {
+        let is_padded = shape.count() == 3 && texture.dimension != Dimension::Buffer;
+        return holding(cx, object, scalar, if is_padded { 4 } else { shape.count() });
+    } else if cx.options.follows_direct3d(cx.options.unknown_image_format) {
         return None;
     }
     let by_count: &[Format] = match scalar {
-        Scalar::Float if needs_format && object.normalized == Normalized::Unsigned => {
-            &[R8, Rg8, Rgba8]
-        }
-        Scalar::Float if needs_format && object.normalized == Normalized::Signed => {
-            &[R8Snorm, Rg8Snorm, Rgba8Snorm]
-        }
         Scalar::Float => &[R32f, Rg32f, Rgba32f],
         Scalar::Int => &[R32i, Rg32i, Rgba32i],
         Scalar::Uint => &[R32ui, Rg32ui, Rgba32ui],
@@ -51,6 +48,36 @@ pub(crate) fn implied(cx: Checked, object: Object) -> Option<Format> {
     by_count.iter().copied().find(|format| format.info().count == shape.count())
 }
 
+/// The format that holds `count` of the elements' scalars as they are.
+fn holding(cx: Checked, object: Object, scalar: Scalar, count: u8) -> Option<Format> {
+    let given = sampled_scalar(cx, object);
+    let (encoding, bits) = match object.normalized {
+        Normalized::Unsigned => (Encoding::Unorm, 8),
+        Normalized::Signed => (Encoding::Snorm, 8),
+        _ if given.is_float() => (Encoding::Float, 0),
+        _ => (if given.is_signed() { Encoding::Sint } else { Encoding::Uint }, 0),
+    };
+    let bits = match scalar {
+        _ if bits != 0 => bits,
+        Scalar::Half | Scalar::Min10Float | Scalar::Min16Float => 16,
+        Scalar::Min12Int | Scalar::Min16Int | Scalar::Min16Uint => 16,
+        _ => 8 * scalar.stored().size(),
+    };
+    let describes = |it: &FormatInfo| (it.encoding, it.bits, it.count) == (encoding, bits, count);
+    Format::ALL.iter().copied().find(|format| describes(format.info()))
+}
+
+/// The format that the options or an attribute name for a resource.
+pub(crate) fn named<'a>(cx: Checked<'a>, name: &str, variable: &'a Variable) -> Option<&'a str> {
+    let option = cx.options.image_formats.iter().rfind(|(image, _)| image == name);
+    let attribute = variable.attribute(AttributeKind::ImageFormat).and_then(|it| it.text(0));
+    option.map(|(_, format)| format.as_str()).or(attribute)
+}
+
+pub(crate) fn is_unknown(format: &str) -> bool {
+    format.eq_ignore_ascii_case("unknown")
+}
+
 /// The format of the resource called `name`: by the options, by its attribute, or by its type.
 pub(crate) fn declared(
     cx: Checked,
@@ -62,12 +89,10 @@ pub(crate) fn declared(
     if !matches!(object.kind, ObjectKind::Texture(_)) {
         return Ok(None);
     }
-    let option = cx.options.image_formats.iter().rfind(|(image, _)| image == name);
-    let attribute = variable.attribute(AttributeKind::ImageFormat).and_then(|it| it.text(0));
-    let written = match option.map(|(_, format)| format.as_str()).or(attribute) {
-        None => return Ok(implied(cx, object)),
-        Some(written) if written.eq_ignore_ascii_case("unknown") => return Ok(None),
-        Some(written) => written,
+    let written = match named(cx, name, variable) {
+        Some(written) if !is_unknown(written) => written,
+        Some(_) if cx.options.abilities().has_formatless_images => return Ok(None),
+        _ => return Ok(implied(cx, object)),
     };
     let is_for_images = |format: &Format| format.spirv().is_some();
     let Some(format) = Format::from_name(written).filter(is_for_images) else {

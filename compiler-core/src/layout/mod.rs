@@ -74,6 +74,7 @@ pub(crate) struct Resource {
     /// A counter without a place takes the first free binding of its set when code uses it.
     pub counter: Option<Slot>,
     pub format: Option<crate::Format>,
+    pub is_format_named: bool,
     pub attachment: Option<u32>,
     pub modifiers: Modifiers,
     /// Whether it has `vk::combinedImageSampler`.
@@ -141,6 +142,7 @@ impl Resource {
             slot: None,
             counter: None,
             format: None,
+            is_format_named: false,
             attachment: None,
             modifiers: Modifiers::NONE,
             combined: false,

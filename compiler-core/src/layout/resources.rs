@@ -396,6 +396,8 @@ impl<'a> Collector<'a, '_> {
     ) -> Result<()> {
         let (span, outer) = (variable.span, &self.cx.program.globals[id.index()].variable);
         let format = formats::declared(self.cx, &name, variable, object, self.diagnostics)?;
+        let is_format_named =
+            formats::named(self.cx, &name, variable).is_some_and(|it| !formats::is_unknown(it));
         let attachment =
             outer.attribute(AttributeKind::InputAttachmentIndex).and_then(|it| it.int(0));
         let is_subpass = matches!(object.kind, ObjectKind::SubpassInput { .. });
@@ -417,6 +419,7 @@ impl<'a> Collector<'a, '_> {
         let (space, rule) = super::storage_of(object, self.cx.options.layout_rules());
         let mut resource = Resource::new(name, Some(id), span, Content::Object(ty, object), space);
         resource.format = format;
+        resource.is_format_named = is_format_named;
         resource.attachment = attachment;
         resource.modifiers = variable.modifiers.with(outer.modifiers);
         resource.combined = is_combined && self.cx.options.abilities().has_shared_bindings;

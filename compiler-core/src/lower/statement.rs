@@ -207,7 +207,7 @@ impl Lowerer<'_> {
     pub(super) fn discard(&mut self) {
         let options = self.cx.options;
         if options.abilities().always_demotes
-            || options.has_direct3d_helpers()
+            || options.conventions == crate::Conventions::Direct3d
             || options.extensions.iter().any(|name| name == "SPV_EXT_demote_to_helper_invocation")
         {
             self.b.primop(Primop::Demote, ir::TypeId::VOID, &[]);

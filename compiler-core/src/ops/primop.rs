@@ -236,6 +236,10 @@ primops! {
         /// Makes this lane a helper.
         Demote: Any [] -> Void;
     }
+    Write, Nothing {
+        /// Of `groupshared` memory, between two barriers, so that WGSL knows the value to be uniform.
+        LoadForGroup: Any [PointerToT] -> T;
+    }
     Write, Clock {
         WaveClock | DeviceClock: Integers [] -> T;
     }

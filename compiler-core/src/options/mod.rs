@@ -9,6 +9,7 @@ pub mod settings;
 mod spellings;
 mod values;
 
+use crate::Peers;
 use crate::link::Linking;
 use std::path::PathBuf;
 pub use values::*;
@@ -47,6 +48,8 @@ crate::options! {
         image_formats: Vec<(String, String)> = Vec::new(), "image_formats = { target = rgba8 }";
         /// Whether a storage image that names no format takes any view.
         unknown_image_format: Option<bool> = None, "unknown_image_format = false";
+        /// Textures that hold video frames, which wgpu calls external.
+        external_textures: Vec<String> = Vec::new(), "external_textures = [frame]";
         /// Structs to describe and generate though no buffer, load or address has them.
         exported_structs: Vec<String> = Vec::new(), "export = [Node]";
         /// How stage inputs and outputs are numbered and adjusted.
@@ -83,6 +86,10 @@ crate::options! {
         keep_ir: bool = false;
         /// Whether derivatives outside pixel shaders use NVIDIA's extension, the only one in vulkano.
         @hidden nvidia_derivatives: bool = false;
+        /// Whether a module for wgpu also gets the text for a browser.
+        @hidden both_dialects: bool = false;
+        /// What other shaders of the pipeline declare, for WGSL.
+        @hidden peers: Peers = Peers::default();
     }
 
     /// How resources get their sets and bindings.
@@ -161,6 +168,11 @@ impl Options {
     /// Whether one of Direct3D's conventions holds, given the option that can override it.
     pub(crate) fn follows_direct3d(&self, option: Option<bool>) -> bool {
         option.unwrap_or(self.conventions == Conventions::Direct3d)
+    }
+
+    /// Whether the output says which local variable each value is.
+    pub(crate) fn notes_locals(&self) -> bool {
+        self.debug.rich || self.abilities().writes_wgsl
     }
 
     /// Whether the shader's behaviour is defined for every input.

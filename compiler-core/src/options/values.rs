@@ -126,8 +126,10 @@ pub enum Target {
     Vulkan1_0,
     /// Vulkan 1.1, SPIR-V 1.3.
     Vulkan1_1,
-    /// The part of SPIR-V 1.3 that wgpu translates correctly for all its platforms.
+    /// WGSL with the extensions that wgpu has outside a browser.
     Wgpu,
+    /// Standard WGSL, as a browser takes it.
+    WebGpu,
     /// Vulkan 1.1, SPIR-V 1.4.
     Vulkan1_1Spirv1_4,
     /// Vulkan 1.2, SPIR-V 1.5.

@@ -55,7 +55,7 @@ fn counts_lanes(op: Op) -> bool {
 }
 
 /// Whether another lane can need a discarded one.
-fn needs_demotion(module: &Module, body: &Body, includes_helpers: bool) -> bool {
+pub(super) fn needs_demotion(module: &Module, body: &Body, includes_helpers: bool) -> bool {
     let needs_neighbours = |op: Op| {
         matches!(op.needs(), Needs::Derivatives | Needs::Quads | Needs::Interpolation)
             || matches!(op, Op::Inline(_) | Op::Call(_))

@@ -1,10 +1,8 @@
 //! Declares which storage images are only read or only written.
 //!
-//! Vulkan asks for a feature for each access that an image without a format is declared to allow, and
-//! wgpu takes the access of every image from its declaration.
+//! Vulkan asks for a feature for each access that an image without a format is declared to allow.
 //! Invariant: no access that the code makes is ruled out.
 
-use super::Context;
 use crate::ir::{Decoration, Handle, ImageClass, ImageOp, Module, Op, Root, Type};
 use crate::ops::Dimension;
 
@@ -14,14 +12,13 @@ struct Access {
     writes: bool,
 }
 
-pub(super) fn declare(module: &mut Module, Context { options, .. }: &Context) {
-    let is_wgpu = options.abilities().goes_through_naga;
+pub(super) fn declare(module: &mut Module) {
     let wanted: Vec<usize> = (0..module.globals.len())
         .filter(|&index| {
             let global = &module.globals[index];
             let ty = module.types.get(module.types.without_arrays(global.ty));
             matches!(ty, Type::Handle(Handle::Image(it)) if it.class == ImageClass::Storage && it.dimension != Dimension::Buffer)
-                && (is_wgpu || global.format.is_none())
+                && global.format.is_none()
         })
         .collect();
     if wanted.is_empty() {
@@ -30,11 +27,11 @@ pub(super) fn declare(module: &mut Module, Context { options, .. }: &Context) {
     let accesses = accesses(module);
     for index in wanted {
         let (Access { reads, writes }, global) = (accesses[index], &mut module.globals[index]);
-        // For wgpu an image needs some access, and writing alone is the one that every format allows.
+
         if !reads {
             global.decorate(Decoration::WriteOnly);
         }
-        if !writes && (reads || !is_wgpu) {
+        if !writes {
             global.decorate(Decoration::ReadOnly);
         }
     }

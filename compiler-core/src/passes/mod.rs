@@ -30,7 +30,7 @@ mod stage_io;
 #[cfg(test)]
 mod tests;
 mod uniformity;
-mod wgpu;
+mod wgsl;
 mod write_back;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
@@ -53,13 +53,14 @@ enum Step {
 type Pass = (&'static str, fn(&Options) -> bool, Step);
 
 const ALWAYS: fn(&Options) -> bool = |_| true;
-const NAGA: fn(&Options) -> bool = |options| options.abilities().goes_through_naga;
+const WGSL: fn(&Options) -> bool = |options| options.abilities().writes_wgsl;
+const SPIRV: fn(&Options) -> bool = |options| !WGSL(options);
 
 #[rustfmt::skip]
 static SCHEDULE: &[Pass] = &[
     ("calls",            ALWAYS,                        Reading(calls::choose)),
-    ("notes",            |it| it.debug.rich,            Plain(notes::run)),
-    ("wgpu_switches",    NAGA,                          Plain(wgpu::prepare)),
+    ("notes",            Options::notes_locals,         Plain(notes::run)),
+    ("wgsl_switches",    WGSL,                          Plain(wgsl::switches::run)),
     ("guard_variables",  Options::is_safe,              Fallible(guard_variables)),
     ("optimize",         ALWAYS,                        Fallible(optimize::run)),
     ("resources",        ALWAYS,                        Fallible(optimize::resolve_resources)),
@@ -71,15 +72,27 @@ static SCHEDULE: &[Pass] = &[
     ("records",          |it| it.checks == Checks::On,  Fallible(write_records)),
     ("uniformity",       ALWAYS,                        Plain(uniformity::run)),
     ("expand",           ALWAYS,                        Reading(expand::run)),
-    ("wgpu",             NAGA,                          Fallible(wgpu::run)),
     ("dead_code",        ALWAYS,                        Plain(dead_code::run)),
     ("atomic_formats",   ALWAYS,                        Plain(atomic_formats::declare)),
-    ("image_access",     ALWAYS,                        Reading(image_access::declare)),
+    ("image_access",     SPIRV,                         Plain(image_access::declare)),
     ("rules",            ALWAYS,                        Fallible(rules::check)),
     ("quads",            ALWAYS,                        Fallible(quads::run)),
+    ("wgsl_bindings",    WGSL,                          Fallible(wgsl::bindings::declare)),
+    ("wgsl_texels",      WGSL,                          Plain(wgsl::texels::run)),
+    ("wgsl_textures",    WGSL,                          Plain(wgsl::textures::run)),
+    ("wgsl_arrays",      WGSL,                          Plain(wgsl::arrays::run)),
+    ("wgsl_threads",     WGSL,                          Plain(wgsl::threads::run)),
+    ("wgsl_waves",       WGSL,                          Plain(wgsl::waves::run)),
+    ("wgsl_memory",      WGSL,                          Reading(wgsl::memory::run)),
+    ("wgsl_discard",     WGSL,                          Plain(wgsl::discard::run)),
+    ("wgsl_atomics",     WGSL,                          Plain(wgsl::atomics::run)),
+    ("wgsl_arithmetic",  WGSL,                          Plain(wgsl::arithmetic::run)),
+    ("wgsl_blending",    WGSL,                          Fallible(wgsl::blending::run)),
+    ("dead_code",        WGSL,                          Plain(dead_code::run)),
     ("precise",          ALWAYS,                        Reading(precise::run)),
-    ("compact",          |it| it.optimize,              Plain(compact::run)),
+    ("compact",          |it| it.optimize && SPIRV(it), Plain(compact::run)),
     ("exits",            ALWAYS,                        Fallible(exits::run)),
+    ("wgsl_barriers",    WGSL,                          Fallible(wgsl::barriers::run)),
 ];
 
 /// What the passes know besides the module, and what one leaves for another.
@@ -169,7 +182,7 @@ fn change_bodies(module: &mut Module, change: &mut dyn FnMut(&mut Module, &mut B
 }
 
 /// Adds the calls that led to an error's place, innermost first.
-fn with_calls(mut error: Diagnostic, module: &Module, call: CallId) -> Diagnostic {
+pub(crate) fn with_calls(mut error: Diagnostic, module: &Module, call: CallId) -> Diagnostic {
     let calls = std::iter::successors(module.call(call), |call| module.call(call.caller));
     // The outermost call is the entry point's own, which the source does not have.
     for call in calls.filter(|call| call.caller != CallId::NONE).take(SHOWN_CALLS) {

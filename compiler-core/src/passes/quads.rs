@@ -25,7 +25,7 @@ pub(super) fn run(
         let first = |needs| first_use(module, index, needs);
         let (span, choice) = match (first(Needs::Derivatives), first(Needs::Quads)) {
             (Some(span), _) => (span, for_derivatives(module, entry)),
-            (_, Some(span)) => (span, for_quad_operations(module, entry, options)),
+            (_, Some(span)) => (span, Ok(for_quad_operations(module, entry, options))),
             _ => continue,
         };
         match choice {
@@ -55,13 +55,7 @@ fn for_derivatives(module: &Module, entry: &EntryPoint) -> Choice {
 }
 
 /// From shader model 6.6 on, a group that is even in x and y has squares as its quads.
-fn for_quad_operations(module: &Module, entry: &EntryPoint, options: &Options) -> Choice {
+fn for_quad_operations(module: &Module, entry: &EntryPoint, options: &Options) -> Option<Mode> {
     let is_even = module.workgroup_size(entry).is_some_and(|[x, y, _]| x % 2 == 0 && y % 2 == 0);
-    if options.shader_model < ShaderModel(6, 6) || !is_even {
-        Ok(None)
-    } else if options.abilities().has_square_quads {
-        Ok(Some(Mode::SquareQuads))
-    } else {
-        Err("wgpu does not support quad operations in a group of two dimensions")
-    }
+    (options.shader_model >= ShaderModel(6, 6) && is_even).then_some(Mode::SquareQuads)
 }

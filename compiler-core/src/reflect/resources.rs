@@ -106,6 +106,7 @@ impl<'a> Reader<'a, '_> {
             count,
             used,
             coherent,
+            traits: crate::Traits::default(),
             declared_at: None,
             doc,
         }))

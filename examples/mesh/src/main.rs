@@ -52,7 +52,7 @@ fn run() -> Result {
         for change in watcher.poll() {
             // After an error, or a change that the Rust code does not fit, the old pipelines stay.
             let Ok(new) = change.result.inspect_err(|error| eprintln!("{error}")) else { continue };
-            let stages = |at| Some([new.spirv("vertex", at)?, new.spirv("pixel", at)?]);
+            let stages = |at| Some([new.wgsl("vertex", at)?, new.wgsl("pixel", at)?]);
             for (permutation, stages) in (0..).map_while(stages).enumerate() {
                 renderer.replace(&change.module, permutation, stages);
             }

@@ -12,7 +12,7 @@ const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const SAMPLES: u32 = 4;
 
 /// The SPIR-V of a vertex and a pixel shader.
-pub type Stages<'a> = [&'a [u32]; 2];
+pub type Stages<'a> = [&'a str; 2];
 
 pub struct Renderer {
     device: wgpu::Device,
@@ -28,9 +28,9 @@ impl Renderer {
         let limits = lit::device_limits(wgpu::Limits::default());
         let (device, queue) = support::wgpu::open(lit::device_features(), limits)?;
         let layout = lit::PipelineLayout::new(&device);
-        let sky = sky_pipeline(&device, [sky::corner::SPIRV, sky::gradient::SPIRV]);
+        let sky = sky_pipeline(&device, [sky::corner::WGSL, sky::gradient::WGSL]);
         let lit = lit::Key::ALL.map(|key| {
-            lit_pipeline(&device, &layout, [lit::vertex::spirv(key), lit::pixel::spirv(key)])
+            lit_pipeline(&device, &layout, [lit::vertex::wgsl(key), lit::pixel::wgsl(key)])
         });
         Ok(Self { device, queue, layout, sky, lit })
     }
@@ -114,7 +114,7 @@ fn sky_pipeline(device: &wgpu::Device, stages: Stages) -> wgpu::RenderPipeline {
 }
 
 fn modules(device: &wgpu::Device, stages: Stages) -> [wgpu::ShaderModule; 2] {
-    let sources = stages.map(|words| wgpu::ShaderSource::SpirV(words.into()));
+    let sources = stages.map(|text| wgpu::ShaderSource::Wgsl(text.into()));
     sources.map(|source| {
         device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
     })

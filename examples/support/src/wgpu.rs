@@ -50,13 +50,13 @@ pub fn texture(device: &wgpu::Device, queue: &wgpu::Queue, picture: &Picture) ->
     texture.create_view(&Default::default())
 }
 
-/// Submits the commands, and reads the texture afterwards. Its width is a multiple of 64.
-pub fn finish(
+/// Submits the commands, and copies the texture to a buffer afterwards. Its width is a multiple of 64.
+pub fn submit_and_copy(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
     mut commands: wgpu::CommandEncoder,
     view: &wgpu::TextureView,
-) -> Result<Picture> {
+) -> wgpu::Buffer {
     let texture = view.texture();
     let (width, height) = (texture.width(), texture.height());
     let buffer = device.create_buffer(&wgpu::BufferDescriptor {
@@ -70,6 +70,18 @@ pub fn finish(
     let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
     commands.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
     queue.submit([commands.finish()]);
+    buffer
+}
+
+/// Submits the commands, and waits to read the texture.
+pub fn finish(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    commands: wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+) -> Result<Picture> {
+    let buffer = submit_and_copy(device, queue, commands, view);
+    let (width, height) = (view.texture().width(), view.texture().height());
     buffer.map_async(wgpu::MapMode::Read, .., drop);
     device.poll(wgpu::PollType::wait_indefinitely())?;
     let pixels = buffer.get_mapped_range(..)?.as_chunks().0.to_vec();

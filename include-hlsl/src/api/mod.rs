@@ -13,6 +13,7 @@ pub(crate) mod chain;
 mod checks;
 mod vulkano;
 mod wgpu;
+mod wgpu_program;
 
 /// The elements of a field of `Resources`, as a slice.
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! Helpers for wgpu.
+//! Helpers for the bind groups and entry points of wgpu.
 //!
 //! Invariant: every object is labelled with the path of the module that made it.
 
@@ -23,20 +23,39 @@ macro_rules! __wgpu_set {
             /// Makes a bind group of these resources. `layout` is this module's.
             #[must_use]
             #[inline]
+            #[allow(clippy::vec_init_then_push)]
             pub fn create_bind_group(
                 &self,
                 device: &::wgpu::Device,
                 layout: &::wgpu::BindGroupLayout,
             ) -> ::wgpu::BindGroup {
-                let entries = &[$(::wgpu::BindGroupEntry {
-                    binding: $binding.binding,
-                    resource: $crate::__wgpu_set!(@$shape $class self.$field),
-                }),*];
-                device.create_bind_group(&::wgpu::BindGroupDescriptor { label: $crate::__wgpu_label!(), layout, entries })
+                #[allow(unused_mut)]
+                let mut entries = ::std::vec::Vec::new();
+                $($crate::__wgpu_set!(@entries $shape $array entries, $binding, $class self.$field);)*
+                device.create_bind_group(&::wgpu::BindGroupDescriptor { label: $crate::__wgpu_label!(), layout, entries: &entries })
             }
         }
     };
 
+    (@entries unbound $($rest:tt)*) => {};
+    (@entries split ($($element:literal),*) $entries:ident, $binding:ident, $class:ident $field:expr) => {
+        for (binding, element) in ::core::iter::zip([$($element),*], $field) {
+            $entries.push(::wgpu::BindGroupEntry { binding, resource: $crate::__wgpu_set!(@one $class *element) });
+        }
+    };
+    (@entries split_in_browser $($rest:tt)*) => {
+        if $crate::__private::IN_BROWSER {
+            $crate::__wgpu_set!(@entries split $($rest)*);
+        } else {
+            $crate::__wgpu_set!(@entries many $($rest)*);
+        }
+    };
+    (@entries $shape:ident $elements:tt $entries:ident, $binding:ident, $class:ident $field:expr) => {
+        $entries.push(::wgpu::BindGroupEntry { binding: $binding.binding, resource: $crate::__wgpu_set!(@$shape $class $field) });
+    };
+
+    (@$shape:ident TexelBuffer $field:expr) => { $crate::__wgpu_set!(@$shape Buffer $field) };
+    (@one ExternalTexture $field:expr) => { ::wgpu::BindingResource::ExternalTexture($field) };
     (@one Buffer $field:expr) => { ::wgpu::BindingResource::Buffer(::core::clone::Clone::clone(&$field)) };
     (@one Sampler $field:expr) => { ::wgpu::BindingResource::Sampler($field) };
     (@one AccelerationStructure $field:expr) => { ::wgpu::BindingResource::AccelerationStructure($field) };
@@ -60,55 +79,87 @@ macro_rules! __wgpu_label {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __wgpu_entry {
-    (stage: $stage:ident, name: $name:literal, words: $words:expr, key: $key:tt, spec: $spec:tt,
-        constants: $constants:tt, waves: [$wave_key:tt, $sizes:tt, $wave_size:tt], vertex_buffers: $buffers:tt
+    (stage: $stage:ident, name: $name:literal, words: ($language:ident $code:expr, $has_doubles:tt, $formats:tt),
+        key: $key:tt, spec: $spec:tt, constants: $constants:tt, waves: $waves:tt, vertex_buffers: $buffers:tt
     ) => {
-        $crate::__wgpu_entry!(@module $key, $words);
+        $crate::__wgpu_entry!(@module $key, $formats, $crate::__wgpu_entry!(@$language $has_doubles $code));
         $crate::__wgpu_entry!(@constants $spec, $constants);
-        $crate::__wgpu_entry!(@$stage $buffers, $key, $spec);
+        $crate::__wgpu_entry!(@$stage $buffers, $key, $spec, $formats);
     };
 
-    (@module ($($key:ident: $key_type:ty)?), $words:expr) => {
+    (@SpirV false $words:expr) => { ::wgpu::ShaderSource::SpirV(::core::convert::Into::into($words)) };
+    (@Wgsl false $text:expr) => { ::wgpu::ShaderSource::Wgsl(::core::convert::Into::into($text)) };
+    // naga 31 demands the directive for doubles, and naga 30 refuses it. The feature came with 31.
+    (@Wgsl true $text:expr) => {
+        ::wgpu::ShaderSource::Wgsl(match ::std::format!("{:?}", ::wgpu::Features::all()).contains("DEBUG_PRINTF") {
+            true => ::core::convert::Into::into($text),
+            false => ::core::convert::Into::into($text.replacen("enable wgpu_f64;", "", 1)),
+        })
+    };
+
+    (@module ($($key:ident: $key_type:ty)?), (), $source:expr) => {
         /// Makes the shader module.
         #[must_use]
         #[inline]
         pub fn create_module(device: &::wgpu::Device, $($key: $key_type)?) -> ::wgpu::ShaderModule {
-            device.create_shader_module(::wgpu::ShaderModuleDescriptor {
-                label: $crate::__wgpu_label!(),
-                source: ::wgpu::ShaderSource::SpirV(::core::convert::Into::into($words)),
-            })
+            device.create_shader_module(::wgpu::ShaderModuleDescriptor { label: $crate::__wgpu_label!(), source: $source })
+        }
+    };
+    (@module ($($key:ident: $key_type:ty)?), ($formats:ty), $source:expr) => {
+        $crate::__wgpu_entry!(@module ($($key: $key_type)?), (), $source);
+
+        /// Makes the shader module for storage textures of these formats.
+        #[must_use]
+        #[inline]
+        pub fn create_module_with(device: &::wgpu::Device, $($key: $key_type,)? formats: $formats) -> ::wgpu::ShaderModule {
+            let source = match $source {
+                ::wgpu::ShaderSource::Wgsl(text) => ::wgpu::ShaderSource::Wgsl(::core::convert::Into::into(formats.apply(&text))),
+                other => other,
+            };
+            device.create_shader_module(::wgpu::ShaderModuleDescriptor { label: $crate::__wgpu_label!(), source })
         }
     };
 
-    // wgpu refuses constants that the module lacks.
     (@constants (), []) => {};
-    (@constants ($name:ident: $spec:ty), [$(($id:literal, $field:ident, $class:ident)),*]) => {
-        /// The values of `spec` that this entry point has, for `PipelineCompilationOptions`.
+    (@constants ($name:ident: $spec:ty), [$(($key:literal, $field:ident, $class:ident)),*]) => {
+        /// The values of `spec`, for `PipelineCompilationOptions`.
         #[must_use]
         #[allow(unused_variables)]
         #[inline]
-        pub fn constants(spec: $spec) -> [(&'static str, f64); <[u32]>::len(&[$($id),*])] {
-            [$((::core::stringify!($id), $crate::__wgpu_entry!(@value $class spec.$field))),*]
+        pub fn constants(spec: $spec) -> [(&'static str, f64); <[&str]>::len(&[$($key),*])] {
+            [$(($key, $crate::__wgpu_entry!(@value $class spec.$field))),*]
         }
     };
     (@value bool $value:expr) => { $value as u8 as f64 };
-    (@value $class:ident $value:expr) => { $value as f64 };
+    (@value number $value:expr) => { $value as f64 };
+    (@value low $value:expr) => { u64::from_ne_bytes($value.to_ne_bytes()) as u32 as f64 };
+    (@value high $value:expr) => { (u64::from_ne_bytes($value.to_ne_bytes()) >> 32) as f64 };
 
-    (@Compute [], ($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?)) => {
-        /// Makes the compute pipeline.
+    (@Compute [], $key:tt, $spec:tt, ($($formats:ty)?)) => {
+        $crate::__wgpu_entry!(@pipeline "Makes the compute pipeline." create_pipeline create_module $key $spec ());
+        $($crate::__wgpu_entry!(
+            @pipeline "Makes the compute pipeline for storage textures of these formats, which `layout` has too."
+            create_pipeline_with create_module_with $key $spec (formats: $formats)
+        );)?
+    };
+    (@pipeline $doc:literal $function:ident $module:ident ($($key:ident: $key_type:ty)?) ($($spec:ident: $spec_type:ty)?)
+        ($($formats:ident: $formats_type:ty)?)
+    ) => {
+        #[doc = $doc]
         #[must_use]
         #[inline]
-        pub fn create_pipeline(
+        pub fn $function(
             device: &::wgpu::Device,
             $($key: $key_type,)?
             layout: &::wgpu::PipelineLayout,
-            $($spec: $spec_type)?
+            $($spec: $spec_type,)?
+            $($formats: $formats_type)?
         ) -> ::wgpu::ComputePipeline {
             use ::core::option::Option::{None, Some};
             device.create_compute_pipeline(&::wgpu::ComputePipelineDescriptor {
                 label: $crate::__wgpu_label!(),
                 layout: Some(layout),
-                module: &create_module(device, $($key)?),
+                module: &$module(device, $($key,)? $($formats)?),
                 entry_point: Some(NAME),
                 compilation_options: ::wgpu::PipelineCompilationOptions {
                     $(constants: &constants($spec),)?
@@ -116,6 +167,18 @@ macro_rules! __wgpu_entry {
                 },
                 cache: None,
             })
+        }
+    };
+
+    (@Amplification $($rest:tt)*) => { $crate::__wgpu_entry!(@state task_state TaskState); };
+    (@Mesh $($rest:tt)*) => { $crate::__wgpu_entry!(@state mesh_state MeshState); };
+    (@state $function:ident $state:ident) => {
+        /// This entry point of `module`.
+        #[must_use]
+        #[inline]
+        pub fn $function(module: &::wgpu::ShaderModule) -> ::wgpu::$state<'_> {
+            let entry_point = ::core::option::Option::Some(NAME);
+            ::wgpu::$state { module, entry_point, compilation_options: ::core::default::Default::default() }
         }
     };
 
@@ -158,85 +221,6 @@ macro_rules! __wgpu_entry {
                 compilation_options: ::core::default::Default::default(),
                 targets,
             }
-        }
-    };
-}
-
-/// The helpers in the module of a program.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __wgpu_program {
-    (sets: $sets:tt, features: $features:tt, extensions: $extensions:tt, push_stages: $stages:tt,
-        push_constants: [$($block:tt),*], constants: $constants:tt
-    ) => {
-        $crate::__wgpu_program!(@layout $sets, $features);
-        $($crate::__wgpu_program!(@push $block);)*
-    };
-
-    (@layout [$($set:ident),*; $length:literal], [$($feature:ident),*]) => {
-        /// The features that the device needs.
-        #[must_use]
-        #[inline]
-        pub fn device_features() -> ::wgpu::Features {
-            ::wgpu::Features::empty() $(| ::wgpu::Features::$feature)*
-        }
-
-        /// `limits`, raised for the shader's push constants, bind groups and arrays of resources.
-        #[must_use]
-        #[inline]
-        pub fn device_limits(mut limits: ::wgpu::Limits) -> ::wgpu::Limits {
-            let sets: &[&[$crate::Binding]] = &[$($set::BINDINGS),*];
-            let elements = |samplers_only: bool| -> u32 {
-                let arrays = sets.iter().copied().flatten().filter(|binding| {
-                    binding.count != $crate::Count::One && (!samplers_only || binding.kind == $crate::BindingKind::Sampler)
-                });
-                arrays.filter_map(|binding| binding.count.get()).sum()
-            };
-            for (limit, needed) in [
-                (&mut limits.max_immediate_size, PUSH_CONSTANTS.map_or(0, |range| range.size)),
-                (&mut limits.max_bind_groups, $length),
-                (&mut limits.max_binding_array_elements_per_shader_stage, elements(false)),
-                (&mut limits.max_binding_array_sampler_elements_per_shader_stage, elements(true)),
-            ] {
-                *limit = needed.max(*limit);
-            }
-            limits
-        }
-
-        /// The pipeline layout, and the layout of each bind group.
-        #[derive(Clone, Debug)]
-        pub struct PipelineLayout {
-            /// The pipeline layout.
-            pub handle: ::wgpu::PipelineLayout,
-            $(
-                /// The layout of this bind group.
-                pub $set: ::wgpu::BindGroupLayout,
-            )*
-        }
-
-        impl PipelineLayout {
-            /// Makes the layouts.
-            #[must_use]
-            #[inline]
-            pub fn new(device: &::wgpu::Device) -> Self {
-                $(let $set = $set::create_layout(device);)*
-                let groups = &mut [::core::option::Option::None; $length];
-                $(groups[$set::SET as usize] = ::core::option::Option::Some(&$set);)*
-                let handle = device.create_pipeline_layout(&::wgpu::PipelineLayoutDescriptor {
-                    label: $crate::__wgpu_label!(),
-                    bind_group_layouts: groups,
-                    immediate_size: PUSH_CONSTANTS.map_or(0, |range| range.size),
-                });
-                Self { handle, $($set),* }
-            }
-        }
-    };
-
-    (@push ($name:ident, $block:ty, $start:literal, $pass:ident)) => {
-        /// Records the push constants, which wgpu calls immediates. Set the pipeline first.
-        #[inline]
-        pub fn $name(pass: &mut ::wgpu::$pass<'_>, values: &$block) {
-            pass.set_immediates($start, &$crate::bytemuck::bytes_of(values)[$start..]);
         }
     };
 }

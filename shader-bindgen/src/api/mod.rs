@@ -7,7 +7,9 @@ mod resources;
 mod wgpu;
 
 use crate::error::{Error, Result};
-use crate::model::{Descriptor, Entry, Pipeline, PushBlock, Set, Stages, VertexBuffer};
+use crate::model::{
+    Descriptor, Entry, Pipeline, PushBlock, PushConstants, Set, Stages, VertexBuffer,
+};
 use crate::names::bare;
 use crate::number::Number;
 use crate::options::Api;
@@ -29,7 +31,7 @@ pub(crate) fn helpers(api: Api, kind: &str) -> TokenStream {
 }
 
 pub(crate) fn set(api: Api, set: &Set, speller: Speller) -> Result<TokenStream> {
-    let layout = if api == Api::Wgpu { wgpu::layout_entries(set)? } else { TokenStream::new() };
+    let layout = if api == Api::Wgpu { wgpu::layout::entries(set)? } else { TokenStream::new() };
     let is_array = |it: &Descriptor| it.binding.count != Count::One;
     let has_lifetime = set.descriptors.iter().any(|it| is_array(it) || borrows(api, it));
     let (lifetime, elided) = has_lifetime.then(|| (quote!(<'a>), quote!(<'_>))).unzip();
@@ -64,6 +66,7 @@ fn binding_row(api: Api, descriptor: &Descriptor, set: &Set, speller: Speller) -
     let (kind, class) = (variant(descriptor.kind()), variant(Class::of(descriptor)));
     let shape = match descriptor.binding.count {
         _ if is_table(api, descriptor) => quote!(table()),
+        _ if api == Api::Wgpu => wgpu::layout::shape(descriptor, set),
         Count::One => quote!(one()),
         _ => {
             let writer = ident(&format!("write_{}", bare(&descriptor.field)));
@@ -84,12 +87,17 @@ pub(crate) fn entry(api: Api, entry: &Entry, pipeline: &Pipeline) -> Result<Toke
     let (stage, name) = (variant(entry.first().stage), &entry.first().name);
     let key = pipeline.program.is_keyed().then(|| quote!(key: super::Key));
     let words = if key.is_some() { quote!(spirv(key)) } else { quote!(SPIRV) };
+    let words = if api == Api::Wgpu { wgpu::source(entry, pipeline, words) } else { words };
     let spec = (!pipeline.spec_constants.is_empty()).then(|| quote!(spec: super::Spec));
     let is_in_all = |constant: &SpecConstant| {
         let mut lists = entry.variants.iter().map(|variant| &variant.interface.spec_constants);
         lists.all(|list| list.iter().any(|other| other.id == constant.id))
     };
-    let constants = pipeline.spec_constants.iter().filter(|it| is_in_all(it.1)).map(constant_row);
+    let constants = pipeline.spec_constants.iter().filter(|it| entry.is_wgsl() || is_in_all(it.1));
+    let constants: Vec<_> = match api {
+        Api::Wgpu => constants.flat_map(wgpu::constant_rows).collect(),
+        _ => constants.map(constant_row).collect(),
+    };
     let waves = waves(entry);
     let buffers =
         entry.vertex_buffers.iter().enumerate().map(|(slot, it)| vertex_buffer(api, slot, it));
@@ -160,17 +168,24 @@ pub(crate) fn program(api: Api, pipeline: &Pipeline, speller: Speller) -> Result
         (features.iter().map(|it| ident(it)), extensions.iter().map(|it| ident(it)));
     let range = pipeline.push_constants.as_ref();
     let stages = range.map(|range| range.stages.clone()).unwrap_or_default();
-    let blocks = range.iter().flat_map(|range| &range.blocks);
-    let pushes = blocks.flat_map(|block| push_rows(api, block, &stages, speller));
+    let blocks =
+        range.iter().flat_map(|range| range.blocks.iter().map(move |block| (block, *range)));
+    let pushes = blocks.flat_map(|(block, range)| push_rows(api, block, range, speller));
     let (constants, push_stages) =
         (pipeline.spec_constants.iter().map(constant_row), stage_list(&stages));
     let helpers = helpers(api, "program");
+    let own = (api == Api::Wgpu).then(|| wgpu::program(pipeline));
     Ok(quote! {
         #helpers! {
             sets: [#(#sets),*; #length], features: [#(#features),*], extensions: [#(#extensions),*],
-            push_stages: #push_stages, push_constants: [#(#pushes),*], constants: [#(#constants),*]
+            push_stages: #push_stages, push_constants: [#(#pushes),*], constants: [#(#constants),*] #own
         }
     })
+}
+
+/// Whether the program gets the struct `Formats`.
+pub(crate) fn has_formats(api: Api, pipeline: &Pipeline) -> bool {
+    api == Api::Wgpu && wgpu::open_formats(pipeline).next().is_some()
 }
 
 /// The features and extensions by the crate's own names. ash reads them from `REQUIREMENTS`.
@@ -179,9 +194,10 @@ fn device_needs(api: Api, pipeline: &Pipeline) -> Result<(Vec<String>, Vec<Strin
     let field = |name: &String| name["VK_".len()..].to_ascii_lowercase();
     match api {
         Api::Ash => Ok(Default::default()),
-        Api::Wgpu => {
-            Ok((wgpu::features(pipeline).into_iter().map(String::from).collect(), Vec::new()))
-        }
+        Api::Wgpu => Ok((
+            wgpu::device::features(pipeline).into_iter().map(String::from).collect(),
+            Vec::new(),
+        )),
         Api::Vulkano if needs.extensions.contains("VK_KHR_compute_shader_derivatives") => {
             let text = "vulkano 0.35 cannot enable `VK_KHR_compute_shader_derivatives`";
             let help =
@@ -196,8 +212,17 @@ fn device_needs(api: Api, pipeline: &Pipeline) -> Result<(Vec<String>, Vec<Strin
 }
 
 /// The name, type and first byte for each function that pushes a block. wgpu has one for each kind of pass.
-fn push_rows(api: Api, block: &PushBlock, stages: &Stages, speller: Speller) -> Vec<TokenStream> {
-    let (ty, start) = (speller.stored(&Ty::Defined(block.ty)), number(block.start));
+fn push_rows(
+    api: Api,
+    block: &PushBlock,
+    range: &PushConstants,
+    speller: Speller,
+) -> Vec<TokenStream> {
+    // WGSL declares the gap before a block, and wgpu wants every declared byte to be set.
+    let before = range.blocks.iter().map(|other| other.end).filter(|&end| end <= block.start);
+    let start = if api == Api::Wgpu { before.max().unwrap_or(0) } else { block.start };
+    let (ty, start, stages) =
+        (speller.stored(&Ty::Defined(block.ty)), number(start), &range.stages);
     let row = |prefix: &str, pass: TokenStream| {
         let name = ident(&format!("{prefix}{}", block.function));
         quote!((#name, #ty, #start #pass))

@@ -19,11 +19,13 @@ pub(super) enum Class {
     Image,
     StorageImage,
     AccelerationStructure,
+    ExternalTexture,
 }
 
 impl Class {
     pub(super) fn of(descriptor: &Descriptor) -> Self {
         match descriptor.binding.kind {
+            _ if descriptor.is_external => Self::ExternalTexture,
             BindingKind::Sampler | BindingKind::ComparisonSampler => Self::Sampler,
             BindingKind::CombinedImageSampler(_) => Self::Combined,
             BindingKind::SampledImage(_) | BindingKind::InputAttachment(..) => Self::Image,
@@ -53,6 +55,7 @@ pub(super) fn resource_type(api: Api, descriptor: &Descriptor, speller: Speller)
     match api {
         _ if is_table(api, descriptor) => quote!(&'a DescriptorTable),
         Api::Ash => ash(class),
+        Api::Wgpu if descriptor.is_external => quote!(&'a ::wgpu::ExternalTexture),
         Api::Wgpu => wgpu(class),
         Api::Vulkano if descriptor.is_dynamic => {
             quote!(::vulkano::descriptor_set::DescriptorBufferInfo)
@@ -69,7 +72,9 @@ fn ash(class: Class) -> TokenStream {
         Class::Combined => {
             quote!((::ash::vk::ImageView, ::ash::vk::ImageLayout, ::ash::vk::Sampler))
         }
-        Class::Image => quote!((::ash::vk::ImageView, ::ash::vk::ImageLayout)),
+        Class::Image | Class::ExternalTexture => {
+            quote!((::ash::vk::ImageView, ::ash::vk::ImageLayout))
+        }
         Class::StorageImage => quote!(::ash::vk::ImageView),
         Class::AccelerationStructure => quote!(::ash::vk::AccelerationStructureKHR),
     }
@@ -77,7 +82,7 @@ fn ash(class: Class) -> TokenStream {
 
 fn wgpu(class: Class) -> TokenStream {
     match class {
-        Class::Buffer => quote!(::wgpu::BufferBinding<'a>),
+        Class::Buffer | Class::TexelBuffer => quote!(::wgpu::BufferBinding<'a>),
         Class::Sampler => quote!(&'a ::wgpu::Sampler),
         Class::AccelerationStructure => quote!(&'a ::wgpu::Tlas),
         _ => quote!(&'a ::wgpu::TextureView),
@@ -100,7 +105,7 @@ fn vulkano(class: Class, descriptor: &Descriptor, speller: Speller) -> TokenStre
         Class::TexelBuffer => shared(quote!(buffer::view::BufferView)),
         Class::Sampler => sampler,
         Class::Combined => quote!((#view, #sampler)),
-        Class::Image | Class::StorageImage => view,
+        Class::Image | Class::StorageImage | Class::ExternalTexture => view,
         Class::AccelerationStructure => {
             shared(quote!(acceleration_structure::AccelerationStructure))
         }

@@ -8,7 +8,7 @@ use crate::input::Program;
 use crate::names::snake_name;
 use crate::types::Collector;
 use compiler_core::Stage;
-use compiler_core::interface::{EntryPoint, Interface, StageVariable, WaveSize};
+use compiler_core::interface::{EntryPoint, Interface, StageVariable, WaveSize, WgslEntry};
 
 pub(crate) struct Entry<'a> {
     /// The name of its Rust module.
@@ -28,7 +28,18 @@ pub(crate) struct Variant<'a> {
     pub entry_point: &'a EntryPoint,
 }
 
+impl<'a> Variant<'a> {
+    pub(crate) fn wgsl(&self) -> Option<&'a WgslEntry> {
+        let mut entries = self.interface.entry_points.iter().zip(&self.interface.wgsl);
+        entries.find(|it| std::ptr::eq(it.0, self.entry_point)).map(|it| it.1)
+    }
+}
+
 impl<'a> Entry<'a> {
+    pub(crate) fn is_wgsl(&self) -> bool {
+        self.variants[0].wgsl().is_some()
+    }
+
     /// The `[WaveSize]` of each variant.
     pub(crate) fn wave_sizes(&self) -> impl Iterator<Item = Option<WaveSize>> {
         self.variants.iter().map(|variant| variant.entry_point.wave_size)

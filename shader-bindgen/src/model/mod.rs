@@ -53,6 +53,7 @@ pub(crate) struct PushBlock {
     pub ty: TypeId,
     /// Where its first member is, rounded down to a word.
     pub start: u32,
+    pub end: u32,
 }
 
 impl<'a> Pipeline<'a> {
@@ -129,7 +130,7 @@ fn push_constants(
             _ => snake_name(&format!("push_{}_{start}", block.name)),
         };
         range.size = range.size.max(size);
-        range.blocks.push(PushBlock { function, ty, start });
+        range.blocks.push(PushBlock { function, ty, start, end: size });
     }
     Ok((range.size > 0).then_some(range))
 }

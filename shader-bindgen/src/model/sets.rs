@@ -37,6 +37,7 @@ pub(crate) struct Descriptor {
     pub stages: Stages,
     pub is_dynamic: bool,
     pub is_unfilterable: bool,
+    pub is_external: bool,
     /// The most descriptors of an unbounded array.
     pub capacity: Option<u32>,
     pub content: Option<Content>,
@@ -109,7 +110,8 @@ impl Descriptor {
     fn is_declared_as(&self, other: &Self) -> bool {
         fn key(d: &Descriptor) -> impl PartialEq {
             let shape = d.image().map(|image| (image.dimension, image.arrayed, &image.format));
-            let slot = (d.binding.binding, d.binding.count, d.capacity, d.is_unfilterable);
+            let slot =
+                (d.binding.binding, d.binding.count, d.capacity, d.is_unfilterable, d.is_external);
             (&d.field, d.kind(), slot, shape, &d.content)
         }
         key(self) == key(other)
@@ -153,7 +155,7 @@ pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Resu
     Ok(sets)
 }
 
-/// Whether wgpu has a layout entry for it. An unused declaration that has none is left out.
+/// Whether wgpu binds it as what it is. Any other declaration is left out if it is unused.
 fn wgpu_can_bind(kind: &BindingKind) -> bool {
     match kind {
         BindingKind::SampledImage(_) => true,
@@ -192,6 +194,7 @@ fn describe(joined: Joined, is_mixed: bool, collector: &mut Collector) -> Result
         constant: unreserved(constant_name(&name), Set::RESERVED),
         is_dynamic: listed(List::DynamicOffsets, &[Kind::UniformBuffer, Kind::StorageBuffer]),
         is_unfilterable: listed(List::Unfilterable, &[Kind::SampledImage, Kind::Sampler]),
+        is_external: listed(List::ExternalTextures, &[Kind::SampledImage]),
         binding,
         stages,
         capacity,
@@ -248,7 +251,7 @@ pub(crate) fn share_sets(pipelines: &mut [Pipeline], places: &Places) {
             let descriptors = first.iter_mut().flat_map(|(first, _)| &mut first.descriptors);
             for (first, descriptor) in descriptors.zip(&set.descriptors) {
                 first.stages.extend(&descriptor.stages);
-                add_use(&mut first.binding.kind, &descriptor.binding.kind);
+                add_use(&mut first.binding, &descriptor.binding);
             }
         }
     }

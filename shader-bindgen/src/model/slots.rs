@@ -92,9 +92,10 @@ fn content(kind: &BindingKind) -> Option<DataType> {
     }
 }
 
-/// Adds what `other` does with a descriptor to `kind`.
-pub(super) fn add_use(kind: &mut BindingKind, other: &BindingKind) {
-    match (kind, other) {
+/// Adds what `other` does with a descriptor to `binding`.
+pub(super) fn add_use(binding: &mut Binding, other: &Binding) {
+    binding.traits = binding.traits.with(other.traits);
+    match (&mut binding.kind, &other.kind) {
         (with_image!(image), with_image!(other)) => {
             image.compared |= other.compared;
             image.sampled |= other.sampled;
@@ -151,7 +152,7 @@ impl Joined {
         if replaces {
             std::mem::swap(&mut self.binding, &mut other);
         }
-        add_use(&mut self.binding.kind, &other.kind);
+        add_use(&mut self.binding, &other);
         if let (true, Some(image)) = (combines, image(&self.binding.kind)) {
             self.binding.kind = BindingKind::CombinedImageSampler(image.clone());
         }

@@ -29,6 +29,7 @@ const CONSTANTS: &[&str] = &[
     "STAGE",
     "VERTEX_BUFFERS",
     "WAVE_SIZE",
+    "WGSL",
     "WORKGROUP_SIZE",
 ];
 
@@ -43,14 +44,15 @@ impl Writer<'_> {
         let program = pipeline.program;
         let EntryPoint { name, stage, doc, declared_at, .. } = entry.first();
         let (path, stage_name) = (child_path(&program.path, &entry.module), variant(stage));
+        let function = entry.variants[0].wgsl().map_or(name, |wgsl| &wgsl.name);
         let mut code = quote! {
             /// The entry point's name in the module.
-            pub const NAME: &str = #name;
+            pub const NAME: &str = #function;
             /// The stage.
             pub const STAGE: ::include_hlsl::Stage = ::include_hlsl::Stage::#stage_name;
         };
         let own: Vec<_> = entry.variants.iter().map(|variant| &statics[variant.shader]).collect();
-        code.extend(if program.is_keyed() { keyed_spirv(&own) } else { spirv(own[0]) });
+        code.extend(super::code::accessors(entry, &own, program.is_keyed()));
         code.extend([workgroups(entry), waves(entry), declarations(entry)]);
         if *stage == Stage::Vertex {
             code.extend(vertex_buffers(&entry.vertex_buffers, self.speller(&program.path, &path)));
@@ -65,33 +67,6 @@ impl Writer<'_> {
         module.doc = doc_or(doc, &format!("The {} shader `{name}`.", stage.name()));
         module.code.extend(code);
         Ok(())
-    }
-}
-
-fn spirv(module: &Ident) -> TokenStream {
-    quote! {
-        /// The SPIR-V module as words.
-        pub const SPIRV: &[u32] = ::include_hlsl::__private::words(super::#module);
-        /// The SPIR-V module as bytes.
-        pub const SPIRV_BYTES: &[u8] = ::include_hlsl::__private::bytes(super::#module);
-    }
-}
-
-fn keyed_spirv(modules: &[&Ident]) -> TokenStream {
-    quote! {
-        /// The SPIR-V module as words.
-        #[inline]
-        #[must_use]
-        pub fn spirv(key: super::Key) -> &'static [u32] {
-            ::include_hlsl::__private::words(MODULES[key.index()])
-        }
-        /// The SPIR-V module as bytes.
-        #[inline]
-        #[must_use]
-        pub fn spirv_bytes(key: super::Key) -> &'static [u8] {
-            ::include_hlsl::__private::bytes(MODULES[key.index()])
-        }
-        static MODULES: &[&::include_hlsl::__private::Spirv<[u8]>] = &[#(super::#modules),*];
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod bit_fields;
 mod checks;
+mod code;
 mod constants;
 mod entry;
 mod enums;

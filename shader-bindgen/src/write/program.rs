@@ -1,17 +1,15 @@
 //! The module of a program.
 //!
-//! Invariant: equal SPIR-V is stored once, in a static that no name of a shader can clash with.
+//! Invariant: its sets and entry points are written before it, as modules of their own.
 
-use super::{Writer, checks, key, ready_made, spec, stages, wave_size};
+use super::{Writer, checks, code, key, ready_made, spec, stages, wave_size};
 use crate::api;
 use crate::error::Result;
-use crate::input::Spirv;
 use crate::model::{Pipeline, Requirements};
-use crate::tokens::{byte_string, doc_or, ident, number};
+use crate::tokens::{doc_or, number};
 use crate::tree::Owner;
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
-use std::collections::BTreeMap;
 
 impl Writer<'_> {
     pub(super) fn program(&mut self, pipeline: &Pipeline) -> Result<()> {
@@ -23,7 +21,7 @@ impl Writer<'_> {
         for set in &pipeline.sets {
             self.set(set, program)?;
         }
-        let (statics, names) = spirv_statics(pipeline);
+        let (statics, names) = code::items(program);
         for entry in &pipeline.entries {
             self.entry(entry, pipeline, &names)?;
         }
@@ -49,6 +47,9 @@ impl Writer<'_> {
         checks::write(module, pipeline)?;
         if let Some(api) = program.options.api {
             module.types.claim("PipelineLayout", Owner::generated("the pipeline layout"))?;
+            if api::has_formats(api, pipeline) {
+                module.types.claim("Formats", Owner::generated("the struct of texture formats"))?;
+            }
             module.code.extend(api::program(api, pipeline, speller)?);
         }
         if program.is_keyed() {
@@ -56,35 +57,6 @@ impl Writer<'_> {
         }
         module.code.extend(statics);
         Ok(())
-    }
-}
-
-/// The statics, and the name of the one that holds each shader.
-fn spirv_statics(pipeline: &Pipeline) -> (TokenStream, Vec<Ident>) {
-    let (mut code, mut names) = (TokenStream::new(), Vec::new());
-    let mut known = BTreeMap::<&Spirv, Ident>::new();
-    for (_, spirv) in &pipeline.program.shaders {
-        let number = known.len();
-        let name = known.entry(spirv).or_insert_with(|| {
-            let (name, bytes) = (ident(&format!("__SPIRV_{number}")), bytes(spirv));
-            code.extend(quote! {
-                static #name: &::include_hlsl::__private::Spirv<[u8]> =
-                    &::include_hlsl::__private::Spirv::new(*#bytes);
-            });
-            name
-        });
-        names.push(name.clone());
-    }
-    (code, names)
-}
-
-fn bytes(spirv: &Spirv) -> TokenStream {
-    match spirv {
-        Spirv::Words(words) => byte_string(words),
-        Spirv::Beside(path) => quote!(::core::include_bytes!(#path)),
-        Spirv::InOutDir(path) => {
-            quote!(::core::include_bytes!(concat!(env!("OUT_DIR"), "/", #path)))
-        }
     }
 }
 

@@ -6,6 +6,7 @@
 use super::types::structs;
 use crate::error::Messages;
 use crate::unit::{Outcome, Recipe};
+use compiler_core::Traits;
 use compiler_core::interface::{
     Binding, BindingKind as Kind, Count, DataType, Device, EntryPoint, Image, Interface, StructType,
 };
@@ -81,7 +82,7 @@ impl Facts {
             self.state(format!("the specialization constant `{}`", it.name), state);
         }
         self.add_device(&interface.device);
-        let features = interface.capabilities.iter().filter_map(|it| it.wgpu_feature());
+        let features = interface.wgsl.iter().flat_map(|entry| &entry.features);
         self.needs.extend(features.map(|name| format!("a device of wgpu must now have `{name}`")));
         interface
             .constants
@@ -146,6 +147,21 @@ impl Facts {
             format!("{count}{kind}{shape} at set {set}, binding {number}"),
         );
         self.add_use(name, binding.used, interface);
+        let declared = [
+            (Traits::ATOMIC, "changed atomically"),
+            (Traits::SPLIT, "bound element by element"),
+            (Traits::AS_STORAGE, "bound as a storage buffer"),
+            (
+                Traits::UNFILTERED.with(Traits::SAMPLES_DEPTH),
+                "used with a texture that cannot be filtered",
+            ),
+        ];
+        self.needs.extend(
+            declared
+                .iter()
+                .filter(|it| binding.traits.has(it.0))
+                .map(|it| format!("`{name}` is now {}", it.1)),
+        );
         self.needs.extend(binding.coherent.then(|| format!("`{name}` is now `globallycoherent`")));
         let is_storage =
             matches!(binding.kind, Kind::StorageImage(_) | Kind::StorageTexelBuffer(_));

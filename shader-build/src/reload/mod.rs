@@ -6,9 +6,11 @@ mod fit;
 mod types;
 
 use crate::error::{Messages, rendered};
+use crate::peers;
 use crate::sources::Sources;
 use crate::unit::{Outcome, Recipe, Shader, Unit};
 use crate::{Error, Stage, jobs, link};
+use compiler_core::Interface;
 use compiler_core::stored::Stored;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -88,16 +90,20 @@ struct NewShader {
     permutation: usize,
     entries: Vec<(String, Stage)>,
     words: Vec<u32>,
+    wgsl: Option<String>,
 }
 
 impl NewShader {
     fn new(shader: &Shader, permutation: u32) -> Self {
-        let entries = shader.interface.entry_points.iter().map(|it| (it.name.clone(), it.stage));
+        let Interface { entry_points, wgsl, .. } = &shader.interface;
+        let name = |at: usize| wgsl.get(at).map_or(&entry_points[at].name, |it| &it.name).clone();
+        let entries = entry_points.iter().enumerate().map(|(at, it)| (name(at), it.stage));
         let words = shader.spirv.0.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
         Self {
             permutation: permutation as usize,
             entries: entries.collect(),
             words: words.collect(),
+            wgsl: shader.wgsl.as_ref().map(|wgsl| wgsl.text.clone()),
         }
     }
 }
@@ -108,13 +114,22 @@ impl Reloaded {
     /// `permutation` is `key.index()`, or 0 without a key. The answer is `None` unless exactly one
     /// entry point is meant.
     pub fn spirv(&self, entry_point: &str, permutation: usize) -> Option<&[u32]> {
+        self.find(entry_point, permutation).filter(|it| it.wgsl.is_none()).map(|it| &*it.words)
+    }
+
+    /// The same for a program with `api = wgpu`, whose modules are WGSL.
+    pub fn wgsl(&self, entry_point: &str, permutation: usize) -> Option<&str> {
+        self.find(entry_point, permutation)?.wgsl.as_deref()
+    }
+
+    fn find(&self, entry_point: &str, permutation: usize) -> Option<&NewShader> {
         let is_meant =
             |(name, stage): &(String, Stage)| name == entry_point || stage.name() == entry_point;
         let mut found = self
             .shaders
             .iter()
             .filter(|it| it.permutation == permutation && it.entries.iter().any(is_meant));
-        found.next().filter(|_| found.next().is_none()).map(|shader| &*shader.words)
+        found.next().filter(|_| found.next().is_none())
     }
 
     /// The compiler's warnings, and one for each constant that now differs from its Rust twin.
@@ -218,9 +233,17 @@ impl Watched {
     fn linked(&self, sources: &Sources) -> Vec<Outcome> {
         let relinked = link::relinked(&self.with_units(&self.latest));
         let jobs: Vec<_> = relinked.iter().zip(&self.latest).collect();
-        jobs::map(&jobs, jobs::default_threads(), &|&(unit, apart)| {
+        let linked = jobs::map(&jobs, jobs::default_threads(), &|&(unit, apart)| {
             unit.as_ref().map_or_else(|| apart.clone(), |unit| unit.compile(sources))
-        })
+        });
+        let units = self.with_units(&linked);
+        let mut peers = peers::of(std::slice::from_ref(&units)).remove(0);
+        units.iter().for_each(|(unit, _)| peers.share_layouts(&unit.options.peers));
+        let revise = |(&(unit, outcome), relinked): (&(&Unit, &Outcome), &Option<Unit>)| {
+            let revised = peers::revised(relinked.as_ref().unwrap_or(unit), outcome, &peers);
+            revised.map_or_else(|| outcome.clone(), |unit| unit.compile(sources))
+        };
+        units.iter().zip(&relinked).map(revise).collect()
     }
 
     fn judge(&self, outcomes: &[Outcome]) -> Result<Reloaded, ReloadError> {

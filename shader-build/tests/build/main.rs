@@ -7,6 +7,7 @@ mod folders;
 mod programs;
 #[cfg(feature = "reload")]
 mod reload;
+mod wgsl;
 
 use shader_build::Build;
 use std::fs;

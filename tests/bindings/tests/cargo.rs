@@ -2,7 +2,7 @@
 
 use binding_tests::Project;
 use compiler_core::DiskFiles;
-use include_hlsl_bindgen::{Bindings, Options, Program, Spirv};
+use include_hlsl_bindgen::{Bindings, Code, Options, Program};
 use std::path::Path;
 
 fn project(name: &str) -> Project {
@@ -74,7 +74,7 @@ fn generated(shader: &str) -> String {
         .unwrap_or_else(|failure| panic!("{failure}"));
     let mut program = Program::new(&[path.file_stem().unwrap().to_str().unwrap()], &options);
     for module in &compiled.modules {
-        program.add(&module.interface, Spirv::Words(&module.words));
+        program.add(&module.interface, Code::of(module));
     }
     include_hlsl_bindgen::print(Bindings::new().program(program).generate().unwrap())
 }

@@ -70,7 +70,7 @@ fn by_peer(peer: &str, source: &str) -> Result<Vec<Shader>> {
     }
     let words = compiler_core::spirv_words(&std::fs::read(&output)?)?;
     std::fs::remove_file(&output)?;
-    Ok(vec![Shader { interface: compiler_core::reflect(&words)?, words }])
+    Ok(vec![Shader { interface: compiler_core::reflect(&words)?, words, wgsl: None }])
 }
 
 /// The least time of each variant, in milliseconds.

@@ -26,7 +26,6 @@ RWStructuredBuffer<uint> found;
 [numthreads(1, 1, 1)] void main() { found[0] = SCALE; found[1] = ENABLED; }
 
 //! case formats
-//! wgpu: refused
 //! flags: --conventions=dxc -fspv-preserve-bindings
 //! contains: OpTypeImage %float 2D * Rgba8
 //! contains: OpTypeImage %uint 2D * Rg32ui

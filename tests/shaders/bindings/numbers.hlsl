@@ -40,6 +40,7 @@ SamplerState d;
 [numthreads(1, 1, 1)] void main() {}
 
 //! case listed_registers
+//! wgpu: refused
 //! flags: -fvk-bind-register t2 0 5 6 -fvk-bind-globals 7 8
 //! contains: OpDecorate %a Binding 5
 //! contains: OpDecorate %a DescriptorSet 6
@@ -85,7 +86,6 @@ RWStructuredBuffer<uint> after;
 [numthreads(1, 1, 1)] void main() { after[0] = parts[2][0]; }
 
 //! case heaps
-//! wgpu: refused
 //! flags: -fvk-bind-resource-heap 4 1
 //! contains: OpDecorate %ResourceDescriptorHeap Binding 4
 //! contains: OpDecorate %ResourceDescriptorHeap Coherent

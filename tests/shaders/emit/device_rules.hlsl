@@ -3,7 +3,6 @@
 RWStructuredBuffer<float> found;
 
 //! case chosen_element_varies
-//! wgpu: refused
 //! contains: OpCapability SampledImageArrayNonUniformIndexing
 Texture2D<float> pages[2];
 [numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {
@@ -13,7 +12,6 @@ Texture2D<float> pages[2];
 }
 
 //! case chosen_element_is_uniform
-//! wgpu: refused
 //! lacks: NonUniform
 //! contains: OpCapability SampledImageArrayDynamicIndexing
 Texture2D<float> pages[2];
@@ -35,7 +33,6 @@ RasterizerOrderedTexture2D<float> layers;
 float4 main(float4 at : SV_Position) : SV_Target { return layers[at.xy] += 1; }
 
 //! case per_primitive_input
-//! wgpu: refused
 //! contains: OpDecorate %in_var_TINT PerPrimitiveEXT
 struct Vertex { float4 at : SV_Position; };
 struct Face { float tint : TINT; };
@@ -47,7 +44,6 @@ void mesh(out vertices Vertex corners[1], out indices uint points[1], out primit
 float4 ps(Face face) : SV_Target { return face.tint; }
 
 //! case waiting_on_volatile_memory
-//! wgpu: refused
 //! contains: OpLoopMerge
 volatile groupshared uint isReady;
 [numthreads(64, 1, 1)] void main(uint i : SV_GroupIndex) {
@@ -92,7 +88,6 @@ struct Dot { float4 at : SV_Position; [[vk::builtin("PointSize")]] float size : 
 }
 
 //! case skipped_primitives
-//! wgpu: refused
 //! contains: OpCapability RayTraversalPrimitiveCullingKHR
 RaytracingAccelerationStructure scene;
 [numthreads(1, 1, 1)] void main() {

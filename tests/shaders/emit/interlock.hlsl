@@ -1,7 +1,7 @@
-//! wgpu: refused
 // One critical section spans all accesses to rasterizer-ordered views.
 
 //! case pixel
+//! wgpu: refused
 //! contains: PixelInterlockOrderedEXT
 //! count 1: OpBeginInvocationInterlockEXT
 //! count 1: OpEndInvocationInterlockEXT
@@ -13,6 +13,7 @@ RasterizerOrderedStructuredBuffer<uint> layers;
 }
 
 //! case sample
+//! wgpu: refused
 //! contains: SampleInterlockOrderedEXT
 RasterizerOrderedBuffer<uint> counts;
 [shader("pixel")] void main(uint index : SV_SampleIndex) { counts[index] += 1; }

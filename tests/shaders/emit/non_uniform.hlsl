@@ -1,7 +1,6 @@
 // The mark reaches the descriptor that is accessed, however far the index travels.
 
 //! case through_arithmetic_and_a_loop
-//! wgpu: refused
 //! set tables[0]: 10
 //! set tables[1]: 20
 //! set tables[2]: 30
@@ -28,7 +27,6 @@ float4 main(uint i : INDEX, float2 uv : UV) : SV_Target {
 }
 
 //! case texel_pointer
-//! wgpu: refused
 //! flags: --conventions=dxc
 //! contains: OpCapability StorageImageArrayNonUniformIndexing
 //! count 3: OpDecorate * NonUniform
@@ -37,14 +35,12 @@ RWTexture2D<uint> counts[4];
 void main(uint i : SV_DispatchThreadID) { InterlockedAdd(counts[NonUniformResourceIndex(i)][uint2(0, 0)], 1); }
 
 //! case uniform_index
-//! wgpu: refused
 //! lacks: NonUniform
 Texture2D textures[4];
 uint which;
 float4 main() : SV_Target { return textures[which][uint2(0, 0)]; }
 
 //! case two_dimensions
-//! wgpu: refused
 //! set tables[5]: 50
 //! set tables[2]: 20
 //! expect output: 20 50

@@ -18,14 +18,12 @@ RWStructuredBuffer<uint> output;
 [numthreads(1, 1, 1)] void main() { output[0] = 1; }
 
 //! case extension_until_it_is_core
-//! wgpu: refused
 //! flags: -fspv-target-env=vulkan1.1
 //! contains: OpExtension "SPV_EXT_descriptor_indexing"
 Texture2D textures[];
 float4 main(uint i : INDEX) : SV_Target { return textures[i][uint2(0, 0)]; }
 
 //! case no_extension_once_it_is_core
-//! wgpu: refused
 //! flags: -fspv-target-env=vulkan1.2
 //! contains: OpCapability RuntimeDescriptorArray
 //! lacks: OpExtension
@@ -56,7 +54,6 @@ float main() : SV_Target {
 }
 
 //! case specialized_group_size
-//! wgpu: refused
 //! variant: -fspv-target-env=vulkan1.0
 //! variant: -fspv-target-env=vulkan1.3
 //! set WIDTH: 3

@@ -6,7 +6,6 @@ RWStructuredBuffer<float> output;
 [numthreads(1, 1, 1)] void main() { InterlockedAdd(image[int2(0, 0)], 1); } //~ error: format `rgba8ui`
 
 //! case atomic_on_unknown_texels
-//! wgpu: refused
 //! flags: -fspv-use-unknown-image-format
 //! contains: OpTypeImage %uint Buffer * R32ui
 RWBuffer<uint> texels;
@@ -36,7 +35,6 @@ RWBuffer<uint> texels;
 [numthreads(wide, 1, 1)] void main() {} //~ error: must be an `int` or a `uint`
 
 //! case derivatives_in_a_specialized_row
-//! wgpu: refused
 //! contains: DerivativeGroupLinear
 [[vk::constant_id(0)]] const uint width = 8;
 [numthreads(width, 1, 1)] void main(uint i : SV_GroupIndex) { output[i] = ddx(output[i]); }
@@ -142,7 +140,6 @@ void main(out vertices Vertex v[2], out indices uint i[2]) {
 }
 
 //! case negative_index_that_never_runs
-//! wgpu: refused
 //! set output: 0 5
 //! expect output: 5
 StructuredBuffer<float> others[2];
@@ -188,9 +185,7 @@ vk::ext_type<1> unknown; //~ error: is not defined
 
 //! case wide_parts_of_a_split_output
 //! flags: --wgpu
-//! contains: Location 2
-//! lacks: Location 1
-float4 main(out uint64_t4 wide[2] : WIDE) : SV_Position {
+float4 main(out uint64_t4 wide[2] : WIDE) : SV_Position { //~ error: inputs and outputs of this type
     wide[0] = wide[1] = 1;
     return 0;
 }

@@ -25,7 +25,6 @@ RWStructuredBuffer<int> output;
 void main(uint i : SV_DispatchThreadID) { output[i] = firstbithigh(input[i]); }
 
 //! case signed_16
-//! wgpu: refused
 //! set input: -1 -32768 6 0
 //! expect output: 16 0 -1 | 1 15 14 | 2 1 2 | 0 -1 -1
 //! expect reversed: 0xffff 1 0x6000 0

@@ -1,7 +1,6 @@
 // 16-bit integers are not promoted, and 64-bit values keep all their bits.
 #include "put.hlsli"
 
-//! wgpu: refused
 //! flags: -enable-16bit-types
 [numthreads(1, 1, 1)]
 void main() {

@@ -1,5 +1,4 @@
 // A copy of a `RayQuery` is another name for it.
-//! wgpu: refused
 //! set world: -1 -1 2 | 3 -1 2 | -1 3 2
 //! expect output: 2 2 9
 RaytracingAccelerationStructure world;

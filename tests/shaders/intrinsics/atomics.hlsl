@@ -1,5 +1,4 @@
 //! case buffers-and-textures
-//! wgpu: refused
 //! set signed_: 0 0 | 7 | 0
 //! set bits: 0xff 0 0 1
 //! texture image: 2x1 r32ui

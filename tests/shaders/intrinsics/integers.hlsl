@@ -29,7 +29,6 @@ void main() {
 }
 
 //! case bits-16
-//! wgpu: refused
 //! expect output: 13 2 0 16 | 3 0 -1 0 | 2 2 -1 -1 | 15 2 -1 15 | 0x1fff 0xa000 0 0xffff
 [numthreads(1, 1, 1)]
 void main() {
@@ -48,7 +47,6 @@ void main() {
 }
 
 //! case reinterpreting
-//! wgpu: refused
 //! expect output: 0x40a00000 5 0x4500 0x4500 -8 | 0 0xc0200000 -8 | 1
 [numthreads(1, 1, 1)]
 void main() {
@@ -61,7 +59,6 @@ void main() {
 }
 
 //! case packed-bytes
-//! wgpu: refused
 //! expect output: 0xff0005f8 0x9c007f80 0x0000ff00 | -8 5 0 -1 | 248 5 0 255 | -8 5 0 -1 | 91 126555
 [numthreads(1, 1, 1)]
 void main() {

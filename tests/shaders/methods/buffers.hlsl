@@ -91,7 +91,6 @@ void main() {
 }
 
 //! case halves-leave-their-neighbours
-//! wgpu: refused
 //! flags: -enable-16bit-types
 //! set input: i16 -1 -2 -3 -4 -5 -6 -7 -8 | f16 0.5 1.5
 //! set output: i16 7*20
@@ -145,7 +144,6 @@ void main() {
 }
 
 //! case a-texture-from-the-heap-of-samplers
-//! wgpu: refused
 //! validate
 float4 main() : SV_Target {
     Texture2D plane = SamplerDescriptorHeap[3]; //~ warning: is not meant to hold a `Texture2D<float4>`

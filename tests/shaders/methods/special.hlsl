@@ -1,4 +1,3 @@
-//! wgpu: refused
 //! case descriptor-heaps
 //! bind ResourceDescriptorHeap[0]: storage_buffer
 //! bind ResourceDescriptorHeap[1]: storage_buffer
@@ -47,6 +46,7 @@ void main(uint i : SV_GroupIndex) {
 float4 main() : SV_Target { return color.SubpassLoad() * ids.SubpassLoad(2); }
 
 //! case subpass-inputs-need-pixels
+//! wgpu: refused
 [[vk::input_attachment_index(0)]] SubpassInput color;
 
 float4 main() : SV_Position {

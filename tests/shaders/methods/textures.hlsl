@@ -26,7 +26,6 @@ void main() {
 }
 
 //! case stores
-//! wgpu: refused
 //! texture image: 2x1 rgba32f
 //! set image: 1 2 3 4 | 5 6 7 8
 //! expect image: 1 20 3 5 | 9 6 7 9
@@ -44,7 +43,6 @@ void main() {
 }
 
 //! case dimensions
-//! wgpu: refused
 //! texture plane: 8x4 mips 3 layers 5
 //! texture cube: 4x4 layers 2
 //! texture volume: 2x3x4
@@ -86,7 +84,6 @@ void main() {
 }
 
 //! case implicit-levels
-//! wgpu: refused
 //! target: 2x2
 //! texture plane: 2x2 mips 2 r32f
 //! set plane: 1 2 3 4 | 9
@@ -100,7 +97,6 @@ float4 main(float2 uv : TEXCOORD) : SV_Target {
 }
 
 //! case gathers
-//! wgpu: refused
 //! texture plane: 3x2 rg32f
 //! set plane: 1 10 2 20 3 30 | 4 40 5 50 6 60
 //! expect output: 4 5 2 1 | 40 50 20 10 | 5 6 3 2 | 4 6 2 2
@@ -146,7 +142,6 @@ void main() {
 }
 
 //! case clamps-and-status
-//! wgpu: refused
 //! validate
 //! contains: OpImageSparseSampleImplicitLod * ConstOffset|MinLod
 //! count 4: OpImageSparseGather

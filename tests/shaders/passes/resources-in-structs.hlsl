@@ -1,5 +1,4 @@
 // Structs that hold resources are chosen and indexed at run time like the resources themselves.
-//! wgpu: refused
 //! set many[0]: 100
 //! set many[1]: 200
 //! set input: 0 1
@@ -71,6 +70,7 @@ void main() {
 }
 
 //! case ambiguous
+//! wgpu: refused
 StructuredBuffer<int> other;
 
 [numthreads(1, 1, 1)]

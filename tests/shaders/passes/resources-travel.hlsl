@@ -1,5 +1,4 @@
 // Resources pass through statics, structs, arrays, parameters, returns and loops.
-//! wgpu: refused
 //! set first: 1 2 3
 //! set second: 10 20 30
 //! set many[0]: 100

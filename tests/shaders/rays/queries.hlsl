@@ -1,4 +1,3 @@
-//! wgpu: refused
 RaytracingAccelerationStructure scene;
 RWStructuredBuffer<float> output;
 
@@ -45,6 +44,7 @@ void main() {
 }
 
 //! case procedural
+//! wgpu: refused
 //! scene scene: boxes transparent
 //! set scene: 0 0 0  1 1 1
 //! expect output: 1 2 2.5
@@ -61,6 +61,7 @@ void main() {
 }
 
 //! case misspelt_method
+//! wgpu: refused
 //! message: CommittedRayT
 [numthreads(1, 1, 1)]
 void main() {

@@ -17,7 +17,6 @@ RWStructuredBuffer<float> output;
 void main(uint i : SV_DispatchThreadID) { output[i] = input[i] * factor + bias + push.add + OFFSET; }
 
 //! case textures
-//! wgpu: refused
 //! texture source: 2x2 mips 2 r32f
 //! set source: 1 2 3 4 | 9
 //! sampler blend: linear

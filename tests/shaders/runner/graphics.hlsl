@@ -59,7 +59,6 @@ Corner ds(Factors unused, float2 uv : SV_DomainLocation, const OutputPatch<Point
 float4 ps(Corner input) : SV_Target { return input.value; }
 
 //! case mesh
-//! wgpu: refused
 //! expect SV_Target0: ~0.0001 4 4 4 4
 struct Corner { float4 at : SV_Position; float value : VALUE; };
 [outputtopology("triangle")] [numthreads(3, 1, 1)]

@@ -1,5 +1,4 @@
 // The first ray meets the triangle at a distance of 2, and the second passes it.
-//! wgpu: refused
 //! set scene: -1 -1 2 | 1 -1 2 | 0 1 2
 //! expect distances: 2 -1
 RaytracingAccelerationStructure scene;
@@ -16,6 +15,7 @@ void main(uint i : SV_DispatchThreadID) {
 }
 
 //! case pipeline
+//! wgpu: refused
 //! dispatch: 2
 struct Payload { float distance; };
 [shader("raygeneration")]

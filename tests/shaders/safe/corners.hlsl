@@ -38,7 +38,6 @@ Texture2D image;
 float4 main(float4 layers[2] : LAYER) : SV_Target { return EvaluateAttributeCentroid(layers[far[1]]); }
 
 //! case no_null_texture
-//! wgpu: refused
 //! lacks: OpConstantNull
 Texture2D<float> pages[2];
 [numthreads(1, 1, 1)] void main() {

@@ -4,7 +4,6 @@ static uint next;
 void put(int value) { output[next++] = value; }
 
 //! case division
-//! wgpu: refused
 //! set x: 7 0 -2147483648 -1
 //! expect output: -1 -1 -1 -1 | -2147483648 0 | -7 -1 | 65535 -1 | -1
 StructuredBuffer<int> x;
@@ -20,7 +19,6 @@ void main() {
 }
 
 //! case floats-saturate
-//! wgpu: refused
 //! set x: nan 1e30 -1e30 2147483520 -0.5 inf
 //! expect output: 0 0 0 0 | 0x7fffffff -1 32767 0x7fffffff | 0x80000000 0 -32768 0x80000000
 //! expect output: 2147483520 2147483520 32767 0 | 0 0 0 0 | 0x7fffffff -1 32767 0x7fffffff
@@ -57,7 +55,6 @@ void main(uint i : SV_GroupIndex) {
 }
 
 //! case accesses
-//! wgpu: refused
 //! set data: 1 2
 //! expect data: 1 2
 //! expect output: 0 0 0 0

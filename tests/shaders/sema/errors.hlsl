@@ -109,3 +109,7 @@ void late(int first = 1, int second) {} //~ error: needs a default too
 //! case array_of_references
 void fill(inout float pair[2]) { __decltype(pair[0]) values[2]; } //~ error: an array cannot hold references
 [numthreads(1, 1, 1)] void main() {}
+
+//! case default_of_an_output
+void give(out int value = 1) { value = 2; } //~ error: an `out` parameter cannot have a default
+[numthreads(1, 1, 1)] void main() {}

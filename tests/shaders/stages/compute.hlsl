@@ -15,7 +15,6 @@ void main(int id : SV_DispatchThreadID, uint2 group : SV_GroupID, min16uint inde
 [numthreads(1, 1, 1)] void main() { found[0] = groups.x; found[1] = groups.y; }
 
 //! case specialized_size
-//! wgpu: refused
 //! set WIDTH: 3
 //! expect found: 1 1 1 0
 [[vk::constant_id(0)]] const uint WIDTH = 1;

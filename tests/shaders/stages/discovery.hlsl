@@ -1,5 +1,4 @@
 //! case by_attributes_and_semantics
-//! wgpu: refused
 //! contains: OpEntryPoint Vertex %* "vertex"
 //! contains: OpEntryPoint Fragment %* "pixel"
 //! contains: OpEntryPoint GLCompute %* "compute"

@@ -1,10 +1,10 @@
-//! wgpu: refused
 struct Payload { float values[2]; };
 struct Inner { float2 pair : PAIR; };
 struct Vertex { float4 position : SV_Position; Inner inner; };
 struct Primitive { bool flag : FLAG; };
 
 //! case threads_write_parts
+//! wgpu: refused
 //! expect SV_Target0: ~0.001 5 6 1 0
 groupshared Payload payload;
 [numthreads(2, 1, 1)]
@@ -49,6 +49,7 @@ void mesh(uint id : SV_GroupIndex, in payload Payload given, out vertices Vertex
 float4 pixel(Vertex input) : SV_Target { return float4(input.inner.pair, 0, 0); }
 
 //! case outputs_are_not_read
+//! wgpu: refused
 [numthreads(1, 1, 1)] [outputtopology("point")]
 void mesh(out vertices Vertex vertices[1], out indices uint points[1]) {
     SetMeshOutputCounts(1, 1);
@@ -56,5 +57,13 @@ void mesh(out vertices Vertex vertices[1], out indices uint points[1]) {
 }
 
 //! case indices_match_topology
+//! wgpu: refused
 [numthreads(1, 1, 1)] [outputtopology("line")]
 void mesh(out vertices Vertex vertices[2], out indices uint3 lines[1]) {} //~ error: an array of `uint2`
+
+//! case indices_are_not_read
+[numthreads(1, 1, 1)] [outputtopology("point")]
+void mesh(out vertices Vertex vertices[1], out indices uint points[1]) {
+    SetMeshOutputCounts(1, 1);
+    points[0] += 1; //~ error: cannot be read
+}

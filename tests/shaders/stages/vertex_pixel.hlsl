@@ -79,7 +79,6 @@ float2 shifted(float2 uv) { return EvaluateAttributeSnapped(uv, int2(4, 8)) - uv
 float4 pixel(float2 uv : TEXCOORD) : SV_Target { return float4(shifted(uv), 0, 0); }
 
 //! case at_vertex
-//! wgpu: refused
 //! contains: PerVertexKHR
 float4 pixel(nointerpolation float4 color : COLOR, uint at : AT) : SV_Target {
     return color + GetAttributeAtVertex(color.wzyx, at);

@@ -1,5 +1,5 @@
-//! wgpu: refused
 //! case raw_access
+//! wgpu: refused
 //! set $Globals: &data
 //! set data: 0 1.0 2.0 _ | 3.0 9.0 9.0 9.0 | 2
 //! expect data: 1 1.0 2.0 _ | 3.0 9.0 9.0 9.0 | 2 _ 2.0 4.0
@@ -15,6 +15,7 @@ void main() {
 }
 
 //! case linked_list
+//! wgpu: refused
 //! set start: &first
 //! set first: 3 _ &second
 //! set second: 4 _ &last
@@ -36,6 +37,7 @@ void main() {
 }
 
 //! case member_alignment
+//! wgpu: refused
 //! set $Globals: &data
 //! set data: 0 0 0
 //! expect data: 6 1 2
@@ -58,6 +60,7 @@ RWStructuredBuffer<Holder> holders;
 [numthreads(1, 1, 1)] void main() { holders[0] = (Holder)0; }
 
 //! case misuse
+//! wgpu: refused
 uint64_t address;
 uint alignment;
 [numthreads(1, 1, 1)]

@@ -57,7 +57,6 @@ void main(uint i : SV_GroupIndex) {
 }
 
 //! case quads
-//! wgpu: refused
 //! expect output: -1 3 1 4 9 -5 6 2 | 4 1 3 -1 2 6 -5 9 | 1 4 -1 3 6 2 9 -5 | 4*4 2*4
 //! expect output: -1 4 1 3 9 2 6 -5 | 0*4 1*4 | 1*4 0*4
 [numthreads(8, 1, 1)]

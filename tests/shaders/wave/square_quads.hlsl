@@ -1,5 +1,4 @@
 // From shader model 6.6 on, the quads of a two-dimensional group are squares.
-//! wgpu: refused
 //! variant: --conventions=dxc
 RWStructuredBuffer<uint> found;
 

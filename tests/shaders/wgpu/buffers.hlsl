@@ -5,8 +5,8 @@ StructuredBuffer<uint> pick;
 //! case natural_types_stay
 //! set items: 1 2 3 4
 //! expect items: 1 2 3 8
-//! contains: OpMemberName %Item * "weight"
-//! contains: OpDecorate %pick NonWritable
+//! contains: place: vec3<f32>,
+//! contains: var<storage, read> pick
 struct Item { float3 place; float weight; };
 RWStructuredBuffer<Item> items;
 [numthreads(1, 1, 1)] void main() { items[0].weight *= 1 + pick[0]; }
@@ -14,7 +14,6 @@ RWStructuredBuffer<Item> items;
 //! case stores_to_column_major_matrices
 //! set items: f32 0..16
 //! expect items: f32 0 1 2 3 4 5 6 7 | 8 9 -1 11 -2 13 -3 20
-//! lacks: RowMajor
 struct Item { float2 pad; float2x3 grid; };
 RWStructuredBuffer<Item> items;
 [numthreads(1, 1, 1)] void main() {
@@ -86,15 +85,17 @@ struct Item { uint16_t2 unused; uint count; };
 RWStructuredBuffer<Item> items;
 [numthreads(1, 1, 1)] void main() { items[0].count += pick[0]; }
 
-//! case short_integers_cannot_be_copied
+//! case short_integers
 //! flags: -enable-16bit-types
+//! set items: 1 2 3 4
+//! expect items: 3 4 3 4
 struct Item { uint16_t list[2]; };
 RWStructuredBuffer<Item> items;
-[numthreads(1, 1, 1)] void main() { items[0] = items[1]; } //~ error: 16-bit integers
+[numthreads(1, 1, 1)] void main() { items[0] = items[1]; }
 
 //! case shared_bindings_move_apart
-//! contains: OpDecorate %image Binding 3
-//! contains: OpDecorate %nearest Binding 5
+//! contains: @binding(3) var image
+//! contains: @binding(5) var nearest
 [[vk::binding(3), vk::combinedImageSampler]] Texture2D image;
 [[vk::binding(3), vk::combinedImageSampler]] SamplerState nearest;
 [[vk::binding(4)]] RWStructuredBuffer<float4> found;

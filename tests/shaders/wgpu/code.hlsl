@@ -3,8 +3,6 @@
 //! case nan_and_infinity
 //! set input: nan 2 inf
 //! expect found: 2 2 0 1 1 0 1 _
-//! lacks: OpIsNan
-//! lacks: NMin
 StructuredBuffer<float> input;
 RWStructuredBuffer<float> found;
 [numthreads(1, 1, 1)] void main() {
@@ -54,22 +52,20 @@ RWStructuredBuffer<uint64_t> found;
 //! texture image: 2x2 r32f
 //! set image: 1 2 3 4
 //! expect found: 4
-//! lacks: ConstOffset
 Texture2D<float> image;
 RWStructuredBuffer<float> found;
 [numthreads(1, 1, 1)] void main() { found[0] = image.Load(int3(0, 1, 0), int2(1, 0)); }
 
 //! case image_access_follows_use
-//! contains: OpDecorate %source NonWritable
-//! contains: OpDecorate %target NonReadable
-//! contains: Rgba8
+//! contains: r32float, read>
+//! contains: rgba8unorm, write>
 RWTexture2D<float> source;
 RWTexture2D<unorm float4> target;
 [numthreads(1, 1, 1)] void main() { target[uint2(0, 0)] = source[uint2(0, 0)]; }
 
 //! case waves
 //! expect found: 1301 300 1311 310 320 320 330 330
-//! lacks: OpGroupNonUniformElect
+//! lacks: subgroupElect
 RWStructuredBuffer<uint> found;
 [numthreads(8, 1, 1)] void main(uint lane : SV_GroupIndex) {
     uint count = WaveActiveCountBits(lane < 3), before = WavePrefixCountBits(lane % 2 == 1);
@@ -77,53 +73,41 @@ RWStructuredBuffer<uint> found;
     if (lane == 0 || lane == 2) found[lane] += 1000 * WaveActiveAllEqual(lane % 2) + (WaveIsFirstLane() || lane == 2);
 }
 
-//! case discard_never_demotes
+//! case discard
 //! flags: -fspv-extension=SPV_EXT_demote_to_helper_invocation
 //! target: 2x1
 //! expect SV_Target0: 0 0 0 0 | 1 1 1 1
-//! lacks: Demote
+//! contains: discard;
 float4 pixel(float2 uv : UV) : SV_Target { clip(uv.x - 0.5); return 1; }
 
 //! case refusals
-Buffer<float> texels; //~ error: wgpu does not support `Buffer` and `RWBuffer`
-RWTexture2D<float3> formatless; //~ error: a writable texture without a format
-RWByteAddressBuffer buffers[2]; //~ error: arrays of buffers
 RWTexture2D<uint> counts;
 Texture2D<float> depth;
-SamplerState nearest;
 SamplerComparisonState less;
-float4 pixel(float2 uv : UV) : SV_Target {
-    formatless[uint2(uv)] = texels[0];
-    buffers[1].Store(0, 1);
-    InterlockedAdd(counts[uint2(uv)], 1); //~ error: atomic operations on textures
-    float plain = depth.Sample(nearest, uv); //~ error: both with and without a comparison
-    float deep = depth.SampleCmpLevel(less, uv, 0.5, 2); //~ error: the level of a comparison
-    return plain + deep + QuadReadAcrossX(uv.x); //~ error: quad operations
-}
-
-//! case more_refusals
-Texture2D layers[2];
-Texture1D ramp;
-SamplerState nearest;
-float4 pixel(float distance : SV_ClipDistance) : SV_Target { //~ error: reading `SV_ClipDistance`
+float4 pixel(float2 uv : UV, float distance : SV_ClipDistance) : SV_Target { //~ error: reading `SV_ClipDistance`
     DeviceMemoryBarrier(); //~ error: barriers outside compute shaders
-    float4 biased = ramp.SampleBias(nearest, distance, 1); //~ error: one-dimensional texture
-    return biased + layers[1][uint2(0, 0)]; //~ error: loads and stores on an array of textures
+    uint old;
+    InterlockedAdd(counts[uint2(uv)], 1, old); //~ error: getting its old value
+    float deep = depth.SampleCmpLevel(less, uv, 0.5, 2); //~ error: the level of a comparison
+    return deep + distance + WaveActiveSum(uint64_t(old)); //~ error: wave operations on 64-bit numbers
 }
 
-//! case shared_memory
-globallycoherent RWTexture2D<uint> mask; //~ error: `globallycoherent` on anything but
-[[vk::ext_decorate(21)]] RWByteAddressBuffer changing; //~ error: the decoration `Volatile`
+//! case coherent_buffers
+//! contains: @coherent var<storage, read_write> flags
 globallycoherent RWByteAddressBuffer flags;
-[numthreads(1, 1, 1)] void main() { flags.Store(0, mask[uint2(0, 0)] + changing.Load(0)); }
+[numthreads(1, 1, 1)] void main() { flags.Store(0, flags.Load(4)); }
+
+//! case coherent_textures
+globallycoherent RWTexture2D<uint> mask; //~ error: `globallycoherent` on a texture
+[numthreads(1, 1, 1)] void main() { mask[uint2(0, 0)]++; }
 
 //! case first_blend_source_is_implied
-//! count 2: Index
+//! count 2: @blend_src
 void main([[vk::location(0)]] out float4 a : SV_Target0,
           [[vk::location(0), vk::index(1)]] out float4 b : SV_Target1) { a = b = 1; }
 
 //! case one_blend_source
-//! count 0: Index
+//! count 0: @blend_src
 void main([[vk::location(0), vk::index(0)]] out float4 a : SV_Target0) { a = 1; }
 
 //! case unlike_blend_sources
@@ -138,9 +122,9 @@ void main([[vk::location(0)]] out float4 a : SV_Target0,
 
 //! case inputs_that_naga_lacks
 //! flags: -enable-16bit-types
-float4 pixel(half2 uv : UV, //~ error: 16-bit inputs and outputs
-             float3 near : SV_Barycentrics,
-             noperspective float3 flat : SV_Barycentrics1) : SV_Target { //~ error: two `SV_Barycentrics`
+float4 pixel(int16_t2 uv : UV, //~ error: inputs and outputs of this type
+             float3 near : SV_Barycentrics, //~ error: two `SV_Barycentrics`
+             noperspective float3 flat : SV_Barycentrics1) : SV_Target {
     return float4(near + flat, uv.x);
 }
 

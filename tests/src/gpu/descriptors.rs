@@ -7,6 +7,7 @@ use super::images::LAYOUT;
 use super::{Flags, Run, create};
 use crate::{Result, Shader};
 use ash::vk::{self, DescriptorType as Type, ImageUsageFlags as Usage};
+use compiler_core::Traits;
 use compiler_core::interface::{Binding, BindingKind as Kind, Count};
 use std::collections::BTreeMap;
 
@@ -91,14 +92,22 @@ impl Run<'_> {
     /// The slots of each set, by binding number. There is at least one set.
     fn slots<'s>(&self, shaders: &'s [Shader]) -> Result<Vec<BTreeMap<u32, Slot<'s>>>> {
         let mut sets = vec![BTreeMap::new()];
+        let is_wgsl = shaders.iter().any(|shader| shader.wgsl.is_some());
         for binding in shaders.iter().flat_map(|shader| &shader.interface.bindings) {
+            let ty = match descriptor_type(binding) {
+                Type::UNIFORM_TEXEL_BUFFER | Type::STORAGE_TEXEL_BUFFER if is_wgsl => {
+                    Type::STORAGE_BUFFER
+                }
+                _ if binding.traits.has(Traits::AS_STORAGE) => Type::STORAGE_BUFFER,
+                ty => ty,
+            };
             let set = binding.set as usize;
             sets.resize_with(sets.len().max(set + 1), BTreeMap::new);
             let empty = Slot { aliases: Vec::new(), count: 1 };
             let slot = sets[set].entry(binding.binding).or_insert(empty);
             // A module that uses a texture knows best whether it holds depths.
             let place = slot.aliases.partition_point(|alias| alias.0.used >= binding.used);
-            slot.aliases.insert(place, (binding, descriptor_type(binding)));
+            slot.aliases.insert(place, (binding, ty));
             let named = self.job.names().map(|name| base_name(name));
             let last = named.filter(|name| name.0 == binding.name).map(|name| name.1).max();
             slot.count = slot.count.max(match binding.count {
@@ -172,7 +181,9 @@ impl Run<'_> {
             }
             Kind::Sampler => image[0].sampler = self.sampler(name, false)?,
             Kind::ComparisonSampler => image[0].sampler = self.sampler(name, true)?,
-            Kind::UniformTexelBuffer(it) | Kind::StorageTexelBuffer(it) => {
+            Kind::UniformTexelBuffer(it) | Kind::StorageTexelBuffer(it)
+                if ty != Type::STORAGE_BUFFER =>
+            {
                 texels[0] =
                     self.texel_buffer(name, Format::of(it, self.job.textures.get(name))?)?;
             }

@@ -43,6 +43,8 @@ const STAGES: [(Stage, Flags); 14] = [
 ];
 
 pub(crate) fn run(job: &Job, shaders: &[Shader]) -> Result<Results> {
+    let shaders =
+        &shaders.iter().map(|it| crate::naga::for_vulkan(it, job)).collect::<Result<Vec<_>>>()?;
     let mut run = Run::new(job)?;
     run.bind_resources(shaders)?;
     let (entries, data) = run.specialization(shaders)?;

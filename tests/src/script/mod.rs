@@ -133,7 +133,10 @@ fn check_assembly(patterns: &[Pattern], shaders: &[Shader]) -> Result<()> {
     if patterns.is_empty() {
         return Ok(());
     }
-    let text = shaders.iter().map(|it| disassemble(&it.words)).collect::<Result<String>>()?;
+    let text = shaders
+        .iter()
+        .map(|it| it.wgsl.clone().map_or_else(|| disassemble(&it.words), Ok))
+        .collect::<Result<String>>()?;
     for pattern in patterns {
         let found = text.lines().filter(|line| pattern.matches(line)).count();
         if pattern.count.map_or(found == 0, |count| found != count) {

@@ -1,7 +1,7 @@
 //! Runs random programs on lavapipe, and compares what they compute with an evaluator.
 //!
 //! `SEEDS=0..20000 cargo test -p tests --test generated -- --nocapture` runs other seeds than the
-//! fixed ones; `GALLIVM_PERF=nopt` halves the driver's time. A failure is reduced, and printed
+//! fixed ones, and `MODE=wgpu` one way to compile; `GALLIVM_PERF=nopt` halves the driver's time. A failure is reduced, and printed
 //! with its seed as a test for `tests/shaders`.
 
 mod arithmetic;
@@ -100,14 +100,16 @@ impl Trial {
         options.warnings.silence_all = true;
         options.enable_16bit_types = self.traits.has_all_widths;
         (mode.set)(&mut options);
-        let Traits { has_all_widths, quad_width, strays } = self.traits;
-        let is_beyond_wgpu = has_all_widths || quad_width.is_some();
-        if options.target == Target::Wgpu && is_beyond_wgpu
-            || options.conventions == Conventions::Dxc && strays
-        {
+        if options.conventions == Conventions::Dxc && self.traits.strays {
             return Ok(());
         }
         let shader = self.compile(&options)?;
+        if shader.wgsl.is_some() {
+            self.run(&shader)?;
+            return self
+                .run(&tests::naga::through_hlsl(&shader)?)
+                .map_err(|error| format!("through HLSL: {}", error.0).into());
+        }
         if !self.passed.contains(&shader.words) {
             tests::validate(&shader.words, &options)?;
             self.run(&tests::Shader {
@@ -176,11 +178,12 @@ fn seeds() -> Range<u64> {
 
 #[test]
 fn generated_programs_compute_what_the_evaluator_does() {
-    let mut failed = Vec::new();
+    let (mut failed, only) = (Vec::new(), std::env::var("MODE").unwrap_or_default());
     for seed in seeds() {
         let well_defined = |program| Some((Trial::new(&program)?, program));
         let (mut trial, program) = generate::programs(seed).find_map(well_defined).unwrap();
-        if let Some((mode, error)) = MODES.iter().find_map(|m| Some((m, trial.check(m).err()?))) {
+        let mut modes = MODES.iter().filter(|mode| mode.name.contains(&only));
+        if let Some((mode, error)) = modes.find_map(|m| Some((m, trial.check(m).err()?))) {
             println!("seed {seed} fails, {}: {}", mode.name, kind_of(&error));
             let reduced = reduced_failure(program, mode, &error);
             println!("{}", reduced.unwrap_or_else(|| format!("{error:?}\n{}", trial.as_test())));

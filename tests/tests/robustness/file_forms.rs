@@ -140,3 +140,14 @@ fn what_is_no_source_file_is_named() {
         assert_eq!(failure.messages[0].location.as_ref().unwrap().line, 2);
     }
 }
+
+#[test]
+fn tabs_and_page_breaks_are_spaces() -> tests::Result<()> {
+    let spaced = "RWByteAddressBuffer b; [numthreads(1, 1, 1)] void main() { b.Store(0, 7); }";
+    let words =
+        |source: &str| tests::compile(source, &Options::default()).map(|mut it| it.remove(0).words);
+    for blank in ["\t", "\x0b", "\x0c", "\t  "] {
+        assert_eq!(words(&spaced.replace(' ', blank))?, words(spaced)?);
+    }
+    Ok(())
+}

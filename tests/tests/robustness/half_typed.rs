@@ -48,10 +48,14 @@ fn judge(
 ) -> Result<(), String> {
     match catch_unwind(AssertUnwindSafe(|| file.compile(options))).map_err(|_| "a panic")? {
         Ok(compiled) => {
-            let mut new =
-                compiled.modules.into_iter().filter(|module| valid.insert(module.words.clone()));
-            new.try_for_each(|module| tests::validate(&module.words, options))
-                .map_err(|error| error.0)
+            let validate = |module: compiler_core::Module| match module.wgsl {
+                Some(wgsl) => tests::naga::validate(&wgsl.text),
+                None if valid.insert(module.words.clone()) => {
+                    tests::validate(&module.words, options)
+                }
+                None => Ok(()),
+            };
+            compiled.modules.into_iter().try_for_each(validate).map_err(|error| error.0)
         }
         Err(failure) => {
             // A file without an entry point has no line to blame.

@@ -71,9 +71,11 @@ impl Parser<'_> {
 
     fn global_trait(&mut self, global: &mut Global) {
         match self.next() {
+            "Atomic" => global.decorate(Decoration::Atomic),
             "keep" => global.keep = true,
             "precise" => global.precise = true,
             "ordered" => global.ordered = true,
+            "traits" => global.traits = crate::Traits(self.one(Self::word) as u16),
             "format" => global.format = Format::from_name(self.one(Self::next)),
             "layout" => global.memory = Some(self.one(Self::layout)),
             "counter" => global.counter = Some(self.one(Self::next_global)),

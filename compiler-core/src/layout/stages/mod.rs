@@ -268,9 +268,7 @@ impl<'a> Analysis<'a, '_> {
                 format!("{} needs shader model 6.{minor} or later", describe(stage)),
             );
         }
-        if !options.abilities().has_all_stages
-            && !matches!(stage, Stage::Vertex | Stage::Pixel | Stage::Compute)
-        {
+        if !options.abilities().runs(stage) {
             self.error(
                 result,
                 format!("{} cannot run {}", options.abilities().name, describe(stage)),

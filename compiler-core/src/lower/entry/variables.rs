@@ -132,8 +132,8 @@ impl Lowerer<'_> {
             }
             Target::Builtin(value) => {
                 let ty = match value.form {
-                    // naga takes the mask only as a scalar, though Vulkan does not.
-                    Form::Array(scalar, 1) if self.cx.options.abilities().goes_through_naga => {
+                    // WGSL has the mask as a scalar.
+                    Form::Array(scalar, 1) if self.cx.options.abilities().writes_wgsl => {
                         ir::TypeId::scalar(scalar)
                     }
                     Form::Array(scalar, length) => array(scalar, length.into()),
@@ -209,7 +209,7 @@ impl Lowerer<'_> {
         let is_flat = (is_input && io::must_be_flat(types, one))
             || (is_output
                 && is_integer
-                && (varying.is_interpolated() || self.cx.options.abilities().goes_through_naga))
+                && (varying.is_interpolated() || self.cx.options.abilities().writes_wgsl))
             || ((is_input || is_output)
                 && builtin.is_none()
                 && modifiers.has(Modifiers::NOINTERPOLATION));

@@ -121,6 +121,7 @@ impl Lowerer<'_> {
         let mut view =
             Resource::new(name.to_owned(), None, span, Content::Object(ty, object), storage);
         view.format = format;
+        view.is_format_named = format != formats::implied(self.cx, object);
         if view.access() != Access::Read && self.is_ever_coherent(ty) {
             view.modifiers = Modifiers::GLOBALLYCOHERENT;
         }

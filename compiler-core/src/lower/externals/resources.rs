@@ -57,6 +57,11 @@ impl Lowerer<'_> {
         global.memory = resource.buffer.map(|(_, extent)| extent.memory);
         global.slot = resource.slot;
         global.format = resource.format;
+        let is_guessed = resource.format.is_some() && !resource.is_format_named;
+        global.traits.add_if(
+            is_guessed && self.cx.options.abilities().writes_wgsl,
+            crate::Traits::OPEN_FORMAT,
+        );
         global.combined = resource.combined
             && matches!(resource.object(), Some(Object { kind: ObjectKind::Texture(_), .. }));
         global.ordered = resource.access() == Access::RasterizerOrdered;

@@ -30,8 +30,20 @@ static STEPS: &[(&str, Step)] = &[
 ];
 
 /// The passes that leave dead code for a later one, which would only lengthen their cases.
-const SWEPT: [&str; 7] =
-    ["builder", "simplify", "narrow", "components", "dispatch", "helpers", "expand"];
+const SWEPT: &[&str] = &[
+    "wgsl_arithmetic",
+    "wgsl_arrays",
+    "wgsl_textures",
+    "wgsl_threads",
+    "wgsl_waves",
+    "builder",
+    "simplify",
+    "narrow",
+    "components",
+    "dispatch",
+    "helpers",
+    "expand",
+];
 
 fn options_in(title: &str) -> Options {
     let mut options = Options::default();
@@ -41,6 +53,8 @@ fn options_in(title: &str) -> Options {
     }
     if title.contains("for wgpu") {
         options.target = crate::Target::Wgpu;
+    } else if title.contains("in a browser") {
+        options.target = crate::Target::WebGpu;
     }
     options
 }

@@ -2,6 +2,7 @@
 
 mod devices;
 mod formats;
+mod wgsl;
 mod with_ash;
 mod with_vulkano;
 mod with_wgpu;

@@ -1,0 +1,388 @@
+//! Inputs and outputs. Each input is a parameter, and the outputs are the members of one variable.
+//!
+//! Invariant: an output is interpolated as the pixel shaders that read it say, as in Direct3D, because
+//! wgpu wants both sides to agree.
+
+use super::names::Names;
+use super::needs::Need;
+use super::statements::Statement;
+use super::{Section, Writer};
+use crate::Stage;
+use crate::interface::Interpolation;
+use crate::ir::{Constant, Decoration, Global, GlobalId, Op, Type, TypeId, Value};
+use crate::lower::externals::Located;
+use crate::ops::{AddressSpace, BuiltIn, ScalarType};
+use crate::source::Span;
+
+const COLOUR_TARGETS: u32 = 8;
+const UINT3: TypeId = TypeId::vector(ScalarType::U32, 3);
+const FLOAT4: TypeId = TypeId::vector(ScalarType::F32, 4);
+
+/// WGSL's name for a built-in, its type unless that varies, and what it needs.
+const fn built_in(built_in: BuiltIn) -> Option<(&'static str, Option<TypeId>, Option<Need>)> {
+    use BuiltIn::*;
+    const UINT: Option<TypeId> = Some(TypeId::U32);
+    Some(match built_in {
+        Position | FragCoord => ("position", Some(FLOAT4), None),
+        ClipDistance => ("clip_distances", None, Some(Need::CLIP_DISTANCES)),
+        VertexIndex => ("vertex_index", UINT, None),
+        InstanceIndex => ("instance_index", UINT, None),
+        DrawIndex => ("draw_index", UINT, Some(Need::DRAW_INDEX)),
+        ViewIndex => ("view_index", UINT, Some(Need::VIEWS)),
+        PrimitiveId => ("primitive_index", UINT, Some(Need::PRIMITIVE_INDEX)),
+        SampleId => ("sample_index", UINT, None),
+        SampleMask => ("sample_mask", UINT, None),
+        FrontFacing => ("front_facing", Some(TypeId::BOOL), None),
+        FragDepth => ("frag_depth", Some(TypeId::F32), None),
+        BaryCoord => ("barycentric", None, Some(Need::BARYCENTRICS)),
+        BaryCoordNoPersp => ("barycentric_no_perspective", None, Some(Need::BARYCENTRICS)),
+        GlobalInvocationId => ("global_invocation_id", Some(UINT3), None),
+        LocalInvocationId => ("local_invocation_id", Some(UINT3), None),
+        LocalInvocationIndex => ("local_invocation_index", UINT, None),
+        WorkgroupId => ("workgroup_id", Some(UINT3), None),
+        NumWorkgroups => ("num_workgroups", Some(UINT3), None),
+        SubgroupSize => ("subgroup_size", UINT, Some(Need::WAVES)),
+        SubgroupLocalInvocationId => ("subgroup_invocation_id", UINT, Some(Need::WAVES)),
+        SubgroupId => ("subgroup_id", UINT, Some(Need::WAVES)),
+        NumSubgroups => ("num_subgroups", UINT, Some(Need::WAVES)),
+        CullPrimitive => ("cull_primitive", Some(TypeId::BOOL), None),
+        PrimitivePointIndices => ("point_index", UINT, None),
+        PrimitiveLineIndices => ("line_indices", None, None),
+        PrimitiveTriangleIndices => ("triangle_indices", None, None),
+        _ => return None,
+    })
+}
+
+/// What an entry point's inputs and outputs come to.
+#[derive(Default)]
+pub(super) struct Signature {
+    /// The parameters and the result.
+    pub text: String,
+    /// One more than the last location of an input, and of an output.
+    pub locations: (u32, u32),
+    pub interpolations: Vec<Interpolation>,
+}
+
+fn is_per_primitive(global: &Global) -> bool {
+    use BuiltIn::*;
+    global.has(Decoration::PerPrimitive)
+        || matches!(
+            global.built_in(),
+            Some(PrimitivePointIndices | PrimitiveLineIndices | PrimitiveTriangleIndices)
+        )
+}
+
+impl<'a> Writer<'a> {
+    pub(super) fn signature(&mut self, index: usize, name: &str) -> Signature {
+        let (module, mut signature) = (self.module, Signature::default());
+        let mut is_used = vec![false; module.globals.len()];
+        for &operand in self.body.insts.iter().flat_map(|inst| self.body.arguments(inst)) {
+            if let Some(Constant::Global(id)) = module.as_constant(operand) {
+                is_used[id.index()] = true;
+            }
+        }
+        let (mut parameters, mut outputs, mut members) =
+            (String::new(), [Vec::new(), Vec::new()], Names::of_members());
+        for &id in &module.entry_points[index].interface {
+            let global = &module.globals[id.index()];
+            let is_varying = matches!(global.space, AddressSpace::Input | AddressSpace::Output);
+            if !is_varying
+                || !(global.keep || is_used[id.index()])
+                || global.built_in() == Some(BuiltIn::PointSize)
+            {
+                continue;
+            }
+            let located = self.externals.entries[index]
+                .located
+                .iter()
+                .find(|it| it.globals.contains(&id.index()));
+            let (attributes, wanted, ty) =
+                self.at(global.span, |it| it.declaration(id, located, &mut signature));
+            let is_input = global.space == AddressSpace::Input;
+            let name = if is_input {
+                self.names.fresh(&self.input_name(id).unwrap_or(wanted))
+            } else {
+                members.fresh(&wanted)
+            };
+            let text =
+                format!("{attributes} {name}: {}", self.at(global.span, |it| it.type_name(ty)));
+            match is_input {
+                true => parameters += &format!("\n    {text},"),
+                false => outputs[usize::from(is_per_primitive(global))].push((id, text)),
+            }
+            let scalar = global.ty.lanes().filter(|_| is_input).map(|it| it.0);
+            let name = scalar.map_or(name.clone(), |scalar| self.converted(name, ty, scalar));
+            self.function.varyings.insert(id, name);
+        }
+        let result = match self.stage {
+            Stage::Mesh => self.declare_mesh(outputs),
+            _ => self.declare_outputs(name, &outputs[0]),
+        };
+        signature.text =
+            format!("({parameters}{}){result}", if parameters.is_empty() { "" } else { "\n" });
+        signature
+    }
+
+    /// What the source calls the value of a built-in input.
+    fn input_name(&self, id: GlobalId) -> Option<String> {
+        let is_input =
+            |&pointer: &Value| self.module.as_constant(pointer) == Some(&Constant::Global(id));
+        let mut loads = self
+            .body
+            .insts
+            .iter()
+            .filter(|it| it.op == Op::Load && self.body.arguments(it).iter().any(is_input));
+        self.module.globals[id.index()].built_in()?;
+        loads.find_map(|load| self.function.usage[load.results.start as usize].name.clone())
+    }
+
+    /// The attributes of an input or output, a name for it, and its type for one vertex.
+    fn declaration(
+        &mut self,
+        id: GlobalId,
+        located: Option<&Located>,
+        signature: &mut Signature,
+    ) -> (String, String, TypeId) {
+        let global = &self.module.globals[id.index()];
+        let ty =
+            if self.is_mesh_output(id) { self.module.types.part(global.ty, 0) } else { global.ty };
+        if let Some(kind) = global.built_in() {
+            return self.built_in_declaration(global, kind, ty);
+        }
+        let Some((location, located)) = global.location().zip(located) else {
+            return (self.refuse("inline SPIR-V", ""), String::new(), ty);
+        };
+        let end =
+            if located.is_output { &mut signature.locations.1 } else { &mut signature.locations.0 };
+        *end = location.saturating_add(1).max(*end);
+        self.check_located(global, location, ty);
+        let mut attributes = format!("@location({location})");
+        if let Some(source) = global.blend_index() {
+            self.need(Need::DUAL_SOURCE);
+            attributes += &format!(" @blend_src({source})");
+        }
+        if is_per_primitive(global) {
+            self.need(Need::MESHES);
+            attributes += " @per_primitive";
+        }
+        if located.is_output != (self.stage == Stage::Pixel) {
+            let used = self.interpolation(global, location, located, ty);
+            if !used.arguments.is_empty() {
+                attributes += &format!(" @interpolate({})", used.arguments);
+            }
+            signature.interpolations.push(used);
+        }
+        let name = self.cx.symbols.text(located.name);
+        (
+            attributes,
+            if name.is_empty() { located.semantic.to_ascii_lowercase() } else { name.to_owned() },
+            ty,
+        )
+    }
+
+    fn check_located(&mut self, global: &Global, location: u32, ty: TypeId) {
+        let one =
+            if global.has(Decoration::PerVertex) { self.module.types.part(ty, 0) } else { ty };
+        match one.lanes() {
+            None => {
+                _ = self
+                    .refuse("a matrix or an array among these inputs or outputs", "pass vectors")
+            }
+            Some((ScalarType::F64, _))
+                if self.stage == Stage::Vertex && global.space == AddressSpace::Input => {}
+            Some((scalar, _)) if scalar.size() != 4 && scalar != ScalarType::F16 => {
+                self.refuse("inputs and outputs of this type", "pass 32 bits between stages");
+            }
+            _ if self.stage == Stage::Pixel
+                && global.space == AddressSpace::Output
+                && location >= COLOUR_TARGETS =>
+            {
+                self.refuse(&format!("more than {COLOUR_TARGETS} colour targets"), "");
+            }
+            _ => {}
+        }
+    }
+
+    fn built_in_declaration(
+        &mut self,
+        global: &Global,
+        kind: BuiltIn,
+        ty: TypeId,
+    ) -> (String, String, TypeId) {
+        let is_input = global.space == AddressSpace::Input;
+        let (name, wanted, need) = built_in(kind).unwrap_or_else(|| {
+            self.refuse(&format!("the built-in `{}`", kind.name()), "");
+            ("unknown", None, None)
+        });
+        need.into_iter().for_each(|need| self.need(need));
+        let is_second = |other: &Global| other.built_in() == Some(BuiltIn::BaryCoordNoPersp);
+        match kind {
+            BuiltIn::ClipDistance if is_input => self.refuse(
+                "reading `SV_ClipDistance`",
+                "pass the value under a semantic of your own too",
+            ),
+            BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId
+                if self.stage == Stage::Vertex =>
+            {
+                self.refuse("the lane's index or count in a vertex shader", "")
+            }
+            BuiltIn::BaryCoord if self.module.globals.iter().any(is_second) => {
+                self.refuse("two `SV_Barycentrics` inputs", "")
+            }
+            _ if wanted.is_some_and(|it| {
+                it != ty && (!is_input || it.lanes().map(|it| it.1) != ty.lanes().map(|it| it.1))
+            }) =>
+            {
+                self.refuse(&format!("the built-in `{}` with this type", kind.name()), "")
+            }
+            _ => String::new(),
+        };
+        let invariant =
+            if kind == BuiltIn::Position && global.precise { " @invariant" } else { "" };
+        (format!("@builtin({name}){invariant}"), name.to_owned(), wanted.unwrap_or(ty))
+    }
+
+    fn interpolation(
+        &mut self,
+        global: &Global,
+        location: u32,
+        located: &Located,
+        ty: TypeId,
+    ) -> Interpolation {
+        let is_float = ty.lanes().is_some_and(|it| it.0.is_float());
+        let kind = if global.has(Decoration::NoPerspective) { "linear" } else { "perspective" };
+        let arguments = match [
+            Decoration::PerVertex,
+            Decoration::Flat,
+            Decoration::Sample,
+            Decoration::Centroid,
+        ]
+        .map(|it| global.has(it))
+        {
+            [true, ..] => {
+                self.need(Need::PER_VERTEX);
+                "per_vertex".to_owned()
+            }
+            [_, flat, ..] if flat || !is_float || is_per_primitive(global) => "flat".to_owned(),
+            [.., true, _] => format!("{kind}, sample"),
+            [.., true] => format!("{kind}, centroid"),
+            _ if kind == "linear" => kind.to_owned(),
+            _ => String::new(),
+        };
+        let own = Interpolation { location, semantic: located.semantic.clone(), arguments };
+        if !located.is_output || !is_float {
+            return own;
+        }
+        match self.cx.options.peers.interpolation(&own) {
+            Some(arguments) => Interpolation { arguments: arguments.to_owned(), ..own },
+            None => {
+                self.refuse(
+                    "pixel shaders that interpolate one output in different ways",
+                    "give all the same modifiers",
+                );
+                own
+            }
+        }
+    }
+
+    /// Gives the text of the function's result.
+    fn declare_outputs(&mut self, entry: &str, outputs: &[(GlobalId, String)]) -> String {
+        let has_position = outputs
+            .iter()
+            .any(|it| self.module.globals[it.0.index()].built_in() == Some(BuiltIn::Position));
+        if self.stage == Stage::Amplification {
+            self.function.ending = "return vec3<u32>()".to_owned();
+            return " -> @builtin(mesh_task_size) vec3<u32>".to_owned();
+        } else if self.stage == Stage::Vertex && !has_position {
+            return self.refuse("a vertex shader without an `SV_Position` output", "");
+        } else if outputs.is_empty() {
+            return String::new();
+        }
+        let (ty, variable) =
+            (self.output_struct(&format!("{entry}_outputs"), outputs), self.names.fresh("out"));
+        for (id, _) in outputs {
+            self.function
+                .varyings
+                .entry(*id)
+                .and_modify(|member| *member = format!("{variable}.{member}"));
+        }
+        self.function.prologue.push(Statement::Line(format!("var {variable}: {ty}"), Span::NONE));
+        self.function.ending = format!("return {variable}");
+        format!(" -> {ty}")
+    }
+
+    fn output_struct(&mut self, name: &str, outputs: &[(GlobalId, String)]) -> String {
+        self.declare_struct(name, &Vec::from_iter(outputs.iter().map(|it| it.1.clone())))
+    }
+
+    /// `outputs` are those of vertices and of primitives.
+    fn declare_mesh(&mut self, outputs: [Vec<(GlobalId, String)>; 2]) -> String {
+        let mut members = Vec::new();
+        for ((array, name), outputs) in
+            [("vertices", "MeshVertex"), ("primitives", "MeshPrimitive")].into_iter().zip(&outputs)
+        {
+            let Some(first) = outputs.first().map(|it| &self.module.globals[it.0.index()]) else {
+                return self.refuse("a mesh shader without vertices or indices", "");
+            };
+            let (ty, count) = (
+                self.output_struct(name, outputs),
+                self.module.types.part_count(first.ty).unwrap_or(1),
+            );
+            members.push(format!("@builtin({array}) {array}: array<{ty}, {count}>"));
+        }
+        members.extend(
+            ["vertex_count", "primitive_count"]
+                .map(|count| format!("@builtin({count}) {count}: u32")),
+        );
+        let (ty, variable) = (self.declare_struct("Mesh", &members), self.names.fresh("mesh"));
+        self.declare(Section::Globals, &format!("var<workgroup> {variable}: {ty};"));
+        self.function.mesh = variable;
+        String::new()
+    }
+
+    pub(super) fn is_mesh_output(&self, id: GlobalId) -> bool {
+        let global = &self.module.globals[id.index()];
+        self.stage == Stage::Mesh
+            && global.space == AddressSpace::Output
+            && matches!(self.module.types.get(global.ty), Type::Array(..))
+    }
+
+    /// The output of the vertex or primitive with this subscript.
+    pub(super) fn mesh_output(&self, id: GlobalId, subscript: &str) -> String {
+        let array = if is_per_primitive(&self.module.globals[id.index()]) {
+            "primitives"
+        } else {
+            "vertices"
+        };
+        format!(
+            "{}.{array}{subscript}.{}",
+            self.function.mesh,
+            self.function.varyings.get(&id).map_or("", |it| it)
+        )
+    }
+
+    pub(super) fn set_mesh_counts(&mut self, counts: &[Value]) {
+        for (member, &count) in ["vertex_count", "primitive_count"].into_iter().zip(counts) {
+            let count = self.whole(count);
+            self.line(format!("{}.{member} = {count}", self.function.mesh));
+        }
+    }
+
+    pub(super) fn varying(&mut self, id: GlobalId) -> String {
+        if self.is_mesh_output(id) {
+            return self
+                .refuse("writing all of a mesh shader's indices at once", "write each element");
+        }
+        self.function.varyings.get(&id).cloned().unwrap_or_default()
+    }
+
+    /// Points are one pixel wide, so such a store is dropped or reported.
+    pub(super) fn stores_point_size(&mut self, pointer: Value, size: Value) -> bool {
+        let is_size =
+            self.root_of(pointer).is_some_and(|it| it.built_in() == Some(BuiltIn::PointSize));
+        if is_size && self.module.as_scalar(size) != Some(1f32.to_bits().into()) {
+            self.refuse("a point size other than 1", "draw a quad for each point");
+        }
+        is_size
+    }
+}
