@@ -7,6 +7,7 @@ use crate::diagnostic::Diagnostics;
 use crate::preprocess::{self, Tokens};
 use crate::sema::tree::Program;
 use crate::sema::{self, Checked, Occurrence, Referent, Tables};
+use crate::sort;
 use crate::source::{Sources, Span};
 use crate::stopwatch::Stopwatch;
 use crate::symbol::Symbols;
@@ -121,7 +122,7 @@ impl Analysis {
     /// The names that were recorded, in reading order, each with the last that was learnt of it.
     pub fn names(&self) -> Vec<Name> {
         let mut occurrences: Vec<&Occurrence> = self.occurrences.iter().rev().collect();
-        occurrences.sort_by_key(|occurrence| occurrence.span.first);
+        sort::by_number(&mut occurrences, &|occurrence| occurrence.span.first.into());
         occurrences.dedup_by_key(|occurrence| occurrence.span.first);
         let name = |occurrence: &Occurrence| {
             Some(Name {

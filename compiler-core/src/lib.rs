@@ -11,6 +11,7 @@ mod handle;
 mod hash;
 mod limits;
 mod options;
+mod sort;
 mod stopwatch;
 mod symbol;
 mod target;

@@ -5,6 +5,7 @@
 
 use super::index::Index;
 use crate::hash::HashMap;
+use crate::sort;
 use spirv::{Decoration, Op};
 
 /// The bytes that a vector may not straddle, and the least alignment in a uniform buffer.
@@ -89,7 +90,7 @@ impl Rules<'_> {
             Some((decoration(Decoration::Offset)?, self.shape(member, matrices)))
         };
         let mut members: Vec<_> = (0..).zip(self.index.ty(ty).1.0).filter_map(member).collect();
-        members.sort_by_key(|&(offset, _)| offset);
+        sort::by_number(&mut members, &|&(offset, _)| offset.into());
         let (mut end, mut free, mut alignment, mut starts) = (0, 0, 1, !0);
         for (offset, member) in members {
             let step = if member.is_aggregate { member.alignment } else { 1 };

@@ -6,6 +6,7 @@ use super::forms::{Form, FormId, Holds, Role, Shape};
 use super::{Id, Writer};
 use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{StructId, Type, TypeId};
+use crate::sort;
 use crate::{LayoutRules, MatrixOrder};
 use spirv::{Decoration, Op};
 
@@ -51,7 +52,7 @@ impl Writer<'_> {
             return roles;
         }
         let mut order: Vec<usize> = (0..slots.len()).collect();
-        order.sort_by_key(|&index| slots[index].0);
+        sort::by_number(&mut order, &|&index| slots[index].0.into());
         for (position, &index) in order.iter().enumerate() {
             let (offset, memory) = slots[index];
             let Some(size) = self.padded_size(self.module.types.part(ty, index as u32), memory)

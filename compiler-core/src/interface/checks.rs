@@ -9,6 +9,7 @@ use super::{
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::ir::{Module, Op};
 use crate::passes::guard::{report_slot, table_slot};
+use crate::sort;
 use crate::source::Span;
 use crate::{Checks, Options, Slot};
 
@@ -51,7 +52,7 @@ pub(super) fn describe(
     count_words_of_raw_buffers(&mut sites, &interface.bindings);
     interface.checks = Some(sites);
     interface.bindings.extend(added);
-    interface.bindings.sort_by_key(slot_of);
+    sort::by_number(&mut interface.bindings, &|it| sort::pair(it.set, it.binding));
 }
 
 fn slot_of(binding: &Binding) -> Slot {

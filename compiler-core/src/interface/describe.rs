@@ -13,6 +13,7 @@ use crate::lower::externals::{EntryRecord, Externals};
 use crate::sema::Checked;
 use crate::sema::tree::{Expr, ExprKind, Global, GlobalKind, Modifiers};
 use crate::sema::types::EnumId;
+use crate::sort;
 
 /// Describes `module`, after its passes and once its bindings are final.
 pub(crate) fn describe(
@@ -34,7 +35,7 @@ pub(crate) fn describe(
     for (_, view, global) in &externals.heaps {
         binder.add(view, Some(*global), true);
     }
-    interface.bindings.sort_by_key(|binding| (binding.set, binding.binding));
+    sort::by_number(&mut interface.bindings, &|it| sort::pair(it.set, it.binding));
 
     for (entry, record) in module.entry_points.iter().zip(&externals.entries) {
         interface.entry_points.push(entry_point(&mut data, usage, module, entry, record));
@@ -105,7 +106,7 @@ fn spec_constants(cx: Checked, layout: &Layout) -> Vec<SpecConstant> {
         doc: cx.sources.comment(constant.span),
     });
     let mut constants: Vec<_> = constants.collect();
-    constants.sort_by_key(|constant| constant.id);
+    sort::by_number(&mut constants, &|constant| constant.id.into());
     constants
 }
 

@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, Function, FunctionId, Modifiers, Variable};
 use crate::sema::types::TypeId;
+use crate::sort;
 use crate::source::Span;
 use crate::{EntryPoints, Stage};
 
@@ -195,7 +196,7 @@ impl<'a> Finder<'a, '_> {
     fn report_namesakes(&mut self, entries: &[Entry]) {
         let result = |entry: &Entry| &self.cx.program.functions[entry.function.index()].result;
         let mut results: Vec<_> = entries.iter().map(result).collect();
-        results.sort_by_key(|result| result.name.index());
+        sort::by_number(&mut results, &|result| result.name.index() as u64);
         for pair in results
             .windows(2)
             .filter(|pair| pair[0].name == pair[1].name && pair[0].span != pair[1].span)

@@ -11,6 +11,7 @@ use crate::ops::BuiltIn;
 use crate::sema::Checked;
 use crate::sema::tree::AttributeKind;
 use crate::sema::types::{Shape, Type, TypeId, Types};
+use crate::sort;
 use crate::{Slot, Stage};
 
 /// The locations that a value of type `ty` takes.
@@ -82,7 +83,7 @@ fn report_duplicates(side: &[&mut Varying], diagnostics: &mut Diagnostics) {
 fn pack_distances(types: &Types, side: &mut [&mut Varying], builtin: BuiltIn) {
     let is_wanted = |it: &Varying| matches!(it.target, Target::Distances { builtin: own, .. } if own == builtin);
     let mut runs: Vec<_> = side.iter_mut().filter(|varying| is_wanted(varying)).collect();
-    runs.sort_by_key(|varying| varying.semantic.index);
+    sort::by_number(&mut runs, &|varying| varying.semantic.index.into());
     let length = |varying: &Varying| types.summary(varying.ty).leaves as u32;
     let (mut first, total) = (0, runs.iter().map(|varying| length(varying)).sum());
     for varying in runs {

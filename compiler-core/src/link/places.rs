@@ -8,6 +8,7 @@
 use super::pairs::Pair;
 use super::{Element, Fault, Linked, Placement, Rate, Rules, Signature};
 use crate::hash::HashMap;
+use crate::sort;
 use std::ops::Range;
 
 /// The inputs or the outputs of one signature. Outputs come first.
@@ -146,7 +147,9 @@ impl<'a> Classes<'a> {
 
     fn place(&self, linked: &mut [Linked]) {
         let mut order: Vec<&Class> = self.list.iter().filter(|it| !it.members.is_empty()).collect();
-        order.sort_by_key(|class| (class.fixed.is_none(), class.members.len() == 1));
+        sort::by_number(&mut order, &|class| {
+            sort::pair(class.fixed.is_none().into(), (class.members.len() == 1).into())
+        });
         let mut taken: HashMap<Side, Vec<Range<u32>>> = HashMap::default();
         for class in order {
             let first = self.element(class.members[0]);
@@ -188,7 +191,7 @@ fn span(location: u32, length: u32) -> Range<u32> {
 }
 
 fn first_free(taken: &mut [Range<u32>], length: u32) -> u32 {
-    taken.sort_by_key(|range| range.start);
+    sort::by_number(taken, &|range| range.start.into());
     let mut start = 0;
     for range in taken {
         if range.start >= span(start, length).end {

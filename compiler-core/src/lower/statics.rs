@@ -11,6 +11,7 @@ use crate::ops::{AddressSpace, Unary};
 use crate::sema::tree::{AttributeKind, Expr, ExprKind, Global, GlobalId, GlobalKind};
 use crate::sema::tree::{Modifiers, Program, Variable};
 use crate::sema::types::TypeId;
+use crate::sort;
 use crate::source::Span;
 
 pub(super) struct Statics {
@@ -206,7 +207,7 @@ impl Lowerer<'_> {
         for &flag in &self.statics.flags {
             self.b.store(flag, not_yet);
         }
-        self.statics.initializers.sort_unstable_by_key(|(id, _)| id.index());
+        sort::by_number(&mut self.statics.initializers, &|(id, _)| id.index() as u64);
         for &(id, function) in &self.statics.initializers {
             self.b.span = self.cx.program.globals[id.index()].variable.span;
             self.b.op(Op::Call(function), ir::TypeId::VOID, &[]);

@@ -266,7 +266,7 @@ fn fault(
             }
             Origin::Either(a, b) => {
                 let mut names = [a, b].map(|global| &module.globals[global.index()].name);
-                names.sort();
+                names = [names[0].min(names[1]), names[0].max(names[1])];
                 let error = error(format!(
                     "cannot tell whether this {kind} is `{}` or `{}`",
                     names[0], names[1]

@@ -9,6 +9,7 @@ use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{self, Atomic, Builder, Op, Type, TypeId, Value};
 use crate::ops::{Binary, ScalarType, Unary};
 use crate::sema::types;
+use crate::sort;
 
 const UINT2: TypeId = TypeId::vector(ScalarType::U32, 2);
 const HALF2: TypeId = TypeId::vector(ScalarType::F16, 2);
@@ -96,7 +97,7 @@ impl Lowerer<'_> {
         let (spacing, mut scalars) = (Spacing::Laid(self.raw_memory(ty)), Vec::new());
         let b = &mut self.b;
         take_apart(b, Cursor { words, base, bytes: 0 }, value, spacing, &mut scalars);
-        scalars.sort_by_key(|(at, _)| at.bytes);
+        sort::by_number(&mut scalars, &|(at, _)| at.bytes.into());
         let is_half = |b: &Builder, value| lanes(b.ty(value)).0.size() == 2;
         let mut rest = &scalars[..];
         while let [(at, value), others @ ..] = rest {

@@ -12,6 +12,7 @@ use crate::sema::builtins::intrinsics::QUAD_STAGES;
 use crate::sema::builtins::textures::{Action, Part, TextureCall};
 use crate::sema::tree::Expr;
 use crate::sema::types::{self, Texture};
+use crate::sort;
 
 const INT2: TypeId = TypeId::vector(ScalarType::I32, 2);
 const FLOAT2: TypeId = TypeId::vector(ScalarType::F32, 2);
@@ -44,7 +45,7 @@ impl Request {
     }
 
     fn make(mut self, b: &mut Builder, op: ImageOp, mut parts: ImageParts, ty: TypeId) -> Value {
-        self.operands.sort_by_key(|operand| operand.0.0);
+        sort::by_number(&mut self.operands, &|operand| operand.0.0.into());
         let mut operands = Vec::with_capacity(self.operands.len() + 1);
         operands.push(self.image);
         for (part, value) in self.operands {

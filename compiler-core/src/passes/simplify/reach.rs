@@ -6,6 +6,7 @@
 use super::plan::{Plan, is_private};
 use crate::ir::{Body, FunctionId, Module, Value};
 use crate::ops::AddressSpace;
+use crate::sort;
 
 pub(super) struct Reach {
     /// The instructions of the functions, each counted once.
@@ -47,7 +48,7 @@ impl<'a> Reacher<'a> {
                 at += 1;
             }
         }
-        reach.privates.sort_unstable_by_key(|pointer| pointer.0);
+        sort::by_number(&mut reach.privates, &|pointer| pointer.0.into());
         reach.privates.dedup();
         reach
     }

@@ -12,6 +12,7 @@ use crate::ops::{AddressSpace, BuiltIn, Primop, ScalarType};
 use crate::passes::inputs::builtin_input;
 use crate::passes::rebuild::rebuild;
 use crate::passes::{Context, with_calls};
+use crate::sort;
 use crate::source::Span;
 
 /// The most conditions, one behind the other, that a barrier may depend on.
@@ -56,7 +57,7 @@ fn branches(
             Some(&first) if round == ROUNDS => return Err(first),
             Some(_) => branches.extend(unproved.iter().map(|(_, control)| control.cause)),
         }
-        branches.sort_unstable_by_key(|id| id.index());
+        sort::by_number(&mut branches, &|id| id.0.into());
         branches.dedup();
     }
     Ok(branches)

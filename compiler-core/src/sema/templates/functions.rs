@@ -11,6 +11,7 @@ use crate::sema::scope::{ScopeId, TemplateId};
 use crate::sema::tree::FunctionId;
 use crate::sema::types::TypeId;
 use crate::sema::{Checker, Qualified, TemplateValue};
+use crate::sort;
 use crate::source::Span;
 use crate::syntax::ast::{Decl, DeclKind, FunctionDecl};
 
@@ -211,7 +212,7 @@ impl<'a> Checker<'_, 'a> {
             header.function.parameters().iter().map(|local| local.variable.ty).collect();
         let result = header.function.result.ty;
         let mut templates = self.own_templates(home, function);
-        templates.sort_by_key(|&id| u32::MAX - self.function_specificity(id));
+        sort::by_number(&mut templates, &|&id| (u32::MAX - self.function_specificity(id)).into());
         for id in templates {
             if let Some(instance) =
                 self.attempt(|c| c.function_instance(id, &given, &types, Some(result), name.span))

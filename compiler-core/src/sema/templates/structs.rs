@@ -10,6 +10,7 @@ use crate::sema::scope::{Entity, ScopeId, TemplateId, Wanted};
 use crate::sema::type_names::DISTINGUISHING;
 use crate::sema::types::{StructId, Type, TypeId};
 use crate::sema::{Checker, Qualified, TemplateValue};
+use crate::sort;
 use crate::source::Span;
 use crate::syntax::ast::{
     BaseType, Decl, DeclKind, Segment, Specifiers, StructDecl, TemplateArgument,
@@ -285,7 +286,7 @@ impl<'a> Checker<'_, 'a> {
                 self.match_pattern(id, matching, values, span).map(|scope| (matching, scope)),
             );
         }
-        fitting.sort_by_key(|(matching, _)| specificity(matching));
+        sort::by_number(&mut fitting, &|(matching, _)| specificity(matching).into());
         if let [.., (second, _), (best, _)] = &fitting[..]
             && specificity(second) == specificity(best)
         {

@@ -15,6 +15,7 @@ use crate::hash::HashMap;
 use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{Body, Decoration, Member, Module, Op, Struct, Type, TypeId, Value};
 use crate::ops::ScalarType;
+use crate::sort;
 use std::rc::Rc;
 
 const REGISTER: u32 = 16;
@@ -344,7 +345,7 @@ impl<'a> Planner<'a> {
         let Struct { name, members: old } = self.module.types.structs[id.index()].clone();
         let mut order: Vec<_> = (0..offsets.len()).collect();
         order.retain(|&index| super::end_of(self.module, old[index].ty, offsets[index].1) != 0);
-        order.sort_by_key(|&index| offsets[index].0);
+        sort::by_number(&mut order, &|&index| offsets[index].0.into());
         let (mut members, mut slots) = (Members::default(), vec![Slot::Absent; old.len()]);
         for (at, &index) in order.iter().enumerate() {
             let (offset, memory) = offsets[index];
