@@ -237,3 +237,26 @@ fn a_program_re_exports_a_shared_struct_with_its_twin() {
     let code = generate(header, &[&[&pixel(INCLUDE, "light.colour")]], None, None).unwrap();
     assert!(module(&code, "p0").contains("pub use super::common::LightInit;"), "{code}");
 }
+
+#[test]
+fn a_module_cannot_have_the_name_of_a_type() {
+    let source =
+        "struct 光 { float4 x; }; ConstantBuffer<光> c; float4 光_() : SV_Target { return c.x; }";
+    let error = generate("", &[&[source]], None, None).unwrap_err();
+    assert!(error.contains("the pixel shader `光_`") && error.contains("the type `光`"), "{error}");
+}
+
+#[test]
+fn equal_permutations_share_their_table_of_checks() {
+    let mut options = Options::default();
+    options.compiler.checks = compiler_core::Checks::On;
+    let source = pixel("StructuredBuffer<float4> all; uint at;", "all[at]");
+    let compiled =
+        compiler_core::compile(Path::new("a.hlsl"), &options.compiler, &Sources(&source, ""))
+            .unwrap();
+    let (module, mut program) = (&compiled.modules[0], Program::new(&["p"], &options));
+    program.keyed_by(vec![Axis { name: "N".into(), values: None }]);
+    program.add(&module.interface, Code::of(module)).add(&module.interface, Code::of(module));
+    let code = print(Bindings::new().program(program).generate().unwrap());
+    assert_eq!(code.matches("Sites::new(").count(), 1);
+}

@@ -69,9 +69,11 @@ impl<'a> Writer<'a> {
             self.need(Need::MESHES);
             let payload =
                 self.module.globals.iter().position(|it| it.space == AddressSpace::TaskPayload);
-            attributes.extend(
-                payload.map(|index| format!("@payload({})", self.global(GlobalId::new(index), 0))),
-            );
+            let payload = match payload {
+                Some(index) => Some(self.global(GlobalId::new(index), 0)),
+                None => (entry.stage == Stage::Amplification).then(|| self.empty_payload()),
+            };
+            attributes.extend(payload.map(|name| format!("@payload({name})")));
         }
         if let Some(size) = entry.group_size {
             let sides = size.map(|side| self.side(side));
@@ -90,6 +92,13 @@ impl<'a> Writer<'a> {
             self.refuse("decorations for reflection", "");
         }
         attributes.join(" ")
+    }
+
+    /// naga wants one also where nothing is dispatched.
+    fn empty_payload(&mut self) -> String {
+        let name = self.names.fresh("payload");
+        self.declare(Section::Globals, &format!("var<task_payload> {name}: u32;"));
+        name
     }
 
     fn side(&self, side: Value) -> String {

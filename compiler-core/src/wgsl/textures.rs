@@ -6,12 +6,12 @@ use super::Writer;
 use super::expressions::Level;
 use super::instruction::LANES;
 use super::needs::Need;
-use crate::Traits;
 use crate::ir::{
     Atomic, Constant, Global, Handle, Image, ImageClass, ImageOp, ImageParts as Part, Type, TypeId,
     Value,
 };
 use crate::ops::{Dimension, ScalarType};
+use crate::{Stage, Traits};
 
 /// The arguments of an image instruction.
 #[derive(Clone, Copy)]
@@ -218,7 +218,14 @@ impl Writer<'_> {
         } else if !access.image.scalar.is_float() {
             return self.refuse("sampling a texture of integers", "use `Load` or `Gather`");
         } else if let Some(reference) = access.get(Part::REFERENCE) {
-            if level.is_some_and(|it| !matches!(self.module.as_scalar(it), Some(0 | 0x8000_0000))) {
+            let is_chosen = match level {
+                Some(level) => !matches!(self.module.as_scalar(level), Some(0 | 0x8000_0000)),
+                None => {
+                    self.stage != Stage::Pixel
+                        || access.parts.has(Part::BIAS.with(Part::GRAD).with(Part::MIN_LOD))
+                }
+            };
+            if is_chosen {
                 return self.refuse(
                     "choosing the level of a comparison",
                     "use `SampleCmp` in a pixel shader, or `SampleCmpLevelZero`",

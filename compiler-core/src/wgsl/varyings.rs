@@ -9,7 +9,7 @@ use super::statements::Statement;
 use super::{Section, Writer};
 use crate::Stage;
 use crate::interface::Interpolation;
-use crate::ir::{Constant, Decoration, Global, GlobalId, Op, Type, TypeId, Value};
+use crate::ir::{Constant, Decoration, Global, GlobalId, Inst, Op, Type, TypeId, Value};
 use crate::lower::externals::Located;
 use crate::ops::{AddressSpace, BuiltIn, ScalarType};
 use crate::source::Span;
@@ -238,8 +238,22 @@ impl<'a> Writer<'a> {
             _ => String::new(),
         };
         let invariant =
-            if kind == BuiltIn::Position && global.precise { " @invariant" } else { "" };
+            if kind == BuiltIn::Position && self.is_precise(global) { " @invariant" } else { "" };
         (format!("@builtin({name}){invariant}"), name.to_owned(), wanted.unwrap_or(ty))
+    }
+
+    /// Whether an output, or a value that is stored to it, is `precise`.
+    fn is_precise(&self, output: &Global) -> bool {
+        let stores_precise = |inst: &Inst| match (inst.op, self.body.arguments(inst)) {
+            (Op::Store, &[pointer, value])
+                if self.root_of(pointer).is_some_and(|it| std::ptr::eq(it, output)) =>
+            {
+                let definition = self.body.values.get(value.index()).and_then(|it| it.definition);
+                definition.is_some_and(|it| self.body.inst(it).flags.precise)
+            }
+            _ => false,
+        };
+        output.precise || self.body.insts.iter().any(stores_precise)
     }
 
     fn interpolation(

@@ -100,3 +100,9 @@ void main() {
     [loop] for (int up = 3; up < 4; up += x[1]) if (up < 0) { put(table[up]); break; }
     put(table[(x[1] & 3) + 1] * before[x[1] & 3]);
 }
+
+//! case a-minimum-with-nan-is-the-other-operand
+//! set x: nan
+//! expect output: 0x7fffffff
+StructuredBuffer<float> x;
+[numthreads(1, 1, 1)] void main() { put(int(min(sin(x[0]), 1e20))); }

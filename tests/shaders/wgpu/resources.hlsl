@@ -69,3 +69,25 @@ RaytracingAccelerationStructure scenes[];
     RayQuery<0> query; RayDesc ray = (RayDesc)1;
     query.TraceRayInline(scenes[i], 0, 1, ray); //~ error: array of acceleration structures
 }
+
+//! case a_typed_buffer_is_resident
+//! set texels: 5
+//! expect output: 5 1
+Buffer<float> texels;
+[numthreads(1, 1, 1)] void main() { uint status; output[0] = texels.Load(0, status); output[1] = CheckAccessFullyMapped(status); }
+
+//! case a_comparison_with_a_bias
+Texture2D<float> depth; SamplerComparisonState less;
+float4 main(float2 uv : UV) : SV_Target { return depth.SampleCmpBias(less, uv, 0.5, 1); } //~ error: the level of a comparison
+
+//! case a_comparison_with_gradients
+Texture2D<float> depth; SamplerComparisonState less;
+float4 main(float2 uv : UV) : SV_Target { return depth.SampleCmpGrad(less, uv, 0.5, uv, uv); } //~ error: the level of a comparison
+
+//! case a_comparison_with_a_clamp
+Texture2D<float> depth; SamplerComparisonState less;
+float4 main(float2 uv : UV) : SV_Target { return depth.SampleCmp(less, uv, 0.5, 0, 2); } //~ error: the level of a comparison
+
+//! case a_comparison_in_a_group
+Texture2D<float> depth; SamplerComparisonState less;
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) { output[i] = depth.SampleCmp(less, i, 0.5); } //~ error: the level of a comparison

@@ -39,3 +39,11 @@ groupshared uint count;
 [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
     if (i == 0) { count = 1; GroupMemoryBarrier(); } //~ error: only some threads may reach
 }
+
+//! case a_position_from_a_precise_local
+//! contains: @builtin(position) @invariant
+float4 main(float4 corner : POSITION) : SV_Position { precise float4 position = corner * corner; return position; }
+
+//! case an_amplification_shader_that_dispatches_nothing
+//! contains: @payload(
+[shader("amplification")] [numthreads(1, 1, 1)] void main() {}

@@ -32,7 +32,7 @@ pub(in crate::passes) fn run(module: &mut Module) {
             .body
             .insts
             .iter()
-            .any(|it| matches!(it.op, Op::Image(..)))
+            .any(|it| matches!(it.op, Op::Image(..) | Op::Primop(Primop::IsResident)))
         {
             rebuild(module, function, &mut |b, visit| match visit.inst.op {
                 Op::Primop(Primop::IsResident) => Some(b.bool(true)),
@@ -130,7 +130,7 @@ impl Access {
     fn sample(mut self, b: &mut Builder, is_grouped: bool) -> Value {
         use ImageParts as Part;
         let picks_level = self.parts.has(Part::BIAS.with(Part::GRAD));
-        if self.parts.has(Part::REFERENCE.with(Part::LOD)) {
+        if self.parts.has(Part::REFERENCE) || self.parts.has(Part::LOD) {
             return self.build(b);
         } else if self.image.dimension == Dimension::D1 {
             // wgpu gives such a texture one level.

@@ -54,3 +54,11 @@ fn a_video_frame_is_an_external_texture() {
     assert_eq!(frame::set0::LAYOUT_ENTRIES[0].ty, wgpu::BindingType::ExternalTexture);
     assert_eq!(frame::device_features(), wgpu::Features::EXTERNAL_TEXTURE);
 }
+
+#[test]
+fn every_kind_of_storage_format_has_wgpu_s_names() {
+    use include_hlsl::{__storage_formats, SintFormat, UintFormat};
+    let signed = __storage_formats!(SintFormat __storage_format wgpu SintFormat::Rg16Sint,);
+    let unsigned = __storage_formats!(UintFormat __storage_format wgpu UintFormat::R8Uint,);
+    assert_eq!([signed, unsigned], [wgpu::TextureFormat::Rg16Sint, wgpu::TextureFormat::R8Uint]);
+}
