@@ -5,6 +5,7 @@
 //! declaration is written when it is first used.
 
 mod arithmetic;
+mod built_ins;
 mod constants;
 mod control;
 mod entry;
@@ -14,12 +15,14 @@ mod helpers;
 mod instruction;
 mod locals;
 mod memory;
+mod meshes;
 mod names;
 mod needs;
 mod overrides;
 mod primops;
 mod rays;
 mod statements;
+mod texture_types;
 mod textures;
 mod types;
 mod varyings;

@@ -3,55 +3,19 @@
 //! Invariant: an output is interpolated as the pixel shaders that read it say, as in Direct3D, because
 //! wgpu wants both sides to agree.
 
+use super::Writer;
+use super::meshes::is_per_primitive;
 use super::names::Names;
 use super::needs::Need;
 use super::statements::Statement;
-use super::{Section, Writer};
 use crate::Stage;
 use crate::interface::Interpolation;
-use crate::ir::{Constant, Decoration, Global, GlobalId, Inst, Op, Type, TypeId, Value};
+use crate::ir::{Constant, Decoration, Global, GlobalId, Op, TypeId, Value};
 use crate::lower::externals::Located;
 use crate::ops::{AddressSpace, BuiltIn, ScalarType};
 use crate::source::Span;
 
 const COLOUR_TARGETS: u32 = 8;
-const UINT3: TypeId = TypeId::vector(ScalarType::U32, 3);
-const FLOAT4: TypeId = TypeId::vector(ScalarType::F32, 4);
-
-/// WGSL's name for a built-in, its type unless that varies, and what it needs.
-const fn built_in(built_in: BuiltIn) -> Option<(&'static str, Option<TypeId>, Option<Need>)> {
-    use BuiltIn::*;
-    const UINT: Option<TypeId> = Some(TypeId::U32);
-    Some(match built_in {
-        Position | FragCoord => ("position", Some(FLOAT4), None),
-        ClipDistance => ("clip_distances", None, Some(Need::CLIP_DISTANCES)),
-        VertexIndex => ("vertex_index", UINT, None),
-        InstanceIndex => ("instance_index", UINT, None),
-        DrawIndex => ("draw_index", UINT, Some(Need::DRAW_INDEX)),
-        ViewIndex => ("view_index", UINT, Some(Need::VIEWS)),
-        PrimitiveId => ("primitive_index", UINT, Some(Need::PRIMITIVE_INDEX)),
-        SampleId => ("sample_index", UINT, None),
-        SampleMask => ("sample_mask", UINT, None),
-        FrontFacing => ("front_facing", Some(TypeId::BOOL), None),
-        FragDepth => ("frag_depth", Some(TypeId::F32), None),
-        BaryCoord => ("barycentric", None, Some(Need::BARYCENTRICS)),
-        BaryCoordNoPersp => ("barycentric_no_perspective", None, Some(Need::BARYCENTRICS)),
-        GlobalInvocationId => ("global_invocation_id", Some(UINT3), None),
-        LocalInvocationId => ("local_invocation_id", Some(UINT3), None),
-        LocalInvocationIndex => ("local_invocation_index", UINT, None),
-        WorkgroupId => ("workgroup_id", Some(UINT3), None),
-        NumWorkgroups => ("num_workgroups", Some(UINT3), None),
-        SubgroupSize => ("subgroup_size", UINT, Some(Need::WAVES)),
-        SubgroupLocalInvocationId => ("subgroup_invocation_id", UINT, Some(Need::WAVES)),
-        SubgroupId => ("subgroup_id", UINT, Some(Need::WAVES)),
-        NumSubgroups => ("num_subgroups", UINT, Some(Need::WAVES)),
-        CullPrimitive => ("cull_primitive", Some(TypeId::BOOL), None),
-        PrimitivePointIndices => ("point_index", UINT, None),
-        PrimitiveLineIndices => ("line_indices", None, None),
-        PrimitiveTriangleIndices => ("triangle_indices", None, None),
-        _ => return None,
-    })
-}
 
 /// What an entry point's inputs and outputs come to.
 #[derive(Default)]
@@ -61,15 +25,6 @@ pub(super) struct Signature {
     /// One more than the last location of an input, and of an output.
     pub locations: (u32, u32),
     pub interpolations: Vec<Interpolation>,
-}
-
-fn is_per_primitive(global: &Global) -> bool {
-    use BuiltIn::*;
-    global.has(Decoration::PerPrimitive)
-        || matches!(
-            global.built_in(),
-            Some(PrimitivePointIndices | PrimitiveLineIndices | PrimitiveTriangleIndices)
-        )
 }
 
 impl<'a> Writer<'a> {
@@ -203,59 +158,6 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn built_in_declaration(
-        &mut self,
-        global: &Global,
-        kind: BuiltIn,
-        ty: TypeId,
-    ) -> (String, String, TypeId) {
-        let is_input = global.space == AddressSpace::Input;
-        let (name, wanted, need) = built_in(kind).unwrap_or_else(|| {
-            self.refuse(&format!("the built-in `{}`", kind.name()), "");
-            ("unknown", None, None)
-        });
-        need.into_iter().for_each(|need| self.need(need));
-        let is_second = |other: &Global| other.built_in() == Some(BuiltIn::BaryCoordNoPersp);
-        match kind {
-            BuiltIn::ClipDistance if is_input => self.refuse(
-                "reading `SV_ClipDistance`",
-                "pass the value under a semantic of your own too",
-            ),
-            BuiltIn::SubgroupSize | BuiltIn::SubgroupLocalInvocationId
-                if self.stage == Stage::Vertex =>
-            {
-                self.refuse("the lane's index or count in a vertex shader", "")
-            }
-            BuiltIn::BaryCoord if self.module.globals.iter().any(is_second) => {
-                self.refuse("two `SV_Barycentrics` inputs", "")
-            }
-            _ if wanted.is_some_and(|it| {
-                it != ty && (!is_input || it.lanes().map(|it| it.1) != ty.lanes().map(|it| it.1))
-            }) =>
-            {
-                self.refuse(&format!("the built-in `{}` with this type", kind.name()), "")
-            }
-            _ => String::new(),
-        };
-        let invariant =
-            if kind == BuiltIn::Position && self.is_precise(global) { " @invariant" } else { "" };
-        (format!("@builtin({name}){invariant}"), name.to_owned(), wanted.unwrap_or(ty))
-    }
-
-    /// Whether an output, or a value that is stored to it, is `precise`.
-    fn is_precise(&self, output: &Global) -> bool {
-        let stores_precise = |inst: &Inst| match (inst.op, self.body.arguments(inst)) {
-            (Op::Store, &[pointer, value])
-                if self.root_of(pointer).is_some_and(|it| std::ptr::eq(it, output)) =>
-            {
-                let definition = self.body.values.get(value.index()).and_then(|it| it.definition);
-                definition.is_some_and(|it| self.body.inst(it).flags.precise)
-            }
-            _ => false,
-        };
-        output.precise || self.body.insts.iter().any(stores_precise)
-    }
-
     fn interpolation(
         &mut self,
         global: &Global,
@@ -325,61 +227,8 @@ impl<'a> Writer<'a> {
         format!(" -> {ty}")
     }
 
-    fn output_struct(&mut self, name: &str, outputs: &[(GlobalId, String)]) -> String {
+    pub(super) fn output_struct(&mut self, name: &str, outputs: &[(GlobalId, String)]) -> String {
         self.declare_struct(name, &Vec::from_iter(outputs.iter().map(|it| it.1.clone())))
-    }
-
-    /// `outputs` are those of vertices and of primitives.
-    fn declare_mesh(&mut self, outputs: [Vec<(GlobalId, String)>; 2]) -> String {
-        let mut members = Vec::new();
-        for ((array, name), outputs) in
-            [("vertices", "MeshVertex"), ("primitives", "MeshPrimitive")].into_iter().zip(&outputs)
-        {
-            let Some(first) = outputs.first().map(|it| &self.module.globals[it.0.index()]) else {
-                return self.refuse("a mesh shader without vertices or indices", "");
-            };
-            let (ty, count) = (
-                self.output_struct(name, outputs),
-                self.module.types.part_count(first.ty).unwrap_or(1),
-            );
-            members.push(format!("@builtin({array}) {array}: array<{ty}, {count}>"));
-        }
-        members.extend(
-            ["vertex_count", "primitive_count"]
-                .map(|count| format!("@builtin({count}) {count}: u32")),
-        );
-        let (ty, variable) = (self.declare_struct("Mesh", &members), self.names.fresh("mesh"));
-        self.declare(Section::Globals, &format!("var<workgroup> {variable}: {ty};"));
-        self.function.mesh = variable;
-        String::new()
-    }
-
-    pub(super) fn is_mesh_output(&self, id: GlobalId) -> bool {
-        let global = &self.module.globals[id.index()];
-        self.stage == Stage::Mesh
-            && global.space == AddressSpace::Output
-            && matches!(self.module.types.get(global.ty), Type::Array(..))
-    }
-
-    /// The output of the vertex or primitive with this subscript.
-    pub(super) fn mesh_output(&self, id: GlobalId, subscript: &str) -> String {
-        let array = if is_per_primitive(&self.module.globals[id.index()]) {
-            "primitives"
-        } else {
-            "vertices"
-        };
-        format!(
-            "{}.{array}{subscript}.{}",
-            self.function.mesh,
-            self.function.varyings.get(&id).map_or("", |it| it)
-        )
-    }
-
-    pub(super) fn set_mesh_counts(&mut self, counts: &[Value]) {
-        for (member, &count) in ["vertex_count", "primitive_count"].into_iter().zip(counts) {
-            let count = self.whole(count);
-            self.line(format!("{}.{member} = {count}", self.function.mesh));
-        }
     }
 
     pub(super) fn varying(&mut self, id: GlobalId) -> String {
@@ -388,15 +237,5 @@ impl<'a> Writer<'a> {
                 .refuse("writing all of a mesh shader's indices at once", "write each element");
         }
         self.function.varyings.get(&id).cloned().unwrap_or_default()
-    }
-
-    /// Points are one pixel wide, so such a store is dropped or reported.
-    pub(super) fn stores_point_size(&mut self, pointer: Value, size: Value) -> bool {
-        let is_size =
-            self.root_of(pointer).is_some_and(|it| it.built_in() == Some(BuiltIn::PointSize));
-        if is_size && self.module.as_scalar(size) != Some(1f32.to_bits().into()) {
-            self.refuse("a point size other than 1", "draw a quad for each point");
-        }
-        is_size
     }
 }

@@ -11,6 +11,7 @@ include_hlsl::include_hlsl!(
     api = wgpu,
     array_sizes = { unused = 4 }
 );
+include_hlsl::include_spirv!("../../../include-hlsl/tests/shaders/scale.spv", api = wgpu);
 
 /// wgpu panics on an invalid module or pipeline.
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -29,6 +30,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Default::default(),
         formats,
     ));
+    drop(scale::main::create_module(&device));
     println!("wgpu 30 made the pipeline");
     Ok(())
 }

@@ -105,4 +105,4 @@ void main() {
 //! set x: nan
 //! expect output: 0x7fffffff
 StructuredBuffer<float> x;
-[numthreads(1, 1, 1)] void main() { put(int(min(sin(x[0]), 1e20))); }
+[numthreads(1, 1, 1)] void main() { put(int(min(frac(x[0]), 1e20))); }

@@ -197,7 +197,7 @@ fn endless_templates() {
 
 #[test]
 fn macro_calls_in_a_row_are_not_nested() {
-    compiles("#define SAME(x) x", &lines(3_000, |n| format!("x += SAME({n});")));
+    compiles("#define SAME(x) x", &lines(3_000, |n| format!("x += SAME(SAME({n}));")));
 }
 
 #[test]
