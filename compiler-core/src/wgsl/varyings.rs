@@ -1,4 +1,4 @@
-//! Inputs and outputs. Each input is a parameter, and the outputs are the members of one variable.
+//! Inputs and outputs. Each input is a parameter, and each output a variable.
 //!
 //! Invariant: an output is interpolated as the pixel shaders that read it say, as in Direct3D, because
 //! wgpu wants both sides to agree.
@@ -30,23 +30,10 @@ pub(super) struct Signature {
 impl<'a> Writer<'a> {
     pub(super) fn signature(&mut self, index: usize, name: &str) -> Signature {
         let (module, mut signature) = (self.module, Signature::default());
-        let mut is_used = vec![false; module.globals.len()];
-        for &operand in self.body.insts.iter().flat_map(|inst| self.body.arguments(inst)) {
-            if let Some(Constant::Global(id)) = module.as_constant(operand) {
-                is_used[id.index()] = true;
-            }
-        }
         let (mut parameters, mut outputs, mut members) =
             (String::new(), [Vec::new(), Vec::new()], Names::of_members());
-        for &id in &module.entry_points[index].interface {
+        for id in self.declared_varyings(index) {
             let global = &module.globals[id.index()];
-            let is_varying = matches!(global.space, AddressSpace::Input | AddressSpace::Output);
-            if !is_varying
-                || !(global.keep || is_used[id.index()])
-                || global.built_in() == Some(BuiltIn::PointSize)
-            {
-                continue;
-            }
             let located = self.externals.entries[index]
                 .located
                 .iter()
@@ -76,6 +63,24 @@ impl<'a> Writer<'a> {
         signature.text =
             format!("({parameters}{}){result}", if parameters.is_empty() { "" } else { "\n" });
         signature
+    }
+
+    /// The inputs and outputs of an entry point that its code uses, or that must be there anyway.
+    fn declared_varyings(&self, entry: usize) -> Vec<GlobalId> {
+        let mut is_used = vec![false; self.module.globals.len()];
+        for &operand in self.body.insts.iter().flat_map(|inst| self.body.arguments(inst)) {
+            if let Some(Constant::Global(id)) = self.module.as_constant(operand) {
+                is_used[id.index()] = true;
+            }
+        }
+        let mut ids = self.module.entry_points[entry].interface.clone();
+        ids.retain(|id| {
+            let global = &self.module.globals[id.index()];
+            matches!(global.space, AddressSpace::Input | AddressSpace::Output)
+                && (global.keep || is_used[id.index()])
+                && global.built_in() != Some(BuiltIn::PointSize)
+        });
+        ids
     }
 
     /// What the source calls the value of a built-in input.
@@ -214,17 +219,23 @@ impl<'a> Writer<'a> {
         } else if outputs.is_empty() {
             return String::new();
         }
-        let (ty, variable) =
-            (self.output_struct(&format!("{entry}_outputs"), outputs), self.names.fresh("out"));
-        for (id, _) in outputs {
-            self.function
-                .varyings
-                .entry(*id)
-                .and_modify(|member| *member = format!("{variable}.{member}"));
-        }
-        self.function.prologue.push(Statement::Line(format!("var {variable}: {ty}"), Span::NONE));
-        self.function.ending = format!("return {variable}");
+        let ty = self.output_struct(&format!("{entry}_outputs"), outputs);
+        let variables: Vec<_> =
+            outputs.iter().map(|output| self.output_variable(output.0)).collect();
+        self.function.ending = format!("return {ty}({})", variables.join(", "));
         format!(" -> {ty}")
+    }
+
+    /// naga gives a variable of a struct a layout, of which Vulkan's validation layer complains.
+    fn output_variable(&mut self, id: GlobalId) -> String {
+        let member = self.function.varyings.remove(&id).unwrap_or_default();
+        let (name, ty) = (
+            self.names.fresh(&format!("out_{member}")),
+            self.type_name(self.module.globals[id.index()].ty),
+        );
+        self.function.prologue.push(Statement::Line(format!("var {name}: {ty}"), Span::NONE));
+        self.function.varyings.insert(id, name.clone());
+        name
     }
 
     pub(super) fn output_struct(&mut self, name: &str, outputs: &[(GlobalId, String)]) -> String {
