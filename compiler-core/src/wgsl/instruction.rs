@@ -6,7 +6,7 @@
 use super::Writer;
 use super::expressions::Level;
 use crate::ir::{Inst, Op, Type, TypeId, Value};
-use crate::ops::{Effect, ScalarType};
+use crate::ops::{Effect, Primop, ScalarType};
 
 pub(super) const LANES: [char; 4] = ['x', 'y', 'z', 'w'];
 
@@ -65,7 +65,7 @@ impl Writer<'_> {
                 format!("select({}, {})", self.list(&[b, a]), self.whole(condition)),
                 Level::Postfix,
             ),
-            (Op::Primop(op), _) => self.primop(op, ty, &arguments),
+            (Op::Primop(op), _) => self.on_matrices(op, ty, &arguments),
             (Op::Construct, _) => (self.construct(ty, &arguments), Level::Postfix),
             (Op::Extract(index), &[whole]) => {
                 let selector = self.selector(self.type_of(whole), index);
@@ -87,6 +87,32 @@ impl Writer<'_> {
             (Op::NonUniform, &[value]) => (self.whole(value), self.level_of(value)),
             _ => (self.refuse(&format!("the operation `{op:?}`"), ""), Level::Name),
         }
+    }
+
+    /// An operation, with matrices in place of any that are arrays of their rows.
+    fn on_matrices(&mut self, op: Primop, ty: TypeId, arguments: &[Value]) -> Text {
+        let is_array = |this: &Self, ty| {
+            matches!(this.module.types.get(ty), Type::Matrix(..)) && !this.is_matrix(ty)
+        };
+        let rows = |this: &Self, name: &str, ty| {
+            let rows = 0..this.module.types.part_count(ty).unwrap_or(0);
+            Vec::from_iter(rows.map(|row| format!("{name}[{row}]"))).join(", ")
+        };
+        let mut arguments = arguments.to_vec();
+        for argument in &mut arguments {
+            let ty = self.type_of(*argument);
+            if is_array(self, ty) {
+                let (array, matrix) = (self.repeatable(*argument), self.matrix_name(ty));
+                let name = self.hidden(&format!("{matrix}({})", rows(self, &array, ty)));
+                *argument = self.stand_in(ty, name);
+            }
+        }
+        let text = self.primop(op, ty, &arguments);
+        if !is_array(self, ty) {
+            return text;
+        }
+        let matrix = self.hidden(&text.0);
+        (format!("{}({})", self.type_name(ty), rows(self, &matrix, ty)), Level::Postfix)
     }
 
     /// Whether a constant is written as something that is known only at run time.

@@ -72,6 +72,7 @@ struct Writer<'a> {
     slots: Vec<crate::Slot>,
     helpers: HashSet<String>,
     workgroup_bytes: u32,
+    has_narrow_members: bool,
 
     /// The entry point that is being written, and the instruction in it.
     body: &'a Body,
@@ -108,6 +109,7 @@ pub(crate) fn write(
         slots: Vec::new(),
         helpers: HashSet::default(),
         workgroup_bytes: 0,
+        has_narrow_members: types::has_narrow_members(&module.types),
         body: &no_code,
         stage: Stage::Compute,
         span: Span::NONE,

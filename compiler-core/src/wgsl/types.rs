@@ -6,8 +6,15 @@
 use super::names::Names;
 use super::needs::Need;
 use super::{Section, Writer};
-use crate::ir::{Decoration, StructId, Type, TypeId};
+use crate::ir::{Decoration, StructId, Type, TypeId, Types};
 use crate::ops::ScalarType;
+
+/// Whether a struct has a matrix of two columns. naga's writer for Direct3D loses what is stored to one,
+/// so then all such matrices are arrays.
+pub(super) fn has_narrow_members(types: &Types) -> bool {
+    let mut members = types.structs.iter().flat_map(|it| &it.members);
+    members.any(|it| matches!(types.get(types.without_arrays(it.ty)), Type::Matrix(_, _, 2)))
+}
 
 impl Writer<'_> {
     pub(super) fn scalar_name(&mut self, scalar: ScalarType) -> &'static str {
@@ -42,9 +49,7 @@ impl Writer<'_> {
             }
             Type::Scalar(scalar) => self.scalar_name(scalar).to_owned(),
             Type::Vector(scalar, count) => format!("vec{count}<{}>", self.scalar_name(scalar)),
-            Type::Matrix(scalar, rows, columns) if scalar.is_float() => {
-                format!("mat{rows}x{columns}<{}>", self.scalar_name(scalar))
-            }
+            Type::Matrix(..) if self.is_matrix(ty) => self.matrix_name(ty),
             Type::Matrix(..) | Type::Array(..) => {
                 let element = self.stored_type_name(self.module.types.part(ty, 0), is_atomic);
                 match self.module.types.part_count(ty) {
@@ -62,6 +67,19 @@ impl Writer<'_> {
                 self.refuse("using a resource before anything is assigned to it", "")
             }
         }
+    }
+
+    /// Whether a matrix is one in WGSL too.
+    pub(super) fn is_matrix(&self, ty: TypeId) -> bool {
+        let Type::Matrix(scalar, _, columns) = self.module.types.get(ty) else { return false };
+        scalar.is_float() && !(columns == 2 && self.has_narrow_members)
+    }
+
+    pub(super) fn matrix_name(&mut self, ty: TypeId) -> String {
+        let Type::Matrix(scalar, rows, columns) = self.module.types.get(ty) else {
+            return String::new();
+        };
+        format!("mat{rows}x{columns}<{}>", self.scalar_name(scalar))
     }
 
     /// The name of a struct, and those of its members.

@@ -30,7 +30,6 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         Default::default(),
         formats,
     ));
-    drop(scale::main::create_module(&device));
     println!("wgpu 30 made the pipeline");
     Ok(())
 }

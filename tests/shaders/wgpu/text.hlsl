@@ -100,3 +100,18 @@ static const int table[] = { X512, X512, X512, X512, X512 };
 #define IF16 IF4 IF4 IF4 IF4
 #define END16 }}}} }}}} }}}} }}}}
 [numthreads(1, 1, 1)] void main() { IF16 IF16 IF16 IF16 IF16 IF16 IF16 IF16 END16 END16 END16 END16 END16 END16 END16 END16 } //~ error: nested this deeply
+
+//! case a_member_with_two_columns_keeps_what_is_stored
+//! set input: 1 2 3 4
+//! expect output: 3 -2 22 3 7
+struct Held { float2x2 square; float3x2 tall; }; groupshared Held held[2];
+[numthreads(1, 1, 1)] void main(uint i : SV_GroupIndex) {
+    held[i].square = float2x2(input[0], input[1], input[2], input[3]);
+    held[i].tall = mul(float3x2(1, 0, 0, 1, 1, 1), held[i].square);
+    GroupMemoryBarrierWithGroupSync();
+    output[0] = held[i].square[1].x;
+    output[1] = determinant(held[i].square);
+    output[2] = mul(held[i].square, held[i].square)[1].y;
+    output[3] = transpose(held[i].tall)[0].y;
+    output[4] = mul(held[i].tall, float2(1, 1)).y;
+}

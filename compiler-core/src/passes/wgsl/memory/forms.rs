@@ -309,6 +309,8 @@ impl<'a> Planner<'a> {
         let is_unchanged = is_same(&element.form) && !is_wrapped && !fit.is_atomic;
         let size = stride.checked_mul(length.unwrap_or(1))?;
         match self.module.types.get(ty) {
+            // The writer makes an array of a member with two columns.
+            Type::Matrix(_, _, 2) if self.rules.is_immediate => None,
             Type::Matrix(scalar, ..) if is_unchanged && scalar.is_float() => {
                 Some(Stored { ty, size, ..stored })
             }
