@@ -101,8 +101,9 @@ void main() {
     put(table[(x[1] & 3) + 1] * before[x[1] & 3]);
 }
 
-//! case a-minimum-with-nan-is-the-other-operand
+//! case a-maximum-with-nan-is-the-other-operand
 //! set x: nan
-//! expect output: 0x7fffffff
+//! expect output: 0
+//! contains: NClamp
 StructuredBuffer<float> x;
-[numthreads(1, 1, 1)] void main() { put(int(min(frac(x[0]), 1e20))); }
+[numthreads(1, 1, 1)] void main() { put(uint(max(frac(x[0]), -5.0))); }
