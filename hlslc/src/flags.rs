@@ -47,7 +47,7 @@ macro_rules! flags {
 
 const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
     "Output" {
-        "-Fo" "-o" ("FILE") "write the SPIR-V module"
+        "-Fo" "-o" ("FILE") "write the SPIR-V or WGSL"
             => set(&mut c.object_file, Some(v[0].into()));
         "-Fc" ("FILE") "write its disassembly, which is printed if nothing else is asked for"
             => set(&mut c.listing_file, Some(v[0].into()));

@@ -1,4 +1,4 @@
-//! `hlslc` compiles HLSL to SPIR-V and takes DXC's flags. Run `hlslc --help` for them.
+//! `hlslc` compiles HLSL to SPIR-V or WGSL and takes DXC's flags. Run `hlslc --help` for them.
 //!
 //! This library is the program's inside and promises nothing; use `compiler-core` from Rust.
 //!

@@ -1,7 +1,7 @@
 //! HLSL compiled at build time, with typed Rust bindings.
 //!
 //! [`include_hlsl!`] compiles a shader with a compiler that is written in Rust, and defines a module
-//! with its SPIR-V, its bindings and structs that have exactly the bytes of its buffers.
+//! with its SPIR-V or WGSL, its bindings and structs that have exactly the bytes of its buffers.
 //!
 //! ```hlsl
 #![doc = include_str!("../tests/shaders/blur.hlsl")]

@@ -1,4 +1,4 @@
-//! Compiles a folder of HLSL shaders in `build.rs`, into SPIR-V and typed Rust bindings.
+//! Compiles a folder of HLSL shaders in `build.rs`, into SPIR-V or WGSL and typed Rust bindings.
 //!
 //! ```no_run
 //! // In build.rs:
