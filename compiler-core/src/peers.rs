@@ -36,9 +36,10 @@ impl Traits {
     /// A sampler that must not filter in a browser, because it samples depths without comparing.
     pub const SAMPLES_DEPTH: Self = Self(1 << 11);
 
+    /// Those that say that some shader changes a storage texture.
+    pub(crate) const CHANGED: Self = Self::WRITE.with(Self::ATOMIC);
     /// Those that one shader's use gives to the declarations of all.
-    pub(crate) const SHARED: Self =
-        Self::DEPTH.with(Self::READ).with(Self::WRITE).with(Self::ATOMIC);
+    pub(crate) const SHARED: Self = Self::DEPTH.with(Self::READ).with(Self::CHANGED);
 
     /// Whether it has any of these.
     pub const fn has(self, any_of: Self) -> bool {

@@ -117,11 +117,7 @@ fn store_scalar(b: &mut Builder, pointer: Value, new: Value, old: Value) {
         Some((scalar, _)) if !is_known_new => bits_differ(b, scalar, new, old),
         _ => b.bool(true),
     };
-    let mut store = |b: &mut Builder| {
-        b.store(pointer, new);
-        Vec::new()
-    };
-    b.if_else(differs, &[], &mut store, &mut |_| Vec::new());
+    b.when(differs, &mut |b| b.store(pointer, new));
 }
 
 fn bits_differ(b: &mut Builder, scalar: ScalarType, new: Value, old: Value) -> Value {

@@ -17,10 +17,7 @@ impl Writer<'_> {
             return self.varying(id);
         }
         let is_writable = match self.module.image(id) {
-            Some(image) => {
-                image.class == ImageClass::Storage
-                    && global.traits.has(Traits::WRITE.with(Traits::ATOMIC))
-            }
+            Some(image) => image.class == ImageClass::Storage && global.traits.has(Traits::CHANGED),
             None => global.space == AddressSpace::Storage && !global.has(Decoration::ReadOnly),
         };
         if is_writable && self.stage == Stage::Vertex {

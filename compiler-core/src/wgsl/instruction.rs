@@ -26,9 +26,7 @@ impl Writer<'_> {
             Op::Atomic(op) => return self.atomic(op, result, arguments),
             Op::Barrier(barrier) => return self.barrier(barrier),
             Op::Image(op, parts) => return self.texture_access(op, parts, result, arguments),
-            Op::Insert(index) => {
-                return self.insert(result, arguments, |it| it.selector(ty, index));
-            }
+            Op::Insert(index) => return self.insert(result, ty, index, arguments),
             Op::Primop(op) if op.row().effect != Effect::Pure => {
                 return self.primop_here(op, result, arguments);
             }
@@ -162,17 +160,12 @@ impl Writer<'_> {
     }
 
     /// `arguments` start with the composite and the part.
-    pub(super) fn insert(
-        &mut self,
-        result: Value,
-        arguments: &[Value],
-        selector: impl FnOnce(&mut Self) -> String,
-    ) {
+    fn insert(&mut self, result: Value, ty: TypeId, index: u32, arguments: &[Value]) {
         let whole = arguments[0];
         let is_spare = matches!(self.body.definition(whole), Some((Op::Insert(_), _)))
             && self.function.usage.get(whole.index()).is_some_and(|it| it.count == 1 && !it.is_far);
         let name = if is_spare { self.whole(whole) } else { self.copy(result, whole) };
-        let text = format!("{name}{} = {}", selector(self), self.whole(arguments[1]));
+        let text = format!("{name}{} = {}", self.selector(ty, index), self.whole(arguments[1]));
         self.line(text);
         self.set_name(result, name);
     }

@@ -202,9 +202,8 @@ impl<'a> Writer<'a> {
             return drop(self.refuse("barriers outside compute shaders", ""));
         }
         let globals = &self.module.globals;
-        let has_textures = globals.iter().any(|it| {
-            it.traits.has(Traits::READ) && it.traits.has(Traits::WRITE.with(Traits::ATOMIC))
-        });
+        let has_textures =
+            globals.iter().any(|it| it.traits.has(Traits::READ) && it.traits.has(Traits::CHANGED));
         self.settle_reads();
         let calls = [
             ("workgroupBarrier()", barrier.groupshared || !barrier.resources),

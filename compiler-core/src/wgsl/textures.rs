@@ -56,8 +56,8 @@ impl Writer<'_> {
             ImageOp::Load => self.load_texel(access),
             _ => self.query(op, access, self.type_of(result)),
         };
-        let is_timeless = !traits.has(Traits::WRITE.with(Traits::ATOMIC))
-            && (op != ImageOp::Sample || parts.has_level());
+        let is_timeless =
+            !traits.has(Traits::CHANGED) && (op != ImageOp::Sample || parts.has_level());
         if is_timeless {
             self.define(result, text, Level::Postfix)
         } else {

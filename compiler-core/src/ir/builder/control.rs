@@ -158,6 +158,15 @@ impl<'m> Builder<'m> {
         self.control(Op::If(label, then, otherwise, Hint::None), &[condition], results)
     }
 
+    /// Runs what `then` builds only if `condition` holds.
+    pub(crate) fn when(&mut self, condition: Value, then: &mut dyn FnMut(&mut Self)) {
+        let then = &mut |b: &mut Self| {
+            then(b);
+            Vec::new()
+        };
+        self.if_else(condition, &[], then, &mut |_| Vec::new());
+    }
+
     fn arm(&mut self, label: Label, build: Arm<'_, 'm>) -> BlockId {
         self.open_branch();
         let values = build(self);

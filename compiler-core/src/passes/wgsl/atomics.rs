@@ -2,7 +2,6 @@
 //!
 //! Invariant: afterwards an atomic operation has the type that its pointer points to.
 
-use super::when;
 use crate::ir::{Atomic, Builder, Hint, ImageOp, Module, Op, Value};
 use crate::ops::{Binary, Primop};
 use crate::passes::rebuild::{Visit, rebuild_where};
@@ -43,7 +42,7 @@ fn by_exchange(b: &mut Builder, combine: Op, pointer: Value, value: Value) -> Va
     let wanted = b.bitcast(wanted, stored);
     let found = b.op(Op::Atomic(Atomic::CompareExchange), stored, &[pointer, wanted, expected]);
     let is_done = b.binary(Binary::Eq, found, expected);
-    when(b, is_done, &mut |b| b.terminate(Op::Exit(label), &[found]));
+    b.when(is_done, &mut |b| b.terminate(Op::Exit(label), &[found]));
     b.terminate(Op::Continue(label), &[found]);
     let body = b.close();
     let next = b.open(&[stored]);

@@ -5,7 +5,6 @@
 //! Invariant: only a condition that has one value for the whole group is broadcast.
 
 use super::uniformity::{Control, Level, analyze};
-use super::when;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{Body, Builder, Global, GlobalId, InstId, Module, Op, TypeId, Value};
 use crate::ops::{AddressSpace, BuiltIn, Primop, ScalarType};
@@ -96,7 +95,7 @@ fn broadcast(b: &mut Builder, entry: usize, slot: GlobalId, value: Value) -> Val
     let (slot, word) = (b.global(slot), b.convert(value, ScalarType::U32));
     let thread = builtin_input(b, entry, BuiltIn::LocalInvocationIndex, TypeId::U32);
     let is_first = b.index_is(thread, 0);
-    when(b, is_first, &mut |b| b.store(slot, word));
+    b.when(is_first, &mut |b| b.store(slot, word));
     let word = b.primop(Primop::LoadForGroup, TypeId::U32, &[slot]);
     crate::ir::io::recast(b, word, b.ty(value))
 }

@@ -3,7 +3,6 @@
 //! WGSL's `discard` should leave a helper behind, but naga ends the thread on Vulkan and GL.
 //! Invariant: afterwards there is no demotion, and a discarded pixel writes no resource.
 
-use super::when;
 use crate::ir::{Builder, Ending, ImageOp, Module, Op, Root, TypeId, Value};
 use crate::ops::{AddressSpace, Primop};
 use crate::passes::helpers::needs_demotion;
@@ -48,7 +47,7 @@ fn put_off(b: &mut Builder, visit: &Visit, is_discarded: Value) -> Option<Value>
         }
         Op::Return => {
             let condition = b.load(is_discarded);
-            when(b, condition, &mut |b| b.terminate(DISCARD, &[]));
+            b.when(condition, &mut |b| b.terminate(DISCARD, &[]));
             None
         }
         _ if writes_resource(b, op, visit.arguments) => {

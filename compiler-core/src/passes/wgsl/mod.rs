@@ -64,12 +64,3 @@ fn vector(b: &mut Builder, parts: &[Value]) -> Value {
         _ => parts[0],
     }
 }
-
-/// Runs what `then` builds only if `condition` holds.
-fn when(b: &mut Builder, condition: Value, then: &mut dyn FnMut(&mut Builder)) {
-    let then = &mut |b: &mut Builder| {
-        then(b);
-        Vec::new()
-    };
-    b.if_else(condition, &[], then, &mut |_| Vec::new());
-}

@@ -3,7 +3,7 @@
 //! Invariant: each agrees with the declaration in every module. What wgpu has no entry for is an error
 //! here, not a panic at run time.
 
-use super::{HOSTS, Host};
+use super::{HOSTS, Host, is_format_guessed};
 use crate::error::{Error, Result};
 use crate::model::{Descriptor, Set, Stages};
 use crate::number::Number;
@@ -156,8 +156,7 @@ fn filters(descriptor: &Descriptor, host: Host) -> bool {
 
 pub(super) fn format_on(descriptor: &Descriptor, host: Host) -> Option<compiler_core::Format> {
     let (format, traits) = (descriptor.image()?.format?, descriptor.binding.traits);
-    let is_guessed =
-        host == Host::Browser && traits.has(Traits::OPEN_FORMAT) && !traits.has(Traits::ATOMIC);
+    let is_guessed = host == Host::Browser && is_format_guessed(traits);
     Some(if is_guessed { format.guessed_in_browser(traits) } else { format })
 }
 

@@ -47,16 +47,17 @@ pub(super) fn constant_rows((field, constant): &(String, &SpecConstant)) -> Vec<
     }
 }
 
+/// Atomics fix the format of a texture that names none.
+fn is_format_guessed(traits: Traits) -> bool {
+    traits.has(Traits::OPEN_FORMAT) && !traits.has(Traits::ATOMIC)
+}
+
 /// The storage textures in use that name no format, each with its slot and the format that is guessed.
 pub(super) fn open_formats<'a>(
     pipeline: &'a Pipeline,
 ) -> impl Iterator<Item = (&'a Descriptor, Slot, Format)> {
     let descriptors = pipeline.sets.iter().flat_map(|set| &set.descriptors);
-    let is_open = |it: &&Descriptor| {
-        it.binding.traits.has(Traits::OPEN_FORMAT)
-            && !it.binding.traits.has(Traits::ATOMIC)
-            && !it.stages.is_empty()
-    };
+    let is_open = |it: &&Descriptor| is_format_guessed(it.binding.traits) && !it.stages.is_empty();
     descriptors.filter(is_open).filter_map(|it| {
         let format = it
             .image()?

@@ -83,11 +83,7 @@ fn repeat(b: &mut Builder, count: u32, body: &mut dyn FnMut(&mut Builder, Value)
     let index = b.open(&[TypeId::U32])[0];
     body(b, index);
     let is_last = b.index_is(index, count - 1);
-    let leave = &mut |b: &mut Builder| {
-        b.terminate(Op::Exit(label), &[]);
-        Vec::new()
-    };
-    b.if_else(is_last, &[], leave, &mut |_| Vec::new());
+    b.when(is_last, &mut |b| b.terminate(Op::Exit(label), &[]));
     let next = b.with_number(Binary::Add, index, 1);
     b.terminate(Op::Continue(label), &[next]);
     let main = b.close();
