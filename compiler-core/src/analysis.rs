@@ -63,6 +63,7 @@ pub fn analyze(path: &Path, options: &Options, files: &dyn Files, request: Reque
         return analysis;
     }
     let decls = syntax::parse(tokens, options, sema::is_builtin_type, symbols, diagnostics);
+    let macros = syntax::parse_macros(tokens, options, sema::is_builtin_type, symbols);
     stopwatch.lap("parse");
 
     let is_wanted = |body: Span| sources.locate(body).map(|(file, ..)| file) == request.bodies_in;
@@ -74,6 +75,9 @@ pub fn analyze(path: &Path, options: &Options, files: &dyn Files, request: Reque
         tables.skip_bodies_unless(&is_wanted);
     }
     tables.checker(options, symbols, diagnostics).file(&decls);
+    if !macros.is_empty() && diagnostics.check().is_ok() {
+        tables.checker(options, symbols, diagnostics).macros(&macros);
+    }
     let (program, occurrences) = tables.finish();
     stopwatch.lap("check");
     Analysis { program, occurrences, syntax: decls, ..analysis }

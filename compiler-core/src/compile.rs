@@ -229,6 +229,10 @@ impl Run {
                 diagnostics.report(error.help("on Vulkan, sample a video frame from its planes"))
             );
         }
+        if cx.options.declarations_only {
+            self.modules.push(declarations(cx, diagnostics)?);
+            return Ok(());
+        }
         let entries = layout::entry_points(cx, diagnostics)?;
         let is_library = cx.options.entry_points == EntryPoints::Library;
         if lacks_stage && !is_library {
@@ -266,6 +270,16 @@ impl Run {
             other.files.into_iter().filter(|new| !self.files.contains(new)).collect();
         self.files.extend(files);
     }
+}
+
+/// The module of a header, which has only an interface.
+fn declarations(cx: Checked, diagnostics: &mut Diagnostics) -> Result<Module> {
+    let layout = layout::declare(cx, diagnostics)?;
+    let Lowered { module, externals, .. } = lower::lower(cx, &layout, &[], diagnostics)?;
+    let (usage, sites) = (interface::Usage::of(&module), Default::default());
+    let interface =
+        interface::describe(cx, &layout, &externals, &module, &usage, sites, diagnostics)?;
+    Ok(Module { words: Vec::new(), wgsl: None, interface, ir: None })
 }
 
 fn module(

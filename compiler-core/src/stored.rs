@@ -273,6 +273,8 @@ stored_structs! {
     RegisterShift { class, space, amount }
     Slot { set, binding }
     Traits { 0 }
+    Libraries { all, names, advice }
+    Library { name, version, folder, names }
     Peers { bindings, interpolations, has_one_source, constants }
     Wgsl { text, browser_text, browser_error }
     Interpolation { location, semantic, arguments }
@@ -285,11 +287,12 @@ stored_structs! {
 
     Interface {
         entry_points, bindings, push_constants, shader_records, spec_constants, constants, enums,
-        exported_structs, raw_structs, address_structs, checks, capabilities, extensions, device, wgsl,
+        exported_structs, raw_structs, address_structs, uniform_structs, pointees, handles, macros,
+        checks, capabilities, extensions, device, wgsl,
     }
     Device { minor_version, features, extensions, properties, subgroup_operations, subgroup_stages }
     WaveSize { min, max, preferred }
-    EntryPoint { name, stage, workgroup_size, wave_size, early_depth_test, inputs, outputs, declared_at, doc }
+    EntryPoint { name, stage, workgroup_size, wave_size, patch_size, early_depth_test, inputs, outputs, declared_at, doc }
     StageVariable { name, parent, parent_declared_at, semantic, location, blend_index, ty, used, declared_at, doc }
     Binding { name, set, binding, kind, count, used, coherent, traits, declared_at, doc }
     StorageBuffer { content, writable, raw }
@@ -325,6 +328,7 @@ stored_enums! {
     }
     Denormals { Any, Preserve, FlushToZero }
     MatrixOrder { ColumnMajor, RowMajor }
+    HeapLayout { Mutable, ByKind }
     Conventions { Direct3d, Dxc }
     LayoutRules { Conventional, Relaxed, Gl, DirectX, Scalar }
     RegisterNumbering { Apart, Plain }
@@ -342,7 +346,7 @@ stored_enums! {
         ComparisonSampler, InputAttachment(image, index), AccelerationStructure,
     }
     DataType {
-        Scalar(scalar), Vector(scalar, lanes), Matrix(ty), Array(ty), Struct(ty), Enum(ty), Address,
+        Scalar(scalar), Vector(scalar, lanes), Matrix(ty), Array(ty), Struct(ty), Enum(ty), Address(name), Handle(name),
     }
     ScalarType { Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64 }
     Dimension { D1, D2, D3, Cube, Buffer }

@@ -48,6 +48,12 @@ pub(crate) struct Command {
 }
 
 impl Command {
+    pub(crate) fn for_compiler(&self) -> compiler_core::Options {
+        let mut options = self.options.for_compiler();
+        options.describes_macros = self.rust_file.is_some();
+        options
+    }
+
     pub(crate) fn parse(options: Options, arguments: &[String]) -> Result<Self, String> {
         let mut command = Self::default();
         command.options.compiler = options;

@@ -3,14 +3,14 @@
 //! Invariant: a name or a path is written only with its format's escapes.
 
 use compiler_core::{DiskFiles, Message, Module};
-use include_hlsl_bindgen::{Bindings, Code, Options, Program, print};
+use include_hlsl_bindgen::{Bindings, Code, Options, Program, print, spirv_bytes};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 pub(crate) fn bytes(module: &Module) -> Vec<u8> {
     match &module.wgsl {
         Some(wgsl) => wgsl.text.clone().into_bytes(),
-        None => module.words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+        None => spirv_bytes(&module.words),
     }
 }
 
@@ -42,7 +42,7 @@ pub(crate) fn rust(
     for module in modules {
         program.add(&module.interface, Code::of(module));
     }
-    let generated = Bindings::new().program(program).generate().map(print);
+    let generated = Bindings::new().program(program).generate().map(|it| print(it.tokens));
     generated.map_err(|errors| errors.into_iter().map(|error| error.quoting(&DiskFiles)).collect())
 }
 

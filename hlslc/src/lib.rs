@@ -24,7 +24,7 @@ use std::path::{Path, PathBuf};
 /// Changes what the flags in `arguments` name, and nothing else.
 #[doc(hidden)]
 pub fn apply_flags(options: &mut Options, arguments: &[String]) -> Result<(), String> {
-    *options = Command::parse(options.clone(), arguments)?.options.for_compiler();
+    *options = Command::parse(options.clone(), arguments)?.for_compiler();
     Ok(())
 }
 
@@ -80,11 +80,8 @@ fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Resu
         Action::Help => outputs.print(flags::help()),
         Action::Version => outputs.print(format!("hlslc {}\n", env!("CARGO_PKG_VERSION"))),
         Action::Preprocess | Action::ListDependencies => {
-            let result = compiler_core::preprocess(
-                command.input()?,
-                &command.options.for_compiler(),
-                &DiskFiles,
-            );
+            let result =
+                compiler_core::preprocess(command.input()?, &command.for_compiler(), &DiskFiles);
             let done = result.map_err(|failure| failed(failure, log, read))?;
             record(&done.warnings, log);
             *read = done.files;
@@ -93,11 +90,8 @@ fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Resu
             }
         }
         Action::Compile => {
-            let result = compiler_core::compile_once(
-                command.input()?,
-                &command.options.for_compiler(),
-                &DiskFiles,
-            );
+            let result =
+                compiler_core::compile_once(command.input()?, &command.for_compiler(), &DiskFiles);
             let mut compiled = result.map_err(|failure| failed(failure, log, read))?;
             record(&compiled.warnings, log);
             *read = std::mem::take(&mut compiled.files);

@@ -3,6 +3,7 @@
 //! Invariant: every type here is `Pod` for all its parameters, and compares and prints as its value.
 
 use bytemuck::{Pod, Zeroable};
+use core::hash::{Hash, Hasher};
 use core::{fmt, marker::PhantomData};
 
 /// An HLSL `bool` in a buffer: four bytes, of which zero is false.
@@ -52,6 +53,12 @@ impl From<Bool32> for bool {
 impl PartialEq for Bool32 {
     fn eq(&self, other: &Self) -> bool {
         self.get() == other.get()
+    }
+}
+
+impl Hash for Bool32 {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.get().hash(state);
     }
 }
 
@@ -121,6 +128,14 @@ impl<T: Pod + PartialEq, const SIZE: usize> PartialEq for Padded<T, SIZE> {
     }
 }
 
+impl<T: Pod + Eq, const SIZE: usize> Eq for Padded<T, SIZE> {}
+
+impl<T: Pod + Hash, const SIZE: usize> Hash for Padded<T, SIZE> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.get().hash(state);
+    }
+}
+
 impl<T: Pod + fmt::Debug, const SIZE: usize> fmt::Debug for Padded<T, SIZE> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.get().fmt(f)
@@ -135,7 +150,7 @@ impl<T: Pod + fmt::Debug, const SIZE: usize> fmt::Debug for Padded<T, SIZE> {
 /// let columns = [[1.0, 4.0], [2.0, 5.0], [3.0, 6.0]];
 /// assert_eq!(Rows(transpose(columns)), Rows([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[repr(transparent)]
 pub struct Rows<T>(pub T);
 
@@ -151,7 +166,7 @@ pub fn transpose<T: Copy, const M: usize, const N: usize>(matrix: [[T; M]; N]) -
 }
 
 /// Bytes between the fields of a generated struct. Any two are equal.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Eq)]
 #[repr(transparent)]
 pub struct Padding<const SIZE: usize>([u8; SIZE]);
 
@@ -163,6 +178,16 @@ impl<const SIZE: usize> Padding<SIZE> {
 impl<const SIZE: usize> PartialEq for Padding<SIZE> {
     fn eq(&self, _: &Self) -> bool {
         true
+    }
+}
+
+impl<const SIZE: usize> Hash for Padding<SIZE> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+impl<const SIZE: usize> Default for Padding<SIZE> {
+    fn default() -> Self {
+        Self::ZERO
     }
 }
 

@@ -32,13 +32,21 @@
 extern crate alloc;
 
 mod api;
+#[cfg(feature = "alloc")]
+mod binding_table;
 pub mod checks;
 mod data;
 mod formats;
 mod half;
+pub mod heap;
 mod macros;
+mod own_types;
 mod pipeline;
+mod references;
+mod reload;
 mod requirements;
+#[cfg(feature = "serde")]
+mod serde;
 mod stage;
 pub mod video;
 
@@ -46,11 +54,15 @@ pub mod video;
 #[path = "private.rs"]
 pub mod __private;
 
+#[cfg(feature = "alloc")]
+pub use binding_table::{BindingTable, GroupSizes, Region};
 pub use bytemuck;
 pub use data::{Bool32, Padded, Rows, transpose};
 pub use formats::{FloatFormat, SintFormat, UintFormat};
 pub use half::F16;
 pub use macros::*;
 pub use pipeline::{Binding, BindingKind, Count, PushConstants, SpecEntry};
+pub use references::{Address, Content, Handle, TypedBuffer};
+pub use reload::ReloadError;
 pub use requirements::{Requirements, WaveSize};
 pub use stage::{Stage, StageVariable, Stages, VertexAttribute, VertexBuffer};

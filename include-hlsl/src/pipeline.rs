@@ -25,7 +25,7 @@ pub struct Binding {
     pub kind: BindingKind,
     /// How many descriptors.
     pub count: Count,
-    /// The stages that use it.
+    /// The stages that use it. With the option `reload`, also those that an edit may make use it.
     pub stages: Stages,
     /// The smallest buffer that may be bound, in bytes; 0 for what is not a buffer.
     pub min_size: u32,
@@ -33,6 +33,8 @@ pub struct Binding {
     pub format: Option<&'static str>,
     /// Whether any stage uses it.
     pub used: bool,
+    /// If a `DescriptorHeap` fills it, the kinds that it holds. They are several if it is mutable.
+    pub heap_kinds: &'static [BindingKind],
 }
 
 impl Binding {
@@ -47,7 +49,35 @@ impl Binding {
         min_size: u32,
         format: Option<&'static str>,
     ) -> Self {
-        Self { name, binding, kind, count, stages, min_size, format, used: stages.bits() != 0 }
+        Self {
+            name,
+            binding,
+            kind,
+            count,
+            stages,
+            min_size,
+            format,
+            used: stages.bits() != 0,
+            heap_kinds: &[],
+        }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn unused(self) -> Self {
+        Self { used: false, ..self }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn in_heap(self, heap_kinds: &'static [BindingKind]) -> Self {
+        Self { heap_kinds, ..self }
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn as_kind(self, kind: BindingKind) -> Self {
+        Self { kind, ..self }
     }
 }
 
@@ -80,6 +110,8 @@ pub enum BindingKind {
     InputAttachment = 10,
     /// A `RaytracingAccelerationStructure`.
     AccelerationStructure = 1_000_150_000,
+    /// `ResourceDescriptorHeap` with the option `heap = mutable`.
+    Mutable = 1_000_351_000,
 }
 
 /// How many descriptors a binding has.

@@ -8,9 +8,14 @@
 
 pub use crate::api::chain::{Chain, join_features, required_subgroup_size};
 pub use crate::data::Padding;
+pub use crate::own_types::{Field, Opaque, size_of_field};
+#[cfg(feature = "serde")]
+pub use crate::serde::long_array;
 use crate::{PushConstants, Requirements, Stage, StageVariable, Stages};
 use bytemuck::Pod;
 use core::{ffi::CStr, fmt};
+#[cfg(feature = "reload")]
+pub use include_hlsl_driver::reload;
 
 /// There are none.
 pub const NO_VARIABLES: &[StageVariable] = &[];
@@ -78,6 +83,12 @@ pub const fn stages(bits: u32) -> Stages {
 #[inline]
 pub fn put<T: Pod>(bytes: &mut [u8], offset: usize, value: T) {
     bytes[offset..][..size_of::<T>()].copy_from_slice(bytemuck::bytes_of(&value));
+}
+
+/// The result of `convert` for each element.
+#[cfg(feature = "alloc")]
+pub fn map<'a, T, U>(all: &'a [T], convert: fn(&'a T) -> U) -> alloc::vec::Vec<U> {
+    all.iter().map(convert).collect()
 }
 
 /// Shows a struct as a derived `Debug` does.
@@ -159,4 +170,57 @@ macro_rules! __pod {
             }
         }
     };
+}
+
+/// Gives a generated enum `Pod`, `Default` and the operators of flags.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __enum {
+    ($name:ident) => {
+        $crate::__pod!($name);
+        $crate::__enum!($name: BitOr bitor BitOrAssign bitor_assign |);
+        $crate::__enum!($name: BitAnd bitand BitAndAssign bitand_assign &);
+        $crate::__enum!($name: BitXor bitxor BitXorAssign bitxor_assign ^);
+
+        impl ::core::ops::Not for $name {
+            type Output = Self;
+
+            #[inline]
+            fn not(self) -> Self {
+                Self { value: !self.value }
+            }
+        }
+    };
+    ($name:ident: $trait:ident $method:ident $assign_trait:ident $assign:ident $operator:tt) => {
+        impl ::core::ops::$trait for $name {
+            type Output = Self;
+
+            #[inline]
+            fn $method(self, other: Self) -> Self {
+                Self { value: self.value $operator other.value }
+            }
+        }
+
+        impl ::core::ops::$assign_trait for $name {
+            #[inline]
+            fn $assign(&mut self, other: Self) {
+                *self = ::core::ops::$trait::$method(*self, other);
+            }
+        }
+    };
+}
+
+/// The items, if this crate has an allocator.
+#[cfg(feature = "alloc")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_alloc {
+    ($($item:item)*) => { $($item)* };
+}
+
+#[cfg(not(feature = "alloc"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __with_alloc {
+    ($($item:item)*) => {};
 }

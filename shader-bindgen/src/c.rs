@@ -218,6 +218,10 @@ impl Writer<'_> {
             Ty::Scalar(number) | Ty::Vector(number, _) => {
                 times(number.size()).map(|count| CType::scalar(*number).times(count))
             }
+            Ty::Address(_) | Ty::Handle(_) => {
+                let number = Number::Unsigned(8 * self.types.size(ty));
+                Some(self.exactly(&Ty::Scalar(number), size))
+            }
             Ty::Defined(id) => match &self.types.definitions[*id].body {
                 Body::Struct(body) => self.structure(*id, body, size),
                 Body::Enum(number, _) => Some(self.exactly(&Ty::Scalar(*number), size)),

@@ -6,11 +6,10 @@ use crate::error::{Error, within};
 use crate::model::{Pipeline, share_constants, share_sets};
 use crate::named::{Matches, Named};
 use crate::types::{Collector, Places, Types};
-use crate::write::Writer;
-use crate::{Bindings, Options};
-use proc_macro2::TokenStream;
+use crate::write::{Foreign, Writer};
+use crate::{Bindings, Generated, Layout, Options};
 
-pub(crate) fn rust(bindings: &Bindings) -> Result<TokenStream, Vec<Error>> {
+pub(crate) fn rust(bindings: &Bindings) -> Result<Generated, Vec<Error>> {
     let (mut types, matches) = (Types::default(), Matches::default());
     let (mut pipelines, mut errors) = (Vec::new(), Vec::new());
     for (index, program) in bindings.programs.iter().enumerate() {
@@ -21,22 +20,27 @@ pub(crate) fn rust(bindings: &Bindings) -> Result<TokenStream, Vec<Error>> {
             Err(error) => errors.push(error),
         }
     }
-    if errors.is_empty() {
-        errors = matches.unmatched(bindings.programs.iter().map(|program| program.options));
-    }
     if !errors.is_empty() {
         return Err(errors);
     }
-
     let places = Places::new(&types, &bindings.programs);
+    let foreign = Foreign::find(&types, &places, bindings, &matches);
+    errors = matches.unmatched(bindings.programs.iter().map(|program| program.options));
+    if !errors.is_empty() && !bindings.allows_unmatched {
+        return Err(errors);
+    }
+
     share_sets(&mut pipelines, &places);
     share_constants(&mut pipelines, &places);
     for pipeline in &mut pipelines {
-        for set in &pipeline.sets {
+        for set in &mut pipeline.sets {
+            set.name_heap_arrays();
             pipeline.requirements.add_set(set, pipeline.program.options.api);
         }
     }
-    Writer::new(&types, &places, &bindings.programs).write(&pipelines)
+    let (tokens, exports) =
+        Writer::new(&types, &places, &bindings.programs, foreign).write(&pipelines)?;
+    Ok(Generated { tokens, layouts: pipelines.iter().map(Layout::of).collect(), exports })
 }
 
 pub(crate) fn c(bindings: &Bindings, library: &str) -> Result<String, Error> {

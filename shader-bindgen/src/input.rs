@@ -3,17 +3,18 @@
 //! Invariant: module paths are converted to Rust names here, so callers pass file and folder names.
 
 use crate::error::Error;
-use crate::{Options, snake_name};
+use crate::{Export, Layout, Options, snake_name, spirv_bytes};
 use compiler_core::{Interface, Location, Message, Module, Wgsl};
 use proc_macro2::TokenStream;
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 /// A module's code. Equal values in one program are stored once.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Code<'a> {
-    /// SPIR-V; a file has little-endian words.
-    Spirv(Source<&'a [u32]>),
+    /// SPIR-V, as little-endian words.
+    Spirv(Source<Cow<'a, [u8]>>),
     /// WGSL, and what a browser gets in its place: another text, or an error.
     Wgsl(Source<&'a str>, Option<Result<Source<&'a str>, &'a str>>),
 }
@@ -34,7 +35,7 @@ impl<'a> Code<'a> {
     pub fn of(module: &'a Module) -> Self {
         match &module.wgsl {
             Some(wgsl) => Self::wgsl(wgsl, &mut Source::Literal),
-            None => Self::Spirv(Source::Literal(&module.words)),
+            None => Self::Spirv(Source::Literal(spirv_bytes(&module.words).into())),
         }
     }
 
@@ -66,6 +67,8 @@ pub struct Program<'a> {
     pub(crate) doc: String,
     pub(crate) visibility: TokenStream,
     pub(crate) axes: Vec<Axis>,
+    pub(crate) recipe: Option<Source<&'a [u8]>>,
+    pub(crate) extra: TokenStream,
 }
 
 impl<'a> Program<'a> {
@@ -83,6 +86,8 @@ impl<'a> Program<'a> {
             doc: String::new(),
             visibility: quote::quote!(pub),
             axes: Vec::new(),
+            recipe: None,
+            extra: TokenStream::new(),
         }
     }
 
@@ -113,6 +118,23 @@ impl<'a> Program<'a> {
         self
     }
 
+    /// Gives what the `ShaderWatcher` of the option `reload` compiles the program again from.
+    pub fn recipe(&mut self, recipe: Source<&'a [u8]>) -> &mut Self {
+        self.recipe = Some(recipe);
+        self
+    }
+
+    /// Adds hidden items to the module.
+    pub fn extra(&mut self, items: TokenStream) -> &mut Self {
+        self.extra = items;
+        self
+    }
+
+    /// Whether it has no entry point, and so only types and constants.
+    pub(crate) fn is_header(&self) -> bool {
+        self.shaders.iter().all(|(interface, _)| interface.entry_points.is_empty())
+    }
+
     pub(crate) fn is_keyed(&self) -> bool {
         !self.axes.is_empty()
     }
@@ -138,13 +160,25 @@ impl<'a> Program<'a> {
 /// for module in &compiled.modules {
 ///     program.add(&module.interface, Code::of(module));
 /// }
-/// let rust = print(Bindings::new().program(program).generate().unwrap());
+/// let rust = print(Bindings::new().program(program).generate().unwrap().tokens);
 /// assert!(rust.contains("pub const WORKGROUP_SIZE: [u32; 3] = [8, 1, 1];"));
 /// ```
 #[derive(Clone, Debug, Default)]
 pub struct Bindings<'a> {
     pub(crate) programs: Vec<Program<'a>>,
     pub(crate) headers: Headers,
+    pub(crate) imports: Vec<Export>,
+    pub(crate) allows_unmatched: bool,
+}
+
+/// What the generator makes of [`Bindings`].
+pub struct Generated {
+    /// The top-level modules.
+    pub tokens: TokenStream,
+    /// That of each program.
+    pub layouts: Vec<Layout>,
+    /// The structs and enums, if all programs are headers.
+    pub exports: Vec<Export>,
 }
 
 /// The module of each file whose declarations are generated once.
@@ -185,12 +219,24 @@ impl<'a> Bindings<'a> {
         self
     }
 
-    /// The top-level modules.
+    /// Says that the options are meant for more than these programs, so a name in them may match nothing.
+    pub fn allow_unmatched(&mut self) -> &mut Self {
+        self.allows_unmatched = true;
+        self
+    }
+
+    /// Uses a type of other bindings wherever its file declares an equal one.
+    pub fn import(&mut self, export: Export) -> &mut Self {
+        self.imports.push(export);
+        self
+    }
+
+    /// The code, and what other bindings and reloading must know about it.
     ///
     /// # Errors
     ///
     /// If shaders of a program disagree, names clash, or an option or the API does not fit.
-    pub fn generate(&self) -> Result<TokenStream, Vec<Message>> {
+    pub fn generate(&self) -> Result<Generated, Vec<Message>> {
         crate::generate::rust(self)
             .map_err(|errors| errors.into_iter().map(Error::into_message).collect())
     }

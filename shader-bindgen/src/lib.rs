@@ -31,10 +31,11 @@ mod generate;
 
 pub use c::{c_name, c_prefix};
 pub use error::without_panics;
-pub use input::{Axis, Bindings, Code, Program, Source};
-pub use model::Requirements;
+pub use input::{Axis, Bindings, Code, Generated, Program, Source};
+pub use model::{Layout, Requirements};
 pub use names::{constant_name, snake_name, variant_name};
 pub use number::hlsl_name;
-pub use options::{Api, Math, Options};
+pub use options::{Api, EntryList, Math, Options, Reload};
 pub use print::print;
-pub use tokens::{ident, spirv_expression};
+pub use tokens::{ident, spirv_bytes, spirv_expression};
+pub use types::Export;

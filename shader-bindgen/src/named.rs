@@ -19,10 +19,15 @@ pub(crate) enum List {
     ImageFormats,
     ExternalTextures,
     Export,
+    Attributes,
+    Types,
+    Handles,
+    Pipelines,
+    HitGroups,
 }
 
 /// Each list, its name as an option, and what it can name.
-const LISTS: [(List, &str, &str); 9] = [
+const LISTS: [(List, &str, &str); 14] = [
     (List::DynamicOffsets, "dynamic_offsets", "uniform or storage buffer"),
     (List::Unfilterable, "unfilterable", "texture or sampler"),
     (List::ArraySizes, "array_sizes", "unbounded array"),
@@ -32,6 +37,11 @@ const LISTS: [(List, &str, &str); 9] = [
     (List::ImageFormats, "image_formats", "storage image or texel buffer"),
     (List::ExternalTextures, "external_textures", "texture"),
     (List::Export, "export", "struct"),
+    (List::Attributes, "attributes", "generated struct, enum or field"),
+    (List::Types, "types", "generated struct"),
+    (List::Handles, "handles", "field of a generated struct"),
+    (List::Pipelines, "pipelines", "pipeline of these shaders, with `api`"),
+    (List::HitGroups, "hit_groups", "hit group of these shaders, with `api`"),
 ];
 
 impl List {
@@ -49,6 +59,11 @@ impl List {
             Self::ImageFormats => keys(&options.compiler.image_formats),
             Self::ExternalTextures => options.compiler.external_textures.iter().collect(),
             Self::Export => options.compiler.exported_structs.iter().collect(),
+            Self::Attributes => keys(&options.attributes),
+            Self::Types => keys(&options.types),
+            Self::Handles => keys(&options.handles),
+            Self::Pipelines => keys(&options.pipelines),
+            Self::HitGroups => keys(&options.hit_groups),
         }
     }
 }
@@ -100,6 +115,12 @@ impl<'a> Named<'a> {
 
     pub(crate) fn has(self, list: List, name: &str) -> bool {
         self.find(list, name).is_some()
+    }
+
+    /// All that the option `attributes` has for a type, or for `Type.field`.
+    pub(crate) fn attributes(self, name: &str) -> String {
+        self.find(List::Attributes, name);
+        self.options.attributes.iter().filter(|it| it.0 == name).map(|it| it.1.as_str()).collect()
     }
 
     pub(crate) fn rename(self, name: &'a str) -> &'a str {

@@ -9,7 +9,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 
 /// A scalar in memory: one of a shader's, or a byte of a vertex format.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Number {
     Bool,
     Signed(u32),
@@ -117,6 +117,8 @@ pub fn hlsl_name(ty: &DataType) -> String {
         }
         DataType::Struct(ty) => ty.name.clone(),
         DataType::Enum(ty) => ty.name.clone(),
+        DataType::Address(Some(pointee)) => format!("vk::BufferPointer<{pointee}>"),
+        DataType::Handle(resource) => format!("Handle<{resource}>"),
         _ => "uint64_t".into(),
     }
 }

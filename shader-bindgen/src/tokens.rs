@@ -28,6 +28,11 @@ pub(crate) fn literal(number: impl Display) -> Literal {
     number.to_string().parse().expect("a number is a literal")
 }
 
+/// Rust that an option gives, unless it is empty or has no tokens.
+pub(crate) fn users_tokens(text: &str) -> Option<TokenStream> {
+    text.parse().ok().filter(|tokens: &TokenStream| !tokens.is_empty())
+}
+
 pub(crate) fn option(value: Option<impl ToTokens>) -> TokenStream {
     match value {
         Some(value) => quote!(::core::option::Option::Some(#value)),
@@ -101,19 +106,23 @@ fn escape_markdown(line: &str, out: &mut String) {
     }
 }
 
-/// A constant Rust expression of the type `&'static [u32]`.
-pub fn spirv_expression(words: &[u32]) -> TokenStream {
-    let bytes = byte_string(words);
+/// A constant Rust expression of the type `&'static [u32]`, for little-endian words.
+pub fn spirv_expression(bytes: &[u8]) -> TokenStream {
+    let bytes = byte_string(bytes);
     quote!({
         const MODULE: &::include_hlsl::__private::Spirv<[u8]> = &::include_hlsl::__private::Spirv::new(*#bytes);
         const { ::include_hlsl::__private::words(MODULE) }
     })
 }
 
-/// The words as a little-endian byte string, which costs rustc far less than an array of numbers.
-pub(crate) fn byte_string(words: &[u32]) -> TokenStream {
-    let bytes: Vec<_> = words.iter().map(|word| word.to_le_bytes()).collect();
-    Literal::byte_string(bytes.as_flattened()).into_token_stream()
+/// The words in little-endian order.
+pub fn spirv_bytes(words: &[u32]) -> Vec<u8> {
+    words.iter().map(|word| word.to_le_bytes()).collect::<Vec<_>>().into_flattened()
+}
+
+/// It costs rustc far less than an array of numbers.
+pub(crate) fn byte_string(bytes: &[u8]) -> TokenStream {
+    Literal::byte_string(bytes).into_token_stream()
 }
 
 #[cfg(test)]

@@ -15,7 +15,7 @@ fn allowed_lints() -> TokenStream {
     quote! {
         #[allow(
             dead_code, unreachable_pub, unused_imports, non_camel_case_types,
-            non_upper_case_globals, clippy::approx_constant, clippy::derivable_impls,
+            non_upper_case_globals, private_interfaces, clippy::approx_constant, clippy::derivable_impls,
             clippy::disallowed_names, clippy::doc_markdown, clippy::fn_params_excessive_bools,
             clippy::identity_op, clippy::just_underscores_and_digits, clippy::large_const_arrays,
             clippy::large_stack_arrays, clippy::large_types_passed_by_value,
@@ -61,6 +61,10 @@ impl Scope {
         let error = Error::new(text).at(&owner.declared_at).at(&first.declared_at);
         Err(error
             .help_option("rename one in the shader, or as with", "rename = { old = new }".into()))
+    }
+
+    pub(crate) fn has(&self, identifier: &str) -> bool {
+        self.0.contains_key(identifier)
     }
 
     /// Fails if one of the names that are generated in a module is taken, as it can be by a member

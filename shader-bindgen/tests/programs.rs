@@ -46,7 +46,7 @@ fn generate(
     }
     bindings
         .generate()
-        .map(|tokens| on_long_lines(&print(tokens)))
+        .map(|generated| on_long_lines(&print(generated.tokens)))
         .map_err(|errors| errors[0].to_string())
 }
 
@@ -174,15 +174,18 @@ fn stages_may_have_push_constants_of_their_own() {
 }
 
 #[test]
-fn a_heap_of_several_kinds_has_bindings_but_no_layout() {
+fn a_heap_of_several_kinds_on_one_binding_is_mutable() {
     let heap = "float4 read() { Texture2D t = ResourceDescriptorHeap[0]; \
         ByteAddressBuffer b = ResourceDescriptorHeap[1]; return t[uint2(0, 0)] + b.Load(0); }";
     let shader = pixel(heap, "read()");
     let code = generate("", &[&[&shader]], None, None).unwrap();
     assert!(code.contains("_SAMPLED_IMAGE:") && code.contains("_STORAGE_BUFFER:"), "{code}");
+    assert!(code.contains("mutable_descriptor_type"), "{code}");
     assert!(
-        generate("", &[&[&shader]], None, Some(Api::Ash)).unwrap_err().contains("no one layout")
+        generate("", &[&[&shader]], None, Some(Api::Ash)).unwrap().contains("BindingKind::Mutable")
     );
+    let refusal = generate("", &[&[&shader]], None, Some(Api::Vulkano)).unwrap_err();
+    assert!(refusal.contains("heap = by_kind"), "{refusal}");
 }
 
 #[test]
@@ -257,6 +260,20 @@ fn equal_permutations_share_their_table_of_checks() {
     let (module, mut program) = (&compiled.modules[0], Program::new(&["p"], &options));
     program.keyed_by(vec![Axis { name: "N".into(), values: None }]);
     program.add(&module.interface, Code::of(module)).add(&module.interface, Code::of(module));
-    let code = print(Bindings::new().program(program).generate().unwrap());
+    let code = print(Bindings::new().program(program).generate().unwrap().tokens);
     assert_eq!(code.matches("Sites::new(").count(), 1);
+}
+
+#[test]
+fn programs_that_share_a_set_have_compatible_layouts_for_ash() {
+    let header = "cbuffer View : register(b0, space1) { float4 tint; };";
+    let first = pixel(
+        "#include \"common.hlsli\"\nstruct P { float4 a, b; }; [[vk::push_constant]] P p;",
+        "tint * p.b * ((Texture2D)ResourceDescriptorHeap[1])[uint2(0, 0)]",
+    );
+    let second = "#include \"common.hlsli\"\nfloat4 main() : SV_Position { return tint; }";
+    let code = generate(header, &[&[&first], &[second]], None, Some(Api::Ash)).unwrap();
+    assert_eq!(code.matches("sets: [set0, set1; 2]").count(), 2, "{code}");
+    assert_eq!(code.matches("Stage::Pixel), 32)").count(), 2, "{code}");
+    assert_eq!(code.matches("pub mod set").count(), 2, "{code}");
 }

@@ -4,15 +4,19 @@
 
 use crate::cache::Cache;
 use crate::cargo::{self, Watched};
-use crate::error::{Error, Messages, Result, rendered};
-use crate::peers;
-use crate::plan::{self, Inputs, Planned};
-use crate::rust::{self, Place};
-use crate::sources::Sources;
-use crate::unit::{Built, Recipe, Unit};
-use crate::{Api, Math, Options, Program, jobs, link, output, program};
+use crate::plan::{self, Inputs};
+use crate::rust::{self, Generated, Place};
+use crate::{Api, Libraries, Math, Options, Program, Reload, jobs, libraries, output, program};
 use compiler_core::Checks;
 use compiler_core::stored::Stored;
+use include_hlsl_driver::error::{Error, Messages, Result, rendered};
+use include_hlsl_driver::jobs::map;
+use include_hlsl_driver::libraries::Graph;
+use include_hlsl_driver::link;
+use include_hlsl_driver::plan::{Planned, compile_all, define};
+use include_hlsl_driver::recipe::Recipe;
+use include_hlsl_driver::sources::Sources;
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -26,6 +30,7 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Debug)]
 pub struct Build {
     inputs: Inputs,
+    pub(crate) libraries: Libraries,
     name: String,
     root: Option<PathBuf>,
     out_dir: Option<PathBuf>,
@@ -57,6 +62,7 @@ impl Build {
     pub fn new() -> Self {
         Self {
             inputs: Inputs::default(),
+            libraries: Libraries::new(),
             name: "shaders".into(),
             root: None,
             out_dir: None,
@@ -108,9 +114,15 @@ impl Build {
         self.options(|options| options.compiler.include_dirs.push(path.as_ref().into()))
     }
 
+    /// Gives the libraries of the crate's dependencies other names than their own.
+    pub fn libraries(&mut self, libraries: Libraries) -> &mut Self {
+        self.libraries = libraries;
+        self
+    }
+
     /// Defines a macro for every shader.
     pub fn define(&mut self, name: &str, value: impl ToString) -> &mut Self {
-        self.options(|options| program::define(&mut options.compiler, name, value.to_string()))
+        self.options(|options| define(&mut options.compiler, name, value.to_string()))
     }
 
     /// Makes shaders report their faults when the crate is built with debug assertions. Without
@@ -181,10 +193,7 @@ impl Build {
     /// Compiles what has changed and writes the bindings. On failure it prints every error and ends
     /// the process with status 1.
     pub fn compile(&self) -> Output {
-        self.try_compile().unwrap_or_else(|error| {
-            eprintln!("{error}");
-            std::process::exit(1)
-        })
+        cargo::or_exit(self.try_compile())
     }
 
     /// Compiles what has changed and writes the bindings.
@@ -193,17 +202,25 @@ impl Build {
     ///
     /// With the errors of all shaders, if any has one. The outputs of the last build then stay.
     pub fn try_compile(&self) -> Result<Output> {
-        let place = self.place()?;
-        let manifest = env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
-        let manifest = manifest.or_else(|| env::current_dir().ok()).unwrap_or_default();
+        let graph = self.libraries.graph()?;
+        libraries::tell_macros(&graph)?;
+        let compiled = self.run(graph, &Inputs::plan)?;
+        self.write(&compiled)?;
+        Ok(compiled.output)
+    }
+
+    /// Compiles the programs that `plan` makes of the inputs.
+    pub(crate) fn run(&self, graph: Graph, plan: &Plan) -> Result<Compiled> {
+        let (place, manifest) = (self.place()?, cargo::manifest_folder());
         let sources =
             Sources::new(&self.root.as_ref().map_or(manifest.clone(), |it| manifest.join(it)));
-        let cache = Cache::new(&place.file("cache"))?;
+        let mut inputs = self.inputs.clone();
+        inputs.options.compiler.libraries = graph.for_compiler(&sources.root);
         let (mut errors, mut warnings) = (Messages::default(), Messages::default());
-        let mut plan = self.inputs.plan(&sources, &mut errors, &mut warnings);
-        let compiled = self.compile_units(&mut plan, &sources, &cache);
+        let mut plan = plan(&inputs, &sources, &mut errors, &mut warnings);
+        let compiled = self.compile_units(&mut plan, &sources, &Cache::new(&place.file("cache"))?);
         let watched = self.watched(&plan, &manifest, &place);
-        plan::remove_headers(&mut plan, &sources);
+        plan::remove_headers(&mut plan, &inputs, &sources);
         plan::check_module_names(&plan, &mut errors);
         for program in &plan {
             link::report(&program.compiled(), &mut errors, &mut warnings);
@@ -213,8 +230,9 @@ impl Build {
             print!("{}{warnings}", watched.lines());
         }
         errors.check()?;
-        self.write(&plan, &sources, &place)?;
-        Ok(Output { bindings: place.file("rs"), compiled, warnings: rendered(&warnings.list) })
+        let output =
+            Output { bindings: place.file("rs"), compiled, warnings: rendered(&warnings.list) };
+        Ok(Compiled { plan, inputs, sources, graph, place, output })
     }
 
     fn place(&self) -> Result<Place> {
@@ -238,31 +256,15 @@ impl Build {
         cache: &Cache,
     ) -> Vec<PathBuf> {
         let threads = self.threads.unwrap_or_else(jobs::default_threads);
-        let mut compiled = Vec::new();
-        let mut compile = |units: &[&Unit]| {
-            let results = jobs::map(units, threads, &|unit| cache.outcome(unit, sources));
-            let fresh = units.iter().zip(&results).filter(|(_, result)| result.1);
+        let (mut compiled, mut entries) = (Vec::new(), BTreeSet::new());
+        compile_all(plan, &mut |units| {
+            let results = map(units, threads, jobs::share, &|unit| cache.outcome(unit, sources));
+            let fresh = units.iter().zip(&results).filter(|(_, (_, is_fresh))| *is_fresh);
             compiled.extend(fresh.map(|(unit, _)| unit.path.clone()));
-            results.into_iter().map(|result| result.0)
-        };
-        let mut outcomes = compile(&plan.iter().flat_map(|it| &it.units).collect::<Vec<_>>());
-        for program in plan.iter_mut() {
-            program.outcomes = outcomes.by_ref().take(program.units.len()).collect();
-        }
-        let relinked: Vec<_> = plan.iter().flat_map(|it| link::relinked(&it.compiled())).collect();
-        let mut replace = |plan: &mut [Planned], units: &[Option<Unit>]| {
-            let outcomes = compile(&units.iter().flatten().collect::<Vec<_>>());
-            let places = plan.iter_mut().flat_map(|program| &mut program.outcomes).zip(units);
-            places
-                .filter(|it| it.1.is_some())
-                .zip(outcomes)
-                .for_each(|((place, _), outcome)| *place = outcome);
-        };
-        replace(plan, &relinked);
-        let revised = revise_for_peers(plan, &relinked);
-        replace(plan, &revised);
-        let again = relinked.iter().chain(&revised).flatten();
-        cache.retain(&plan.iter().flat_map(|it| &it.units).chain(again).collect::<Vec<_>>());
+            entries.extend(units.iter().map(|unit| cache.file_name(unit)));
+            results.into_iter().map(|(outcome, _)| outcome).collect()
+        });
+        cache.retain(&entries);
         compiled
     }
 
@@ -276,44 +278,46 @@ impl Build {
         watched
     }
 
-    fn write(&self, plan: &[Planned], sources: &Sources, place: &Place) -> Result<()> {
-        let generated = rust::generate(plan, &self.inputs.roots(sources), sources, place)?;
+    fn write(&self, compiled: &Compiled) -> Result<()> {
+        let Compiled { plan, sources, place, .. } = compiled;
+        let recipes: Vec<_> =
+            plan.iter().map(|program| Recipe::new(program, &sources.root)).collect();
+        let is_embedded = plan.iter().map(|program| program.options.reload != Reload::Never);
+        let embedded: Vec<_> =
+            is_embedded.zip(&recipes).map(|(is, it)| is.then(|| it.to_bytes())).collect();
+        let generated = compiled.generate(&embedded)?;
         #[cfg(feature = "cc")]
         if self.c_library {
             crate::c::build(
                 plan,
                 &generated.bindings,
-                &self.inputs.roots(sources),
+                &compiled.inputs.roots(sources),
                 sources,
                 place,
             )?;
         }
-        let recipes: Vec<_> = plan.iter().map(recipe).collect();
-        output::write(&place.file("reload"), &(sources.root.clone(), recipes).to_bytes())?;
+        let watched: Vec<_> = recipes.into_iter().zip(generated.layouts.clone()).collect();
+        output::write(&place.file("reload"), &watched.to_bytes())?;
         generated.write(place)
     }
 }
 
-/// For each unit, the one to compile in its place if its peers change it. Tells each program its peers.
-fn revise_for_peers(plan: &mut [Planned], relinked: &[Option<Unit>]) -> Vec<Option<Unit>> {
-    let all = peers::of(&plan.iter().map(Planned::compiled).collect::<Vec<_>>());
-    plan.iter_mut().zip(all).for_each(|(program, peers)| program.peers = peers);
-    let units = plan
-        .iter()
-        .flat_map(|program| program.compiled().into_iter().map(move |it| (it, &program.peers)));
-    let revise = |(((unit, outcome), peers), relinked): (_, &Option<Unit>)| {
-        peers::revised(relinked.as_ref().unwrap_or(unit), outcome, peers)
-    };
-    units.zip(relinked).map(revise).collect()
+/// Makes programs of the inputs, and adds to the errors and the warnings.
+pub(crate) type Plan = dyn Fn(&Inputs, &Sources, &mut Messages, &mut Messages) -> Vec<Planned>;
+
+/// The programs of a build that has no errors.
+pub(crate) struct Compiled {
+    pub plan: Vec<Planned>,
+    pub inputs: Inputs,
+    pub sources: Sources,
+    pub graph: Graph,
+    pub place: Place,
+    pub output: Output,
 }
 
-fn recipe(program: &Planned) -> Recipe {
-    let units = program.compiled().into_iter().map(|(unit, outcome)| {
-        let interfaces = outcome.shaders.iter().map(|shader| shader.interface.clone()).collect();
-        // A shader that is reloaded must fit the layouts as they are now.
-        let mut unit = unit.clone();
-        unit.options.peers.share_layouts(&program.peers);
-        Built { unit, observations: outcome.observations.clone(), interfaces }
-    });
-    Recipe { module: program.rust_path(), units: units.collect() }
+impl Compiled {
+    pub(crate) fn generate<'a>(&'a self, recipes: &'a [Option<Vec<u8>>]) -> Result<Generated<'a>> {
+        let roots = self.inputs.roots(&self.sources);
+        rust::generate(&self.plan, recipes, (&roots, &self.graph), &self.sources, &self.place)
+    }
 }

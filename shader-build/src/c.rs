@@ -3,15 +3,16 @@
 //! Invariant: every name starts with the build's, and no text of a shader reaches the files except
 //! as an identifier or an escaped string.
 
-use crate::error::{Error, Messages, Result};
 use crate::output;
-use crate::permutation::{self, Axis, Kind};
-use crate::plan::{Planned, Roots};
+use crate::plan::Roots;
 use crate::rust::Place;
-use crate::sources::Sources;
 use compiler_core::interface::{BindingKind, Count, DataType, EntryPoint, Interface, ScalarType};
 use compiler_core::{Location, Stage};
 use include_hlsl_bindgen::{Bindings, c_name, c_prefix, constant_name, without_panics};
+use include_hlsl_driver::error::{Error, Messages, Result};
+use include_hlsl_driver::permutation::{self, Axis, Kind};
+use include_hlsl_driver::plan::Planned;
+use include_hlsl_driver::sources::Sources;
 use std::collections::BTreeMap;
 use std::fmt::{Display, Write};
 use std::path::Path;
@@ -166,7 +167,7 @@ impl<'a> Library<'a> {
             }
         }
         self.add_constants(shaders.iter().map(|shader| &shader.interface), module_of);
-        self.add_key(&program.axes, &own);
+        self.add_key(&program.variants.axes, &own);
         for (&(name, stage), permutations) in &entries {
             let is_shared = entries.keys().filter(|key| key.0 == name).count() > 1;
             let entry = format!("{own}_{}", c_name(if is_shared { stage.name() } else { name }));
@@ -175,7 +176,7 @@ impl<'a> Library<'a> {
                 self.errors.error(format_args!("{files} would both have `{entry}_spirv` in C"));
             }
             self.add_entry_numbers(&entry, permutations);
-            self.add_spirv(&entry, permutations, !program.axes.is_empty());
+            self.add_spirv(&entry, permutations, !program.variants.axes.is_empty());
         }
     }
 

@@ -3,11 +3,12 @@
 //! Invariant: an entry is trusted only if its checksum holds, this very executable wrote it, and
 //! every source that it observed is unchanged. Anything else is compiled again.
 
-use crate::error::Result;
 use crate::output;
-use crate::sources::{Sources, hash};
-use crate::unit::{Outcome, Unit};
 use compiler_core::stored::Stored;
+use include_hlsl_driver::error::Result;
+use include_hlsl_driver::sources::{Sources, hash};
+use include_hlsl_driver::unit::{Outcome, Unit};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -26,7 +27,7 @@ impl Cache {
         Ok(Self { folder: folder.into(), compiler })
     }
 
-    fn file_name(&self, unit: &Unit) -> String {
+    pub(crate) fn file_name(&self, unit: &Unit) -> String {
         let key = [self.compiler.to_bytes(), unit.path.to_bytes(), unit.options.to_bytes()];
         format!("{:016x}", hash(&key.concat()))
     }
@@ -46,8 +47,8 @@ impl Cache {
     }
 
     /// Forgets all units but these.
-    pub(crate) fn retain(&self, units: &[&Unit]) {
-        output::sweep(&self.folder, &units.iter().map(|unit| self.file_name(unit)).collect());
+    pub(crate) fn retain(&self, file_names: &BTreeSet<String>) {
+        output::sweep(&self.folder, file_names);
     }
 }
 

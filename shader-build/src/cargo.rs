@@ -2,14 +2,45 @@
 //!
 //! Invariant: no path or message can end a line, so none can give cargo an instruction.
 
-use crate::sources::{Observation, Question};
 use compiler_core::{Message, Reader};
+use include_hlsl_driver::error::{Error, Result};
+use include_hlsl_driver::sources::{Observation, Question};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// Cargo sets this variable for build scripts alone; programs and tests get `OUT_DIR` too.
 pub(crate) fn is_build_script() -> bool {
     std::env::var_os("NUM_JOBS").is_some()
+}
+
+pub(crate) fn manifest_folder() -> PathBuf {
+    let manifest = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
+    manifest.or_else(|| std::env::current_dir().ok()).unwrap_or_default()
+}
+
+/// A variable that cargo sets for every build script.
+pub(crate) fn variable(name: &str) -> Result<String> {
+    std::env::var(name).map_err(|cause| {
+        Error::new(format_args!("`{name}`, which cargo gives to `build.rs`: {cause}"))
+    })
+}
+
+/// Writes a file to `OUT_DIR`, and tells cargo `instruction` with the file's path after it.
+pub(crate) fn publish(instruction: &str, name: &str, bytes: &[u8]) -> Result<()> {
+    let path = Path::new(&variable("OUT_DIR")?).join(name);
+    if path.to_string_lossy().contains(char::is_control) {
+        return Err(Error::new(format_args!("cargo cannot pass on the path {path:?}")));
+    }
+    crate::output::write(&path, bytes)?;
+    println!("cargo:{instruction}={}", path.display());
+    Ok(())
+}
+
+pub(crate) fn or_exit<T>(outcome: Result<T>) -> T {
+    outcome.unwrap_or_else(|error| {
+        eprintln!("{error}");
+        std::process::exit(1)
+    })
 }
 
 /// Whether the crate that is being built has debug assertions.

@@ -1,11 +1,9 @@
 //! Runs jobs on as many threads as cargo grants.
 //!
-//! Invariant: every thread but the caller's holds a token of cargo's jobserver while it works, and
-//! results are in the order of the jobs.
+//! Invariant: every thread but the caller's holds a token of cargo's jobserver while it works.
 
-use crate::sources::lock;
+use include_hlsl_driver::jobs::{cores, lock};
 use jobserver::Client;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, mpsc};
 use std::thread;
 
@@ -23,26 +21,11 @@ fn jobserver() -> Option<Client> {
 /// Cargo's `-j`, or else the number of cores.
 pub(crate) fn default_threads() -> usize {
     let cargo = std::env::var("NUM_JOBS").ok().and_then(|jobs| jobs.parse().ok());
-    cargo.unwrap_or_else(|| thread::available_parallelism().map_or(1, usize::from))
-}
-
-pub(crate) fn map<J: Sync, R: Send>(
-    jobs: &[J],
-    threads: usize,
-    run: &(dyn Fn(&J) -> R + Sync),
-) -> Vec<R> {
-    let results: Vec<_> = jobs.iter().map(|_| Mutex::new(None)).collect();
-    let next = AtomicUsize::new(0);
-    share(threads.min(jobs.len()).saturating_sub(1), &|| loop {
-        let at = next.fetch_add(1, Ordering::Relaxed);
-        let Some(job) = jobs.get(at) else { break };
-        *lock(&results[at]) = Some(run(job));
-    });
-    results.iter().filter_map(|result| lock(result).take()).collect()
+    cargo.unwrap_or_else(cores)
 }
 
 /// Calls `work` on this thread, and on up to `helpers` others as tokens come free.
-fn share(helpers: usize, work: &(dyn Fn() + Sync)) {
+pub(crate) fn share(helpers: usize, work: &(dyn Fn() + Sync)) {
     if helpers == 0 {
         return work();
     }

@@ -20,19 +20,13 @@
 
 // In dependency order: each module uses only those before it.
 
-mod error;
 mod output;
-mod peers;
-mod permutation;
 mod program;
-mod sources;
-
-mod unit;
 
 mod cache;
 mod cargo;
 mod jobs;
-mod link;
+mod libraries;
 
 mod plan;
 
@@ -41,14 +35,20 @@ mod c;
 mod rust;
 
 mod build;
+mod library;
 
 #[cfg(feature = "reload")]
-mod reload;
+mod watcher;
 
 pub use build::{Build, Output};
 pub use compiler_core::{self as compiler, Stage};
-pub use error::Error;
-pub use include_hlsl_bindgen::{Api, Math, Options};
+pub use include_hlsl_bindgen::{Api, Math, Options, Reload};
+pub use include_hlsl_driver::error::Error;
+pub use libraries::Libraries;
+pub use library::Library;
 pub use program::Program;
 #[cfg(feature = "reload")]
-pub use reload::{Change, ReloadError, Reloaded, Watcher};
+pub use {
+    include_hlsl_driver::reload::ReloadError,
+    watcher::{Change, Reloaded, Watcher},
+};

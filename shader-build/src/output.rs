@@ -2,7 +2,7 @@
 //!
 //! Invariant: a file appears whole or not at all, and one that would not change is not touched.
 
-use crate::error::{Error, Result};
+use include_hlsl_driver::error::{Error, Result};
 use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, Write};

@@ -2,15 +2,12 @@
 //!
 //! Invariant: the order depends only on names, and no two programs get one Rust module.
 
-use crate::error::{Error, Messages, Result};
-use crate::permutation::{self, Axis};
-use crate::program::{Part, define};
-use crate::sources::Sources;
-use crate::unit::{Outcome, Unit, has_extension};
 use crate::{Options, Program};
-use compiler_core::link::Linking;
-use compiler_core::{EntryPoints, Message};
-use include_hlsl_bindgen::snake_name;
+use compiler_core::{Libraries, Message};
+use include_hlsl_driver::error::{Error, Messages, Result};
+use include_hlsl_driver::plan::Planned;
+use include_hlsl_driver::sources::Sources;
+use include_hlsl_driver::unit::has_extension;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
@@ -27,83 +24,10 @@ pub(crate) struct Inputs {
     pub mistakes: Vec<Error>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Origin {
-    Folder,
-    File,
-    Program,
-}
-
-/// A program, or a file that is one by itself.
-pub(crate) struct Planned {
-    /// The names of its module and those around it, before they are made Rust names.
-    pub module: Vec<String>,
-    pub origin: Origin,
-    pub options: Options,
-    pub axes: Vec<Axis>,
-    /// Ordered by permutation, then by file.
-    pub units: Vec<Unit>,
-    /// One for each unit, once they are compiled.
-    pub outcomes: Vec<Outcome>,
-    pub peers: compiler_core::Peers,
-}
-
-impl Planned {
-    fn new(
-        module: Vec<String>,
-        origin: Origin,
-        program: &Program,
-        common: &Options,
-    ) -> Result<Self> {
-        let mut options = common.clone();
-        program.changes.iter().try_for_each(|change| change(&mut options))?;
-        let (axes, mut units) = (program.axes.clone(), Vec::new());
-        for number in 0..permutation::count(&axes)? {
-            for Part { path, entries } in &program.files {
-                let mut options = options.for_compiler();
-                for (name, value) in permutation::defines(&axes, number) {
-                    define(&mut options, &name, value);
-                }
-                if !entries.is_empty() {
-                    options.entry_points = EntryPoints::Named(entries.clone());
-                }
-                if program.files.len() > 1 {
-                    options.stage_io.linking = Linking::Apart;
-                }
-                let note = permutation::note(&axes, number);
-                units.push(Unit { path: path.clone(), options, permutation: number as u32, note });
-            }
-        }
-        Ok(Self {
-            module,
-            origin,
-            options,
-            axes,
-            units,
-            outcomes: Vec::new(),
-            peers: Default::default(),
-        })
-    }
-
-    pub(crate) fn rust_path(&self) -> String {
-        rust_path(&self.module)
-    }
-
-    /// Its files, each in backticks.
-    pub(crate) fn files(&self) -> String {
-        let units = self.units.iter().take_while(|unit| unit.permutation == 0);
-        let paths = units.map(|unit| format!("`{}`", unit.path.display()).replace('\\', "/"));
-        paths.collect::<Vec<_>>().join(" and ")
-    }
-
-    pub(crate) fn compiled(&self) -> Vec<(&Unit, &Outcome)> {
-        self.units.iter().zip(&self.outcomes).collect()
-    }
-}
-
-/// The path of a Rust module, such as `post::blur`.
-pub(crate) fn rust_path(module: &[String]) -> String {
-    module.iter().map(|name| snake_name(name)).collect::<Vec<_>>().join("::")
+fn planned(module: Vec<String>, program: &Program, common: &Options) -> Result<Planned> {
+    let mut options = common.clone();
+    program.changes.iter().try_for_each(|change| change(&mut options))?;
+    Planned::new(module, program.files.clone(), program.axes.clone(), options)
 }
 
 /// The folders and the stem of a relative path.
@@ -125,18 +49,16 @@ impl Inputs {
         }
         let in_programs = self.programs.iter().flat_map(|it| &it.files).map(|part| &part.path);
         let mut taken: BTreeSet<_> = in_programs.map(|path| sources.canonical(path)).collect();
-        let mut files: Vec<_> =
-            self.files.iter().map(|path| (path.clone(), Origin::File)).collect();
+        let mut files = self.files.clone();
         for dir in &self.dirs {
-            let found = errors.keep(self.search(dir, sources, warnings)).unwrap_or_default();
-            files.extend(found.into_iter().map(|path| (path, Origin::Folder)));
+            files.extend(errors.keep(self.shaders_in(dir, sources, warnings)).unwrap_or_default());
         }
         let roots = self.roots(sources);
-        for (path, origin) in files {
+        for path in files {
             if taken.insert(sources.canonical(&path)) {
                 let (module, program) =
                     (roots.module(&path, sources), Program::new("").file(&path));
-                plan.extend(errors.keep(Planned::new(module, origin, &program, &self.options)));
+                plan.extend(errors.keep(planned(module, &program, &self.options)));
             }
         }
         if self.dirs.is_empty() && self.files.is_empty() && self.programs.is_empty() {
@@ -155,22 +77,17 @@ impl Inputs {
         if program.files.is_empty() {
             return Err(Error::new(format_args!("the program `{name}` has no file")));
         }
-        if program.files.iter().any(|it| has_extension(&it.path, "spv") && !it.entries.is_empty()) {
+        if program.files.iter().any(|it| it.is_spirv && !it.entries.is_empty()) {
             let help = "a `.spv` file is taken whole, with `file`";
             return Err(Error::new(format_args!(
                 "the program `{name}` picks an entry point, but {help}"
             )));
         }
-        Planned::new(module, Origin::Program, program, &self.options)
+        planned(module, program, &self.options)
     }
 
-    /// The shaders under `dir`, by paths that start with it.
-    fn search(
-        &self,
-        dir: &Path,
-        sources: &Sources,
-        warnings: &mut Messages,
-    ) -> Result<Vec<PathBuf>> {
+    /// The files under `dir`, by paths that start with it.
+    pub(crate) fn files_in(&self, dir: &Path, sources: &Sources) -> Result<Vec<PathBuf>> {
         let start = sources.root.join(dir);
         start.read_dir().map_err(|cause| Error::io("read the folder", dir, cause))?;
         let spelt = |path: &Path| dir.join(path.strip_prefix(&start).unwrap_or(path));
@@ -192,6 +109,16 @@ impl Inputs {
                 Err(cause) => return Err(Error::io("search", dir, cause)),
             }
         }
+        Ok(found)
+    }
+
+    fn shaders_in(
+        &self,
+        dir: &Path,
+        sources: &Sources,
+        warnings: &mut Messages,
+    ) -> Result<Vec<PathBuf>> {
+        let mut found = self.files_in(dir, sources)?;
         if !cfg!(feature = "reflect") && found.iter().any(|path| has_extension(path, "spv")) {
             let advice = "are left out without the feature `reflect` of shader-build";
             warnings.warning(format_args!("the `.spv` files in `{}` {advice}", dir.display()));
@@ -205,7 +132,14 @@ impl Inputs {
 
     pub(crate) fn roots(&self, sources: &Sources) -> Roots {
         let folders = self.dirs.iter().chain(&self.options.compiler.include_dirs);
-        Roots(folders.map(|folder| (folder.clone(), sources.canonical(folder))).collect())
+        let folders = folders.map(|folder| (folder.clone(), sources.canonical(folder))).collect();
+        Roots { folders, libraries: self.options.compiler.libraries.clone() }
+    }
+
+    /// Whether the build names this file itself, and has not only found it in a folder.
+    fn names(&self, file: &Path) -> bool {
+        let parts = self.programs.iter().flat_map(|program| &program.files);
+        self.files.iter().chain(parts.map(|part| &part.path)).any(|named| named == file)
     }
 }
 
@@ -223,29 +157,49 @@ fn is_shader(path: &Path) -> bool {
     has_extension(path, "hlsl") || cfg!(feature = "reflect") && has_extension(path, "spv")
 }
 
-/// The folders from which module paths start, as given and canonical.
-pub(crate) struct Roots(Vec<(PathBuf, PathBuf)>);
+/// Where module paths start.
+pub(crate) struct Roots {
+    /// As given, and canonical.
+    folders: Vec<(PathBuf, PathBuf)>,
+    libraries: Libraries,
+}
 
 impl Roots {
     /// The module of a file: its path below a root, or else its stem.
     pub(crate) fn module(&self, file: &Path, sources: &Sources) -> Vec<String> {
         let canonical = sources.canonical(file);
         let is_plain = |rest: &&Path| rest.is_relative() && rest.iter().all(|part| part != "..");
-        let really = self.0.iter().find_map(|root| canonical.strip_prefix(&root.1).ok());
-        let by_link =
-            || self.0.iter().find_map(|root| file.strip_prefix(&root.0).ok().filter(is_plain));
+        let really = self.folders.iter().find_map(|root| canonical.strip_prefix(&root.1).ok());
+        let by_link = || {
+            self.folders.iter().find_map(|root| file.strip_prefix(&root.0).ok().filter(is_plain))
+        };
         let below = really.or_else(by_link).filter(|rest| rest.file_name().is_some());
-        module_of(below.unwrap_or(Path::new(file.file_name().unwrap_or("unnamed".as_ref()))))
+        let stem = || module_of(Path::new(file.file_name().unwrap_or("unnamed".as_ref())));
+        below
+            .map(module_of)
+            .or_else(|| self.in_library(file, &canonical, sources))
+            .unwrap_or_else(stem)
+    }
+
+    /// Its path in a library, after the library's name, and its version if there are several.
+    fn in_library(&self, file: &Path, canonical: &Path, sources: &Sources) -> Option<Vec<String>> {
+        let library = &self.libraries.all[self.libraries.owner(file)?.0];
+        let below = canonical.strip_prefix(sources.canonical(&library.folder)).ok()?;
+        let name = match self.libraries.all.iter().filter(|it| it.name == library.name).count() {
+            1 => library.name.clone(),
+            _ => format!("{}_{}", library.name, library.version),
+        };
+        Some([vec![name], module_of(below)].concat())
     }
 }
 
 /// Takes out the `.hlsl` files of a folder that are no shaders by themselves, but headers of others.
 ///
 /// Such a file has no entry point. If it has a real error, the shader that includes it reports that.
-pub(crate) fn remove_headers(plan: &mut Vec<Planned>, sources: &Sources) {
+pub(crate) fn remove_headers(plan: &mut Vec<Planned>, inputs: &Inputs, sources: &Sources) {
     let may_be_header = |it: &Planned| {
         let outcome = &it.outcomes[0];
-        it.origin == Origin::Folder && outcome.shaders.is_empty() && !outcome.is_broken_shader
+        outcome.shaders.is_empty() && !outcome.is_broken_shader && !inputs.names(&it.units[0].path)
     };
     if !plan.iter().any(may_be_header) {
         return;

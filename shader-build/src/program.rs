@@ -2,11 +2,12 @@
 //!
 //! Invariant: nothing is checked here, so that all mistakes are reported together by the build.
 
-use crate::error::{Error, Result};
-use crate::permutation::{Axis, Kind};
 use crate::{Options, Stage};
 use compiler_core::settings::{Argument, Table};
-use std::path::{Path, PathBuf};
+use include_hlsl_driver::error::{Error, Result};
+use include_hlsl_driver::permutation::{Axis, Kind};
+use include_hlsl_driver::plan::{Part, define};
+use std::path::Path;
 use std::sync::Arc;
 
 /// Stages from one or more files that form one pipeline layout and one Rust module.
@@ -35,19 +36,6 @@ pub struct Program {
 
 type OptionsChange = Arc<dyn Fn(&mut Options) -> Result<()> + Send + Sync>;
 
-/// A file of a program, and the entry points to take from it unless all are wanted.
-#[derive(Clone, Debug)]
-pub(crate) struct Part {
-    pub path: PathBuf,
-    pub entries: Vec<(String, Option<Stage>)>,
-}
-
-/// Gives a macro a value in place of any that it had.
-pub(crate) fn define(options: &mut compiler_core::Options, name: &str, value: String) {
-    options.defines.retain(|define| define.0 != name);
-    options.defines.push((name.into(), value));
-}
-
 /// Applies options that are spelt as in the macro.
 pub(crate) fn set(options: &mut Options, text: &str) -> Result<()> {
     for entry in Argument::parse(&format!("[{text}]")).list() {
@@ -68,7 +56,7 @@ impl Program {
 
     /// Adds every entry point of a file, which then gets no module of its own.
     pub fn file(mut self, path: impl AsRef<Path>) -> Self {
-        self.files.push(Part { path: path.as_ref().into(), entries: Vec::new() });
+        self.files.push(Part::whole(path.as_ref()));
         self
     }
 
@@ -77,14 +65,15 @@ impl Program {
         let (path, entry) = (path.as_ref(), (function.into(), Some(stage)));
         match self.files.iter_mut().find(|part| part.path == path && !part.entries.is_empty()) {
             Some(part) => part.entries.push(entry),
-            None => self.files.push(Part { path: path.into(), entries: vec![entry] }),
+            None => self.files.push(Part { entries: vec![entry], ..Part::whole(path) }),
         }
         self
     }
 
     /// Compiles the program without the macro `name` and with it as 1. The key gets a `bool`.
-    pub fn flag(self, name: &str) -> Self {
-        self.axis(name, Kind::Flag, [false, true])
+    pub fn flag(mut self, name: &str) -> Self {
+        self.axes.push(Axis::flag(name));
+        self
     }
 
     /// Compiles the program once for each of some named cases. The key gets an enum.

@@ -1,4 +1,4 @@
-//! The syntax of the arguments: a path, then `key = value` entries, whose values may be lists of entries.
+//! The syntax of the arguments: a path or a list of them, then `key = value` entries, whose values may be lists of entries.
 //!
 //! Invariant: a word may always be quoted, and each argument's `place` leads to its span.
 
@@ -8,7 +8,10 @@ use syn::parse::{ParseStream, Parser};
 use syn::{Error, LitStr, Result, Token};
 
 pub(crate) struct Arguments {
-    pub path: LitStr,
+    /// Each key is a path, and each value that file's entry points. There are none with `source`.
+    pub files: Vec<Entry>,
+    /// That of the files, for errors in them.
+    pub span: Span,
     pub entries: Vec<Entry>,
     spans: Spans,
 }
@@ -20,14 +23,26 @@ struct Spans(Vec<Span>);
 impl Arguments {
     pub(crate) fn parse(tokens: TokenStream) -> Result<Self> {
         let parser = |input: ParseStream| {
-            let expected = |error: Error| {
-                Error::new(error.span(), "expected the path of a shader as a string literal")
-            };
-            let (path, mut spans) = (input.parse().map_err(expected)?, Spans::default());
-            if !input.is_empty() {
+            let (span, mut spans) = (input.span(), Spans::default());
+            let has_files = input.peek(LitStr) || input.peek(syn::token::Bracket);
+            let files = if has_files { spans.files(input)? } else { Vec::new() };
+            if has_files && !input.is_empty() {
                 input.parse::<Token![,]>()?;
             }
-            Ok(Self { path, entries: spans.entries(input)?, spans })
+            let entries = spans
+                .entries(input)
+                .or_else(|error| if has_files { Err(error) } else { Ok(Vec::new()) })?;
+            let text = entries
+                .iter()
+                .find(|entry| entry.key.word == "source")
+                .and_then(|it| it.value.as_ref());
+            match text.filter(|_| files.is_empty()) {
+                Some(text) => Ok(Self { files, span: spans.0[text.place], entries, spans }),
+                None if files.is_empty() => {
+                    Err(Error::new(span, "expected the path of a shader as a string literal"))
+                }
+                None => Ok(Self { files, span, entries, spans }),
+            }
         };
         parser.parse2(without_invisible_groups(tokens))
     }
@@ -49,6 +64,12 @@ fn without_invisible_groups(tokens: TokenStream) -> TokenStream {
 }
 
 impl Spans {
+    /// One token, so that a missing comma after it is an error of its own.
+    fn files(&mut self, input: ParseStream) -> Result<Vec<Entry>> {
+        let token = TokenStream::from(input.parse::<TokenTree>()?);
+        (|input: ParseStream| self.argument(input, false)).parse2(token).map(|files| files.list())
+    }
+
     fn entries(&mut self, input: ParseStream) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         while !input.is_empty() {

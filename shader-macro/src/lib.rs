@@ -7,6 +7,7 @@
 mod arguments;
 mod expand;
 mod locate;
+mod produce;
 mod report;
 mod settings;
 

@@ -29,6 +29,11 @@ impl Bases {
         Self(bases)
     }
 
+    /// A file beside the caller, or beside the manifest.
+    pub(crate) fn beside(&self, name: &str) -> PathBuf {
+        self.0[0].join(name)
+    }
+
     /// The first place where `path` exists, or a message that lists them all.
     pub(crate) fn find(&self, path: &str) -> Result<PathBuf, Box<Message>> {
         let mut places: Vec<_> = self.0.iter().map(|base| base.join(path)).collect();

@@ -6,8 +6,10 @@ use crate::expand::Form;
 use crate::locate::Bases;
 use crate::report;
 use compiler_core::settings::{Argument, Entry, Result, Row, Table};
-use include_hlsl_bindgen::{Api, Options};
+use include_hlsl_bindgen::{Api, Options, snake_name};
+use include_hlsl_driver::permutation::{Axis, Kind};
 use proc_macro2::TokenStream;
+use std::path::PathBuf;
 use syn::parse::{ParseStream, Parser};
 use syn::{Token, ext::IdentExt};
 
@@ -19,7 +21,15 @@ pub(crate) struct Settings {
     pub options: Options,
     /// Whether checks follow `debug_assertions`.
     pub checks_in_debug: bool,
+    pub axes: Vec<Axis>,
+    /// The shader's text, if it is in the call.
+    pub source: Option<String>,
+    /// Headers whose types another call has generated, each with the path of its module.
+    pub headers: Vec<(PathBuf, String)>,
 }
+
+/// The options of the macro alone that say what to compile.
+const ABOUT_HLSL: [&str; 5] = ["source", "headers", "flags", "choices", "values"];
 
 fn names_of(form: Form) -> Vec<&'static str> {
     let names = |rows: Vec<Row>| rows.iter().map(Row::name).collect::<Vec<_>>();
@@ -27,10 +37,12 @@ fn names_of(form: Form) -> Vec<&'static str> {
         (names(Options::default().rows()), names(compiler_core::Options::default().rows()));
     let applies = |name: &&str| match form {
         Form::Module => true,
-        Form::Words => *name == "api" || compiler.contains(name) && *name != "export",
-        Form::Reflected => !compiler.contains(name),
+        Form::Words => {
+            ["api", "source"].contains(name) || compiler.contains(name) && *name != "export"
+        }
+        Form::Reflected => !compiler.contains(name) && !ABOUT_HLSL.contains(name),
     };
-    ["name", "visibility"].into_iter().chain(all).filter(applies).collect()
+    ["name", "visibility"].into_iter().chain(ABOUT_HLSL).chain(all).filter(applies).collect()
 }
 
 impl Settings {
@@ -70,17 +82,48 @@ impl Settings {
                 self.options.compiler.checks = compiler_core::Checks::Idle;
                 self.checks_in_debug = true;
             }
-            ("include", _) => {
-                for item in entry.value()?.list() {
-                    let folder = item.alone()?;
-                    let found = self
-                        .bases
-                        .find(&folder.source)
-                        .map_err(|error| folder.invalid(report::text(&error)))?;
-                    self.options.compiler.include_dirs.push(found);
-                }
+            ("source", _) => self.source = Some(entry.value()?.source.clone()),
+            (name @ ("include" | "headers" | "flags" | "choices" | "values"), _) => {
+                entry.value()?.list().iter().try_for_each(|item| self.add(name, item))?;
             }
             _ => self.options.set(entry).unwrap_or(Ok(()))?,
+        }
+        Ok(())
+    }
+
+    /// Adds an item to the list `option`.
+    fn add(&mut self, option: &str, item: &Entry) -> Result<()> {
+        let find = |path: &Argument| {
+            self.bases.find(&path.source).map_err(|error| path.invalid(report::text(&error)))
+        };
+        match option {
+            "include" => self.options.compiler.include_dirs.push(find(item.alone()?)?),
+            "headers" => {
+                let path = find(&item.key)?;
+                let beside = || {
+                    format!(
+                        "self::{}",
+                        snake_name(&path.file_stem().unwrap_or_default().to_string_lossy())
+                    )
+                };
+                let module = item.value.as_ref().map_or_else(beside, |module| module.word.clone());
+                self.headers.push((path, module));
+            }
+            "flags" => self.axes.push(Axis::flag(&item.alone()?.word)),
+            _ => {
+                let kind = if option == "choices" { Kind::Choice } else { Kind::Values };
+                // A number keeps its sign, and an expression its spaces.
+                let text = |it: &Argument| {
+                    if it.word.starts_with('-') { it.word.clone() } else { it.source.clone() }
+                };
+                let values = item
+                    .value()?
+                    .list()
+                    .iter()
+                    .map(|value| value.alone().map(text))
+                    .collect::<Result<_>>()?;
+                self.axes.push(Axis { name: item.key.word.clone(), kind, values });
+            }
         }
         Ok(())
     }

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::ir::Decoration;
 use crate::ir::{GlobalId, Module};
-use crate::layout::{self, Content, Resource, formats};
+use crate::layout::{self, Content, Heap, Layout, Resource, formats};
 use crate::ops::AddressSpace;
 use crate::sema::types::{Access, Object, ObjectKind, Type, TypeId};
 use crate::source::Span;
@@ -72,6 +72,28 @@ impl Binder<'_, '_> {
             });
         }
         self.interface.bindings.push(binding);
+    }
+
+    /// Describes the resource `ty` of a handle. The heap then has its binding, used or not.
+    pub(super) fn add_handle(&mut self, ty: TypeId, layout: &Layout) {
+        let (cx, types) = (self.data.cx, &self.data.cx.program.types);
+        let Some(object) = types.as_object(ty) else { return };
+        let is_sampler = matches!(object.kind, ObjectKind::Sampler | ObjectKind::ComparisonSampler);
+        let heap = Heap::of(cx, object, is_sampler);
+        let mut view = Resource::heap_view(cx, heap, ty, object, Span::NONE);
+        if let Some(rule) = layout::storage_of(object, cx.options.layout_rules()).1 {
+            if !super::unbound::has_layout(types, object.element) {
+                return;
+            }
+            view.buffer =
+                Some((rule, layout::measure_buffer(&mut self.data.packer(rule), object).1));
+        }
+        let kind = self.kind(&view, view.format, Use::default());
+        self.interface.handles.extend(kind.map(|kind| (types.name(ty), kind)));
+        view.slot = layout.heaps[heap.0];
+        if view.slot.is_some() {
+            self.add(&view, None, true);
+        }
     }
 
     fn add_block(&mut self, resource: &Resource, used: bool) {

@@ -37,8 +37,8 @@ pub(super) fn describe(
         own.declared_at = interface
             .bindings
             .iter()
-            .find(|it| it.set == own.set)
-            .and_then(|it| it.declared_at.clone());
+            .filter(|it| it.set == own.set)
+            .find_map(|it| it.declared_at.clone());
         if let Some(other) = interface.bindings.iter().find(|it| slot_of(it) == slot_of(own)) {
             let declared = module.globals.iter().find(|global| global.name == other.name);
             let text = format!(

@@ -7,6 +7,7 @@ use crate::MatrixOrder;
 use crate::hash::HashMap;
 use crate::ir::memory::{Memories, Memory, MemoryId};
 use crate::layout::rules::{Extent, Extents, Packer, Raw, Rule};
+use crate::preprocess::HEAP_HEADER;
 use crate::sema::Checked;
 use crate::sema::tree::{GlobalId, Variable};
 use crate::sema::types::{Bits, EnumId, ObjectKind, Shape, Struct, Type, TypeId};
@@ -21,6 +22,8 @@ pub(super) struct Describer<'a> {
     raw_structs: HashMap<TypeId, Arc<StructType>>,
     /// What the addresses that have been described point to.
     pub pointees: Vec<TypeId>,
+    /// The resources of the handles that have been described.
+    pub handles: Vec<TypeId>,
     enums: Vec<Option<Arc<EnumType>>>,
 }
 
@@ -34,11 +37,12 @@ impl<'a> Describer<'a> {
             structs: HashMap::default(),
             raw_structs: HashMap::default(),
             pointees: Vec::new(),
+            handles: Vec::new(),
             enums,
         }
     }
 
-    fn packer(&mut self, rule: Rule) -> Packer<'_> {
+    pub(super) fn packer(&mut self, rule: Rule) -> Packer<'_> {
         let (memories, extents) = (&mut self.memories, &mut self.extents);
         Packer { types: &self.cx.program.types, memories, extents, rule }
     }
@@ -66,13 +70,17 @@ impl<'a> Describer<'a> {
             }
             Type::Numeric(scalar, shape) => vector(scalar.stored(), shape.count()),
             Type::Array(element, length) => self.array(element, length, order, rule),
-            Type::Struct(id) => {
-                DataType::Struct(self.structure(ty, &types.structs[id.index()], rule))
-            }
+            Type::Struct(id) => match self.handled(&types.structs[id.index()]) {
+                Some(resource) => {
+                    self.handles.push(resource);
+                    DataType::Handle(types.name(resource))
+                }
+                None => DataType::Struct(self.structure(ty, &types.structs[id.index()], rule)),
+            },
             Type::Enum(id) => DataType::Enum(self.enumeration(id)),
             Type::Object(object) if object.kind == ObjectKind::BufferPointer => {
                 self.pointees.push(object.element);
-                DataType::Address
+                DataType::Address(Some(types.name(object.element)))
             }
             // Of a type that inline SPIR-V spells, only the size is known.
             _ => {
@@ -80,6 +88,14 @@ impl<'a> Describer<'a> {
                 self.array(TypeId::UINT, Some(words), order, Rule::Scalar)
             }
         }
+    }
+
+    /// The resource that the struct stands for, if it is a `Handle` of our header.
+    pub(super) fn handled(&self, definition: &Struct) -> Option<TypeId> {
+        let resource = definition.argument.filter(|_| definition.name.starts_with("Handle<"))?;
+        let is_ours = self.cx.sources.locate(definition.span)?.0.ends_with(HEAP_HEADER);
+        let is_resource = self.cx.program.types.as_object(resource)?.kind.is_resource();
+        (is_ours && is_resource).then_some(resource)
     }
 
     pub(super) fn array(
@@ -136,7 +152,9 @@ impl<'a> Describer<'a> {
                 let element = self.raw(element, raw, rule);
                 DataType::Array(Box::new(ArrayType { element, length, stride }))
             }
-            Type::Struct(id) => {
+            Type::Struct(id)
+                if self.handled(&self.cx.program.types.structs[id.index()]).is_none() =>
+            {
                 let definition = &self.cx.program.types.structs[id.index()];
                 DataType::Struct(self.raw_structure(ty, definition, raw, rule))
             }

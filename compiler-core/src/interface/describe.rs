@@ -11,9 +11,11 @@ use crate::ir::{self, Module};
 use crate::layout::Layout;
 use crate::lower::externals::{EntryRecord, Externals};
 use crate::sema::Checked;
-use crate::sema::tree::{Expr, ExprKind, Global, GlobalKind, Modifiers};
-use crate::sema::types::EnumId;
-use crate::sort;
+use crate::sema::tree::{Expr, ExprKind, Function, Global, GlobalKind, Modifiers};
+use crate::sema::types::{EnumId, ObjectKind};
+use crate::source::Span;
+use crate::symbol::Symbol;
+use crate::{Stage, sort};
 
 /// Describes `module`, after its passes and once its bindings are final.
 pub(crate) fn describe(
@@ -35,6 +37,7 @@ pub(crate) fn describe(
     for (_, view, global) in &externals.heaps {
         binder.add(view, Some(*global), true);
     }
+    binder.add_unbound(layout, externals, diagnostics);
     sort::by_number(&mut interface.bindings, &|it| sort::pair(it.set, it.binding));
 
     for (entry, record) in module.entry_points.iter().zip(&externals.entries) {
@@ -46,7 +49,8 @@ pub(crate) fn describe(
     interface.enums = (0..cx.program.types.enums.len())
         .map(|index| data.enumeration(EnumId::new(index)))
         .collect();
-    super::unbound::describe(&mut data, externals, &mut interface, diagnostics);
+    interface.macros =
+        cx.program.macros.iter().filter_map(|it| macro_value(&mut data, it)).collect();
     super::checks::describe(cx.options, module, sites, &mut interface, diagnostics);
     diagnostics.check().map(|()| interface)
 }
@@ -88,12 +92,32 @@ fn entry_point(
         stage: entry.stage,
         workgroup_size: module.workgroup_size(entry),
         wave_size: crate::layout::wave_size::declared(function),
+        patch_size: patch_size(cx, function).filter(|_| entry.stage == Stage::Hull),
         early_depth_test: entry.modes.iter().any(|mode| mode.allows_early_depth_test()),
         inputs,
         outputs,
         declared_at: cx.sources.location(function.result.span),
         doc,
     }
+}
+
+fn patch_size(cx: Checked, function: &Function) -> Option<u32> {
+    let mut objects =
+        function.parameters().iter().filter_map(|it| cx.program.types.as_object(it.variable.ty));
+    objects.find(|object| object.kind == ObjectKind::InputPatch).map(|patch| patch.count)
+}
+
+fn macro_value(
+    data: &mut Describer,
+    (name, span, value): &(Symbol, Span, Expr),
+) -> Option<Constant> {
+    Some(Constant {
+        name: data.cx.symbols.text(*name).to_owned(),
+        ty: data.packed(value.ty),
+        scalars: scalars(value)?,
+        declared_at: data.cx.sources.location(*span),
+        doc: data.cx.sources.comment(*span),
+    })
 }
 
 fn spec_constants(cx: Checked, layout: &Layout) -> Vec<SpecConstant> {

@@ -33,6 +33,16 @@ pub struct Interface {
     pub raw_structs: Vec<Arc<StructType>>,
     /// The structs that buffer addresses point to.
     pub address_structs: Vec<Arc<StructType>>,
+    /// The structs of a header, as constant buffers hold them.
+    #[doc(hidden)]
+    pub uniform_structs: Vec<Arc<StructType>>,
+    /// What addresses point to, by HLSL's name for it.
+    pub pointees: Vec<(String, DataType)>,
+    /// The resources that handles stand for, by HLSL's name for each.
+    pub handles: Vec<(String, BindingKind)>,
+    /// The macros that stand for numbers, if the generator has asked for them.
+    #[doc(hidden)]
+    pub macros: Vec<Constant>,
     /// What the module's reports mean, if it has the bindings of run-time checks.
     pub checks: Option<super::Sites>,
     /// The SPIR-V capabilities that the module declares.
@@ -107,6 +117,8 @@ pub struct EntryPoint {
     pub workgroup_size: Option<[u32; 3]>,
     /// Its `[WaveSize]`, which the pipeline must ask for.
     pub wave_size: Option<WaveSize>,
+    /// The vertices in the `InputPatch` of a hull shader.
+    pub patch_size: Option<u32>,
     /// Whether it has `[earlydepthstencil]`, or allows early tests by bounding the depth it writes.
     pub early_depth_test: bool,
     /// The inputs that have a location.
@@ -169,6 +181,14 @@ pub struct Binding {
     pub declared_at: Option<Location>,
     /// The comment at the declaration.
     pub doc: String,
+}
+
+impl Binding {
+    /// Whether it is one of the arrays as which a descriptor heap is used, or their counters.
+    pub fn is_in_heap(&self) -> bool {
+        let is_named = matches!(&*self.name, "ResourceDescriptorHeap" | "SamplerDescriptorHeap");
+        is_named && self.count == Count::Unbounded && self.declared_at.is_none()
+    }
 }
 
 /// How many descriptors a binding has.
@@ -312,8 +332,10 @@ pub enum DataType {
     Struct(Arc<StructType>),
     /// An enum, stored as its underlying integer.
     Enum(Arc<EnumType>),
-    /// A 64-bit buffer address.
-    Address,
+    /// A 64-bit buffer address, with the name of its type in [`Interface::pointees`] if that is known.
+    Address(Option<String>),
+    /// A 32-bit index into a descriptor heap, with the name of its type in [`Interface::handles`].
+    Handle(String),
 }
 
 /// An HLSL `floatRxC` or the like in memory.

@@ -24,11 +24,10 @@ pub(crate) fn place_on_demand(
                 Some(taken.take_free(Slot { binding: 0, ..slot }, 1));
         }
     }
-    for heap in Heap::ALL {
-        let mut slot = layout.heaps[heap as usize];
+    for (heap, mut slot) in (0..).map(Heap).zip(layout.heaps.iter().copied()) {
         for &(own, _, view) in &externals.heaps {
             let global = match heap {
-                Heap::Counters => module.globals[view.index()].counter,
+                Heap::COUNTERS => module.globals[view.index()].counter,
                 _ => (own == heap).then_some(view),
             };
             let Some(global) = global else { continue };

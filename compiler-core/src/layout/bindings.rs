@@ -3,14 +3,14 @@
 //! Invariant: `vk::binding` comes first, then `register`, then the first free numbers in the order
 //! of the declarations, as in DXC.
 
-use super::{Content, Heap, Layout, Resource};
+use super::{Content, Layout, Resource};
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::hash::HashMap;
 use crate::ops::AddressSpace;
 use crate::sema::Checked;
 use crate::sema::tree::{AttributeKind, Variable};
 use crate::sema::types::{Access, ObjectKind, Type};
-use crate::{BindingOptions, Register, RegisterClass, RegisterNumbering, Slot};
+use crate::{BindingOptions, HeapLayout, Register, RegisterClass, RegisterNumbering, Slot};
 use std::ops::Range;
 
 /// The distance between the classes of register when they are numbered apart.
@@ -94,7 +94,7 @@ pub(super) fn assign(
     let count_elements =
         options.flatten_arrays || requests.iter().filter_map(|it| it.variable).any(is_struct);
     let origins = vec![Origin::Other; layout.resources.len()];
-    layout.heaps = [options.resource_heap, options.sampler_heap, options.counter_heap];
+    layout.heaps = vec![options.resource_heap, options.sampler_heap, options.counter_heap];
     layout.heaps.iter().flatten().for_each(|&slot| layout.taken.take(slot, 1));
     let mut binder =
         Binder { cx, options, layout, diagnostics, origins, displaced: Vec::new(), count_elements };
@@ -106,7 +106,9 @@ pub(super) fn assign(
     requests().for_each(|request| binder.implicit(request));
     if options.numbering == RegisterNumbering::Apart {
         requests().for_each(|request| binder.reserve_counters(request));
-        binder.reserve_heaps();
+    }
+    if options.numbering == RegisterNumbering::Apart || options.heap == Some(HeapLayout::ByKind) {
+        super::heaps::reserve(cx, &mut binder.layout.heaps, &mut binder.layout.taken);
     }
     if !options.allow_collisions {
         binder.report_collisions();
@@ -291,14 +293,6 @@ impl<'a> Binder<'a> {
                 _ => 0,
             };
             self.reserve_counter(index, start);
-        }
-    }
-
-    fn reserve_heaps(&mut self) {
-        for heap in Heap::ALL {
-            let Layout { heaps, taken, .. } = &mut *self.layout;
-            heaps[heap as usize]
-                .get_or_insert_with(|| taken.take_free(Slot { set: 0, binding: 0 }, 1));
         }
     }
 

@@ -6,6 +6,7 @@ mod bindings;
 mod calls;
 mod entry_points;
 pub(crate) mod formats;
+mod heaps;
 pub(crate) mod linking;
 mod locations;
 pub(crate) mod offsets;
@@ -18,6 +19,7 @@ pub(crate) mod stages;
 pub(crate) mod wave_size;
 
 pub(crate) use entry_points::{Entry, declares_entry_point, entry_points};
+pub(crate) use heaps::Heap;
 
 use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::memory::Memories;
@@ -37,7 +39,7 @@ pub(crate) struct Layout {
     pub resources: Vec<Resource>,
     pub spec_constants: Vec<SpecConstant>,
     /// By [`Heap`]. One without a place takes the first free binding when code uses it.
-    pub heaps: [Option<Slot>; 3],
+    pub heaps: Vec<Option<Slot>>,
     pub taken: bindings::Slots,
     /// What every module's layouts start from.
     pub memories: Memories,
@@ -99,17 +101,6 @@ pub(crate) struct SpecConstant {
     pub span: Span,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Heap {
-    Resources,
-    Samplers,
-    Counters,
-}
-
-impl Heap {
-    pub(crate) const ALL: [Self; 3] = [Self::Resources, Self::Samplers, Self::Counters];
-}
-
 /// Lays out every global of the program.
 pub(crate) fn declare(cx: Checked, diagnostics: &mut Diagnostics) -> Result<Layout> {
     let (mut layout, requests) = resources::collect(cx, diagnostics)?;
@@ -147,6 +138,20 @@ impl Resource {
             modifiers: Modifiers::NONE,
             combined: false,
         }
+    }
+
+    /// The array as which a heap holds objects of the type `ty`, without the layout of their contents.
+    pub(crate) fn heap_view(
+        cx: Checked,
+        heap: Heap,
+        ty: TypeId,
+        object: Object,
+        span: Span,
+    ) -> Self {
+        let space = storage_of(object, cx.options.layout_rules()).0;
+        let view =
+            Self::new(heap.name().to_owned(), None, span, Content::Object(ty, object), space);
+        Self { format: formats::implied(cx, object), ..view }
     }
 
     pub(crate) fn object(&self) -> Option<Object> {

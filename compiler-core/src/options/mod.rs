@@ -4,6 +4,7 @@
 //! key; each example after those gives a name in the macro, a flag, and a row of the manual.
 
 mod flags;
+mod libraries;
 #[doc(hidden)]
 pub mod settings;
 mod spellings;
@@ -11,6 +12,8 @@ mod values;
 
 use crate::Peers;
 use crate::link::Linking;
+#[doc(hidden)]
+pub use libraries::{Libraries, Library};
 use std::path::PathBuf;
 pub use values::*;
 
@@ -84,6 +87,12 @@ crate::options! {
         verify_ir: bool = false;
         /// Whether [`Module::ir`](crate::Module::ir) gets the text of the final IR.
         keep_ir: bool = false;
+        /// Whether the interface has the macros that stand for numbers.
+        @hidden describes_macros: bool = false;
+        /// Whether the result is one module without code, which has every struct in every layout.
+        @hidden declarations_only: bool = false;
+        /// The folders of other crates that `#include` reaches.
+        @hidden libraries: Libraries = Libraries::default();
         /// Whether derivatives outside pixel shaders use NVIDIA's extension, the only one in vulkano.
         @hidden nvidia_derivatives: bool = false;
         /// Whether a module for wgpu also gets the text for a browser.
@@ -112,6 +121,9 @@ crate::options! {
         sampler_heap: Option<Slot> = None, "sampler_heap_binding = (1, 1)";
         /// Those of the counters of buffers from the heap.
         counter_heap: Option<Slot> = None, "counter_heap_binding = (1, 2)";
+        /// Whether the resources of the heap share one binding of mutable descriptors, or each kind has
+        /// its own. The latter is the default with `api`.
+        heap: Option<HeapLayout> = None, "heap = mutable";
         /// Those of a checked shader's reports, instead of `(0, 999)`. In each set, the binding before
         /// is that of the descriptor table.
         reports: Option<Slot> = None, "report_binding = (0, 63)";
@@ -121,6 +133,8 @@ crate::options! {
         preserve_unused: bool = false, "preserve_bindings";
         /// Registers of different classes may land on one binding.
         allow_collisions: bool = false, "allow_collisions";
+        /// Whether a heap by kind also keeps shapes of textures apart, as WGSL must and vulkano demands.
+        @hidden heap_by_type: bool = false;
         /// Whether, under DXC's conventions, using a resource variable that nothing was assigned to is
         /// only a warning, because DXC compiles it.
         @hidden allow_unassigned: bool = false;

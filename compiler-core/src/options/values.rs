@@ -289,3 +289,13 @@ pub enum WarningLevel {
     /// It is shown, and stays a warning even where all are errors.
     OnlyWarn,
 }
+
+/// Where the descriptors of `ResourceDescriptorHeap` are bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum HeapLayout {
+    /// All on one binding, which needs `VK_EXT_mutable_descriptor_type`.
+    Mutable,
+    /// Each kind on a binding of its own.
+    ByKind,
+}

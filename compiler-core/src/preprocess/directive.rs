@@ -82,6 +82,9 @@ impl Preprocessor<'_> {
             self.condition()
         } else if let Some(name) = self.macro_name() {
             guard = (is_first && start.is(kw::IFNDEF)).then_some(name.symbol);
+            if guard.is_some() && self.macros.is_defined(name.symbol) {
+                self.check_guard(&name);
+            }
             self.macros.is_defined(name.symbol) == start.is(kw::IFDEF)
         } else {
             false

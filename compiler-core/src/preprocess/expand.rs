@@ -5,6 +5,7 @@
 
 use super::Preprocessor;
 use super::macros::{Macro, is_operator};
+use super::predefined::Computed;
 use crate::source::{Extent, Token, TokenKind};
 use crate::symbol::kw;
 
@@ -100,7 +101,9 @@ impl Preprocessor<'_> {
         let definition = self.macros.get(name.symbol);
         let definition = &*definition;
         if let Some(computed) = definition.computed {
-            return self.compute(computed, name);
+            // The others depend on their place, or have effects.
+            let is_fixed = matches!(computed, Computed::Number(_));
+            return (is_fixed || !self.is_probing) && self.compute(computed, name);
         }
         let (mut call, mut arguments) = (Extent::of(name), Arguments::default());
         if definition.parameters.is_some() {

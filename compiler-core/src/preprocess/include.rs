@@ -73,6 +73,10 @@ impl<'a> Includes<'a> {
         self.open.last().map_or(0, |open| open.outer_conditionals)
     }
 
+    pub(super) fn innermost(&self) -> Option<usize> {
+        self.open.last().map(|open| open.file)
+    }
+
     pub(super) fn depth(&self) -> usize {
         self.open.len()
     }
@@ -207,9 +211,12 @@ impl Preprocessor<'_> {
         let name = delimited[1..delimited.len() - 1].replace('\\', "/");
         let name = name.trim_start_matches("./");
         let folders = self.search_folders(delimited.starts_with('<'));
+        let mut paths: Vec<_> = folders.iter().map(|folder| folder.join(name)).collect();
+        if let Some(path) = self.in_library(name) {
+            paths.insert(if delimited.starts_with('<') { 0 } else { paths.len() }, path);
+        }
         let mut obstacle = None;
-        for folder in &folders {
-            let path = folder.join(name);
+        for path in paths {
             let mut found = self.load(&path);
             if found == Ok(None) && name.contains("..") {
                 found = self.load(&without_dots(&path));
@@ -312,6 +319,6 @@ impl Preprocessor<'_> {
         let error = Diagnostic::error(self.span(at), format!("cannot find the file `{name}`"))
             .suggest(file_name, &mut neighbours.iter().filter_map(|name| name.to_str()))
             .help(format!("these folders were searched: {searched}"));
-        self.gap(error);
+        self.gap(self.advise_on_library(name, error));
     }
 }

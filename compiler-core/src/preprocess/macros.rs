@@ -64,6 +64,14 @@ impl Macros {
         self.definitions[self.bindings[name.index()].definition as usize - 1].clone()
     }
 
+    /// Those that are defined now, in the order of their definitions.
+    pub(super) fn current(&self) -> Vec<Rc<Macro>> {
+        let numbered = (1..).zip(&self.definitions);
+        let current = numbered
+            .filter(|(number, it)| self.bindings[it.name.symbol.index()].definition == *number);
+        current.map(|(_, definition)| definition.clone()).collect()
+    }
+
     pub(super) fn define(&mut self, definition: Macro) {
         self.bind(definition.name.symbol, self.definitions.len() as u32 + 1);
         self.definitions.push(Rc::new(definition));

@@ -9,14 +9,18 @@ mod expand;
 mod headers;
 mod include;
 mod lexer;
+mod libraries;
 pub(crate) mod literal;
 mod macros;
 mod pragma;
 mod predefined;
 mod print;
+mod values;
 
 pub(crate) use condition::precedence;
+pub(crate) use headers::HEAP_HEADER;
 pub(crate) use print::print;
+pub(crate) use values::MacroValue;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::{Extent, Files, Sources, Span, Token, TokenKind};
@@ -43,6 +47,8 @@ pub(crate) struct Tokens {
     pub first_gap: Option<usize>,
     /// Whether a fatal error cut the tokens short.
     pub failed: bool,
+    /// The macros that may stand for numbers, if the options ask for them.
+    pub macros: Vec<MacroValue>,
 }
 
 struct Preprocessor<'a> {
@@ -64,6 +70,8 @@ struct Preprocessor<'a> {
     /// The tokens that may still be read or made.
     budget: usize,
     errors: usize,
+    /// Whether macros are expanded only to learn their values.
+    is_probing: bool,
     output: Vec<Token>,
     result: Tokens,
 }
@@ -93,6 +101,7 @@ pub(crate) fn preprocess(
         depth: 0,
         budget: limits::TOKENS,
         errors: 0,
+        is_probing: false,
         // Pages that stay empty cost nothing, and growing would copy them all.
         output: Vec::with_capacity(1 << 17),
         result: Tokens::default(),
@@ -100,6 +109,9 @@ pub(crate) fn preprocess(
     preprocessor.enter_main_file(path);
     preprocessor.predefine();
     preprocessor.run();
+    if options.describes_macros && !preprocessor.result.failed {
+        preprocessor.result.macros = preprocessor.macro_values();
+    }
     let Preprocessor { mut output, mut result, .. } = preprocessor;
     // The end of the program is shown at its last token.
     let last = output.last().copied().unwrap_or(Token::END);

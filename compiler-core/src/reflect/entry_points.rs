@@ -55,6 +55,7 @@ pub(super) fn entry_points(
             name: declaration.text().to_owned(),
             stage,
             workgroup_size: size.filter(|_| stage.has_groups()),
+            patch_size: None,
             early_depth_test: tested_early.contains(&declaration.word(1)),
             inputs: Vec::new(),
             outputs: Vec::new(),

@@ -117,7 +117,8 @@ fn innermost_scalar(ty: &DataType) -> ScalarType {
         DataType::Matrix(matrix) => matrix.scalar,
         DataType::Array(array) => innermost_scalar(&array.element),
         DataType::Enum(ty) => ty.scalar,
-        DataType::Struct(_) | DataType::Address => ScalarType::U64,
+        DataType::Handle(_) => ScalarType::U32,
+        DataType::Struct(_) | DataType::Address(_) => ScalarType::U64,
     }
 }
 
@@ -215,6 +216,7 @@ impl Types {
             ("stage", text(entry.stage.name())),
             ("workgroup_size", optional(size)),
             ("wave_size", optional(entry.wave_size.map(wave_size))),
+            ("patch_size", optional(entry.patch_size.map(number))),
             ("early_depth_test", flag(entry.early_depth_test)),
             ("inputs", list(&entry.inputs, |input| self.stage_variable(input))),
             ("outputs", list(&entry.outputs, |output| self.stage_variable(output))),
@@ -319,7 +321,10 @@ impl Types {
             DataType::Enum(it) => {
                 object([kind("enum"), ("name", text(&it.name)), ("scalar", scalar(it.scalar))])
             }
-            DataType::Address => object([kind("address")]),
+            DataType::Address(pointee) => {
+                object([kind("address"), ("pointee", optional(pointee.as_deref().map(text)))])
+            }
+            DataType::Handle(resource) => object([kind("handle"), ("resource", text(resource))]),
         }
     }
 

@@ -51,7 +51,7 @@ impl<'a> Types<'a> {
             Op::TypeStruct => return self.structure(id),
             Op::TypeArray | Op::TypeRuntimeArray => return self.array(id, owner),
             Op::TypeMatrix => return self.matrix(definition, owner),
-            Op::TypePointer => (DataType::Address, 8, 8),
+            Op::TypePointer => (DataType::Address(None), 8, 8),
             Op::TypeVector => {
                 let (scalar, size, length) = self.vector(definition)?;
                 (DataType::Vector(scalar, length), size * u32::from(length), size)

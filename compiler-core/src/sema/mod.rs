@@ -23,6 +23,7 @@ mod literal;
 mod literal_range;
 mod locals;
 mod lookup;
+mod macros;
 mod modifiers;
 mod notes;
 mod operators;

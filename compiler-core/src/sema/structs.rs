@@ -59,6 +59,7 @@ impl<'a> Checker<'_, 'a> {
             name,
             span,
             attributes: Vec::new(),
+            argument: None,
             base: None,
             slots: Vec::new(),
             fields: Vec::new(),

@@ -25,6 +25,8 @@ handles! {
 
 #[derive(Default)]
 pub(crate) struct Program {
+    /// The macros that stand for numbers, each with its place and its value.
+    pub macros: Vec<(Symbol, Span, Expr)>,
     pub types: Types,
     /// In the order of their declarations.
     pub globals: Vec<Global>,

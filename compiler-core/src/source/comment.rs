@@ -68,6 +68,7 @@ fn has_slash_nearby(bytes: &[u8], mut start: usize, mut end: usize) -> bool {
 /// The lines of the comment that `before` ends with, if it stands on lines of its own.
 fn above(before: &str) -> Vec<&str> {
     let blank = [' ', '\t'];
+    let before = before.trim_end_matches(blank).trim_end_matches("#define");
     let Some(before) = before.trim_end_matches(blank).strip_suffix('\n') else { return Vec::new() };
     if let Some(body) = before.trim_end_matches(blank).strip_suffix("*/") {
         return match body.rsplit_once("/*") {

@@ -16,7 +16,7 @@ mod specifiers;
 mod statements;
 
 use crate::diagnostic::Diagnostics;
-use crate::preprocess::{END_TOKENS, Tokens};
+use crate::preprocess::{END_TOKENS, MacroValue, Tokens};
 use crate::source::{Span, Token};
 use crate::symbol::{Symbol, Symbols, kw};
 use crate::{Language, MatrixOrder, Options, limits};
@@ -51,24 +51,64 @@ pub(crate) fn parse(
     symbols: &mut Symbols,
     diagnostics: &mut Diagnostics,
 ) -> Vec<Decl> {
-    let Some(first) = tokens.list.first() else { return Vec::new() };
+    if tokens.list.is_empty() {
+        return Vec::new();
+    }
     let mut parser = Parser {
-        tokens: &tokens.list,
         pack_matrix: &tokens.pack_matrix,
-        language: options.language,
-        is_builtin_type,
         first_gap: tokens.first_gap.unwrap_or(usize::MAX),
-        names: names::Names::new(symbols),
-        symbols,
-        diagnostics,
-        at: 0,
-        symbol: first.symbol,
-        recovery: recovery::Recovery::default(),
-        depth: 0,
-        height: 0,
-        open_arguments: Vec::new(),
+        ..Parser::new(&tokens.list, options, is_builtin_type, symbols, diagnostics)
     };
     parser.declarations(declarations::Context::File)
+}
+
+/// The macros of `tokens` that are one expression, each with it. Its spans mean nothing.
+pub(crate) fn parse_macros<'t>(
+    tokens: &'t Tokens,
+    options: &Options,
+    is_builtin_type: fn(&str) -> bool,
+    symbols: &mut Symbols,
+) -> Vec<(&'t MacroValue, ast::Expr)> {
+    let (mut parsed, mut diagnostics) = (Vec::new(), Diagnostics::default());
+    let mut parser =
+        Parser::new(&[Token::END], options, is_builtin_type, symbols, &mut diagnostics);
+    for value in &tokens.macros {
+        (parser.tokens, parser.recovery, parser.height) = (&value.tokens, Default::default(), 0);
+        *parser.diagnostics = Diagnostics::default();
+        parser.jump(0);
+        let expr = parser.conditional();
+        if parser.is_at_end() && parser.diagnostics.check().is_ok() {
+            parsed.push((value, expr));
+        }
+    }
+    parsed
+}
+
+impl<'a> Parser<'a> {
+    fn new(
+        tokens: &'a [Token],
+        options: &Options,
+        is_builtin_type: fn(&str) -> bool,
+        symbols: &'a mut Symbols,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        Self {
+            tokens,
+            pack_matrix: &[],
+            language: options.language,
+            is_builtin_type,
+            first_gap: usize::MAX,
+            names: names::Names::new(symbols),
+            symbols,
+            diagnostics,
+            at: 0,
+            symbol: tokens[0].symbol,
+            recovery: recovery::Recovery::default(),
+            depth: 0,
+            height: 0,
+            open_arguments: Vec::new(),
+        }
+    }
 }
 
 /// Whether the token can be the name of something.

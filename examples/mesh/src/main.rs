@@ -9,7 +9,7 @@ mod shaders {
 
 use glam::{Mat4, Vec3, camera::rh, vec3};
 use render::{Renderer, SIZE};
-use shaders::{lit, scene};
+use shaders::{lit, scene, sky};
 use support::{Picture, Result};
 
 const EYE: Vec3 = vec3(0.0, 2.0, 14.0);
@@ -46,16 +46,14 @@ fn run() -> Result {
         return check(&picture, scene.view_projection, objects.map(|(_, object)| object));
     }
 
-    let mut watcher = shader_build::watcher!();
+    let (mut lit_watcher, mut sky_watcher) = (lit::ShaderWatcher::new(), sky::ShaderWatcher::new());
     loop {
         std::thread::sleep(std::time::Duration::from_millis(100));
-        for change in watcher.poll() {
-            // After an error, or a change that the Rust code does not fit, the old pipelines stay.
-            let Ok(new) = change.result.inspect_err(|error| eprintln!("{error}")) else { continue };
-            let stages = |at| Some([new.wgsl("vertex", at)?, new.wgsl("pixel", at)?]);
-            for (permutation, stages) in (0..).map_while(stages).enumerate() {
-                renderer.replace(&change.module, permutation, stages);
-            }
+        // After an error, or a change that the Rust code does not fit, the old pipelines stay.
+        let lit =
+            lit::Key::ALL.map(|key| lit_watcher.poll(key).map(|code| renderer.set_lit(key, code)));
+        let sky = sky_watcher.poll().map(|code| renderer.set_sky(code));
+        if sky.is_some() || lit.iter().any(Option::is_some) {
             renderer.draw(&scene.into(), &objects)?.save("mesh.png")?;
         }
     }

@@ -11,9 +11,6 @@ const COLOR: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const SAMPLES: u32 = 4;
 
-/// The SPIR-V of a vertex and a pixel shader.
-pub type Stages<'a> = [&'a str; 2];
-
 pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
@@ -28,19 +25,17 @@ impl Renderer {
         let limits = lit::device_limits(wgpu::Limits::default());
         let (device, queue) = support::wgpu::open(lit::device_features(), limits)?;
         let layout = lit::PipelineLayout::new(&device);
-        let sky = sky_pipeline(&device, [sky::corner::WGSL, sky::gradient::WGSL]);
-        let lit = lit::Key::ALL.map(|key| {
-            lit_pipeline(&device, &layout, [lit::vertex::wgsl(key), lit::pixel::wgsl(key)])
-        });
+        let sky = sky_pipeline(&device, sky::code());
+        let lit = lit::Key::ALL.map(|key| lit_pipeline(&device, &layout, lit::code(key)));
         Ok(Self { device, queue, layout, sky, lit })
     }
 
-    /// Replaces one permutation of the program `lit` or `sky`.
-    pub fn replace(&mut self, program: &str, permutation: usize, stages: Stages) {
-        match program {
-            "lit" => self.lit[permutation] = lit_pipeline(&self.device, &self.layout, stages),
-            _ => self.sky = sky_pipeline(&self.device, stages),
-        }
+    pub fn set_lit(&mut self, key: lit::Key, code: lit::ShaderCode) {
+        self.lit[key.index()] = lit_pipeline(&self.device, &self.layout, code);
+    }
+
+    pub fn set_sky(&mut self, code: sky::ShaderCode) {
+        self.sky = sky_pipeline(&self.device, code);
     }
 
     pub fn draw(
@@ -91,58 +86,25 @@ impl Renderer {
 fn lit_pipeline(
     device: &wgpu::Device,
     layout: &lit::PipelineLayout,
-    stages: Stages,
+    code: lit::ShaderCode,
 ) -> wgpu::RenderPipeline {
-    let ([vertex, pixel], targets) = (modules(device, stages), [Some(COLOR.into())]);
-    pipeline(
-        device,
-        &layout.handle,
-        lit::vertex::vertex_state(&vertex),
-        lit::pixel::fragment_state(&pixel, &targets),
-    )
+    code.create_graphics_pipeline(device, &layout.handle, &[Some(COLOR.into())], set_states)
 }
 
-fn sky_pipeline(device: &wgpu::Device, stages: Stages) -> wgpu::RenderPipeline {
-    let ([vertex, pixel], targets) = (modules(device, stages), [Some(COLOR.into())]);
+fn sky_pipeline(device: &wgpu::Device, code: sky::ShaderCode) -> wgpu::RenderPipeline {
     let layout = sky::PipelineLayout::new(device);
-    pipeline(
-        device,
-        &layout.handle,
-        sky::corner::vertex_state(&vertex),
-        sky::gradient::fragment_state(&pixel, &targets),
-    )
+    code.create_graphics_pipeline(device, &layout.handle, &[Some(COLOR.into())], set_states)
 }
 
-fn modules(device: &wgpu::Device, stages: Stages) -> [wgpu::ShaderModule; 2] {
-    let sources = stages.map(|text| wgpu::ShaderSource::Wgsl(text.into()));
-    sources.map(|source| {
-        device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
-    })
-}
-
-fn pipeline(
-    device: &wgpu::Device,
-    layout: &wgpu::PipelineLayout,
-    vertex: wgpu::VertexState,
-    fragment: wgpu::FragmentState,
-) -> wgpu::RenderPipeline {
-    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: Some(layout),
-        vertex,
-        fragment: Some(fragment),
-        primitive: Default::default(),
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format: DEPTH,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(wgpu::CompareFunction::LessEqual),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
-        multiview_mask: None,
-        cache: None,
-    })
+fn set_states(pipeline: &mut wgpu::RenderPipelineDescriptor) {
+    pipeline.multisample.count = SAMPLES;
+    pipeline.depth_stencil = Some(wgpu::DepthStencilState {
+        format: DEPTH,
+        depth_write_enabled: Some(true),
+        depth_compare: Some(wgpu::CompareFunction::LessEqual),
+        stencil: Default::default(),
+        bias: Default::default(),
+    });
 }
 
 fn begin_pass<'a>(

@@ -1,7 +1,5 @@
 //! Traces rays from a compute shader, checks every pixel on the CPU, and writes `ray-query.png`.
 
-mod scene;
-
 use ash::vk;
 use support::{Gpu, Picture, Result};
 
@@ -21,7 +19,7 @@ fn run() -> Result {
     let gpu = Gpu::new(&[trace::REQUIREMENTS])?;
     let device = &gpu.device;
     let corners = TRIANGLES.map(|([x, y, z], leg)| [[x, y, z], [x + leg, y, z], [x, y + leg, z]]);
-    let scene = scene::build(&gpu, &corners)?;
+    let scene = gpu.scene(&[&corners])?;
     let target = gpu.image(&Picture::from_fn(SIZE, SIZE, |_, _| [0; 3]))?;
 
     unsafe {

@@ -14,6 +14,7 @@ type CleanUp = Box<dyn FnOnce(&ash::Device)>;
 /// A device with one queue. What it has made is destroyed with it.
 pub struct Gpu {
     pub instance: ash::Instance,
+    pub physical: vk::PhysicalDevice,
     pub device: ash::Device,
     pub memory: vk::PhysicalDeviceMemoryProperties,
     pub(crate) has_addresses: bool,
@@ -37,6 +38,7 @@ impl Gpu {
                             .iter()
                             .any(|it| it.features.contains(&"buffer_device_address")),
                         instance,
+                        physical,
                         device,
                         family,
                         clean_ups: RefCell::default(),
@@ -55,6 +57,18 @@ impl Gpu {
         self.clean_ups.borrow_mut().push(Box::new(clean_up));
     }
 
+    /// Makes all later commands, and the host, wait for all earlier ones.
+    pub fn barrier(&self, commands: vk::CommandBuffer) {
+        let barrier = vk::MemoryBarrier::default()
+            .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
+            .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
+        let (all, host) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::PipelineStageFlags::HOST);
+        let flags = vk::DependencyFlags::empty();
+        unsafe {
+            self.device.cmd_pipeline_barrier(commands, all, all | host, flags, &[barrier], &[], &[])
+        };
+    }
+
     /// Records commands, runs them and waits until all that they wrote can be read.
     pub fn run(&self, record: impl FnOnce(vk::CommandBuffer)) -> Result {
         let device = &self.device;
@@ -68,19 +82,7 @@ impl Gpu {
 
             device.begin_command_buffer(buffers[0], &vk::CommandBufferBeginInfo::default())?;
             record(buffers[0]);
-            let barrier = vk::MemoryBarrier::default()
-                .src_access_mask(vk::AccessFlags::MEMORY_WRITE)
-                .dst_access_mask(vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE);
-            let (all, host) = (vk::PipelineStageFlags::ALL_COMMANDS, vk::PipelineStageFlags::HOST);
-            device.cmd_pipeline_barrier(
-                buffers[0],
-                all,
-                all | host,
-                Default::default(),
-                &[barrier],
-                &[],
-                &[],
-            );
+            self.barrier(buffers[0]);
             device.end_command_buffer(buffers[0])?;
 
             let queue = device.get_device_queue(self.family, 0);

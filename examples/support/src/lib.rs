@@ -3,7 +3,11 @@
 
 #[cfg(feature = "ash")]
 mod gpu;
+#[cfg(feature = "ash")]
+mod pass;
 mod picture;
+#[cfg(feature = "ash")]
+mod rays;
 #[cfg(feature = "ash")]
 mod resources;
 #[cfg(feature = "vulkano")]
@@ -13,9 +17,13 @@ pub mod wgpu;
 
 #[cfg(feature = "ash")]
 pub use gpu::Gpu;
+#[cfg(feature = "ash")]
+pub use pass::Pass;
 pub use picture::Picture;
 #[cfg(feature = "ash")]
-pub use resources::{Buffer, Image};
+pub use rays::Triangle;
+#[cfg(feature = "ash")]
+pub use resources::{Buffer, Image, Typed};
 use std::process::ExitCode;
 
 /// A value, or any error.

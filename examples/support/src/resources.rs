@@ -11,11 +11,22 @@ pub struct Buffer {
     memory: vk::DeviceMemory,
 }
 
-/// An `rgba8` image for any use. It stays in the layout `GENERAL`.
+/// A buffer whose type says what it holds.
+pub type Typed<T> = include_hlsl::TypedBuffer<T, vk::DescriptorBufferInfo>;
+
+impl Buffer {
+    /// All of it, as what it was made of.
+    pub fn typed<T: ?Sized>(&self) -> Typed<T> {
+        Typed::new(self.whole)
+    }
+}
+
+/// An `rgba8` image for any use, or one of depths. It stays in the layout `GENERAL`.
 pub struct Image {
     pub view: vk::ImageView,
     handle: vk::Image,
-    extent: vk::Extent3D,
+    pub(crate) extent: vk::Extent3D,
+    pub(crate) format: vk::Format,
 }
 
 impl Image {
@@ -72,14 +83,38 @@ impl Gpu {
                 vk::MemoryPropertyFlags::HOST_VISIBLE | vk::MemoryPropertyFlags::HOST_COHERENT;
             let memory = self.allocate(device.get_buffer_memory_requirements(buffer), wanted)?;
             device.bind_buffer_memory(buffer, memory, 0)?;
-            let mapped = device.map_memory(memory, 0, info.size, Default::default())?;
-            mapped.cast::<u8>().copy_from(bytes.as_ptr(), bytes.len());
-            device.unmap_memory(memory);
-            Ok(Buffer {
-                whole: vk::DescriptorBufferInfo { buffer, offset: 0, range: info.size },
-                memory,
-            })
+            let whole = vk::DescriptorBufferInfo { buffer, offset: 0, range: info.size };
+            let buffer = Buffer { whole, memory };
+            self.write(&buffer, 0, bytes).map(|()| buffer)
         }
+    }
+
+    /// A storage buffer that holds `values`.
+    pub fn storage<T: Pod>(&self, values: &[T]) -> Result<Typed<[T]>> {
+        let mut usage = vk::BufferUsageFlags::STORAGE_BUFFER;
+        if self.has_addresses {
+            usage |= vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
+        }
+        Ok(self.buffer(usage, values)?.typed())
+    }
+
+    /// A uniform buffer that holds `value`.
+    pub fn uniform<T: Pod>(&self, value: T) -> Result<Typed<T>> {
+        Ok(self.buffer(vk::BufferUsageFlags::UNIFORM_BUFFER, &[value])?.typed())
+    }
+
+    pub(crate) fn write(&self, buffer: &Buffer, start: u64, bytes: &[u8]) -> Result {
+        unsafe {
+            let mapped = self.device.map_memory(
+                buffer.memory,
+                start,
+                bytes.len() as u64,
+                Default::default(),
+            )?;
+            mapped.cast::<u8>().copy_from(bytes.as_ptr(), bytes.len());
+            self.device.unmap_memory(buffer.memory);
+        }
+        Ok(())
     }
 
     /// What the buffer holds now.
@@ -97,11 +132,8 @@ impl Gpu {
     /// An image that holds `picture`.
     pub fn image(&self, picture: &Picture) -> Result<Image> {
         let (device, general) = (&self.device, vk::ImageLayout::GENERAL);
-        let image = self.empty_image(vk::Extent3D {
-            width: picture.width,
-            height: picture.height,
-            depth: 1,
-        })?;
+        let image =
+            self.empty_image([picture.width, picture.height], vk::Format::R8G8B8A8_UNORM)?;
         let staging =
             self.buffer(vk::BufferUsageFlags::TRANSFER_SRC, &picture.pixels)?.whole.buffer;
         self.run(|commands| unsafe {
@@ -131,10 +163,19 @@ impl Gpu {
         Ok(image)
     }
 
-    fn empty_image(&self, extent: vk::Extent3D) -> Result<Image> {
+    /// An image of depths, which a [`Pass`](crate::Pass) must write before anything reads it.
+    pub fn depths(&self, size: [u32; 2]) -> Result<Image> {
+        self.empty_image(size, vk::Format::D16_UNORM)
+    }
+
+    fn empty_image(&self, [width, height]: [u32; 2], format: vk::Format) -> Result<Image> {
         use vk::ImageUsageFlags as Usage;
-        let (device, format) = (&self.device, vk::Format::R8G8B8A8_UNORM);
+        let (device, extent) = (&self.device, vk::Extent3D { width, height, depth: 1 });
         let copies = Usage::TRANSFER_SRC | Usage::TRANSFER_DST;
+        let (usage, aspect_mask) = match format {
+            vk::Format::D16_UNORM => (Usage::DEPTH_STENCIL_ATTACHMENT, vk::ImageAspectFlags::DEPTH),
+            _ => (copies | Usage::STORAGE | Usage::COLOR_ATTACHMENT, COLOR.aspect_mask),
+        };
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
@@ -142,7 +183,7 @@ impl Gpu {
             .mip_levels(1)
             .array_layers(1)
             .samples(vk::SampleCountFlags::TYPE_1)
-            .usage(copies | Usage::SAMPLED | Usage::STORAGE | Usage::COLOR_ATTACHMENT);
+            .usage(usage | Usage::SAMPLED);
         unsafe {
             let handle = device.create_image(&info, None)?;
             self.defer(move |device| device.destroy_image(handle, None));
@@ -156,10 +197,10 @@ impl Gpu {
                 .image(handle)
                 .view_type(vk::ImageViewType::TYPE_2D)
                 .format(format)
-                .subresource_range(COLOR);
+                .subresource_range(vk::ImageSubresourceRange { aspect_mask, ..COLOR });
             let view = device.create_image_view(&info, None)?;
             self.defer(move |device| device.destroy_image_view(view, None));
-            Ok(Image { view, handle, extent })
+            Ok(Image { view, handle, extent, format })
         }
     }
 
@@ -183,7 +224,18 @@ impl Gpu {
 
     /// A sampler that blends texels and clamps to the edge.
     pub fn linear_sampler(&self) -> Result<vk::Sampler> {
-        let info = vk::SamplerCreateInfo::default()
+        self.sampler(vk::SamplerCreateInfo::default())
+    }
+
+    /// The same for shadows: it gives 1 where the reference is nearer.
+    pub fn comparison_sampler(&self) -> Result<vk::Sampler> {
+        self.sampler(
+            vk::SamplerCreateInfo::default().compare_enable(true).compare_op(vk::CompareOp::LESS),
+        )
+    }
+
+    fn sampler(&self, info: vk::SamplerCreateInfo) -> Result<vk::Sampler> {
+        let info = info
             .mag_filter(vk::Filter::LINEAR)
             .min_filter(vk::Filter::LINEAR)
             .address_mode_u(vk::SamplerAddressMode::CLAMP_TO_EDGE)

@@ -12,8 +12,14 @@ pub fn open(
         wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
     let adapter =
         pollster::block_on(instance.request_adapter(&Default::default())).map_err(no_driver)?;
-    let descriptor =
-        wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
+    // SAFETY: a feature such as mesh shaders is used only where a shader needs it.
+    let experimental_features = unsafe { wgpu::ExperimentalFeatures::enabled() };
+    let descriptor = wgpu::DeviceDescriptor {
+        required_features,
+        required_limits,
+        experimental_features,
+        ..Default::default()
+    };
     pollster::block_on(adapter.request_device(&descriptor)).map_err(no_driver)
 }
 

@@ -6,13 +6,34 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ash_set {
-    (resources: $resources:ty, table: $table:tt, bindings: [$(
+    (resources: $resources:ty, table: $table:tt, offsets: $offsets:tt, bindings: [$(
         ($field:ident, $binding:ident, $kind:ident, $class:ident, $shape:ident $array:tt, $after_bind:literal, $stages:tt)
     ),*]) => {
         $crate::__ash_checks!(table $table);
         $crate::__ash_set!(@layout [$($after_bind),*]);
         $crate::__ash_set!(@resources $resources, $table, [$(($field, $binding, $shape $class))*]);
+        $crate::__ash_set!(@bind $offsets);
         $($crate::__ash_set!(@range $array $binding, $class, $table);)*
+    };
+
+    (@bind [$($count:literal)?]) => {
+        /// Binds the set for every pipeline whose layout has it, and the same sets before it.
+        ///
+        /// # Safety
+        ///
+        /// As for `vkCmdBindDescriptorSets`.
+        #[inline]
+        pub unsafe fn bind(
+            device: &::ash::Device,
+            commands: ::ash::vk::CommandBuffer,
+            point: ::ash::vk::PipelineBindPoint,
+            layout: ::ash::vk::PipelineLayout,
+            set: ::ash::vk::DescriptorSet,
+            $(dynamic_offsets: [u32; $count])?
+        ) {
+            let offsets: &[&[u32]] = &[$(&dynamic_offsets as &[u32; $count],)? &[]];
+            unsafe { device.cmd_bind_descriptor_sets(commands, point, layout, SET, &[set], offsets[0]) };
+        }
     };
 
     (@range () $($rest:tt)*) => {};
@@ -61,9 +82,10 @@ macro_rules! __ash_set {
         #[inline]
         pub fn binding_flags() -> [::ash::vk::DescriptorBindingFlags; BINDINGS.len()] {
             use ::ash::vk::DescriptorBindingFlags as Flags;
-            let while_bound = Flags::UPDATE_AFTER_BIND | Flags::UPDATE_UNUSED_WHILE_PENDING;
+            let while_unused = Flags::PARTIALLY_BOUND | Flags::UPDATE_UNUSED_WHILE_PENDING;
             ::core::array::from_fn(|at| match (BINDINGS[at].count, __AFTER_BIND[at]) {
-                ($crate::Count::Unbounded(_), true) => Flags::PARTIALLY_BOUND | while_bound,
+                (_, true) => while_unused | Flags::UPDATE_AFTER_BIND,
+                _ if !BINDINGS[at].heap_kinds.is_empty() => while_unused,
                 ($crate::Count::Unbounded(_), false) => Flags::PARTIALLY_BOUND,
                 _ => Flags::empty(),
             })
@@ -110,11 +132,30 @@ macro_rules! __ash_set {
             if flags.iter().any(|flags| !flags.is_empty()) {
                 info = info.push_next(&mut more);
             }
+            let is_mutable = |binding: &$crate::Binding| binding.kind == $crate::BindingKind::Mutable;
+            let lists: [_; BINDINGS.len()] = ::core::array::from_fn(|at| {
+                let kinds = if is_mutable(&BINDINGS[at]) { BINDINGS[at].heap_kinds } else { &[] };
+                // A `BindingKind` has the bytes of its `VkDescriptorType`.
+                let (descriptor_type_count, p_descriptor_types) = (kinds.len() as u32, kinds.as_ptr().cast());
+                vk::MutableDescriptorTypeListEXT { descriptor_type_count, p_descriptor_types, ..::core::default::Default::default() }
+            });
+            let mut mutable = vk::MutableDescriptorTypeCreateInfoEXT::default().mutable_descriptor_type_lists(&lists);
+            if BINDINGS.iter().any(is_mutable) {
+                info = info.push_next(&mut mutable);
+            }
             if !pool_flags().is_empty() {
                 info.flags = vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL;
             }
             unsafe { device.create_descriptor_set_layout(&info, ::core::option::Option::None) }
         }
+    };
+
+    (@write heap $this:ident.$field:ident, $device:ident, $set:ident, [$($table:ident)?], $binding:ident, $how:ident) => {
+        $this.$field.at($binding).for_each(|slot| unsafe { __write_slot($device, $set, $($this.$table,)? slot) })
+    };
+    (@write $shape:ident $this:ident.$field:ident, $device:ident, $set:ident, $table:tt, $binding:ident, $how:ident) => {
+        $crate::__ash_write!($device, $set, $binding, 0, $how, $crate::__elements!($shape $this.$field));
+        $crate::__ash_checks!(@note $this $table $binding, 0, $how, $crate::__elements!($shape $this.$field));
     };
 
     (@resources $resources:ty, $table:tt, [$(($field:ident, $binding:ident, $shape:ident $how:ident))*]) => {
@@ -130,8 +171,7 @@ macro_rules! __ash_set {
             /// If an unbounded array has more elements than the option `array_sizes` says.
             #[inline]
             pub unsafe fn write(&self, device: &::ash::Device, set: ::ash::vk::DescriptorSet) {
-                $($crate::__ash_write!(device, set, $binding, 0, $how, $crate::__elements!($shape self.$field));)*
-                $($crate::__ash_checks!(@note self $table $binding, 0, $how, $crate::__elements!($shape self.$field));)*
+                $($crate::__ash_set!(@write $shape self.$field, device, set, $table, $binding, $how);)*
             }
 
             /// Allocates a set from `pool` and writes every resource to it.
@@ -161,6 +201,51 @@ macro_rules! __ash_set {
     };
 }
 
+/// The helpers for the `DescriptorHeap` of a set, given the classes that it holds.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __ash_heap {
+    ($classes:tt, [$($table:ident)?]) => {
+        $crate::__ash_heap!(@slot $classes, [$($table)?], ($($table: &DescriptorTable,)?));
+
+        /// Writes what has changed in `heap` since the last call to each of `sets`, which may be bound.
+        ///
+        /// # Safety
+        ///
+        /// As for `vkUpdateDescriptorSets`. The sets have this module's layout, and no pending command
+        /// reads a slot that has changed.
+        #[inline]
+        #[allow(unused_parens)]
+        pub unsafe fn update_heap(
+            device: &::ash::Device,
+            heap: &mut DescriptorHeap,
+            sets: &[(::ash::vk::DescriptorSet $(, $crate::__ash_heap!(@table $table))?)],
+        ) {
+            for slot in heap.take_changes() {
+                for &(set $(, $table)?) in sets {
+                    unsafe { __write_slot(device, set, $($table,)? slot) };
+                }
+            }
+        }
+    };
+    (@table $table:ident) => { &DescriptorTable };
+    (@slot [$($class:ident),*], $table:tt, ($($parameter:tt)*)) => {
+        unsafe fn __write_slot(
+            device: &::ash::Device,
+            set: ::ash::vk::DescriptorSet,
+            $($parameter)*
+            (slot, binding, descriptor): (u32, $crate::Binding, &__Descriptor),
+        ) {
+            match descriptor {$(
+                __Descriptor::$class(resource) => {
+                    $crate::__ash_write!(device, set, binding, slot, $class, ::core::slice::from_ref(resource));
+                    $crate::__ash_checks!(@note $table binding, slot, $class, ::core::slice::from_ref(resource));
+                }
+            )*}
+        }
+    };
+}
+
 /// Writes a slice of resources to a binding.
 #[doc(hidden)]
 #[macro_export]
@@ -184,6 +269,9 @@ macro_rules! __ash_write {
     }};
     (@Buffer $submit:ident, $write:ident, $elements:ident) => {
         $submit($write.buffer_info($elements))
+    };
+    (@TypedBuffer $submit:ident, $write:ident, $elements:ident) => {
+        $submit($write.buffer_info($crate::TypedBuffer::buffers($elements)))
     };
     (@TexelBuffer $submit:ident, $write:ident, $elements:ident) => {
         $submit($write.texel_buffer_view($elements))
@@ -342,6 +430,23 @@ macro_rules! __ash_program {
         $crate::__ash_program!(@layout $sets);
         $($crate::__ash_program!(@push $block);)*
         $crate::__ash_program!(@spec $constants);
+    };
+
+    (addresses) => {
+        /// The address of what a buffer holds, or of its first element.
+        ///
+        /// # Safety
+        ///
+        /// As for `vkGetBufferDeviceAddress`.
+        #[must_use]
+        #[inline]
+        pub unsafe fn address_of<__T: $crate::Content + ?::core::marker::Sized>(
+            device: &::ash::Device,
+            buffer: $crate::TypedBuffer<__T, ::ash::vk::DescriptorBufferInfo>,
+        ) -> $crate::Address<__T::First> {
+            let info = ::ash::vk::BufferDeviceAddressInfo::default().buffer(buffer.buffer.buffer);
+            $crate::Address::new(unsafe { device.get_buffer_device_address(&info) } + buffer.offset)
+        }
     };
 
     (@layout [$($set:ident),*; $length:literal]) => {

@@ -69,6 +69,8 @@ macro_rules! ash_device_features {
                 descriptor_binding_sampled_image_update_after_bind
                 descriptor_binding_storage_image_update_after_bind
                 descriptor_binding_storage_buffer_update_after_bind
+                descriptor_binding_uniform_texel_buffer_update_after_bind
+                descriptor_binding_storage_texel_buffer_update_after_bind
                 descriptor_binding_update_unused_while_pending descriptor_binding_partially_bound
                 runtime_descriptor_array scalar_block_layout shader_subgroup_extended_types
                 buffer_device_address vulkan_memory_model vulkan_memory_model_device_scope
@@ -124,6 +126,7 @@ macro_rules! ash_device_features {
                 task_shader mesh_shader multiview_mesh_shader
                 primitive_fragment_shading_rate_mesh_shader
             ]
+            mutable: PhysicalDeviceMutableDescriptorTypeFeaturesEXT [mutable_descriptor_type]
             position_fetch: PhysicalDeviceRayTracingPositionFetchFeaturesKHR [ray_tracing_position_fetch]
             quad_control: PhysicalDeviceShaderQuadControlFeaturesKHR [shader_quad_control]
             ray_maintenance: PhysicalDeviceRayTracingMaintenance1FeaturesKHR [ray_tracing_maintenance1]

@@ -104,6 +104,9 @@ macro_rules! __ash_checks {
         $crate::__ash_checks!(@note [$($resources.$field)?] $($rest)*)
     };
     (@note [] $($rest:tt)*) => {};
+    (@note [$table:expr] $binding:ident, $first:expr, TypedBuffer, $elements:expr) => {
+        $crate::__ash_checks!(@note [$table] $binding, $first, Buffer, $elements)
+    };
     (@note [$table:expr] $binding:ident, $first:expr, Buffer, $elements:expr) => {
         unsafe { $table.set_written($binding.binding, $first, $elements.iter().map(|info| info.range)) }
     };

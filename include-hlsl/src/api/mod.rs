@@ -3,16 +3,19 @@
 //! Invariant: they name `::ash`, `::wgpu` and `::vulkano`, which are the user's own copies, so this
 //! crate depends on none of them. Each expands among the constants of one generated module.
 //!
-//! Every crate has a macro for a set, an entry point and a program. Its first rule takes the
+//! Every crate has a macro for a set, an entry point, a program and its pipelines. Its first rule takes the
 //! generator's description, which is the same for all crates, and calls the rules that are its helpers.
 
 mod ash;
 mod ash_features;
+mod ash_pipelines;
 mod ash_support;
 pub(crate) mod chain;
 mod checks;
 mod vulkano;
+mod vulkano_pipelines;
 mod wgpu;
+mod wgpu_pipelines;
 mod wgpu_program;
 
 /// The elements of a field of `Resources`, as a slice.
@@ -27,5 +30,18 @@ macro_rules! __elements {
     };
     (many $field:expr) => {
         &$field[..]
+    };
+}
+
+/// The resources among the descriptors of a heap that are all of one class.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __of_class {
+    ($class:ident $descriptors:ident) => {
+        $descriptors.into_iter().filter_map(|descriptor| match descriptor {
+            __Descriptor::$class(resource) => ::core::option::Option::Some(resource),
+            #[allow(unreachable_patterns)]
+            _ => ::core::option::Option::None,
+        })
     };
 }

@@ -71,7 +71,7 @@ macro_rules! __vulkano_write {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __vulkano_set {
-    (resources: $resources:ty, table: $table:tt, bindings: [$(
+    (resources: $resources:ty, table: $table:tt, offsets: $offsets:tt, bindings: [$(
         ($field:ident, $binding:ident, $kind:ident, $class:ident, $shape:ident $array:tt, $after_bind:literal, $stages:tt)
     ),*]) => {
         $($crate::__vulkano_set!(@range $array $binding, $kind $class);)*
@@ -100,13 +100,7 @@ macro_rules! __vulkano_set {
             #[inline]
             pub fn writes(&self) -> ::std::vec::Vec<::vulkano::descriptor_set::WriteDescriptorSet> {
                 let mut writes = ::std::vec::Vec::new();
-                $(
-                    let elements = $crate::__elements!($shape self.$field);
-                    if !elements.is_empty() {
-                        let elements = elements.iter().cloned();
-                        writes.push($crate::__vulkano_write!($kind $class)($binding.binding, 0, elements));
-                    }
-                )*
+                $(writes.extend($crate::__vulkano_set!(@write $shape self.$field, $binding, $kind $class));)*
                 writes
             }
 
@@ -130,6 +124,18 @@ macro_rules! __vulkano_set {
             }
         }
     };
+
+    // vulkano wants every element of an array that a shader uses.
+    (@write heap $heap:expr, $binding:ident, $kind:ident $class:ident) => {
+        ($binding.stages.bits() != 0 && $heap.at($binding).next().is_some()).then(|| {
+            let all = $heap.without_holes($binding, $binding.count.get().unwrap_or(0));
+            $crate::__vulkano_write!($kind $class)($binding.binding, 0, $crate::__of_class!($class all).cloned())
+        })
+    };
+    (@write $shape:ident $field:expr, $binding:ident, $kind:ident $class:ident) => {{
+        let elements = $crate::__elements!($shape $field);
+        (!elements.is_empty()).then(|| $crate::__vulkano_write!($kind $class)($binding.binding, 0, elements.iter().cloned()))
+    }};
 
     (@range () $($rest:tt)*) => {};
     (@range ($name:ident, $element:ty) $binding:ident, $kind:ident $class:ident) => {
@@ -263,6 +269,20 @@ macro_rules! __vulkano_program {
         $crate::__vulkano_program!(@device $features, $extensions);
         $($crate::__vulkano_program!(@push $block);)*
         $crate::__vulkano_program!(@spec $constants);
+    };
+
+    (addresses) => {
+        /// The address of what a buffer holds, or of its first element.
+        ///
+        /// # Errors
+        ///
+        /// If the buffer lacks the usage `SHADER_DEVICE_ADDRESS`.
+        #[inline]
+        pub fn address_of<__T: $crate::Content + ?::core::marker::Sized>(
+            buffer: &::vulkano::buffer::Subbuffer<__T>,
+        ) -> ::core::result::Result<$crate::Address<__T::First>, ::std::boxed::Box<::vulkano::ValidationError>> {
+            buffer.device_address().map(|address| $crate::Address::new(address.get()))
+        }
     };
 
     (@layout [$($set:ident),*; $length:literal], $push_stages:tt) => {

@@ -6,7 +6,7 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __wgpu_set {
-    (resources: $resources:ty, table: $table:tt, bindings: [$(
+    (resources: $resources:ty, table: $table:tt, offsets: $offsets:tt, bindings: [$(
         ($field:ident, $binding:ident, $kind:ident, $class:ident, $shape:ident $array:tt, $after_bind:literal, $stages:tt)
     ),*]) => {
         /// Makes the bind group's layout.
@@ -38,6 +38,11 @@ macro_rules! __wgpu_set {
     };
 
     (@entries unbound $($rest:tt)*) => {};
+    (@entries heap () $entries:ident, $binding:ident, $class:ident $heap:expr) => {
+        let all = $heap.without_holes($binding, 0);
+        let all: ::std::vec::Vec<_> = $crate::__of_class!($class all).map($crate::__wgpu_set!(@borrow $class)).collect();
+        $crate::__wgpu_set!(@entries many () $entries, $binding, $class all);
+    };
     (@entries split ($($element:literal),*) $entries:ident, $binding:ident, $class:ident $field:expr) => {
         for (binding, element) in ::core::iter::zip([$($element),*], $field) {
             $entries.push(::wgpu::BindGroupEntry { binding, resource: $crate::__wgpu_set!(@one $class *element) });
@@ -54,6 +59,12 @@ macro_rules! __wgpu_set {
         $entries.push(::wgpu::BindGroupEntry { binding: $binding.binding, resource: $crate::__wgpu_set!(@$shape $class $field) });
     };
 
+    (@borrow Buffer) => { ::wgpu::Buffer::as_entire_buffer_binding };
+    (@borrow TexelBuffer) => { ::wgpu::Buffer::as_entire_buffer_binding };
+    (@borrow $class:ident) => { ::core::convert::identity };
+
+    (@one TypedBuffer $field:expr) => { $crate::__wgpu_set!(@one Buffer $field.buffer) };
+    (@many TypedBuffer $field:expr) => { $crate::__wgpu_set!(@many Buffer $crate::TypedBuffer::buffers(&$field[..])) };
     (@$shape:ident TexelBuffer $field:expr) => { $crate::__wgpu_set!(@$shape Buffer $field) };
     (@one ExternalTexture $field:expr) => { ::wgpu::BindingResource::ExternalTexture($field) };
     (@one Buffer $field:expr) => { ::wgpu::BindingResource::Buffer(::core::clone::Clone::clone(&$field)) };

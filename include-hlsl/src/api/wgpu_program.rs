@@ -65,7 +65,9 @@ macro_rules! __wgpu_program {
                 let label = $crate::__wgpu_label!();
                 $(
                     let mut entries = $set::LAYOUT_ENTRIES.to_vec();
-                    entries.iter_mut().for_each(|entry| change($set::SET, entry));
+                    for entry in &mut entries {
+                        change($set::SET, entry);
+                    }
                     let $set = device.create_bind_group_layout(&::wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
                 )*
                 let pushed: ::core::option::Option<::wgpu::BindGroupLayout> = $crate::__wgpu_program!(@pushed_layout device $stages);

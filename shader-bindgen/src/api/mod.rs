@@ -3,6 +3,8 @@
 //! Invariant: no helper is written here. Each is whole in a macro of `include-hlsl`, and the macros of
 //! all crates take one description.
 
+mod heap;
+mod pipelines;
 mod resources;
 mod wgpu;
 
@@ -12,14 +14,15 @@ use crate::model::{
 };
 use crate::names::bare;
 use crate::number::Number;
-use crate::options::Api;
+use crate::options::{Api, Options};
 use crate::tokens::{ident, number, variant};
 use crate::types::{Speller, Ty};
 use compiler_core::Stage;
 use compiler_core::interface::{Count, SpecConstant};
+pub(crate) use pipelines::pipelines;
 use proc_macro2::TokenStream;
 use quote::quote;
-use resources::{Class, borrows, is_table, resource_type};
+use resources::{Class, borrows, has_users_content, is_table, resource_type};
 
 /// No device binds more sets than this, and a layout has an entry for each number below its last.
 const MAX_SETS: u32 = 32;
@@ -30,14 +33,15 @@ pub(crate) fn helpers(api: Api, kind: &str) -> TokenStream {
     quote!(::include_hlsl::#name)
 }
 
-pub(crate) fn set(api: Api, set: &Set, speller: Speller) -> Result<TokenStream> {
+pub(crate) fn set(api: Api, set: &Set, speller: Speller, options: &Options) -> Result<TokenStream> {
+    let is_typed = options.typed_buffers;
     let layout = if api == Api::Wgpu { wgpu::layout::entries(set)? } else { TokenStream::new() };
     let is_array = |it: &Descriptor| it.binding.count != Count::One;
     let has_lifetime = set.descriptors.iter().any(|it| is_array(it) || borrows(api, it));
     let (lifetime, elided) = has_lifetime.then(|| (quote!(<'a>), quote!(<'_>))).unzip();
-    let fields = set.descriptors.iter().map(|descriptor| {
+    let fields = set.descriptors.iter().filter(|it| !it.is_in_heap()).map(|descriptor| {
         let (doc, field) = (descriptor.doc(), ident(&descriptor.field));
-        let element = resource_type(api, descriptor, speller);
+        let element = resource_type(api, descriptor, speller, is_typed);
         let ty = match descriptor.binding.count {
             Count::One => element,
             Count::Array(length) => {
@@ -49,28 +53,48 @@ pub(crate) fn set(api: Api, set: &Set, speller: Speller) -> Result<TokenStream> 
         quote!(#doc pub #field: #ty,)
     });
     let table = set.descriptors.iter().find(|it| is_table(api, it)).map(|it| ident(&it.field));
-    let rows = set.descriptors.iter().map(|it| binding_row(api, it, set, speller));
+    let rows = set.descriptors.iter().map(|it| binding_row(api, it, set, speller, is_typed));
+    let heap = heap::write(api, set, table.as_ref());
+    let heap_field = (!heap.is_empty())
+        .then(|| quote!(#[doc = " What the shaders' heaps hold."] pub heap: &'a DescriptorHeap));
+    let offsets =
+        set.descriptors.iter().filter(|it| it.is_dynamic).map(|it| match it.binding.count {
+            Count::Array(length) => length,
+            Count::One => 1,
+            Count::Unbounded => it.capacity.unwrap_or(0),
+        });
+    let offsets = Some(offsets.fold(0, u32::saturating_add)).filter(|&count| count > 0).map(number);
     let helpers = helpers(api, "set");
     Ok(quote! {
         #layout
         /// A resource for every binding, so that none can be forgotten.
         #[derive(Clone, Debug)]
-        pub struct Resources #lifetime { #(#fields)* }
-        #helpers! { resources: Resources #elided, table: [#table], bindings: [#(#rows),*] }
+        pub struct Resources #lifetime { #(#fields)* #heap_field }
+        #helpers! { resources: Resources #elided, table: [#table], offsets: [#offsets], bindings: [#(#rows),*] }
+        #heap
     })
 }
 
 /// Its field, constant, kind, class, shape, whether it is updated after binding, and stages.
-fn binding_row(api: Api, descriptor: &Descriptor, set: &Set, speller: Speller) -> TokenStream {
+fn binding_row(
+    api: Api,
+    descriptor: &Descriptor,
+    set: &Set,
+    speller: Speller,
+    is_typed: bool,
+) -> TokenStream {
     let (field, constant) = (ident(&descriptor.field), ident(&descriptor.constant));
-    let (kind, class) = (variant(descriptor.kind()), variant(Class::of(descriptor)));
+    let is_typed = is_typed && api != Api::Vulkano && has_users_content(descriptor);
+    let class = if is_typed { ident("TypedBuffer") } else { variant(Class::of(descriptor)) };
+    let kind = variant(descriptor.kind());
     let shape = match descriptor.binding.count {
         _ if is_table(api, descriptor) => quote!(table()),
         _ if api == Api::Wgpu => wgpu::layout::shape(descriptor, set),
+        _ if descriptor.is_in_heap() => quote!(heap()),
         Count::One => quote!(one()),
         _ => {
             let writer = ident(&format!("write_{}", bare(&descriptor.field)));
-            let element = resource_type(api, descriptor, speller);
+            let element = resource_type(api, descriptor, speller, is_typed);
             quote!(many(#writer, #element))
         }
     };
@@ -175,7 +199,10 @@ pub(crate) fn program(api: Api, pipeline: &Pipeline, speller: Speller) -> Result
         (pipeline.spec_constants.iter().map(constant_row), stage_list(&stages));
     let helpers = helpers(api, "program");
     let own = (api == Api::Wgpu).then(|| wgpu::program(pipeline));
+    let addresses =
+        (pipeline.has_addresses && api != Api::Wgpu).then(|| quote!(#helpers!(addresses);));
     Ok(quote! {
+        #addresses
         #helpers! {
             sets: [#(#sets),*; #length], features: [#(#features),*], extensions: [#(#extensions),*],
             push_stages: #push_stages, push_constants: [#(#pushes),*], constants: [#(#constants),*] #own

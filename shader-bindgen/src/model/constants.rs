@@ -19,6 +19,8 @@ pub(crate) struct Constant {
     /// The header that defines it for all programs.
     pub header: Option<Vec<String>>,
     pub source: Source,
+    /// A macro gives way to anything else of its name.
+    pub is_macro: bool,
 }
 
 /// The constants of all the shaders, without those whose value differs between them.
@@ -27,7 +29,8 @@ pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Resu
     let mut by_name = BTreeMap::new();
     for interface in interfaces {
         for constant in declared(interface, collector)? {
-            let at = *by_name.entry(constant.name.clone()).or_insert(joined.len());
+            let at =
+                *by_name.entry((constant.name.clone(), constant.is_macro)).or_insert(joined.len());
             match joined.get_mut(at) {
                 None => joined.push(Some(constant)),
                 Some(first) => drop(first.take_if(|first| *first != constant)),
@@ -45,6 +48,7 @@ fn declared(interface: &Interface, collector: &mut Collector) -> Result<Vec<Cons
         scalars,
         header: headers.module_of(&source.declared_at).map(<[String]>::to_vec),
         source,
+        is_macro: false,
     };
     let mut constants = Vec::new();
     for ty in &interface.enums {
@@ -58,12 +62,16 @@ fn declared(interface: &Interface, collector: &mut Collector) -> Result<Vec<Cons
             constants.push(constant(&variant.name, scalar, vec![variant.bits], source));
         }
     }
-    for global in &interface.constants {
+    let globals = interface.constants.iter().map(|it| (it, false));
+    for (global, is_macro) in globals.chain(interface.macros.iter().map(|it| (it, true))) {
         let (ty, source) = (
             collector.ty(&global.ty, Role::Storage)?,
             Source::new(&global.declared_at, &global.doc),
         );
-        constants.push(constant(&global.name, ty, global.scalars.clone(), source));
+        constants.push(Constant {
+            is_macro,
+            ..constant(&global.name, ty, global.scalars.clone(), source)
+        });
     }
     Ok(constants)
 }
@@ -75,14 +83,14 @@ pub(crate) fn share_constants(pipelines: &mut [Pipeline], places: &Places) {
     for constant in pipelines.iter().flat_map(|pipeline| &pipeline.constants) {
         let Some(header) = &constant.header else { continue };
         let has_shared_type = constant.ty.definition().is_none_or(|id| places.header(id).is_some());
-        let key = (header.clone(), constant.name.clone());
+        let key = (header.clone(), constant.name.clone(), constant.is_macro);
         let first = agreed.entry(key).or_insert_with(|| Some(constant.clone()));
         first.take_if(|first| first != constant || !has_shared_type);
     }
     for pipeline in pipelines {
         pipeline.constants.retain_mut(|constant| {
             let Some(header) = constant.header.clone() else { return true };
-            let key = (header, constant.name.clone());
+            let key = (header, constant.name.clone(), constant.is_macro);
             if agreed.get(&key) == Some(&None) {
                 constant.header = None;
                 return true;

@@ -5,8 +5,12 @@
 mod constants;
 mod cover;
 mod entries;
+mod heap;
+mod layout;
+mod pipelines;
 mod requirements;
 mod sets;
+mod sharing;
 mod slots;
 mod vertex;
 
@@ -20,9 +24,13 @@ use compiler_core::interface::{Block, Interface, SpecConstant};
 pub(crate) use constants::{Constant, share_constants};
 use cover::struct_covers;
 pub(crate) use entries::Entry;
+pub(crate) use heap::SAMPLERS;
+pub use layout::Layout;
+pub(crate) use pipelines::{Combination, Group, Table};
 pub use requirements::Requirements;
-pub(crate) use sets::{Descriptor, Set, share_sets};
-pub(crate) use slots::Kind;
+pub(crate) use sets::{Descriptor, Set};
+pub(crate) use sharing::share_sets;
+pub(crate) use slots::{Kind, image};
 use std::collections::{BTreeMap, BTreeSet};
 pub(crate) use vertex::VertexBuffer;
 
@@ -38,9 +46,14 @@ pub(crate) struct Pipeline<'a> {
     pub spec_constants: Vec<(String, &'a SpecConstant)>,
     pub constants: Vec<Constant>,
     pub requirements: Requirements,
+    /// With an API, its graphics and mesh pipelines, and the groups of its ray-tracing pipeline.
+    pub graphics: Vec<Combination>,
+    pub ray_groups: Vec<Group>,
+    pub has_addresses: bool,
 }
 
 /// One range for all the push-constant blocks of a program.
+#[derive(Default)]
 pub(crate) struct PushConstants {
     pub stages: Stages,
     pub size: u32,
@@ -59,7 +72,11 @@ pub(crate) struct PushBlock {
 impl<'a> Pipeline<'a> {
     pub(crate) fn new(program: &'a Program<'a>, collector: &mut Collector) -> Result<Self> {
         let interfaces: Vec<&Interface> = program.shaders.iter().map(|shader| shader.0).collect();
-        let sets = sets::join(&interfaces, collector)?;
+        collector.add_named_resources(&interfaces)?;
+        let sets = match program.is_header() {
+            true => header_buffers(&interfaces, collector)?,
+            false => sets::join(&interfaces, collector)?,
+        };
         let push_constants = push_constants(&interfaces, collector)?;
         for interface in &interfaces {
             for record in &interface.shader_records {
@@ -67,16 +84,40 @@ impl<'a> Pipeline<'a> {
             }
         }
         unbound_structs(&interfaces, collector)?;
-        Ok(Self {
+        let entries = entries::join(program, collector)?;
+        let (mut graphics, mut ray_groups) = Default::default();
+        if program.options.api.is_some() {
+            graphics = pipelines::graphics(&entries, collector.named)?;
+            ray_groups = pipelines::ray_groups(&entries, collector)?;
+        }
+        let mut pipeline = Self {
             program,
-            entries: entries::join(program, collector)?,
+            entries,
+            graphics,
+            ray_groups,
+            has_addresses: interfaces.iter().any(|interface| !interface.pointees.is_empty()),
             requirements: Requirements::new(&interfaces),
             spec_constants: spec_constants(&interfaces, collector)?,
             constants: constants::join(&interfaces, collector)?,
             sets,
             push_constants,
-        })
+        };
+        pipeline.widen_for_reload();
+        Ok(pipeline)
     }
+}
+
+/// A header alone has no sets, but the types of its buffers.
+fn header_buffers(interfaces: &[&Interface], collector: &mut Collector) -> Result<Vec<Set>> {
+    for interface in interfaces {
+        for binding in &interface.bindings {
+            sets::buffer_content(binding, collector)?;
+        }
+        for ty in &interface.uniform_structs {
+            collector.structure(ty, ty.size, Role::Uniform)?;
+        }
+    }
+    Ok(Vec::new())
 }
 
 /// Adds the structs that no binding has.
@@ -95,7 +136,7 @@ fn unbound_structs(interfaces: &[&Interface], collector: &mut Collector) -> Resu
             collector.structure(ty, ty.size, Role::Storage)?;
         }
     }
-    Ok(())
+    interfaces.iter().try_for_each(|interface| collector.add_referents(interface))
 }
 
 fn stages_of(interface: &Interface) -> impl Iterator<Item = Stage> {

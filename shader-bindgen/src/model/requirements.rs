@@ -2,7 +2,7 @@
 //!
 //! Invariant: the device has Vulkan 1.2 at least, so what is core there needs no extension.
 
-use super::{Kind, Set, Stages};
+use super::{Descriptor, Kind, Set, Stages};
 use crate::options::Api;
 use compiler_core::interface::{Binding, BindingKind, Count, Interface, WaveSize};
 use compiler_core::{Capability, Stage};
@@ -15,6 +15,22 @@ const MULTIVIEW_FEATURES: &[(Stage, &str)] = &[
     (Stage::Geometry, "multiview_geometry_shader"),
     (Stage::Mesh, "multiview_mesh_shader"),
 ];
+
+impl Kind {
+    /// What lets it be written after its set is bound, if every device with descriptor indexing has that.
+    pub(super) fn update_after_bind_feature(self) -> Option<&'static str> {
+        Some(match self {
+            Self::Sampler | Self::CombinedImageSampler | Self::SampledImage => {
+                "descriptor_binding_sampled_image_update_after_bind"
+            }
+            Self::StorageImage => "descriptor_binding_storage_image_update_after_bind",
+            Self::StorageBuffer => "descriptor_binding_storage_buffer_update_after_bind",
+            Self::UniformTexelBuffer => "descriptor_binding_uniform_texel_buffer_update_after_bind",
+            Self::StorageTexelBuffer => "descriptor_binding_storage_texel_buffer_update_after_bind",
+            _ => return None,
+        })
+    }
+}
 
 /// What a program needs of a device.
 #[derive(Default)]
@@ -82,14 +98,23 @@ impl Requirements {
     /// Adds what the helpers need for the set.
     pub(crate) fn add_set(&mut self, set: &Set, api: Option<Api>) {
         for descriptor in &set.descriptors {
-            if api == Some(Api::Ash) && set.updates_after_bind(descriptor) {
-                self.add(match descriptor.kind() {
-                    Kind::StorageImage => "descriptor_binding_storage_image_update_after_bind",
-                    Kind::StorageBuffer => "descriptor_binding_storage_buffer_update_after_bind",
-                    _ => "descriptor_binding_sampled_image_update_after_bind",
-                });
+            self.add_binding(&descriptor.binding);
+            let updates_after_bind = api == Some(Api::Ash) && set.updates_after_bind(descriptor);
+            let kinds = descriptor.kinds().into_iter().filter(|_| updates_after_bind);
+            kinds.filter_map(Kind::update_after_bind_feature).for_each(|feature| self.add(feature));
+            if updates_after_bind || api == Some(Api::Ash) && descriptor.is_in_heap() {
                 self.add("descriptor_binding_update_unused_while_pending");
             }
+        }
+        let is_mixed = |pair: &[Descriptor]| {
+            pair.iter().all(|it| it.binding.is_in_heap())
+                && pair[0].binding.binding == pair[1].binding.binding
+        };
+        if set.descriptors.iter().any(|it| it.kind() == Kind::Mutable)
+            || set.descriptors.windows(2).any(is_mixed)
+        {
+            self.add("mutable_descriptor_type");
+            self.extensions.insert("VK_EXT_mutable_descriptor_type".into());
         }
     }
 

@@ -1,20 +1,17 @@
 //! The descriptor sets of a program.
 //!
-//! Invariant: a set is shared between programs only if all of them declare it alike.
+//! Invariant: the descriptors of a set are in the order of their bindings.
 
-use super::slots::{Joined, Kind, add_use, image, keep_one, slots};
-use super::{Pipeline, Stages};
+use super::slots::{Joined, Kind, image, keep_one, slots};
+use super::{Stages, heap};
 use crate::error::{Error, Result};
 use crate::named::List;
 use crate::names::{constant_name, snake_name, unreserved};
-use crate::number::Number;
 use crate::options::Api;
 use crate::tokens::doc_or;
-use crate::types::{Collector, Places, Role, Ty};
-use compiler_core::interface::{Binding, BindingKind, Count, DataType, Image, Interface};
-use std::collections::BTreeMap;
-
-const HEAP: &str = "ResourceDescriptorHeap";
+use crate::types::{Collector, Role, Ty};
+use compiler_core::interface::{Binding, BindingKind, Count, Image, Interface};
+use std::collections::BTreeSet;
 
 #[derive(Clone)]
 pub(crate) struct Set {
@@ -34,7 +31,9 @@ pub(crate) struct Descriptor {
     pub field: String,
     /// The name of its constant.
     pub constant: String,
+    /// Those that the layout shows it to.
     pub stages: Stages,
+    pub is_used: bool,
     pub is_dynamic: bool,
     pub is_unfilterable: bool,
     pub is_external: bool,
@@ -42,6 +41,8 @@ pub(crate) struct Descriptor {
     pub capacity: Option<u32>,
     pub content: Option<Content>,
     pub min_size: u32,
+    /// If a `DescriptorHeap` fills it, the resources that shaders read there.
+    pub views: Vec<BindingKind>,
 }
 
 /// What a buffer holds.
@@ -66,24 +67,23 @@ impl Set {
     pub(crate) fn updates_after_bind(&self, descriptor: &Descriptor) -> bool {
         descriptor.binding.count == Count::Unbounded
             && !self.descriptors.iter().any(|other| other.is_dynamic)
-            && matches!(
-                descriptor.kind(),
-                Kind::Sampler
-                    | Kind::CombinedImageSampler
-                    | Kind::SampledImage
-                    | Kind::StorageImage
-                    | Kind::StorageBuffer
-            )
+            && descriptor.kinds().iter().all(|kind| kind.update_after_bind_feature().is_some())
     }
 }
 
 impl Descriptor {
     pub(crate) fn kind(&self) -> Kind {
         match Kind::of(&self.binding.kind) {
+            kind if self.views.iter().any(|view| Kind::of(view) != kind) => Kind::Mutable,
             Kind::UniformBuffer if self.is_dynamic => Kind::UniformBufferDynamic,
             Kind::StorageBuffer if self.is_dynamic => Kind::StorageBufferDynamic,
             other => other,
         }
+    }
+
+    /// What it can hold, which is more than one kind if it is mutable.
+    pub(crate) fn kinds(&self) -> BTreeSet<Kind> {
+        if self.is_in_heap() { self.heap_kinds() } else { [self.kind()].into() }
     }
 
     /// The documentation of its constant and its field.
@@ -105,22 +105,12 @@ impl Descriptor {
             _ => false,
         }
     }
-
-    /// Whether the two give the same layout and Rust types, but for what their use decides.
-    fn is_declared_as(&self, other: &Self) -> bool {
-        fn key(d: &Descriptor) -> impl PartialEq {
-            let shape = d.image().map(|image| (image.dimension, image.arrayed, &image.format));
-            let slot =
-                (d.binding.binding, d.binding.count, d.capacity, d.is_unfilterable, d.is_external);
-            (&d.field, d.kind(), slot, shape, &d.content)
-        }
-        key(self) == key(other)
-    }
 }
 
 pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Result<Vec<Set>> {
     let mut sets: Vec<Set> = Vec::new();
-    for ((number, _), mut slot) in slots(interfaces)? {
+    let (named, managed) = (collector.named, heap::managed(interfaces, collector.named));
+    for ((number, _), mut slot) in slots(interfaces, &managed)? {
         if collector.named.options.api == Some(Api::Wgpu) {
             slot.retain(|joined| !joined.stages.is_empty() || wgpu_can_bind(&joined.binding.kind));
         }
@@ -148,8 +138,21 @@ pub(super) fn join(interfaces: &[&Interface], collector: &mut Collector) -> Resu
             }
         }
     }
+    for name in managed {
+        for descriptor in heap::descriptors(name, interfaces, named)? {
+            let number = descriptor.binding.set;
+            let at = sets.binary_search_by_key(&number, |set| set.number).unwrap_or_else(|at| {
+                sets.insert(
+                    at,
+                    Set { number, descriptors: Vec::new(), header: None, is_written: false },
+                );
+                at
+            });
+            sets[at].add_to_heap(&descriptor, named.options.api)?;
+        }
+    }
     // One descriptor stands for all the views of a heap, whose types are needed too.
-    for view in interfaces.iter().flat_map(|it| &it.bindings).filter(|it| it.name == HEAP) {
+    for view in interfaces.iter().flat_map(|it| &it.bindings).filter(|it| it.is_in_heap()) {
         buffer_content(view, collector)?;
     }
     Ok(sets)
@@ -195,6 +198,8 @@ fn describe(joined: Joined, is_mixed: bool, collector: &mut Collector) -> Result
         is_dynamic: listed(List::DynamicOffsets, &[Kind::UniformBuffer, Kind::StorageBuffer]),
         is_unfilterable: listed(List::Unfilterable, &[Kind::SampledImage, Kind::Sampler]),
         is_external: listed(List::ExternalTextures, &[Kind::SampledImage]),
+        is_used: !stages.is_empty(),
+        views: Vec::new(),
         binding,
         stages,
         capacity,
@@ -218,55 +223,16 @@ fn capacity(binding: &Binding, collector: &Collector) -> Result<Option<u32>> {
     }
 }
 
-fn buffer_content(binding: &Binding, collector: &mut Collector) -> Result<Option<Content>> {
-    let (ty, is_array) = match &binding.kind {
-        BindingKind::UniformBuffer(ty) => {
-            let role = if ty.name == binding.name { Role::Block } else { Role::Uniform };
-            (Ty::Defined(collector.structure(ty, ty.size, role)?), false)
-        }
-        BindingKind::StorageBuffer(buffer) => match &buffer.content {
-            DataType::Array(array) if array.length.is_none() => {
-                (collector.element(array, Role::Storage)?, true)
-            }
-            whole => (collector.ty(whole, Role::Storage)?, false),
-        },
-        BindingKind::Counter => (Ty::Scalar(Number::Unsigned(32)), false),
-        _ => return Ok(None),
-    };
-    let has_tail = collector.types.min_size(&ty) != collector.types.size(&ty);
-    Ok(Some(Content { ty, is_array, has_tail }))
-}
-
-/// Gives a set that is all in one header the stages of every program, so that one descriptor set
-/// serves them all. A set that macros or options make differ stays with each program.
-pub(crate) fn share_sets(pipelines: &mut [Pipeline], places: &Places) {
-    let mut shared = BTreeMap::<_, Option<(Set, Option<Api>)>>::new();
-    for pipeline in pipelines.iter() {
-        let api = pipeline.program.options.api;
-        for set in &pipeline.sets {
-            let Some(header) = set.header.clone() else { continue };
-            let first =
-                shared.entry((header, set.number)).or_insert_with(|| Some((set.clone(), api)));
-            first.take_if(|(first, first_api)| *first_api != api || !can_share(first, set, places));
-            let descriptors = first.iter_mut().flat_map(|(first, _)| &mut first.descriptors);
-            for (first, descriptor) in descriptors.zip(&set.descriptors) {
-                first.stages.extend(&descriptor.stages);
-                add_use(&mut first.binding, &descriptor.binding);
-            }
-        }
-    }
-    for set in pipelines.iter_mut().flat_map(|pipeline| &mut pipeline.sets) {
-        let Some(header) = set.header.take() else { continue };
-        if let Some(Some((joined, _))) = shared.get_mut(&(header, set.number)) {
-            *set = joined.clone();
-            joined.is_written = true;
-        }
-    }
-}
-
-fn can_share(a: &Set, b: &Set, places: &Places) -> bool {
-    let mut types = b.descriptors.iter().filter_map(|d| d.content.as_ref()?.ty.definition());
-    a.descriptors.len() == b.descriptors.len()
-        && a.descriptors.iter().zip(&b.descriptors).all(|(a, b)| a.is_declared_as(b))
-        && types.all(|id| places.header(id).is_some())
+pub(super) fn buffer_content(
+    binding: &Binding,
+    collector: &mut Collector,
+) -> Result<Option<Content>> {
+    let is_block =
+        matches!(&binding.kind, BindingKind::UniformBuffer(ty) if ty.name == binding.name);
+    let content =
+        collector.content(&binding.kind, if is_block { Role::Block } else { Role::Uniform })?;
+    Ok(content.map(|(ty, is_array)| {
+        let has_tail = collector.types.min_size(&ty) != collector.types.size(&ty);
+        Content { ty, is_array, has_tail }
+    }))
 }

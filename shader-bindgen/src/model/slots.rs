@@ -9,10 +9,15 @@ use compiler_core::interface::{Binding, BindingKind, Count, DataType, Image, Int
 use std::collections::BTreeMap;
 
 /// The descriptors at each set and binding. There are several where their kinds differ.
-pub(super) fn slots(interfaces: &[&Interface]) -> Result<BTreeMap<(u32, u32), Vec<Joined>>> {
+/// The heaps in `managed` are left out.
+pub(super) fn slots(
+    interfaces: &[&Interface],
+    managed: &[&str],
+) -> Result<BTreeMap<(u32, u32), Vec<Joined>>> {
+    let is_plain = |it: &&Binding| !(it.is_in_heap() && managed.contains(&it.name.as_str()));
     let mut slots = BTreeMap::<(u32, u32), Vec<Joined>>::new();
     for interface in interfaces {
-        for binding in &interface.bindings {
+        for binding in interface.bindings.iter().filter(is_plain) {
             let slot = slots.entry((binding.set, binding.binding)).or_default();
             let users = stages_of(interface).filter(|_| binding.used);
             match slot.iter_mut().find(|joined| joined.can_serve(binding)) {
@@ -32,7 +37,7 @@ pub(super) fn slots(interfaces: &[&Interface]) -> Result<BTreeMap<(u32, u32), Ve
 }
 
 /// The variants of `include_hlsl::BindingKind`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
     UniformBuffer,
     StorageBuffer,
@@ -46,10 +51,17 @@ pub(crate) enum Kind {
     Sampler,
     InputAttachment,
     AccelerationStructure,
+    Mutable,
 }
 
 impl Kind {
-    pub(super) fn of(kind: &BindingKind) -> Self {
+    /// Whether every device with mutable descriptors lets one hold this.
+    pub(super) fn can_be_mutable(self) -> bool {
+        use Kind::*;
+        !matches!(self, Sampler | CombinedImageSampler | InputAttachment | AccelerationStructure)
+    }
+
+    pub(crate) fn of(kind: &BindingKind) -> Self {
         match kind {
             BindingKind::UniformBuffer(_) => Self::UniformBuffer,
             BindingKind::SampledImage(_) => Self::SampledImage,
@@ -77,7 +89,7 @@ macro_rules! with_image {
     };
 }
 
-pub(super) fn image(kind: &BindingKind) -> Option<&Image> {
+pub(crate) fn image(kind: &BindingKind) -> Option<&Image> {
     match kind {
         with_image!(image) => Some(image),
         _ => None,
@@ -137,7 +149,7 @@ impl Joined {
         let in_one_file = interface.bindings.iter().any(|other| {
             !std::ptr::eq(other, new) && (other.binding, other.set) == (new.binding, new.set)
         });
-        if !in_one_file && !old_covers && !new_covers {
+        if !in_one_file && !new.is_in_heap() && !old_covers && !new_covers {
             self.check_same_resource(new, interface, contents.is_some())?;
         }
         let combines = Kind::of(&old.kind) != Kind::of(&new.kind);

@@ -96,6 +96,7 @@ fn buffer(group: &Group, collector: &mut Collector) -> Result<VertexBuffer> {
             offset,
             ty,
             bits: Vec::new(),
+            attributes: named.attributes(&format!("{parent}.{}", input.name)),
             source: Source::new(&input.declared_at, &input.doc),
         });
     }
@@ -137,7 +138,7 @@ fn natural_format(input: &StageVariable, ty: &Ty) -> Result<Format> {
             Ty::Vector(number, count) => holding(*number, *count),
             Ty::Matrix(matrix) => find(&matrix.runs(), locations),
             Ty::Array(element, length) => find(element, locations.saturating_mul(*length)),
-            Ty::Defined(_) | Ty::Padded(..) => None,
+            _ => None,
         }
     }
     let format = match &input.ty {

@@ -2,16 +2,17 @@
 //!
 //! Invariant: no offset changes. What Rust cannot place there becomes [`Ty::Padded`].
 
+use super::referent::unknown_resource;
 use super::{
-    BitField, Body, Definition, Field, Home, Matrix, Role, Source, Struct, Ty, TypeId, Types,
-    Variant,
+    BitField, Body, Definition, Field, Home, Matrix, Referent, Role, Source, Struct, Ty, TypeId,
+    Types, Variant,
 };
 use crate::error::{Error, Result};
 use crate::input::Headers;
-use crate::named::Named;
+use crate::named::{List, Named};
 use crate::number::Number;
 use compiler_core::MatrixOrder;
-use compiler_core::interface::{ArrayType, DataType, EnumType, Member, StructType};
+use compiler_core::interface::{ArrayType, BindingKind, DataType, EnumType, Member, StructType};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -21,6 +22,8 @@ pub(crate) struct Collector<'a> {
     pub named: Named<'a>,
     pub headers: &'a Headers,
     program: usize,
+    /// Whether a handle may come before its resource, which then holds it.
+    pub(super) is_adding_resources: bool,
     /// By address, size and role. The `Arc` keeps the address taken.
     seen: BTreeMap<(usize, u32, Role), (Arc<StructType>, TypeId)>,
 }
@@ -32,7 +35,7 @@ impl<'a> Collector<'a> {
         headers: &'a Headers,
         program: usize,
     ) -> Self {
-        Self { types, named, headers, program, seen: BTreeMap::new() }
+        Self { types, named, headers, program, is_adding_resources: false, seen: BTreeMap::new() }
     }
 
     pub(crate) fn ty(&mut self, ty: &DataType, role: Role) -> Result<Ty> {
@@ -52,7 +55,9 @@ impl<'a> Collector<'a> {
             DataType::Struct(ty) => Ty::Defined(self.structure(ty, ty.size, role)?),
             DataType::Enum(ty) if ty.name.is_empty() => Ty::Scalar(Number::of(ty.scalar)),
             DataType::Enum(ty) => Ty::Defined(self.enumeration(ty)),
-            DataType::Address => Ty::Scalar(Number::Unsigned(64)),
+            DataType::Address(None) => Ty::Scalar(Number::Unsigned(64)),
+            DataType::Address(Some(pointee)) => Ty::Address(pointee.clone()),
+            DataType::Handle(resource) => Ty::Handle(resource.clone()),
             _ => return Err(Error::new(format!("there is no Rust type for {ty:?}"))),
         })
     }
@@ -107,7 +112,8 @@ impl<'a> Collector<'a> {
                 // A bit-field without a name is only a gap.
                 _ if member.bits.is_some_and(|bits| bits.1 == 0 || member.name.is_empty()) => {}
                 other => {
-                    let stored = self.ty(other, inner)?;
+                    let mut stored = self.ty(other, inner)?;
+                    self.make_handle(ty, member, &mut stored)?;
                     push_field(&mut fields, self.field(ty, member, stored), member.bits);
                 }
             }
@@ -128,8 +134,52 @@ impl<'a> Collector<'a> {
             offset: member.offset,
             ty,
             bits: Vec::new(),
+            attributes: self.named.attributes(&format!("{}.{}", parent.name, member.name)),
             source: Source::new(&member.declared_at, &member.doc),
         }
+    }
+
+    /// Makes the numbers of a field handles, if the option `handles` names it.
+    fn make_handle(&self, parent: &StructType, member: &Member, mut ty: &mut Ty) -> Result<()> {
+        let Some(at) = self.named.find_member(List::Handles, &parent.name, &member.name) else {
+            return Ok(());
+        };
+        let (resource, is_word) = (&self.named.options.handles[at].1, member.bits.is_none());
+        while let Ty::Array(inner, _) | Ty::Padded(inner, _) = ty {
+            ty = inner;
+        }
+        if !is_word || !matches!(ty, Ty::Scalar(Number::Unsigned(32) | Number::Signed(32))) {
+            let text = format!("`{}` is no `uint` or `int`, so it cannot be a handle", member.name);
+            return Err(Error::new(text).at(&member.declared_at));
+        }
+        *ty = Ty::Handle(resource.clone());
+        match self.types.referents.contains_key(&(self.program, (true, resource.clone()))) {
+            true => Ok(()),
+            false if self.is_adding_resources => Ok(()),
+            false => Err(unknown_resource(resource).at(&member.declared_at)),
+        }
+    }
+
+    pub(super) fn refer(&mut self, reference: Ty, referent: Referent) {
+        let key = reference.reference().map(|reference| (self.program, reference));
+        self.types.referents.extend(key.map(|key| (key, referent)));
+    }
+
+    /// What a buffer holds, and whether it holds any number of them. `role` is a uniform buffer's.
+    pub(crate) fn content(&mut self, kind: &BindingKind, role: Role) -> Result<Option<(Ty, bool)>> {
+        Ok(Some(match kind {
+            BindingKind::UniformBuffer(ty) => {
+                (Ty::Defined(self.structure(ty, ty.size, role)?), false)
+            }
+            BindingKind::StorageBuffer(buffer) => match &buffer.content {
+                DataType::Array(array) if array.length.is_none() => {
+                    (self.element(array, Role::Storage)?, true)
+                }
+                whole => (self.ty(whole, Role::Storage)?, false),
+            },
+            BindingKind::Counter => (Ty::Scalar(Number::Unsigned(32)), false),
+            _ => return Ok(None),
+        }))
     }
 
     /// Makes each field fit the room that it has, and finds the struct's alignment.
@@ -167,6 +217,7 @@ impl<'a> Collector<'a> {
             source,
             family: 0,
             users: Vec::new(),
+            attributes: self.named.attributes(name),
         };
         self.types.intern(definition, self.program)
     }
@@ -185,6 +236,7 @@ fn push_field(fields: &mut Vec<Field>, field: Field, bits: Option<(u8, u8)>) {
             offset: field.offset,
             ty: Ty::Scalar(Number::Unsigned(number.size() * 8)),
             bits: Vec::new(),
+            attributes: String::new(),
             source: Source { comment: String::new(), ..field.source.clone() },
         });
     }

@@ -34,6 +34,7 @@ impl Placer<'_> {
     fn value(&mut self, ty: &DataType, offset: u32) {
         match ty {
             DataType::Scalar(scalar) => self.scalar(*scalar, offset, (0, 64)),
+            DataType::Handle(_) => self.scalar(ScalarType::U32, offset, (0, 64)),
             DataType::Enum(ty) => self.scalar(ty.scalar, offset, (0, 64)),
             DataType::Vector(scalar, lanes) => {
                 let offsets = (0..u32::from(*lanes)).map(|lane| offset + lane * scalar.size());

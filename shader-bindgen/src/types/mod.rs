@@ -5,7 +5,9 @@
 
 mod collect;
 mod defaults;
+mod export;
 mod place;
+mod referent;
 mod spell;
 
 use crate::number::Number;
@@ -14,8 +16,10 @@ use crate::tree::Owner;
 pub(crate) use collect::Collector;
 use compiler_core::Location;
 pub(crate) use defaults::Initial;
-pub(crate) use place::Places;
+pub use export::Export;
+pub(crate) use place::{Place, Places};
 use proc_macro2::TokenStream;
+pub(crate) use referent::{Referent, resource_name, texel_number};
 pub(crate) use spell::Speller;
 use std::collections::BTreeMap;
 
@@ -32,6 +36,10 @@ pub(crate) enum Ty {
     /// The type in so many bytes, at any alignment.
     Padded(Box<Ty>, u32),
     Defined(TypeId),
+    /// With HLSL's name for what it points to.
+    Address(String),
+    /// With HLSL's name for its resource.
+    Handle(String),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -125,6 +133,8 @@ pub(crate) struct Field {
     pub ty: Ty,
     /// The bit-fields in it, if it is the word that they share.
     pub bits: Vec<BitField>,
+    /// Those of the option `attributes`.
+    pub attributes: String,
     pub source: Source,
 }
 
@@ -167,6 +177,8 @@ pub(crate) struct Definition {
     pub family: TypeId,
     /// The programs that use it.
     pub users: Vec<usize>,
+    /// Those of the option `attributes`.
+    pub attributes: String,
 }
 
 impl Definition {
@@ -184,6 +196,8 @@ impl Definition {
 pub(crate) struct Types {
     pub definitions: Vec<Definition>,
     by_name: BTreeMap<(Home, String), Vec<TypeId>>,
+    /// By program, and by [`Ty::reference`].
+    referents: BTreeMap<(usize, Reference), Referent>,
 }
 
 impl Types {
@@ -239,6 +253,8 @@ impl Types {
             Ty::Matrix(matrix) => self.size(&matrix.runs()),
             Ty::Array(element, length) => self.size(element).saturating_mul(*length),
             Ty::Padded(_, size) => *size,
+            Ty::Address(_) => 8,
+            Ty::Handle(_) => 4,
             Ty::Defined(id) => match &self.definitions[*id].body {
                 Body::Struct(body) => body.size,
                 Body::Enum(number, _) => number.size(),
@@ -281,6 +297,7 @@ impl Types {
             Ty::Matrix(matrix) => self.align(&matrix.runs()),
             Ty::Array(element, _) => self.align(element),
             Ty::Padded(..) => 1,
+            Ty::Address(_) | Ty::Handle(_) => self.size(ty),
             Ty::Defined(id) => match &self.definitions[*id].body {
                 Body::Struct(body) => body.align,
                 Body::Enum(number, _) => number.size(),
@@ -305,7 +322,20 @@ impl Types {
     }
 }
 
+/// Whether it is a handle, and the name of its referent.
+type Reference = (bool, String);
+
 impl Ty {
+    /// The address or handle at the bottom of its arrays.
+    fn reference(&self) -> Option<Reference> {
+        match self {
+            Self::Array(inner, _) | Self::Padded(inner, _) => inner.reference(),
+            Self::Address(name) => Some((false, name.clone())),
+            Self::Handle(name) => Some((true, name.clone())),
+            _ => None,
+        }
+    }
+
     /// The struct or enum at the bottom of its arrays.
     pub(crate) fn definition(&self) -> Option<TypeId> {
         match self {

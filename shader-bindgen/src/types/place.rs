@@ -3,7 +3,7 @@
 //! Invariant: a type has its HLSL name in a module only if no other layout of it is visible there,
 //! so a new use of a struct can break the user's build but never change the bytes of a name.
 
-use super::{Home, Role, TypeId, Types};
+use super::{Definition, Home, Reference, Referent, Role, Ty, TypeId, Types};
 use crate::input::Program;
 use crate::names::{bare, snake_name, split_namespaces, type_name};
 use std::collections::BTreeMap;
@@ -21,6 +21,8 @@ pub(crate) struct Places {
     /// For each type, the header that defines it for all programs.
     shared: Vec<Option<Vec<String>>>,
     pub by_module: BTreeMap<Vec<String>, BTreeMap<TypeId, Place>>,
+    /// What the addresses and handles in the module of each program or header refer to.
+    referents: BTreeMap<Vec<String>, BTreeMap<Reference, Referent>>,
 }
 
 impl Places {
@@ -38,8 +40,15 @@ impl Places {
                 by_module.entry(path.clone()).or_default().insert(id, place);
             }
         }
-        by_module.values_mut().for_each(|places| tell_apart(types, places));
-        Self { shared, by_module }
+        let has_every_layout = programs.iter().all(Program::is_header);
+        by_module.values_mut().for_each(|places| tell_apart(types, places, has_every_layout));
+        let referents = referents(types, programs, &shared);
+        Self { shared, by_module, referents }
+    }
+
+    /// What an address or handle refers to in the program or header at `home`, if that has a layout.
+    pub(crate) fn referent(&self, reference: &Ty, home: &[String]) -> Option<&Referent> {
+        self.referents.get(home)?.get(&reference.reference()?)
     }
 
     /// The header that defines the type for all programs.
@@ -54,6 +63,46 @@ impl Places {
     }
 }
 
+fn referents(
+    types: &Types,
+    programs: &[Program],
+    shared: &[Option<Vec<String>>],
+) -> BTreeMap<Vec<String>, BTreeMap<Reference, Referent>> {
+    let mut all = BTreeMap::<_, BTreeMap<_, _>>::new();
+    let mut add = |home: &Vec<String>, key: &(usize, Reference)| {
+        let known = types.referents.get(key).map(|referent| (key.1.clone(), referent.clone()));
+        all.entry(home.clone()).or_default().extend(known);
+    };
+    types.referents.keys().for_each(|key| add(&programs[key.0].path, key));
+    for (definition, header) in types.definitions.iter().zip(shared) {
+        for (header, reference) in header.iter().cycle().zip(references(definition)) {
+            add(header, &(definition.users[0], reference));
+        }
+    }
+    all
+}
+
+fn references(definition: &Definition) -> impl Iterator<Item = Reference> {
+    definition.members().filter_map(|field| field.ty.reference())
+}
+
+/// Whether all that a type holds or refers to is shared, and the same for all its users.
+fn has_shared_parts(
+    types: &Types,
+    definition: &Definition,
+    shared: &[Option<Vec<String>>],
+) -> bool {
+    let is_shared = |ty: &Ty| ty.definition().is_none_or(|part| shared[part].is_some());
+    let refers_alike = |reference: Reference| {
+        let of = |user: usize| types.referents.get(&(user, reference.clone()));
+        let first = of(definition.users[0]);
+        definition.users.iter().all(|&user| of(user) == first)
+            && first.and_then(|it| it.argument.as_ref()).is_none_or(is_shared)
+    };
+    definition.members().all(|field| is_shared(&field.ty))
+        && references(definition).all(refers_alike)
+}
+
 /// A header's type is shared unless macros or options give it other fields in some program.
 fn shared_types(types: &Types) -> Vec<Option<Vec<String>>> {
     let kind = |role: Role| role.max(Role::Record);
@@ -64,18 +113,26 @@ fn shared_types(types: &Types) -> Vec<Option<Vec<String>>> {
         let is_one = rivals.all(|rival| {
             rival.family == definition.family || kind(rival.role) != kind(definition.role)
         });
-        let mut parts = definition.members().filter_map(|field| field.ty.definition());
-        let is_shared = is_one && parts.all(|part| shared[part].is_some());
         shared.push(match &definition.home {
-            Home::Header(path) if is_shared => Some(path.clone()),
+            Home::Header(path) if is_one => Some(path.clone()),
             _ => None,
         });
+    }
+    // A type can refer to a later one.
+    let mut has_changed = true;
+    while std::mem::take(&mut has_changed) {
+        for (id, definition) in types.definitions.iter().enumerate() {
+            if shared[id].is_some() && !has_shared_parts(types, definition, &shared) {
+                (shared[id], has_changed) = (None, true);
+            }
+        }
     }
     shared
 }
 
-/// Adds the role, and then a number, to the names of types that have one name in HLSL.
-fn tell_apart(types: &Types, places: &mut BTreeMap<TypeId, Place>) {
+/// Adds the role, and then a number, to the names of types that have one name in HLSL. Where
+/// every layout is generated, no use can add one, so that of storage buffers keeps the name.
+fn tell_apart(types: &Types, places: &mut BTreeMap<TypeId, Place>, has_every_layout: bool) {
     let mut namesakes = BTreeMap::<&str, Vec<TypeId>>::new();
     for &id in places.keys() {
         namesakes.entry(&types.definitions[id].name).or_default().push(id);
@@ -89,7 +146,8 @@ fn tell_apart(types: &Types, places: &mut BTreeMap<TypeId, Place>) {
                 1 => String::new(),
                 _ => rivals().filter(|&&other| other <= id).count().to_string(),
             };
-            if let Some(place) = places.get_mut(&id) {
+            let keeps_name = has_every_layout && role(id) == Role::Storage && number.is_empty();
+            if let Some(place) = places.get_mut(&id).filter(|_| !keeps_name) {
                 place.name = format!("{}{:?}{number}", bare(&place.name), role(id));
             }
         }

@@ -42,6 +42,23 @@ impl<'a> Speller<'a> {
                 quote!(::include_hlsl::Padded<#value, #size>)
             }
             Ty::Defined(id) => self.path(*id).into_token_stream(),
+            Ty::Address(_) => {
+                let pointee = self.referent(ty);
+                quote!(::include_hlsl::Address<#pointee>)
+            }
+            Ty::Handle(_) => {
+                let resource = self.referent(ty);
+                quote!(::include_hlsl::Handle<#resource>)
+            }
+        }
+    }
+
+    fn referent(self, reference: &Ty) -> TokenStream {
+        let Some(referent) = self.places.referent(reference, self.home) else { return quote!(()) };
+        let argument = referent.argument.iter().map(|ty| self.stored(ty));
+        match referent.resource.as_deref().map(ident) {
+            Some(resource) => quote!(::include_hlsl::heap::#resource #(<#argument>)*),
+            None => quote!(#(#argument)*),
         }
     }
 
@@ -53,7 +70,7 @@ impl<'a> Speller<'a> {
             Ty::Matrix(matrix) => array(array(matrix.number.plain(), matrix.rows), matrix.columns),
             Ty::Array(element, length) => array(self.plain(element), *length),
             Ty::Padded(value, _) => self.plain(value),
-            Ty::Defined(_) => self.stored(ty),
+            Ty::Defined(_) | Ty::Address(_) | Ty::Handle(_) => self.stored(ty),
         })
     }
 
@@ -67,7 +84,7 @@ impl<'a> Speller<'a> {
                 }
                 Ty::Array(element, _) => self.is_plain(element),
                 Ty::Padded(..) => false,
-                Ty::Defined(_) => true,
+                Ty::Defined(_) | Ty::Address(_) | Ty::Handle(_) => true,
             }
     }
 
@@ -98,7 +115,7 @@ impl<'a> Speller<'a> {
             Ty::Matrix(matrix) => arrays.store(&matrix.runs(), value),
             Ty::Array(element, _) => map(value, |item| self.store(element, item)),
             Ty::Padded(inner, _) => padded(self.store(inner, value)),
-            Ty::Defined(_) => value,
+            Ty::Defined(_) | Ty::Address(_) | Ty::Handle(_) => value,
         }
     }
 

@@ -59,7 +59,7 @@ fn item(name: &Ident, code: &Code) -> TokenStream {
 }
 
 /// `include` is the macro that reads a file.
-fn expression<T>(
+pub(super) fn expression<T>(
     source: &Source<T>,
     include: &str,
     literal: impl Fn(&T) -> TokenStream,

@@ -4,7 +4,7 @@
 
 use super::Writer;
 use crate::error::Result;
-use crate::model::Constant;
+use crate::model::{Constant, Pipeline};
 use crate::names::{constant_name, snake_name, split_namespaces, unreserved};
 use crate::tokens::ident;
 use crate::types::{Body, Matrix, Speller, Ty};
@@ -15,6 +15,27 @@ use quote::quote;
 const RESERVED: &[&str] = &["PUSH_CONSTANTS", "REQUIREMENTS"];
 
 impl Writer<'_> {
+    /// Writes the macros whose names are still free. Of two with one name in Rust, the one that is
+    /// spelt so in the shader too is written.
+    pub(super) fn macros(&mut self, pipelines: &[Pipeline]) {
+        for is_exact in [true, false] {
+            for pipeline in pipelines {
+                let path = &pipeline.program.path;
+                for constant in pipeline.constants.iter().filter(|it| it.is_macro) {
+                    let name = constant_name(&constant.name);
+                    if (name == constant.name) == is_exact && !RESERVED.contains(&name.as_str()) {
+                        let is_free = !self
+                            .root
+                            .at(constant.header.as_ref().unwrap_or(path))
+                            .values
+                            .has(&name);
+                        is_free.then(|| self.constant(constant, path));
+                    }
+                }
+            }
+        }
+    }
+
     pub(super) fn constant(&mut self, constant: &Constant, program: &[String]) -> Result<()> {
         let home = constant.header.as_deref().unwrap_or(program);
         let (namespaces, name) = split_namespaces(&constant.name);
@@ -53,6 +74,7 @@ impl Writer<'_> {
                 array((0..*length).map(|_| self.value(element, scalars, speller)))
             }
             Ty::Padded(value, _) => self.value(value, scalars, speller),
+            Ty::Address(_) | Ty::Handle(_) => unreachable!("an interface's constants hold numbers"),
             Ty::Defined(id) => match &self.types.definitions[*id].body {
                 Body::Enum(number, _) => {
                     let (name, value) = (speller.stored(ty), number.literal(next()));

@@ -2,9 +2,11 @@
 //!
 //! Invariant: every value is valid, because a shader can write any.
 
+use super::attributes;
 use crate::error::Result;
 use crate::names::type_name;
 use crate::number::Number;
+use crate::options::Options;
 use crate::tokens::{doc_or, ident};
 use crate::tree::Scope;
 use crate::types::{Definition, Variant};
@@ -16,6 +18,7 @@ pub(super) fn write(
     name: &str,
     number: Number,
     variants: &[Variant],
+    options: &Options,
 ) -> Result<TokenStream> {
     let (mut scope, mut constants) = (Scope::default(), TokenStream::new());
     for Variant { name, bits, source } in variants {
@@ -29,16 +32,18 @@ pub(super) fn write(
     }
     let doc =
         doc_or(&definition.source.comment, &format!("The shader's enum `{}`.", definition.name));
+    let attributes = attributes::of_type(options, &definition.attributes, attributes::OF_ENUMS)?;
     let (name, ty) = (ident(name), number.plain());
     Ok(quote! {
         #doc
         #[repr(transparent)]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #attributes
         pub struct #name {
             /// The number, which need not be an enumerator's.
             pub value: #ty,
         }
-        ::include_hlsl::__pod!(#name);
+        ::include_hlsl::__enum!(#name);
         impl #name { #constants }
     })
 }

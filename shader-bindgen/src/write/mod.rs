@@ -3,14 +3,18 @@
 //! Invariant: an item's name is claimed in its module before the item is written, and other crates'
 //! items are named by absolute paths, so no name of a shader can change what the code means.
 
+mod attributes;
 mod bit_fields;
 mod checks;
 mod code;
 mod constants;
 mod entry;
 mod enums;
+mod foreign;
 mod key;
+mod pipelines;
 mod program;
+mod records;
 mod set;
 mod spec;
 mod structs;
@@ -19,41 +23,60 @@ use crate::error::{Error, Result, within};
 use crate::input::Program;
 use crate::model::{Pipeline, Stages};
 use crate::names::bare;
+use crate::options::Api;
 use crate::tokens::{ident, number, option, variant};
-use crate::tree::{Module, Path};
-use crate::types::{Body, Places, Speller, TypeId, Types};
+use crate::tree::{Module, Path, child_path};
+use crate::types::{Body, Export, Places, Speller, TypeId, Types};
 use compiler_core::interface::WaveSize;
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::collections::BTreeMap;
+
+pub(crate) use foreign::Foreign;
 
 pub(crate) struct Writer<'a> {
     types: &'a Types,
     places: &'a Places,
     programs: &'a [Program<'a>],
+    foreign: BTreeMap<TypeId, Foreign>,
+    /// The module with the functions that all pipelines of an API share, once it is written.
+    shared_helpers: Vec<(Api, Vec<String>)>,
+    exports: Vec<Export>,
     root: Module,
 }
 
 impl<'a> Writer<'a> {
-    pub(crate) fn new(types: &'a Types, places: &'a Places, programs: &'a [Program<'a>]) -> Self {
-        Self { types, places, programs, root: Module::default() }
+    pub(crate) fn new(
+        types: &'a Types,
+        places: &'a Places,
+        programs: &'a [Program<'a>],
+        foreign: BTreeMap<TypeId, Foreign>,
+    ) -> Self {
+        let (shared_helpers, exports, root) = Default::default();
+        Self { types, places, programs, foreign, shared_helpers, exports, root }
     }
 
     pub(crate) fn write(
         mut self,
         pipelines: &[Pipeline],
-    ) -> std::result::Result<TokenStream, Vec<Error>> {
+    ) -> std::result::Result<(TokenStream, Vec<Export>), Vec<Error>> {
         let mut errors = Vec::new();
+        let are_headers = self.programs.iter().all(Program::is_header);
+        let fingerprints = if are_headers { self.types.fingerprints() } else { Vec::new() };
         for (home, places) in &self.places.by_module {
-            let define_all = || places.keys().try_for_each(|&id| self.definition(id, home));
+            let define_all = || {
+                places.keys().try_for_each(|&id| self.definition(id, home, fingerprints.get(id)))
+            };
             errors.extend(within(home, define_all).err());
         }
         for pipeline in pipelines {
             errors.extend(within(&pipeline.program.path, || self.program(pipeline)).err());
         }
+        self.macros(pipelines);
         if errors.is_empty() {
             errors.extend(self.root.check_names(&mut Vec::new()).err());
         }
-        if errors.is_empty() { Ok(self.root.into_tokens()) } else { Err(errors) }
+        if errors.is_empty() { Ok((self.root.into_tokens(), self.exports)) } else { Err(errors) }
     }
 
     /// Spells types without a math crate, for code in `module`, which is inside `home`.
@@ -64,15 +87,19 @@ impl<'a> Writer<'a> {
         Speller { places: self.places, home, module, math: None }
     }
 
-    /// Defines or re-exports a type in the module of a program or header.
-    fn definition(&mut self, id: TypeId, home: &[String]) -> Result<()> {
+    /// Defines or re-exports a type in the module of a program or header. One with a fingerprint is exported.
+    fn definition(&mut self, id: TypeId, home: &[String], fingerprint: Option<&u64>) -> Result<()> {
         let definition = &self.types.definitions[id];
         let place = self.places.get(id, home);
         let header = self.places.header(id).filter(|header| *header != home);
         let original = header.map_or(place, |header| self.places.get(id, header));
-        let math = self.programs[original.program].options.math;
-        let speller = Speller { math, ..self.speller(home, &place.module) };
-        let has_init = matches!(&definition.body, Body::Struct(body) if structs::needs_init(self.types, body, speller));
+        let (options, foreign) = (self.programs[original.program].options, self.foreign.get(&id));
+        let speller = Speller { math: options.math, ..self.speller(home, &place.module) };
+        let has_init = match (&definition.body, foreign) {
+            (_, Some(foreign)) => foreign.has_init,
+            (Body::Struct(body), _) => structs::needs_init(self.types, body, speller),
+            _ => false,
+        };
 
         let module = self.root.at(&place.module);
         module.types.claim(
@@ -93,13 +120,27 @@ impl<'a> Writer<'a> {
             }
             return Ok(());
         }
-        let code = match &definition.body {
-            Body::Enum(number, variants) => {
-                enums::write(definition, &place.name, *number, variants)?
+        module.code.extend(match (&definition.body, foreign) {
+            (_, Some(foreign)) => foreign.write(self.types, definition, place, id)?,
+            (Body::Enum(number, variants), _) => {
+                enums::write(definition, &place.name, *number, variants, options)?
             }
-            Body::Struct(body) => structs::write(self.types, id, body, speller)?,
-        };
-        module.code.extend(code);
+            (Body::Struct(body), _) => {
+                let is_generated = |other| !self.foreign.contains_key(&other);
+                structs::write(self.types, id, body, speller, options, &is_generated)?
+            }
+        });
+        if let (Some(&fingerprint), Some(declared_at)) =
+            (fingerprint, &definition.source.declared_at)
+        {
+            let path = child_path(&place.module, &place.name).join("::");
+            self.exports.push(Export {
+                file: declared_at.file.clone(),
+                path,
+                fingerprint,
+                has_init,
+            });
+        }
         Ok(())
     }
 }

@@ -15,22 +15,28 @@ impl Writer<'_> {
     pub(super) fn program(&mut self, pipeline: &Pipeline) -> Result<()> {
         let program = pipeline.program;
         let path = &program.path;
-        for constant in &pipeline.constants {
+        for constant in pipeline.constants.iter().filter(|it| !it.is_macro) {
             self.constant(constant, path)?;
         }
         for set in &pipeline.sets {
             self.set(set, program)?;
         }
-        let (statics, names) = code::items(program);
-        for entry in &pipeline.entries {
-            self.entry(entry, pipeline, &names)?;
-        }
-
-        let speller = self.speller(path, path);
         let owner = Owner::generated(&format!("the shader `{}`", path.join("::")));
         let module = self.root.claim_module(path, owner)?;
         module.doc = doc_or(&program.doc, "A shader's bindings.");
         module.visibility = Some(program.visibility.clone());
+        module.code.extend(program.extra.clone());
+        if program.is_header() {
+            return Ok(());
+        }
+        let (statics, names) = code::items(program);
+        for entry in &pipeline.entries {
+            self.entry(entry, pipeline, &names)?;
+        }
+        self.pipelines(pipeline)?;
+
+        let speller = self.speller(path, path);
+        let module = self.root.at(path);
         if !pipeline.spec_constants.is_empty() {
             module
                 .types

@@ -31,7 +31,12 @@ impl Writer<'_> {
         let path = child_path(home, &name);
         let speller = self.speller(home, &path);
         let module = self.root.claim_module(&path, owner)?;
-        module.types.check_free(&["Resources", "DescriptorTable"])?;
+        module.types.check_free(&[
+            "Resources",
+            "DescriptorTable",
+            "DescriptorHeap",
+            "HeapLayout",
+        ])?;
         module.values.check_free(Set::RESERVED)?;
         module.doc = doc_comment(&format!("Descriptor set {}.", set.number));
         let set_number = number(set.number);
@@ -42,13 +47,16 @@ impl Writer<'_> {
         for descriptor in &set.descriptors {
             binding(module, descriptor, speller)?;
         }
+        if set.descriptors.iter().any(Descriptor::is_in_heap) {
+            module.values.claim("HEAP", Owner::generated("the descriptor heap"))?;
+        }
         let all = set.descriptors.iter().map(|descriptor| ident(&descriptor.constant));
         module.code.extend(quote! {
             /// Every binding that the shader declares in this set.
             pub const BINDINGS: &[::include_hlsl::Binding] = &[#(#all),*];
         });
         module.code.extend(match program.options.api {
-            Some(api) => api::set(api, set, speller)?,
+            Some(api) => api::set(api, set, speller, program.options)?,
             None => generic_resources(set),
         });
         Ok(())
@@ -87,7 +95,13 @@ fn binding_constant(descriptor: &Descriptor) -> TokenStream {
             quote!(Unbounded(#capacity))
         }
     };
-    let format = option(descriptor.image().and_then(|image| Some(image.format?.info().name)));
+    let image = descriptor.image().filter(|_| descriptor.views.len() <= 1);
+    let format = option(image.and_then(|image| Some(image.format?.info().name)));
+    let unused = (!descriptor.is_used && !descriptor.stages.is_empty()).then(|| quote!(.unused()));
+    let kinds = descriptor.heap_kinds().into_iter().map(variant);
+    let heap = descriptor
+        .is_in_heap()
+        .then(|| quote!(.in_heap(&[#(::include_hlsl::BindingKind::#kinds),*])));
     let (doc, constant, name) = (descriptor.doc(), ident(&descriptor.constant), &binding.name);
     let (slot, kind) = (number(binding.binding), variant(descriptor.kind()));
     let (stages, min_size) = (stages(&descriptor.stages), number(descriptor.min_size));
@@ -96,7 +110,7 @@ fn binding_constant(descriptor: &Descriptor) -> TokenStream {
         pub const #constant: ::include_hlsl::Binding = ::include_hlsl::Binding::new(
             #name, #slot, ::include_hlsl::BindingKind::#kind, ::include_hlsl::Count::#count,
             #stages, #min_size, #format
-        );
+        ) #unused #heap;
     }
 }
 

@@ -2,9 +2,10 @@
 //!
 //! Invariant: fields and padding fill a struct without a gap, which is what makes it `Pod`.
 
-use super::{bit_fields, init_name};
+use super::{attributes, bit_fields, init_name};
 use crate::error::Result;
 use crate::names::{bare, constant_name, parameter_name, snake_name};
+use crate::options::Options;
 use crate::tokens::{doc_comment, ident, literal, number};
 use crate::tree::Scope;
 use crate::types::{Body, Field, Initial, Part, Source, Speller, Struct, Ty, TypeId, Types};
@@ -31,6 +32,8 @@ pub(super) fn write(
     id: TypeId,
     body: &Struct,
     speller: Speller,
+    options: &Options,
+    is_generated: &dyn Fn(TypeId) -> bool,
 ) -> Result<TokenStream> {
     let definition = &types.definitions[id];
     check_names(&definition.name, body)?;
@@ -38,7 +41,10 @@ pub(super) fn write(
     let (name, parts, arguments) = (ident(rust_name), types.parts(body), arguments(body, speller));
 
     let mut code = definition.source.doc(&definition.name);
-    code.extend(declaration(&name, body, &parts, speller));
+    let has_serde = attributes::has_serde(options, &definition.attributes);
+    code.extend(quote!(#[repr(C)] #[derive(Clone, Copy, PartialEq)]));
+    code.extend(attributes::of_type(options, &definition.attributes, &[])?);
+    code.extend(declaration(&name, body, &parts, speller, has_serde)?);
     let mut members = body.tail.as_ref().map(tail_offset).unwrap_or_default();
     members.extend(constructor(&arguments, &parts, speller));
     for word in &body.fields {
@@ -48,7 +54,7 @@ pub(super) fn write(
     if needs_init(types, body, speller) {
         code.extend(init_twin(rust_name, &arguments));
     }
-    code.extend(conversions(types, id, &parts, speller));
+    code.extend(conversions(types, id, &parts, speller, is_generated));
     Ok(code)
 }
 
@@ -87,7 +93,13 @@ fn padding_name(offset: u32) -> Ident {
     ident(&format!("_pad{offset}"))
 }
 
-fn declaration(name: &Ident, body: &Struct, parts: &[Part], speller: Speller) -> TokenStream {
+fn declaration(
+    name: &Ident,
+    body: &Struct,
+    parts: &[Part],
+    speller: Speller,
+    has_serde: bool,
+) -> Result<TokenStream> {
     let (mut fields, mut offsets) = (TokenStream::new(), TokenStream::new());
     for part in parts {
         match *part {
@@ -98,13 +110,20 @@ fn declaration(name: &Ident, body: &Struct, parts: &[Part], speller: Speller) ->
                 };
                 let (name, ty) = (ident(&snake_name(&field.name)), speller.stored(&field.ty));
                 let offset = number(field.offset);
-                fields.extend(quote!(#doc pub #name: #ty,));
+                let attributes = attributes::parse(&field.attributes)?;
+                // serde has traits for no longer array.
+                let whole = if let Ty::Padded(whole, _) = &field.ty { whole } else { &field.ty };
+                let is_long = has_serde && matches!(whole, Ty::Array(_, 33..));
+                let with = is_long
+                    .then(|| quote!(#[serde(with = "::include_hlsl::__private::long_array")]));
+                fields.extend(quote!(#doc #with #attributes pub #name: #ty,));
                 offsets.extend(quote!(, #name: #offset));
             }
             Part::Padding { offset, size } => {
                 let (name, size) = (padding_name(offset), number(size));
+                let skip = has_serde.then(|| quote!(#[serde(skip)]));
                 fields.extend(
-                    quote!(#[doc(hidden)] pub #name: ::include_hlsl::__private::Padding<#size>,),
+                    quote!(#[doc(hidden)] #skip pub #name: ::include_hlsl::__private::Padding<#size>,),
                 );
             }
         }
@@ -117,12 +136,10 @@ fn declaration(name: &Ident, body: &Struct, parts: &[Part], speller: Speller) ->
     let defaults = body.defaults.iter().map(initial);
     let defaults = (!body.defaults.is_empty()).then(|| quote!(; #(#defaults),*));
     let size = number(body.size);
-    quote! {
-        #[repr(C)]
-        #[derive(Clone, Copy, PartialEq)]
+    Ok(quote! {
         pub struct #name { #fields }
         ::include_hlsl::__plain_data!(#name: #size #offsets #defaults);
-    }
+    })
 }
 
 fn tail_offset(tail: &Field) -> TokenStream {
@@ -191,14 +208,44 @@ fn init_twin(name: &str, arguments: &[Argument]) -> TokenStream {
     }
 }
 
+/// Whether every struct in which two layouts differ is generated here, and so has a `From`.
+fn converts(
+    types: &Types,
+    from: TypeId,
+    to: TypeId,
+    is_generated: &dyn Fn(TypeId) -> bool,
+) -> bool {
+    let mut pending = vec![(from, to)];
+    let mut seen = std::collections::BTreeSet::new();
+    while let Some((from, to)) = pending.pop() {
+        if from != to && seen.insert((from, to)) {
+            if !is_generated(from) || !is_generated(to) {
+                return false;
+            }
+            let fields = types.definitions[from].members().zip(types.definitions[to].members());
+            pending.extend(fields.filter_map(|(a, b)| a.ty.definition().zip(b.ty.definition())));
+        }
+    }
+    true
+}
+
 /// `From` for each other layout of the struct that its module defines.
-fn conversions(types: &Types, id: TypeId, parts: &[Part], speller: Speller) -> TokenStream {
+fn conversions(
+    types: &Types,
+    id: TypeId,
+    parts: &[Part],
+    speller: Speller,
+    is_generated: &dyn Fn(TypeId) -> bool,
+) -> TokenStream {
     let (places, mut code) = (speller.places, TokenStream::new());
     for &other in places.by_module[speller.home].keys() {
         let definition = &types.definitions[other];
         let is_relative = other != id && definition.family == types.definitions[id].family;
         let Body::Struct(from) = &definition.body else { continue };
         if !is_relative || (places.header(id).is_some() && places.header(other).is_none()) {
+            continue;
+        }
+        if !converts(types, other, id, is_generated) {
             continue;
         }
         let body = struct_literal(parts, &|field| {

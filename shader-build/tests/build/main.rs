@@ -37,7 +37,10 @@ impl Project {
     fn write(&self, path: &str, contents: impl AsRef<[u8]>) {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, contents).unwrap();
+        // A watcher then never sees half of it.
+        let draft = self.path("draft");
+        fs::write(&draft, contents).unwrap();
+        fs::rename(draft, path).unwrap();
     }
 
     /// A build of the folder `shaders` into `out`.
@@ -93,6 +96,16 @@ fn compiled(build: &Build) -> Vec<String> {
 
 fn errors(build: &Build) -> Vec<String> {
     build.try_compile().unwrap_err().messages().to_vec()
+}
+
+/// The next change, which another thread is working on.
+#[cfg(feature = "reload")]
+fn next_change(watcher: &mut shader_build::Watcher) -> shader_build::Change {
+    let pause = |_| std::thread::sleep(std::time::Duration::from_millis(2));
+    let mut polls = (0..30_000).map(pause).map(|()| watcher.poll());
+    let [change] =
+        polls.find(|changes| !changes.is_empty()).expect("no change").try_into().unwrap();
+    change
 }
 
 #[track_caller]

@@ -72,7 +72,7 @@ fn reloading_a_pixel_shader_changes_its_vertex_shader() {
     let mut watcher =
         shader_build::Watcher::from_recipes(&fs::read(project.path("out/shaders.reload")).unwrap());
     project.write("shaders/ps.hlsl", FLAT_PIXEL.replace("nointerpolation", "centroid"));
-    let new = watcher.poll().remove(0).result.unwrap();
+    let new = next_change(&mut watcher).result.unwrap();
     assert!(new.wgsl("vertex", 0).unwrap().contains("@interpolate(perspective, centroid)"));
     assert_eq!(new.spirv("vertex", 0), None);
 }

@@ -38,6 +38,28 @@ impl Project {
         self.write("Cargo.toml", manifest + &dependency).write("build.rs", source)
     }
 
+    /// Adds lines to `[dependencies]`, and gives `include-hlsl` these features.
+    pub fn depend(&self, features: &[&str], lines: &str) -> &Self {
+        let manifest = fs::read_to_string(self.root.join("Cargo.toml")).unwrap();
+        let with = format!("[dependencies]\n{lines}\ninclude-hlsl = {{ features = {features:?}, ");
+        self.write("Cargo.toml", manifest.replacen("[dependencies]\ninclude-hlsl = { ", &with, 1))
+    }
+
+    /// Writes the manifest of a library in a folder of the crate, which is in no workspace.
+    pub fn package(&self, folder: &str, package: &str, dependencies: &str) -> &Self {
+        let (runtime, build) = (workspace().join("include-hlsl"), workspace().join("shader-build"));
+        let manifest = format!(
+            "{package}\nedition = \"2024\"\n\n[dependencies]\n{dependencies}\n\
+             include-hlsl = {{ path = {runtime:?} }}\n\n[build-dependencies]\nshader-build = {{ path = {build:?} }}\n"
+        );
+        let own = fs::read_to_string(self.root.join("Cargo.toml")).unwrap();
+        self.write(
+            "Cargo.toml",
+            own.replace("[workspace]\n\n", "[workspace]\nexclude = [\"libraries\"]\n\n"),
+        );
+        self.write(&format!("libraries/{folder}/Cargo.toml"), manifest)
+    }
+
     /// Writes a file of the crate.
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
         let path = self.root.join(path);
@@ -74,7 +96,8 @@ impl Project {
     }
 }
 
-fn workspace() -> &'static Path {
+/// The root of this repository.
+pub fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 

@@ -1,17 +1,16 @@
 //! `ResourceDescriptorHeap` and `SamplerDescriptorHeap`.
 //!
-//! Invariant: a heap is one unbounded array for each type and format that it is used as,
-//! all on one binding.
+//! Invariant: a heap is one unbounded array for each type and format that it is used as.
 
 use super::Lowerer;
-use crate::Format;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{self, Op, Value};
-use crate::layout::{self, Content, Heap, Resource, formats};
+use crate::layout::{self, Heap, Resource, formats};
 use crate::sema::builtins::Builtin;
 use crate::sema::tree::{AttributeKind, Expr, ExprKind, Modifiers, Variable};
 use crate::sema::types::{Access, Object, TypeId};
 use crate::source::Span;
+use crate::{Format, HeapLayout};
 
 impl Lowerer<'_> {
     /// The value that a variable is given. An image from a heap takes the variable's format.
@@ -55,7 +54,7 @@ impl Lowerer<'_> {
         let Some(object) = self.types().as_object(ty) else {
             return Err(self.diagnostics.error(span, "a descriptor heap holds only resources"));
         };
-        let heap = if samplers { Heap::Samplers } else { Heap::Resources };
+        let heap = Heap::of(self.cx, object, samplers);
         let format = format.unwrap_or_else(|| formats::implied(self.cx, object));
         let known = self.externals.heaps.iter().find(|(own, view, _)| {
             *own == heap && view.object() == Some(object) && view.format == format
@@ -83,7 +82,7 @@ impl Lowerer<'_> {
     }
 
     fn has_view_at_binding_of(&self, heap: Heap) -> bool {
-        let slot = |heap: Heap| self.layout.heaps[heap as usize];
+        let slot = |heap: Heap| self.layout.heaps[heap.0];
         let is_shared =
             |other| other == heap || (slot(heap).is_some() && slot(other) == slot(heap));
         self.externals.heaps.iter().any(|view| is_shared(view.0))
@@ -98,11 +97,12 @@ impl Lowerer<'_> {
         span: Span,
     ) -> Result<ir::GlobalId> {
         let options = self.cx.options;
-        let (name, option) = match heap {
-            Heap::Samplers => ("SamplerDescriptorHeap", "sampler_heap_binding = (1, 1)"),
-            _ => ("ResourceDescriptorHeap", "resource_heap_binding = (1, 0)"),
+        let name = heap.name();
+        let option = match heap {
+            Heap::SAMPLERS => "sampler_heap_binding = (1, 1)",
+            _ => "resource_heap_binding = (1, 0)",
         };
-        if !options.bindings.registers.is_empty() && self.layout.heaps[heap as usize].is_none() {
+        if !options.bindings.registers.is_empty() && self.layout.heaps[heap.0].is_none() {
             let error = Diagnostic::error(
                 span,
                 format!("the options place every register, but not `{name}`"),
@@ -115,13 +115,17 @@ impl Lowerer<'_> {
             let text = format!(
                 "wgpu does not support several types of descriptor where `{name}` is bound"
             );
-            return Err(self.diagnostics.error(span, text));
+            let error = Diagnostic::error(span, text);
+            return Err(self.diagnostics.report(match options.bindings.heap {
+                Some(HeapLayout::ByKind) => error.help("take one type of each kind from the heap"),
+                _ => error.help_option("give each kind its own binding, as with", "heap = by_kind"),
+            }));
         }
-        let (storage, rule) = layout::storage_of(object, options.layout_rules());
-        let mut view =
-            Resource::new(name.to_owned(), None, span, Content::Object(ty, object), storage);
+        let rule = layout::storage_of(object, options.layout_rules()).1;
+        let mut view = Resource::heap_view(self.cx, heap, ty, object, span);
+        view.is_format_named = format != view.format;
         view.format = format;
-        view.is_format_named = format != formats::implied(self.cx, object);
+        view.slot = self.layout.heaps[heap.0];
         if view.access() != Access::Read && self.is_ever_coherent(ty) {
             view.modifiers = Modifiers::GLOBALLYCOHERENT;
         }

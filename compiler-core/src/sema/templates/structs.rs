@@ -196,6 +196,9 @@ impl<'a> Checker<'_, 'a> {
             template.ident.span,
             template.home,
         );
+        if let Some(TemplateValue::Type(first)) = values.first() {
+            self.program.types.structs[instance.index()].argument = Some(first.ty);
+        }
         let record = &mut self.records[instance.index()];
         record.instance = Some((id, values.to_vec()));
         Qualified::plain(record.ty)

@@ -42,6 +42,8 @@ pub(crate) struct Struct {
     pub name: String,
     pub span: Span,
     pub attributes: Vec<super::tree::Attribute>,
+    /// Its first template argument, if that is a type.
+    pub argument: Option<TypeId>,
     /// The base struct, which is slot 0.
     pub base: Option<TypeId>,
     /// What it stores, in order: the base, then each field or word of bit-fields.

@@ -70,6 +70,7 @@ pub(in crate::api) fn shape(descriptor: &Descriptor, set: &Set) -> TokenStream {
     };
     let (name, bindings) = match HOSTS.map(|host| Shape::of(descriptor, set, host)) {
         [Shape::Unbound, _] => ("unbound", Vec::new()),
+        _ if descriptor.is_in_heap() => ("heap", Vec::new()),
         [Shape::One, _] => ("one", Vec::new()),
         [Shape::Split(bindings), _] => ("split", bindings),
         [_, Shape::Split(bindings)] => ("split_in_browser", bindings),

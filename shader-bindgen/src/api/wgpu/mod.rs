@@ -29,10 +29,20 @@ pub(super) fn source(entry: &Entry, pipeline: &Pipeline, words: TokenStream) -> 
         return quote!((SpirV #words, false, ()));
     }
     let text = if pipeline.program.is_keyed() { quote!(wgsl(key)) } else { quote!(WGSL) };
-    let mut features = entry.variants.iter().filter_map(|it| it.wgsl()).flat_map(|it| &it.features);
-    let has_doubles = features.any(|feature| feature == "SHADER_F64");
     let formats = open_formats(pipeline).next().map(|_| quote!(super::Formats));
+    let has_doubles = has_doubles(entry);
     quote!((Wgsl #text, #has_doubles, (#formats)))
+}
+
+fn has_doubles(entry: &Entry) -> bool {
+    let mut features = entry.variants.iter().filter_map(|it| it.wgsl()).flat_map(|it| &it.features);
+    features.any(|feature| feature == "SHADER_F64")
+}
+
+/// The kind of an entry point's code, and whether it has doubles.
+pub(super) fn language(entry: &Entry) -> TokenStream {
+    let has_doubles = has_doubles(entry);
+    if entry.is_wgsl() { quote!(Wgsl #has_doubles) } else { quote!(SpirV false) }
 }
 
 /// The key, the field and the conversion of each value that wgpu takes for a constant.

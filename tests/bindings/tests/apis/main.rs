@@ -1,7 +1,9 @@
-//! Draws `tinted.hlsl` through each graphics crate, with nothing but the generated helpers.
+//! Draws through each graphics crate, with nothing but the generated helpers.
 
 mod devices;
 mod formats;
+mod heaps;
+mod pipelines;
 mod wgsl;
 mod with_ash;
 mod with_vulkano;
@@ -18,6 +20,7 @@ macro_rules! scene {
             vertex_formats = { color = rgba8 },
             per_instance = Instance,
             dynamic_offsets = Frame,
+            typed_buffers,
         );
 
         const SPEC: tinted::Spec = tinted::Spec { doubled: true, blue: 0.3 };

@@ -1,4 +1,5 @@
 use ash::vk;
+use include_hlsl::TypedBuffer;
 use support::{Gpu, Result};
 
 crate::scene!(ash);
@@ -26,11 +27,13 @@ fn draws() -> Result {
     let frames = gpu.buffer(usage, &frames())?.whole;
     let buffers =
         [gpu.buffer(usage, &VERTICES)?.whole.buffer, gpu.buffer(usage, &instances())?.whole.buffer];
-    let set0 = tinted::set0::Resources { frame: frames.range(tinted::set0::FRAME.min_size.into()) };
+    let set0 = tinted::set0::Resources {
+        frame: TypedBuffer::new(frames.range(tinted::set0::FRAME.min_size.into())),
+    };
     let set2 = tinted::set2::Resources {
         layers: &[first?.sampled(), second?.sampled()],
         smooth: gpu.linear_sampler()?,
-        unused: frames,
+        unused: TypedBuffer::new(frames),
     };
 
     unsafe {
@@ -41,20 +44,27 @@ fn draws() -> Result {
             set2.create_set(device, pool, layout.set2)?,
         );
         let begin = render_pass(&gpu, target.view)?;
-        let pipeline = pipeline(&gpu, layout.handle, begin.render_pass)?;
+        let viewports = [vk::Viewport::default().width(64.0).height(4.0).max_depth(1.0)];
+        let fixed =
+            vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&[AREA]);
+        let info = vk::GraphicsPipelineCreateInfo::default()
+            .render_pass(begin.render_pass)
+            .viewport_state(&fixed);
+        let pipeline =
+            tinted::code().create_graphics_pipeline(device, layout.handle, SPEC, info)?;
         gpu.run(|commands| {
             let graphics = vk::PipelineBindPoint::GRAPHICS;
             device.cmd_begin_render_pass(commands, &begin, vk::SubpassContents::INLINE);
             device.cmd_bind_pipeline(commands, graphics, pipeline);
-            device.cmd_bind_descriptor_sets(
+            tinted::set0::bind(
+                device,
                 commands,
                 graphics,
                 layout.handle,
-                0,
-                &[set0],
-                &[crate::FRAME_OFFSET],
+                set0,
+                [crate::FRAME_OFFSET],
             );
-            device.cmd_bind_descriptor_sets(commands, graphics, layout.handle, 2, &[set2], &[]);
+            tinted::set2::bind(device, commands, graphics, layout.handle, set2);
             device.cmd_bind_vertex_buffers(commands, 0, &buffers, &[0, 0]);
             tinted::push_constants(device, commands, layout.handle, &PUSH);
             device.cmd_draw(commands, 3, 1, 0, 0);
@@ -90,51 +100,6 @@ unsafe fn render_pass(
         device.destroy_render_pass(pass, None);
     });
     Ok(vk::RenderPassBeginInfo::default().render_pass(pass).framebuffer(frame).render_area(AREA))
-}
-
-unsafe fn pipeline(
-    gpu: &Gpu,
-    layout: vk::PipelineLayout,
-    pass: vk::RenderPass,
-) -> Result<vk::Pipeline> {
-    let device = &gpu.device;
-    let (vs, ps) =
-        unsafe { (tinted::vs::create_module(device)?, tinted::ps::create_module(device)?) };
-    gpu.defer(move |device| {
-        [vs, ps]
-            .into_iter()
-            .for_each(|module| unsafe { device.destroy_shader_module(module, None) })
-    });
-    let bytes = SPEC.to_bytes();
-    let constants = tinted::Spec::info(&bytes);
-    let stages =
-        [tinted::vs::stage_info(vs), tinted::ps::stage_info(ps).specialization_info(&constants)];
-    let input = tinted::vs::vertex_input_state();
-
-    let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
-        .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
-    let viewports = [vk::Viewport::default().width(64.0).height(4.0).max_depth(1.0)];
-    let viewport =
-        vk::PipelineViewportStateCreateInfo::default().viewports(&viewports).scissors(&[AREA]);
-    let raster = vk::PipelineRasterizationStateCreateInfo::default().line_width(1.0);
-    let samples = vk::PipelineMultisampleStateCreateInfo::default()
-        .rasterization_samples(vk::SampleCountFlags::TYPE_1);
-    let targets = [vk::PipelineColorBlendAttachmentState::default()
-        .color_write_mask(vk::ColorComponentFlags::RGBA)];
-    let blend = vk::PipelineColorBlendStateCreateInfo::default().attachments(&targets);
-    let info = vk::GraphicsPipelineCreateInfo::default()
-        .stages(&stages)
-        .vertex_input_state(&input)
-        .input_assembly_state(&assembly)
-        .viewport_state(&viewport)
-        .rasterization_state(&raster)
-        .multisample_state(&samples)
-        .color_blend_state(&blend)
-        .layout(layout)
-        .render_pass(pass);
-    let made =
-        unsafe { device.create_graphics_pipelines(vk::PipelineCache::null(), &[info], None) };
-    Ok(made.map_err(|failure| failure.1)?[0])
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use include_hlsl::TypedBuffer;
 use include_hlsl::bytemuck::cast_slice;
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
@@ -16,33 +17,19 @@ fn draws() -> support::Result {
     };
     let frames = buffer(cast_slice(&frames()));
     let size = wgpu::BufferSize::new(tinted::set0::FRAME.min_size.into());
-    let set0 =
-        tinted::set0::Resources { frame: wgpu::BufferBinding { buffer: &frames, offset: 0, size } };
+    let set0 = tinted::set0::Resources {
+        frame: TypedBuffer::new(wgpu::BufferBinding { buffer: &frames, offset: 0, size }),
+    };
     let set2 = tinted::set2::Resources {
         layers: &[&first, &second],
         smooth: &device.create_sampler(&Default::default()),
-        unused: frames.as_entire_buffer_binding(),
+        unused: TypedBuffer::new(frames.as_entire_buffer_binding()),
     };
 
     let layout = tinted::PipelineLayout::new(&device);
-    let (vs, ps) = (tinted::vs::create_module(&device), tinted::ps::create_module(&device));
-    let (targets, constants) =
-        ([Some(target.texture().format().into())], tinted::ps::constants(SPEC));
-    let mut fragment = tinted::ps::fragment_state(&ps, &targets);
-    fragment.compilation_options.constants = &constants;
-    let (mut vertex, constants) = (tinted::vs::vertex_state(&vs), tinted::vs::constants(SPEC));
-    vertex.compilation_options.constants = &constants;
-    let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: Some(&layout.handle),
-        vertex,
-        fragment: Some(fragment),
-        primitive: Default::default(),
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    });
+    let targets = [Some(target.texture().format().into())];
+    let pipeline =
+        tinted::code().create_graphics_pipeline(&device, &layout.handle, SPEC, &targets, |_| {});
 
     let mut commands = device.create_command_encoder(&Default::default());
     let color = wgpu::RenderPassColorAttachment {
