@@ -106,7 +106,7 @@ capabilities! {
     ClipDistance.vulkan("shader_clip_distance").wgpu("CLIP_DISTANCES");
     ComputeDerivativeGroupLinearKHR.vulkan("compute_derivative_group_linear");
     ComputeDerivativeGroupQuadsKHR.vulkan("compute_derivative_group_quads");
-    CooperativeMatrixKHR.vulkan("cooperative_matrix");
+    CooperativeMatrixKHR.extension("SPV_KHR_cooperative_matrix").vulkan("cooperative_matrix");
     CullDistance.vulkan("shader_cull_distance");
     DemoteToHelperInvocation.extension("SPV_EXT_demote_to_helper_invocation").core_in(6).vulkan("shader_demote_to_helper_invocation");
     DenormFlushToZero.extension("SPV_KHR_float_controls").core_in(4);
@@ -158,6 +158,7 @@ capabilities! {
     InterpolationFunction.vulkan("sample_rate_shading");
     Linkage;
     MeshShadingEXT.extension("SPV_EXT_mesh_shader").since(4, "mesh and amplification shaders").vulkan("mesh_shader");
+    MeshShadingNV.extension("SPV_NV_mesh_shader").vulkan("mesh_shader");
     MinLod.vulkan("shader_resource_min_lod");
     MultiView.extension("SPV_KHR_multiview").core_in(3).vulkan("multiview").wgpu("MULTIVIEW");
     MultiViewport.vulkan("multi_viewport");
@@ -167,6 +168,7 @@ capabilities! {
     RayQueryKHR.extension("SPV_KHR_ray_query").vulkan("ray_query acceleration_structure buffer_device_address");
     RayQueryPositionFetchKHR.vulkan("ray_tracing_position_fetch");
     RayTracingKHR.extension("SPV_KHR_ray_tracing").since(4, "ray tracing").vulkan("ray_tracing_pipeline acceleration_structure buffer_device_address");
+    RayTracingNV.extension("SPV_NV_ray_tracing");
     RayTracingOpacityMicromapEXT.vulkan("VK_EXT_opacity_micromap VK_KHR_synchronization2");
     RayTracingPositionFetchKHR.vulkan("ray_tracing_position_fetch");
     RayTraversalPrimitiveCullingKHR;

@@ -243,7 +243,11 @@ impl Run {
             diagnostics.take_since(0);
             return Ok(());
         }
-        let roots = entries.iter().map(|entry| entry.function).collect();
+        let roots = entries
+            .iter()
+            .map(|entry| entry.function)
+            .chain(layout::exports(cx, entries.len()))
+            .collect();
         sema::forbid_recursion(cx, roots, diagnostics)?;
         let layout = layout::declare(cx, diagnostics)?;
         let signatures = entries.iter().map(|&it| layout::stages::signature(cx, it, diagnostics));
@@ -296,6 +300,7 @@ fn module(
     let usage = interface::Usage::of(&module);
     interface::place_on_demand(layout, &externals, &usage, &mut module);
     passes::atomic_formats::alias(&mut module);
+    passes::wide_atomics::alias(&mut module);
     stopwatch.lap("passes");
     let mut interface =
         interface::describe(cx, layout, &externals, &module, &usage, sites, diagnostics)?;

@@ -34,8 +34,10 @@ pub(crate) const ERRORS: usize = 50;
 pub(crate) const SOURCE_BYTES: usize = 64 << 20;
 /// Files that include one another.
 pub(crate) const INCLUDE_DEPTH: usize = 200;
-/// Tokens that the preprocessor reads or makes.
+/// Tokens that the preprocessor holds: its output so far, and all that the current macro call makes.
 pub(crate) const TOKENS: usize = 8 << 20;
+/// Tokens that it reads or makes in all, most of which are gone when their macro call ends.
+pub(crate) const PASSING_TOKENS: usize = 128 << 20;
 /// Instructions in one entry point, after inlining and unrolling.
 pub(crate) const INSTRUCTIONS: usize = 1 << 21;
 /// Iterations of a loop that is unrolled.

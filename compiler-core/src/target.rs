@@ -15,8 +15,8 @@ pub(crate) struct Abilities {
     pub has_naga_extensions: bool,
     /// Whether a barrier must be in control flow that WGSL's analysis finds uniform.
     pub proves_uniformity: bool,
-    /// Whether modules are meant to be linked, so that an exported function is missed.
-    pub expects_exports: bool,
+    /// Whether it is SPIR-V without Vulkan's limits: functions can be exported, and texels be 16 bits wide.
+    pub is_universal: bool,
 
     /// Tessellation, geometry and ray tracing.
     pub has_all_stages: bool,
@@ -59,7 +59,7 @@ const VULKAN: Abilities = Abilities {
     writes_wgsl: false,
     has_naga_extensions: false,
     proves_uniformity: false,
-    expects_exports: false,
+    is_universal: false,
     has_all_stages: true,
     has_mesh_stages: true,
     has_aggregate_varyings: true,
@@ -139,6 +139,20 @@ impl Options {
     pub(crate) fn abilities(&self) -> &'static Abilities {
         self.target.abilities()
     }
+
+    /// Whether ray tracing is written for NVIDIA's forerunner, as the extensions allow no other.
+    pub(crate) fn has_nvidia_rays(&self) -> bool {
+        self.allows_extension("SPV_NV_ray_tracing") && !self.allows_extension("SPV_KHR_ray_tracing")
+    }
+
+    /// The same for mesh shaders, for which DXC also turns to it when SPIR-V is too old.
+    pub(crate) fn has_nvidia_meshes(&self) -> bool {
+        let is_too_old =
+            self.target.spirv_version() < (1, 4) && self.conventions == crate::Conventions::Dxc;
+        !self.target.is_wgsl()
+            && self.allows_extension("SPV_NV_mesh_shader")
+            && (is_too_old || !self.allows_extension("SPV_EXT_mesh_shader"))
+    }
 }
 
 impl Target {
@@ -149,7 +163,7 @@ impl Target {
             Self::Vulkan1_1Spirv1_4 => &Abilities { spirv_version: (1, 4), ..VULKAN },
             Self::Vulkan1_2 => &Abilities { spirv_version: (1, 5), ..VULKAN },
             Self::Universal1_5 => {
-                &Abilities { spirv_version: (1, 5), expects_exports: true, ..VULKAN }
+                &Abilities { spirv_version: (1, 5), is_universal: true, ..VULKAN }
             }
             Self::Vulkan1_3 | Self::Vulkan1_4 => &VULKAN_1_3,
             Self::Wgpu => &WGPU,

@@ -34,6 +34,7 @@ pub(crate) struct Command {
     pub all_debug_info: bool,
     pub wgsl: Option<compiler_core::Target>,
     pub reports_time: bool,
+    pub lists_includes: bool,
     pub object_file: Option<PathBuf>,
     pub listing_file: Option<PathBuf>,
     pub header_file: Option<PathBuf>,

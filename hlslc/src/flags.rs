@@ -30,7 +30,7 @@ impl Flag {
 /// Each row is `names (values) help => action;`. The action has the command and the values.
 macro_rules! flags {
     (|$command:ident, $words:ident| $($title:literal {
-        $($($name:literal)+ ($($values:literal)?) $help:literal $(=> $action:expr)?;)*
+        $($($name:literal)+ ($($values:literal)?) $help:tt $(=> $action:expr)?;)*
     })*) => {
         &[$(($title, &[$(Flag {
             names: &[$($name),+],
@@ -44,6 +44,11 @@ macro_rules! flags {
         }),*])),*]
     };
 }
+
+const CONTAINER: &str = "which is for DXIL's files";
+const INSIDES: &str = "which is for work on DXC itself";
+const OLD: &str = "which changes how a source is read";
+const HEAP: &str = "as heaps are bound as arrays of descriptors";
 
 const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
     "Output" {
@@ -70,6 +75,8 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
             => set(&mut c.dependency_file, Some(v[0].into()));
         "-MT" ("NAME") "name the rule's target; the default is the output"
             => set(&mut c.dependency_target, Some(v[0].into()));
+        "-H" "-Vi" () "print the files that are included" => set(&mut c.lists_includes, true);
+        "-encoding" ("utf8") "write text as UTF-8 (the default)" => encoding(v[0]);
         "--emit-ir" () "print the final IR, whose format is not stable"
             => set(&mut c.options.compiler.keep_ir, true);
         "--verify-ir" () "check the IR between passes" => set(&mut c.options.compiler.verify_ir, true);
@@ -90,6 +97,8 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
             => add(&mut c.options.compiler.include_dirs, v[0].into());
         "-enable-16bit-types" () "make half and the minimum-precision types 16 bits wide"
             => set(&mut c.options.compiler.enable_16bit_types, true);
+        "-flegacy-macro-expansion" () "expand a macro's arguments before ## joins them"
+            => set(&mut c.options.compiler.legacy_macro_expansion, true);
         "-Zpc" () "store matrices column by column (the default)"
             => set(&mut c.options.compiler.matrix_order, MatrixOrder::ColumnMajor);
         "-Zpr" () "store matrices row by row"
@@ -103,6 +112,8 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
     }
     "Code" {
         "-O3" "-O2" "-O1" () "optimize (the default)" => set(&mut c.options.compiler.optimize, true);
+        "-Oconfig=" ("PASSES") "optimize, with our own passes in place of those of spirv-opt"
+            => set(&mut c.options.compiler.optimize, true);
         "-O0" "-Od" () "optimize only as far as a valid module needs"
             => set(&mut c.options.compiler.optimize, false);
         "-Gis" () "make all float arithmetic precise" => set(&mut c.options.compiler.ieee_strict, true);
@@ -204,7 +215,42 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
             "DXIL only";
         "-Qstrip_debug" "-Qstrip_priv" "-Qstrip_reflect" "-Qstrip_rootsignature" () "DXIL only";
         "-enable-payload-qualifiers" "-disable-payload-qualifiers" () "DXIL only";
-        "-rootsig-define" "-validator-version" ("VALUE") "DXIL only";
+        "-pack-optimized" "-pack_optimized" "-pack-prefix-stable" "-pack_prefix_stable" ()
+            "DXIL only";
+        "-flegacy-resource-reservation" "-no-legacy-cbuf-layout" "-not_use_legacy_cbuf_load" ()
+            "DXIL only";
+        "-enable-lifetime-markers" "-disable-lifetime-markers" "-force-zero-store-lifetimes" ()
+            "DXIL only";
+        "-export-shaders-only" "-fnew-inlining-behavior" "-ignore-opt-semdefs" "-Zs" () "DXIL only";
+        "-Qkeep_reflect_in_dxil" "-Qstrip_reflect_from_dxil" "-Qsource_in_debug_module" ()
+            "DXIL only";
+        "-Qpdb_in_private" "-preserve-intermediate-values" "-Cc" "-Ni" "-No" "-Lx" () "DXIL only";
+        "-rootsig-define" "-validator-version" "-force-rootsig-ver" "-force_rootsig_ver" ("VALUE")
+            "DXIL only";
+        "-default-linkage" "-exports" "-ignore-semdef" "-override-semdef" ("VALUE") "DXIL only";
+        "-opt-enable" "-opt-disable" "-memdep-block-scan-limit" "-precise-output" ("VALUE")
+            "DXIL only";
+        "-opt-select" ("NAME VALUE") "DXIL only";
+        "-fspv-max-id" ("N") "no module has more ids than every device takes" => number(v[0]).map(drop);
+        "-fdiagnostics-show-option" "-fno-diagnostics-show-option" "-fdisable-loc-tracking" ()
+            "messages have one form";
+        "-fdiagnostics-format=" ("FORMAT") "messages have one form";
+        "-disable-exception-handling" "-verbose" () "they concern DXC's own process";
+    }
+    "Refused" {
+        "-Fd" "-Fre" "-Frs" "-Fsh" "-setrootsignature" "-verifyrootsignature" ("FILE") CONTAINER
+            => refuse(CONTAINER);
+        "-setprivate" "-getprivate" "-import-binding-table" "-binding-table-define" ("VALUE")
+            CONTAINER => refuse(CONTAINER);
+        "-dumpbin" "-extractrootsignature" "-link" "-recompile" "-skip-serialization" "-metal" ()
+            CONTAINER => refuse(CONTAINER);
+        "-ast-dump" "-ast-dump-implicit" "-fcgl" "-Odump" "-fspv-print-all" "-ftime-trace" ()
+            INSIDES => refuse(INSIDES);
+        "-print-before-all" "-print-after-all" "-help-hidden" () INSIDES => refuse(INSIDES);
+        "-print-before" "-print-after" "-external" "-external-fn" "-ftime-trace=" ("VALUE")
+            INSIDES => refuse(INSIDES);
+        "-Gec" "-ignore-line-directives" "-Po" "-verify" () OLD => refuse(OLD);
+        "-fspv-use-descriptor-heap" () HEAP => refuse(HEAP);
     }
 };
 

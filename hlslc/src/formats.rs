@@ -77,3 +77,11 @@ fn make_word(path: &Path) -> Result<String, String> {
     }
     Ok(word)
 }
+
+/// What DXC prints of the files after the first, which build tools read.
+pub(crate) fn include_list(read: &[std::path::PathBuf]) -> String {
+    let line = |(index, path): (usize, &std::path::PathBuf)| {
+        format!("; Opening file [{}], stack top [{index}]\n", path.display())
+    };
+    read.iter().skip(1).enumerate().map(line).collect()
+}

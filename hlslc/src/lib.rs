@@ -103,6 +103,9 @@ fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Resu
         }
     }
     add_dependencies(command, read, &mut outputs)?;
+    if command.lists_includes {
+        outputs.print(formats::include_list(read));
+    }
     Ok(outputs.write(read)?)
 }
 

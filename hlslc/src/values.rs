@@ -126,8 +126,23 @@ pub(crate) fn bind_register(options: &mut Options, words: &[&str]) -> Outcome {
     add(&mut options.bindings.registers, (register, slot(&words[2..])?))
 }
 
+/// For a flag of DXC's that we know and do not have.
+pub(crate) fn refuse(reason: &str) -> Outcome {
+    Err(format!("hlslc does not have this flag of DXC's, {reason}"))
+}
+
+pub(crate) fn encoding(word: &str) -> Outcome {
+    match word.to_ascii_lowercase().as_str() {
+        "utf8" => Ok(()),
+        _ => {
+            Err("text is written only as `utf8`; a source in UTF-16 needs just its byte-order mark"
+                .into())
+        }
+    }
+}
+
 /// DXC lacks these warnings or does not promote them, so a tree that it builds with `-WX` has them.
-const NEVER_ERRORS_IN_DXC: [&str; 8] = [
+const NEVER_ERRORS_IN_DXC: [&str; 9] = [
     "buffer-status",
     "descriptor-heap",
     "ignored-attributes",
@@ -135,6 +150,7 @@ const NEVER_ERRORS_IN_DXC: [&str; 8] = [
     "inline-spirv",
     "offset",
     "uninitialized",
+    "vector-condition",
     "vk-ignored-features",
 ];
 

@@ -287,3 +287,17 @@ fn the_manual_lists_the_flags_as_help_does() {
         assert_eq!(manual, wanted, "`BLESS=1` writes it");
     }
 }
+
+#[test]
+fn each_flag_of_dxc_works_is_harmless_or_is_refused_by_name() {
+    let folder = Folder::new("table");
+    folder.run(0, &["a.hlsl", "-Fo", "plain.spv"]);
+    let harmless =
+        ["-encoding", "utf8", "-fspv-max-id", "8388607", "-pack-optimized", "-Oconfig=-O"];
+    let listed = folder.run(0, &[&harmless[..], &["-H", "a.hlsl", "-Fo", "same.spv"]].concat());
+    assert_eq!(listed.replace('\\', "/"), "; Opening file [my $inc/scale.h], stack top [0]\n");
+    assert_eq!(folder.bytes("same.spv"), folder.bytes("plain.spv"));
+    let refusal = folder.run(1, &["a.hlsl", "-Fd", "a.pdb"]);
+    assert!(refusal.contains("`-Fd`: hlslc does not have this flag"), "{refusal}");
+    assert!(folder.run(1, &["a.hlsl", "-encoding", "utf16"]).contains("only as `utf8`"));
+}

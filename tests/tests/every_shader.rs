@@ -2,7 +2,7 @@
 
 use compiler_core::interface::{Binding, BindingKind, Count, DataType, Interface, StructType};
 use compiler_core::stored::Stored;
-use compiler_core::{Compiled, Module, Options, reflect};
+use compiler_core::{Capability, Compiled, Module, Options, reflect};
 use std::panic::catch_unwind;
 use std::sync::OnceLock;
 use tests::{Case, Memory};
@@ -130,6 +130,10 @@ fn facts(interface: &Interface, only_used: bool) -> Vec<String> {
     let mut facts = Vec::new();
     for binding in interface.bindings.iter().filter(|it| it.used || !only_used) {
         facts.push(descriptor(binding));
+        if !only_used && interface.capabilities.contains(&Capability::Int64Atomics) {
+            // Those reach a byte-address buffer through a second variable.
+            facts.push(descriptor(binding).replace("storage [4; any/4]", "storage [8; any/8]"));
+        }
         if is_combined(&binding) && !only_used {
             facts.push(format!("{} {} *", binding.set, binding.binding));
         }

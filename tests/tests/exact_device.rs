@@ -1,5 +1,6 @@
 //! `REQUIREMENTS` is all that a device needs: each test shader gets a pipeline on one that has no more.
 
+use compiler_core::Target;
 use tests::{ExactDevices, Memory, Result, Shader, Verdict};
 
 /// Shaders, each with a feature that it needs for a reason beyond its capabilities.
@@ -54,7 +55,7 @@ fn a_device_with_exactly_the_requirements_takes_every_shader() -> Result<()> {
                 .compile(&options)
                 .into_iter()
                 .flat_map(|it| it.modules)
-                .filter(|it| it.wgsl.is_none())
+                .filter(|it| it.wgsl.is_none() && options.target != Target::Universal1_5)
             {
                 all += 1;
                 match devices.check(&Shader::from(module))? {

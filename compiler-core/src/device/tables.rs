@@ -56,6 +56,8 @@ pub(super) const EXTENSIONS: &[(&str, &str)] = &[
     ("NV_compute_shader_derivatives", "VK_NV_compute_shader_derivatives"),
     ("NV_fragment_shader_barycentric", "VK_NV_fragment_shader_barycentric"),
     ("NV_geometry_shader_passthrough", "VK_NV_geometry_shader_passthrough"),
+    ("NV_mesh_shader", "VK_NV_mesh_shader"),
+    ("NV_ray_tracing", "VK_NV_ray_tracing"),
     ("NV_sample_mask_override_coverage", "VK_NV_sample_mask_override_coverage"),
     ("NV_shader_sm_builtins", "VK_NV_shader_sm_builtins"),
     ("NV_shader_subgroup_partitioned", "VK_NV_shader_subgroup_partitioned"),

@@ -15,8 +15,8 @@ pub(crate) enum LevelChange {
 
 /// Warnings that DXC also controls by the name of a group.
 const GROUPS: [(&str, &[&str]); 3] = [
-    ("conversion", &["literal-conversion", "constant-conversion", "float-conversion"]),
-    ("parentheses", &["parentheses-equality"]),
+    ("conversion", &["literal-conversion"]),
+    ("parentheses", &["dangling-else", "logical-op-parentheses", "shift-op-parentheses"]),
     ("unused", &["unused-value", "unused-comparison"]),
 ];
 
@@ -39,7 +39,8 @@ impl Levels {
         changes: &[(Span, LevelChange)],
     ) -> Self {
         let given = options.levels.iter().rfind(|row| covers(&row.0, name));
-        let mut level = given.map_or(WarningLevel::Warn, |row| row.1);
+        let default = if name == "portability" { WarningLevel::Allow } else { WarningLevel::Warn };
+        let mut level = given.map_or(default, |row| row.1);
         let (mut levels, mut saved) = (vec![level], Vec::new());
         for (_, change) in changes {
             match change {

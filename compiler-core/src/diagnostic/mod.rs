@@ -3,12 +3,14 @@
 //! Invariant: whoever returns [`Reported`] has pushed an error, so each fault is told once.
 //! What makes a diagnostic is marked cold, which moves it out of the code that runs.
 
+mod extensions;
 mod levels;
 mod message;
 mod render;
 mod resolve;
 mod suggest;
 
+pub(crate) use extensions::Extension;
 pub(crate) use levels::LevelChange;
 pub(crate) use message::Quote;
 pub use message::{Help, Label, Message, Severity};

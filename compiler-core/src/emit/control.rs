@@ -63,6 +63,7 @@ impl<'a> Writer<'a> {
                     &result,
                 );
             }
+            ir::Op::Terminate(ending) if self.nvidia_ending(ending) => {}
             ir::Op::Terminate(ending) => {
                 let op = match ending {
                     Ending::Discard => Op::Kill,

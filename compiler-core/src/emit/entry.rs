@@ -6,6 +6,7 @@ use super::words::push_text;
 use super::{Id, Writer};
 use crate::Capability;
 use crate::Stage;
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Annotation, EntryPoint, Operands, TypeId, Value};
 use crate::ops::ScalarType;
 use crate::sema::tree::FunctionId;
@@ -36,6 +37,7 @@ impl Writer<'_> {
         let entry = &self.module.entry_points[index];
         let function = &self.module.functions[entry.function.index()];
         let (model, capability) = model_of(entry.stage);
+        let model = self.forerunner_model(model);
         (self.stage, self.span) = (entry.stage, function.span);
         self.require(capability);
         self.globals.start_entry_point();
@@ -61,6 +63,25 @@ impl Writer<'_> {
             }
         }
         self.out.entry_points.add_joined(Op::EntryPoint as u32, &[model as u32, id], &operands);
+    }
+
+    pub(super) fn export(&mut self, lowered: crate::ir::FunctionId, source: FunctionId) {
+        let function = &self.module.functions[lowered.index()];
+        (self.stage, self.span) = (Stage::Compute, function.span);
+        if !self.options.abilities().is_universal {
+            let error = Diagnostic::error(
+                self.span,
+                "there is no entry point, and Vulkan cannot link exported functions",
+            );
+            self.report(error.help("mark a function with its stage, as in `[shader(\"pixel\")]`"));
+        }
+        self.require(Capability::Linkage);
+        self.globals.start_entry_point();
+        let id = self.write_function(lowered, &function.name, source);
+        let mut operands = Vec::new();
+        push_text(&mut operands, &function.name);
+        operands.push(spirv::LinkageType::Export as u32);
+        self.decorate(id, spirv::Decoration::LinkageAttributes, &operands);
     }
 
     fn write_modes(&mut self, function: Id, entry: &EntryPoint) {

@@ -26,6 +26,8 @@ pub(super) enum Slot {
     Unbuilt(InstId),
     /// A part of a value that was put in a variable to be indexed, and is loaded where it is used.
     Spilled(PointerId),
+    /// A sampler that shares its binding with a texture. It has a variable only if it meets another.
+    Paired,
     /// A pointer, or the descriptor that a handle comes from.
     Pointer(PointerId),
 }
@@ -113,16 +115,28 @@ impl<'a> Writer<'a> {
         };
         let parameters = body.block(BlockId::ENTRY).parameters;
         let types = std::iter::once(function.result).chain(body.types(parameters));
-        let types: Vec<Id> = types.map(|ty| self.type_id(ty)).collect();
+        let types: Vec<Id> = types.map(|ty| self.parameter_type(ty)).collect();
         let signature = self.unique_type(spirv::Op::TypeFunction, &types);
         let (id, first) = (self.function_id(lowered), self.fresh());
         let is_entry = self.module.entry_points.iter().any(|entry| entry.function == lowered);
-        let control = if is_entry { 0 } else { spirv::FunctionControl::DONT_INLINE.bits() };
+        let control = if is_entry || self.module.exports.contains(&lowered) {
+            0
+        } else {
+            spirv::FunctionControl::DONT_INLINE.bits()
+        };
         self.out.functions.add(spirv::Op::Function, &[types[0], id, control, signature]);
         for (value, &ty) in parameters.values().zip(&types[1..]) {
             let parameter = self.fresh();
             self.out.functions.add(spirv::Op::FunctionParameter, &[ty, parameter]);
-            self.function.set(value.0, Slot::Plain(parameter));
+            let slot = match self.module.types.get(self.type_of(value)) {
+                ir::Type::Pointer(ty) => {
+                    let root =
+                        Pointer::root(parameter, self.logical(ty), spirv::StorageClass::Function);
+                    Slot::Pointer(self.add_pointer(root))
+                }
+                _ => Slot::Plain(parameter),
+            };
+            self.function.set(value.0, slot);
         }
         self.name(id, name);
         self.function.label = first;
@@ -136,6 +150,13 @@ impl<'a> Writer<'a> {
         out.append(&code);
         out.add(spirv::Op::FunctionEnd, &[]);
         id
+    }
+
+    /// Only an exported function has pointers for its outputs.
+    fn parameter_type(&mut self, ty: TypeId) -> Id {
+        let ir::Type::Pointer(pointee) = self.module.types.get(ty) else { return self.type_id(ty) };
+        let pointee = self.type_id(pointee);
+        self.pointer_type(spirv::StorageClass::Function, pointee)
     }
 
     fn function_id(&mut self, function: ir::FunctionId) -> Id {
@@ -207,6 +228,7 @@ impl<'a> Writer<'a> {
             Op::Store => return self.store(arguments[0], arguments[1]),
             Op::Variable => Slot::Pointer(self.local(inst)),
             Op::Access => Slot::Pointer(self.access(arguments[0], arguments[1])),
+            Op::Resource(global) if self.is_paired_sampler(global) => Slot::Paired,
             Op::Resource(global) => Slot::Pointer(self.resource(global, arguments)),
             Op::Contents => Slot::Pointer(self.contents(arguments[0])),
             Op::Counter => Slot::Pointer(self.counter(arguments[0])),
@@ -281,6 +303,10 @@ impl<'a> Writer<'a> {
             Some(Slot::Plain(id)) => id,
             None => self.constant(value),
             Some(Slot::Spilled(part)) => self.load_spilled(part),
+            Some(Slot::Paired) => {
+                let sampler = self.path(value);
+                self.load_handle(sampler)
+            }
             Some(Slot::Unbuilt(inst)) => {
                 let inst = self.body.inst(inst);
                 self.construct(inst, self.body.arguments(inst))

@@ -30,6 +30,8 @@ pub(super) struct Variable {
 
 pub(super) struct Globals {
     variables: Vec<Option<Variable>>,
+    /// The bindings of the images that are combined with a sampler.
+    combined: Vec<crate::Slot>,
     count: usize,
     entry_number: u32,
     /// What the current entry point uses.
@@ -39,7 +41,9 @@ pub(super) struct Globals {
 impl Globals {
     pub(super) fn new(module: &ir::Module) -> Self {
         let variables = vec![None; module.globals.len()];
-        Self { variables, count: 0, entry_number: 0, used: Vec::new() }
+        let combined =
+            module.globals.iter().filter(|it| it.combined).filter_map(|it| it.slot).collect();
+        Self { variables, combined, count: 0, entry_number: 0, used: Vec::new() }
     }
 
     pub(super) fn start_entry_point(&mut self) {
@@ -98,6 +102,12 @@ impl Writer<'_> {
         self.globals.variables[global.index()] = Some(variable);
         self.globals.used.push(global);
         variable
+    }
+
+    pub(super) fn is_paired_sampler(&self, id: GlobalId) -> bool {
+        let (types, global) = (&self.module.types, &self.module.globals[id.index()]);
+        types.get(types.without_arrays(global.ty)) == Type::Handle(Handle::Sampler)
+            && self.globals.combined.iter().any(|&slot| Some(slot) == global.slot)
     }
 
     fn declare_global(&mut self, id: GlobalId) -> Variable {

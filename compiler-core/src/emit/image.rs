@@ -163,13 +163,13 @@ impl Writer<'_> {
 
     fn sampled_image(&mut self, access: Access) -> Id {
         let (image_type, is_combined) = self.image_type_of(access.descriptor);
-        let sampler = access.get(ImageParts::SAMPLER).map(|sampler| self.path(sampler));
-        let slot_of =
-            |path: PointerId| self.module.globals[self.pointer(path).global?.index()].slot;
-        let sampler = match sampler {
-            Some(sampler) if !is_combined || slot_of(sampler) != slot_of(access.descriptor) => {
-                sampler
-            }
+        let own = self
+            .pointer(access.descriptor)
+            .global
+            .and_then(|it| self.module.globals[it.index()].slot);
+        let is_own = |sampler| matches!(self.body.root(self.module, sampler), crate::ir::Root::Global(id) if self.module.globals[id.index()].slot == own);
+        let sampler = match access.get(ImageParts::SAMPLER) {
+            Some(sampler) if !is_combined || !is_own(sampler) => self.path(sampler),
             _ => return self.load_handle(access.descriptor),
         };
         let operands = [self.bare_image(access.descriptor), self.load_handle(sampler)];

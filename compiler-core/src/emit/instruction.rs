@@ -12,6 +12,7 @@ use spirv::{GlslStd450Op, MemorySemantics, Op, Scope};
 impl Writer<'_> {
     pub(super) fn primop(&mut self, op: Primop, inst: &Inst, arguments: &[Value]) -> Id {
         match (op, op.row().needs) {
+            (Primop::TraceRay, _) if self.options.has_nvidia_rays() => {}
             (Primop::TraceRay, _) => self.require_for_ray_flags(arguments[1]),
             (Primop::StartQuery, _) => self.require_for_ray_flags(arguments[2]),
             (_, Needs::Interpolation) => self.require(Capability::InterpolationFunction),
@@ -23,6 +24,11 @@ impl Writer<'_> {
             Instruction::Printf => {
                 let printf = spirv::NonsemanticDebugprintfOp::DebugPrintf as u32;
                 return self.extended("NonSemantic.DebugPrintf", printf, inst, arguments);
+            }
+            Instruction::Plain(op @ (Op::TraceRayKHR | Op::ExecuteCallableKHR))
+                if self.options.has_nvidia_rays() =>
+            {
+                self.nvidia_call(op, arguments)
             }
             Instruction::Plain(op) => (op, self.ids(arguments)),
             Instruction::Swapped(op) => (op, self.ids(&[arguments[1], arguments[0]])),
@@ -133,8 +139,14 @@ impl Writer<'_> {
         let id = match &inline.set {
             Some(set) => self.extended(set, inline.opcode, inst, arguments),
             None => {
-                let operands = self.ids(arguments);
                 let known = Op::from_u32(inline.opcode);
+                let operands = match (known, arguments) {
+                    // HLSL cannot pass a type, so a value stands for its own.
+                    (Some(Op::CooperativeMatrixLengthKHR), &[matrix]) => {
+                        vec![self.type_id(self.type_of(matrix))]
+                    }
+                    _ => self.ids(arguments),
+                };
                 if let Some(op) = known {
                     self.require_for_instruction(op, &operands);
                     self.require_for_scope(op, arguments);

@@ -19,6 +19,7 @@ mod interlock;
 mod loops;
 mod memory;
 mod non_uniform;
+mod nvidia;
 mod opcodes;
 mod pointers;
 mod reform;
@@ -61,6 +62,9 @@ pub(crate) fn emit(
     writer.start_debug_info(&externals.sources);
     for (entry, record) in externals.entries.iter().enumerate() {
         writer.entry_point(entry, record.function);
+    }
+    for (&function, &source) in module.exports.iter().zip(&externals.exports) {
+        writer.export(function, source);
     }
     writer.declare_kept();
     writer.finish_debug_info();

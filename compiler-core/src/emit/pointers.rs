@@ -74,8 +74,12 @@ impl Writer<'_> {
 
     /// The path of a pointer or handle.
     pub(super) fn path(&mut self, value: Value) -> PointerId {
-        if let Some(Slot::Pointer(pointer)) = self.function.slot(value) {
-            return pointer;
+        match (self.function.slot(value), self.body.definition(value)) {
+            (Some(Slot::Pointer(pointer)), _) => return pointer,
+            (Some(Slot::Paired), Some((crate::ir::Op::Resource(global), indices))) => {
+                return self.resource(global, indices);
+            }
+            _ => {}
         }
         if let Some(&Constant::Global(global)) = self.as_constant(value) {
             let root = self.global_root(global);
@@ -84,6 +88,11 @@ impl Writer<'_> {
         let (id, ty) = match self.module.types.get(self.type_of(value)) {
             Type::Handle(_) if self.as_constant(value) == Some(&Constant::Undefined) => {
                 (self.constant(value), self.type_of(value))
+            }
+            Type::Handle(_)
+                if matches!(self.body.definition(value), Some((crate::ir::Op::Inline(_), _))) =>
+            {
+                (self.id(value), self.type_of(value))
             }
             Type::Pointer(ty) => (self.fail("cannot tell which variable this refers to"), ty),
             _ => (self.fail("cannot tell which resource this refers to"), TypeId::U32),
@@ -285,7 +294,7 @@ impl Writer<'_> {
     pub(super) fn load_handle(&mut self, descriptor: PointerId) -> Id {
         let pointer = self.pointer(descriptor);
         if pointer.global.is_none() {
-            // A handle that was never assigned has no descriptor to load.
+            // A handle from inline SPIR-V, or one that was never assigned, has no descriptor to load.
             return pointer.step;
         }
         if let Some(id) = self.function.cached(pointer.loaded) {

@@ -77,10 +77,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn require(&mut self, capability: Capability) {
+        let capability = self.forerunner(capability);
         if !self.required.has(capability) {
             self.required.capabilities.push(capability);
         }
-        self.refuse_forerunner(capability);
         let row = capability.row();
         if let Some((minor, purpose)) = row.since.filter(|since| self.version < (1, since.0)) {
             let text = format!("the target's SPIR-V 1.{} is too old for {purpose}", self.version.1);
@@ -91,20 +91,6 @@ impl Writer<'_> {
         }
         if let Some(extension) = row.extension {
             self.require_extension_before(row.core_in, extension);
-        }
-    }
-
-    /// A list of extensions that has only a vendor's forerunner of a feature asks for that one.
-    fn refuse_forerunner(&mut self, capability: Capability) {
-        let (old, new) = match capability {
-            Capability::RayTracingKHR => ("SPV_NV_ray_tracing", "SPV_KHR_ray_tracing"),
-            Capability::MeshShadingEXT => ("SPV_NV_mesh_shader", "SPV_EXT_mesh_shader"),
-            _ => return,
-        };
-        if self.options.allows_extension(old) && !self.options.allows_extension(new) {
-            let error = Diagnostic::error(self.span, format!("`{old}` is not supported"));
-            let option = format!("extensions = [{new}]");
-            self.report(error.help_option("target Vulkan 1.2, and use", option));
         }
     }
 
@@ -187,6 +173,10 @@ impl Writer<'_> {
         use BuiltIn::*;
         let before_geometry = matches!(self.stage, Stage::Vertex | Stage::Hull | Stage::Domain);
         let capability = match built_in {
+            RayGeometryIndexKHR if self.options.has_nvidia_rays() => {
+                self.fail("`SPV_NV_ray_tracing` has no `GeometryIndex`");
+                return;
+            }
             ClipDistance => Capability::ClipDistance,
             CullDistance => Capability::CullDistance,
             PointSize if self.stage == Stage::Geometry => Capability::GeometryPointSize,
@@ -279,6 +269,7 @@ impl crate::Options {
         let allows = |allowed: &String| {
             allowed.eq_ignore_ascii_case(name) || allowed == "KHR" && name.starts_with("SPV_KHR_")
         };
-        self.extensions.is_empty() || self.extensions.iter().any(allows)
+        let is_implied = self.vulkan_memory_model && name == "SPV_KHR_vulkan_memory_model";
+        self.extensions.is_empty() || is_implied || self.extensions.iter().any(allows)
     }
 }

@@ -24,6 +24,20 @@ pub(crate) fn place_on_demand(
                 Some(taken.take_free(Slot { binding: 0, ..slot }, 1));
         }
     }
+    // As in DXC, a counter that nothing uses keeps no heap from its binding.
+    let is_held = |slot| {
+        let mut used =
+            usage.counters.iter().map(|(counter, _)| module.globals[counter.index()].slot);
+        used.any(|it| it == Some(slot)) || layout.resources.iter().any(|it| it.slot == Some(slot))
+    };
+    let optional = layout
+        .resources
+        .iter()
+        .filter(|it| !externals.heaps.is_empty() && !it.always_has_counter());
+    optional
+        .filter_map(|it| it.counter)
+        .filter(|&slot| !is_held(slot))
+        .for_each(|slot| taken.release(slot));
     for (heap, mut slot) in (0..).map(Heap).zip(layout.heaps.iter().copied()) {
         for &(own, _, view) in &externals.heaps {
             let global = match heap {

@@ -118,6 +118,8 @@ pub(crate) struct Module {
     /// See [`Module::call`].
     pub calls: Vec<Call>,
     pub entry_points: Vec<EntryPoint>,
+    /// The roots that other modules can link with.
+    pub exports: Vec<FunctionId>,
     pub mesh_outputs: Vec<MeshOutput>,
     pub inline: Vec<Inline>,
     /// What the source asks for by attribute; `emit` adds what the code needs.

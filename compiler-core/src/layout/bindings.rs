@@ -45,6 +45,14 @@ impl Slots {
         runs.insert(first, run);
     }
 
+    pub(crate) fn release(&mut self, slot: Slot) {
+        let Some(runs) = self.sets.get_mut(&slot.set) else { return };
+        if let Some(at) = runs.iter().position(|run| run.contains(&slot.binding)) {
+            let parts = [runs[at].start..slot.binding, slot.binding + 1..runs[at].end];
+            runs.splice(at..=at, parts.into_iter().filter(|part| !part.is_empty()));
+        }
+    }
+
     fn is_taken(&self, slot: Slot) -> bool {
         self.sets
             .get(&slot.set)

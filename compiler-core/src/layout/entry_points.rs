@@ -1,6 +1,7 @@
 //! Finds the entry points and their stages.
 //!
-//! Invariant: at least one is returned, in the order of the options or else of the source.
+//! Invariant: at least one is returned unless a function is exported, in the order of the options or
+//! else of the source.
 
 use super::calls::{calls_intrinsic, can_discard};
 use super::semantics::Semantic;
@@ -47,25 +48,24 @@ pub(crate) fn entry_points(cx: Checked, diagnostics: &mut Diagnostics) -> Result
     };
     finder.report_namesakes(&entries);
     diagnostics.check()?;
-    if entries.is_empty() {
-        let error = match exported(cx).next() {
-            Some(it) => Diagnostic::error(
-                it.result.span,
-                "there is no entry point, and Vulkan cannot link exported functions",
-            ),
-            None => Diagnostic::error(Span::NONE, format!("there is no entry point{}", place(cx))),
-        };
+    if entries.is_empty() && exports(cx, 0).is_empty() {
+        let error = Diagnostic::error(Span::NONE, format!("there is no entry point{}", place(cx)));
         return Err(diagnostics
             .report(error.help("mark a function with its stage, as in `[shader(\"pixel\")]`")));
     }
-    if cx.options.abilities().expects_exports {
-        for function in exported(cx) {
-            let text = "the module does not export this function";
-            let warning = Diagnostic::warning("vk-ignored-features", function.result.span, text);
-            diagnostics.warn(warning.help("only entry points are emitted"));
-        }
-    }
     Ok(entries)
+}
+
+/// The functions that a library with so many entry points exports. Beside entry points, a target
+/// that cannot link leaves them out.
+pub(crate) fn exports(cx: Checked, entry_count: usize) -> Vec<FunctionId> {
+    let is_wanted = cx.options.entry_points == EntryPoints::Library
+        && !cx.options.declarations_only
+        && !cx.options.target.is_wgsl()
+        && (entry_count == 0 || cx.options.abilities().is_universal);
+    let exported =
+        candidates(cx).filter(|(_, it)| is_wanted && it.result.modifiers.has(Modifiers::EXPORT));
+    exported.map(|(id, _)| id).collect()
 }
 
 /// Names the file in an error that has no line.
@@ -82,10 +82,6 @@ fn candidates(cx: Checked<'_>) -> impl Iterator<Item = (FunctionId, &Function)> 
     functions
         .filter(|(_, function)| is_candidate(function))
         .map(|(index, it)| (FunctionId::new(index), it))
-}
-
-fn exported(cx: Checked<'_>) -> impl Iterator<Item = &Function> {
-    candidates(cx).map(|(_, it)| it).filter(|it| it.result.modifiers.has(Modifiers::EXPORT))
 }
 
 struct Finder<'a, 'd> {

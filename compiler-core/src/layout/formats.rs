@@ -16,6 +16,11 @@ pub(crate) fn sampled_scalar(cx: Checked, object: Object) -> ScalarType {
     match cx.program.types.arithmetic(object.element).map(|(scalar, _)| scalar.stored()) {
         Some(ScalarType::Bool | ScalarType::U16) => ScalarType::U32,
         Some(ScalarType::I16) => ScalarType::I32,
+        Some(ScalarType::F16)
+            if cx.options.abilities().is_universal && object.kind.access() == Access::Read =>
+        {
+            ScalarType::F16
+        }
         Some(ScalarType::F16) | None => ScalarType::F32,
         Some(scalar) => scalar,
     }

@@ -12,7 +12,7 @@ use crate::sema::Checked;
 use crate::sema::tree::AttributeKind;
 use crate::sema::types::{Shape, Type, TypeId, Types};
 use crate::sort;
-use crate::{Slot, Stage};
+use crate::{MatrixOrder, Slot, Stage};
 
 /// The locations that a value of type `ty` takes.
 pub(super) fn count(types: &Types, ty: TypeId) -> u32 {
@@ -43,6 +43,7 @@ pub(super) fn assign(
         let mut side: Vec<_> =
             varyings.iter_mut().filter(|it| it.point.is_output() == is_output).collect();
         report_duplicates(&side, diagnostics);
+        report_overlaps(cx, &side, diagnostics);
         for builtin in [BuiltIn::ClipDistance, BuiltIn::CullDistance] {
             pack_distances(&cx.program.types, &mut side, builtin);
         }
@@ -76,6 +77,42 @@ fn report_duplicates(side: &[&mut Varying], diagnostics: &mut Diagnostics) {
         diagnostics.report(
             Diagnostic::error(second.semantic.span, text).label(first.semantic.span, "first here"),
         );
+    }
+}
+
+/// The indices of its semantic that a value takes in Direct3D: one for each register.
+fn semantic_indices(cx: Checked, varying: &Varying) -> u32 {
+    let types = &cx.program.types;
+    let element = types.innermost(varying.ty);
+    let registers = match element.as_numeric() {
+        Some((_, Shape::Matrix(rows, _))) if varying.variable.order == MatrixOrder::RowMajor => {
+            rows
+        }
+        Some((_, Shape::Matrix(_, columns))) => columns,
+        _ => 1,
+    };
+    let elements = types.summary(varying.ty).leaves / types.summary(element).leaves.max(1);
+    elements as u32 * u32::from(registers)
+}
+
+fn report_overlaps(cx: Checked, side: &[&mut Varying], diagnostics: &mut Diagnostics) {
+    // The indices that a struct's semantic gives to its members are DXC's for SPIR-V.
+    let is_own =
+        |it: &Varying| it.variable.semantic().is_some_and(|own| own.span == it.semantic.span);
+    let own = side.iter().filter(|it| !it.semantic.is_system_value() && is_own(it));
+    let key = |it: &Varying| (it.semantic.name.to_ascii_uppercase(), it.point.description());
+    let mut runs: Vec<_> = own.map(|it| (key(it), it.semantic.index, &**it)).collect();
+    runs.sort_by(|a, b| (&a.0, a.1).cmp(&(&b.0, b.1)));
+    for pair in runs.windows(2).filter(|pair| pair[0].0 == pair[1].0) {
+        let (first, second, count) = (pair[0].2, pair[1].2, semantic_indices(cx, pair[0].2));
+        let names = [first, second].map(|it| it.semantic.spelling());
+        if pair[1].1 - pair[0].1 < count && names[0] != names[1] {
+            let text = format!("the {} `{}` overlaps `{}`", direction(second), names[1], names[0]);
+            let error = Diagnostic::error(second.semantic.span, text);
+            let indices =
+                if count == 1 { "the same index".to_owned() } else { format!("{count} indices") };
+            diagnostics.report(error.label(first.semantic.span, format!("this takes {indices}")));
+        }
     }
 }
 

@@ -18,7 +18,7 @@ pub(crate) mod signature;
 pub(crate) mod stages;
 pub(crate) mod wave_size;
 
-pub(crate) use entry_points::{Entry, declares_entry_point, entry_points};
+pub(crate) use entry_points::{Entry, declares_entry_point, entry_points, exports};
 pub(crate) use heaps::Heap;
 
 use crate::diagnostic::{Diagnostics, Result};

@@ -168,6 +168,9 @@ impl<'a> Collector<'a, '_> {
             None => return refuse(span, "needs a default value"),
         };
         let constants = &mut self.layout.spec_constants;
+        if let Some(other) = constants.iter().find(|other| other.id == id) {
+            return refuse(span, &format!("has the id {id}, as `{}` does", other.name));
+        }
         constants.push(SpecConstant { name, id, scalar: scalar.stored(), default, span });
         Ok(Role::Spec(constants.len() - 1))
     }

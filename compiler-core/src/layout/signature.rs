@@ -382,7 +382,9 @@ impl<'a> Gatherer<'a, '_> {
         let fits = match (value.builtin, scalar) {
             (_, None) => false,
             (BuiltIn::Position, _) if varying.point.is_output() => {
-                scalar == Some(wanted) && count == 4 && is_vector
+                scalar.is_some_and(|it| it == wanted || it == ScalarType::F16)
+                    && count == 4
+                    && is_vector
             }
             (BuiltIn::FullyCovered, _) => varying.ty == TypeId::UINT,
             (_, Some(_)) if name.starts_with("SV_") => count <= most.into(),

@@ -86,7 +86,7 @@ impl<'a> Lowerer<'a> {
         let result = self.ty(function.result.ty);
         let lowered = self.reserve_function(name, result, function.span);
         self.b.module.functions[lowered.index()].is_root =
-            function.result.attribute(AttributeKind::NoInline).is_some();
+            !self.is_export && function.result.attribute(AttributeKind::NoInline).is_some();
         self.functions.lowered[id.index()] = Some(lowered);
         self.functions.reached.push((id, lowered));
         self.note_function(id, lowered);
@@ -141,7 +141,7 @@ impl<'a> Lowerer<'a> {
         true
     }
 
-    fn function_body(&mut self, function: &Function) -> Result<()> {
+    pub(super) fn parameter_types(&mut self, function: &Function) -> Vec<ir::TypeId> {
         let mut types = Vec::with_capacity(function.parameter_count + 1);
         if let Some(owner) = function.owner {
             let owner = self.ty(owner);
@@ -151,6 +151,11 @@ impl<'a> Lowerer<'a> {
             let ty = self.ty(parameter.variable.ty);
             types.push(if self.takes_pointer(parameter) { self.b.pointer_type(ty) } else { ty });
         }
+        types
+    }
+
+    fn function_body(&mut self, function: &Function) -> Result<()> {
+        let types = self.parameter_types(function);
         let values = self.b.start(&types);
         let (this, values) = values.split_at(function.owner.is_some().into());
         self.frame.this = this.first().copied();

@@ -8,6 +8,7 @@ mod builtins;
 mod call;
 mod convert;
 mod entry;
+mod export;
 mod expression;
 pub(crate) mod externals;
 mod flatten;
@@ -39,6 +40,8 @@ struct Lowerer<'a> {
     b: Builder<'a>,
     diagnostics: &'a mut Diagnostics,
     stage: Stage,
+    /// Whether this is for an exported function, which no entry point is around.
+    is_export: bool,
     externals: Externals,
     deferred: Vec<(Stage, Diagnostic)>,
     entry: entry::EntryContext,
@@ -74,6 +77,7 @@ pub(crate) fn lower(
         b: Builder::new(&mut module),
         diagnostics,
         stage: entries.first().map_or(Stage::Compute, |signature| signature.entry.stage),
+        is_export: false,
         externals: Externals::default(),
         deferred: Vec::new(),
         entry: entry::EntryContext::default(),
@@ -94,6 +98,9 @@ pub(crate) fn lower(
         lowerer.entry_point(signature).ok();
         lowerer.lower_reached();
         lowerer.finish_entry_point();
+    }
+    for function in crate::layout::exports(cx, entries.len()) {
+        lowerer.export(function).ok();
     }
     let Lowerer { externals, deferred, .. } = lowerer;
     diagnostics.check()?;

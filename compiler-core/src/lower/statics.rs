@@ -67,6 +67,12 @@ impl Lowerer<'_> {
                 Place::pointer(pointer, variable.ty)
             }
             Some(constant) if is_fixed => Place::value(self.value(constant)?, variable.ty),
+            _ if self.is_export && !is_fixed => {
+                let name = self.cx.symbols.text(variable.name);
+                return Err(self.fail(format!(
+                    "an exported function cannot use `{name}`, a `static` that is not `const`"
+                )));
+            }
             _ => {
                 let pointer =
                     self.module_variable(variable, &global.prefix, AddressSpace::Private)?;

@@ -43,6 +43,8 @@ crate::options! {
         matrix_order: MatrixOrder = MatrixOrder::ColumnMajor, "matrix_order = row_major";
         /// Matrices in byte-address buffers are stored row by row.
         legacy_buffer_matrix_order: bool = false, "legacy_buffer_matrix_order";
+        /// A macro's arguments are expanded before `##` joins them, as FXC does it.
+        legacy_macro_expansion: bool = false, "legacy_macro_expansion";
         /// `half` and the minimum-precision types have 16 bits.
         enable_16bit_types: bool = false, "enable_16bit_types";
         /// How resources get their sets and bindings.

@@ -18,6 +18,8 @@ mod image_access;
 mod inputs;
 mod narrow;
 mod notes;
+mod nvidia_meshes;
+mod offsets;
 mod optimize;
 mod precise;
 mod quads;
@@ -31,6 +33,7 @@ mod stage_io;
 mod tests;
 mod uniformity;
 mod wgsl;
+pub(crate) mod wide_atomics;
 mod write_back;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
@@ -64,6 +67,7 @@ static SCHEDULE: &[Pass] = &[
     ("guard_variables",  Options::is_safe,              Fallible(guard_variables)),
     ("optimize",         ALWAYS,                        Fallible(optimize::run)),
     ("resources",        ALWAYS,                        Fallible(optimize::resolve_resources)),
+    ("offsets",          ALWAYS,                        Fallible(offsets::check)),
     ("deferred",         ALWAYS,                        Fallible(deferred::run)),
     ("write_back",       ALWAYS,                        Plain(write_back::run)),
     ("stage_io",         ALWAYS,                        Fallible(stage_io::run)),
@@ -77,6 +81,7 @@ static SCHEDULE: &[Pass] = &[
     ("image_access",     SPIRV,                         Plain(image_access::declare)),
     ("rules",            ALWAYS,                        Fallible(rules::check)),
     ("quads",            ALWAYS,                        Fallible(quads::run)),
+    ("nvidia_meshes",    Options::has_nvidia_meshes,    Fallible(nvidia_meshes::run)),
     ("wgsl_bindings",    WGSL,                          Fallible(wgsl::bindings::declare)),
     ("wgsl_texels",      WGSL,                          Plain(wgsl::texels::run)),
     ("wgsl_textures",    WGSL,                          Plain(wgsl::textures::run)),

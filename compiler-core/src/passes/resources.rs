@@ -12,8 +12,8 @@
 //! ```
 //!
 //! Requires: calls inlined, variables promoted, dead code removed.
-//! Invariant: afterwards every handle that is used is an `Op::Resource`, or undefined where the
-//! options allow that.
+//! Invariant: afterwards every handle that is used is an `Op::Resource` or comes from inline
+//! SPIR-V, or is undefined where the options allow that.
 //! Choosing between elements of one array has become choosing an index.
 
 use super::flow::Flow;
@@ -75,7 +75,10 @@ fn unresolved_argument(module: &Module, body: &Body, inst: &Inst) -> Option<Valu
                 _ => {
                     is_joining(inst.op)
                         || inst.op == Op::Store
-                        || !matches!(body.definition(value), Some((Op::Resource(_), _)))
+                        || !matches!(
+                            body.definition(value),
+                            Some((Op::Resource(_) | Op::Inline(_), _))
+                        )
                 }
             };
             if is_unresolved && !matches!(inst.op, Op::Note(_)) {
@@ -255,6 +258,9 @@ fn fault(
         Some(match if value.is_constant() { Origin::Unassigned } else { origins[value.index()] } {
             _ if inst.op == Op::Store => error(format!("a {kind} cannot be stored in memory")),
             Origin::Global(global) if index_count(module, global, ty) <= 4 => return None,
+            Origin::Unknown if matches!(body.definition(value), Some((Op::Inline(_), _))) => {
+                return None;
+            }
             Origin::Unassigned => {
                 let text = format!("this {kind} is used before anything is assigned to it");
                 match module.types.get(ty) {

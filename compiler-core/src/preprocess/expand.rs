@@ -246,7 +246,8 @@ impl Preprocessor<'_> {
             at += 1;
             let start = out.len();
             if let TokenKind::Parameter = token.kind {
-                let as_written = pastes || at < body.len() && is_operator(&body[at], kw::PASTE);
+                let is_pasted = pastes || at < body.len() && is_operator(&body[at], kw::PASTE);
+                let as_written = is_pasted && !self.options.legacy_macro_expansion;
                 self.append_argument(&token, as_written, arguments, out);
                 // As in GCC, `, ## __VA_ARGS__` drops the comma before nothing, and pastes nothing.
                 let is_rest =

@@ -71,6 +71,9 @@ pub(crate) fn number(text: &str) -> Result<Number, String> {
 fn split_suffix(text: &str) -> (&str, FloatSuffix) {
     let suffix = match text.as_bytes() {
         [.., b'#', b'I', b'N', b'F'] => return (text, FloatSuffix::None),
+        [.., b'f' | b'F', b'1', b'6'] => return (&text[..text.len() - 3], FloatSuffix::Half),
+        [.., b'f' | b'F', b'3', b'2'] => return (&text[..text.len() - 3], FloatSuffix::Float),
+        [.., b'f' | b'F', b'6', b'4'] => return (&text[..text.len() - 3], FloatSuffix::Double),
         [.., b'f' | b'F'] => FloatSuffix::Float,
         [.., b'h' | b'H'] => FloatSuffix::Half,
         [.., b'l' | b'L'] => FloatSuffix::Double,

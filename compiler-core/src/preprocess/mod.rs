@@ -69,6 +69,8 @@ struct Preprocessor<'a> {
     depth: u32,
     /// The tokens that may still be read or made.
     budget: usize,
+    /// What is left of [`limits::PASSING_TOKENS`].
+    passing: usize,
     errors: usize,
     /// Whether macros are expanded only to learn their values.
     is_probing: bool,
@@ -100,6 +102,7 @@ pub(crate) fn preprocess(
         pending: Vec::new(),
         depth: 0,
         budget: limits::TOKENS,
+        passing: limits::PASSING_TOKENS,
         errors: 0,
         is_probing: false,
         // Pages that stay empty cost nothing, and growing would copy them all.
@@ -128,7 +131,7 @@ impl Preprocessor<'_> {
         while !self.result.failed {
             let token = self.copy_plain_tokens();
             if token.is_word() {
-                self.expand_into_output(token);
+                self.expand_on_loan(token);
             } else if token.is(kw::HASH) {
                 self.directive(token);
             } else if !token.is_end() {
@@ -137,6 +140,15 @@ impl Preprocessor<'_> {
                 return;
             }
         }
+    }
+
+    /// Gives the tokens that a macro call has made and dropped back to the budget.
+    fn expand_on_loan(&mut self, token: Token) {
+        let held = |it: &Self| it.output.len() + it.sources.expansions.len();
+        let before = self.budget + held(self);
+        self.expand_into_output(token);
+        let dropped = before.saturating_sub(self.budget + held(self)).min(self.passing);
+        (self.budget, self.passing) = (self.budget + dropped, self.passing - dropped);
     }
 
     /// The hot loop. Gives the first token that names a macro, starts a directive, ends the file
@@ -168,7 +180,7 @@ impl Preprocessor<'_> {
     }
 
     fn exceed_budget(&mut self, at: &Token) {
-        let limit = limits::TOKENS;
+        let limit = if self.passing == 0 { limits::PASSING_TOKENS } else { limits::TOKENS };
         self.fatal(at, format!("includes and macros make more than the limit of {limit} tokens"));
     }
 

@@ -25,6 +25,7 @@ pub(super) enum Computed {
     Pragma,
     HasInclude,
     /// Clang's questions about features, to which the answer is no.
+    HasAttribute,
     HasFeature,
 }
 
@@ -43,7 +44,8 @@ const MACROS: &[(&str, Computed)] = &[
     ("__inline__", Computed::Keyword("inline")),
     ("_Pragma", Computed::Pragma),
     ("__has_include", Computed::HasInclude),
-    ("__has_attribute", Computed::HasFeature),
+    ("__has_attribute", Computed::HasAttribute),
+    ("__has_cpp_attribute", Computed::HasAttribute),
     ("__has_builtin", Computed::HasFeature),
     ("__has_extension", Computed::HasFeature),
     ("__has_feature", Computed::HasFeature),
@@ -165,6 +167,19 @@ impl Preprocessor<'_> {
                 self.depth -= 1;
                 self.close_call(name);
                 header.is_some_and(|header| self.find(&header.0) != Ok(None)).into()
+            }
+            Computed::HasAttribute => {
+                let mut attribute = String::new();
+                loop {
+                    match self.next_unexpanded() {
+                        part if part.is_word() || part.is(kw::SCOPE) => {
+                            attribute += self.symbols.text(part.symbol)
+                        }
+                        other => break self.pending.push(other),
+                    }
+                }
+                self.close_call(name);
+                crate::sema::is_attribute(&attribute).into()
             }
             Computed::HasFeature => {
                 self.next_unexpanded();

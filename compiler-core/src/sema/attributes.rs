@@ -82,6 +82,10 @@ pub(super) fn find(name: &str) -> Option<&'static Row> {
     ROWS.iter().find(|row| row.name.eq_ignore_ascii_case(name))
 }
 
+pub(crate) fn is_attribute(name: &str) -> bool {
+    find(name).is_some()
+}
+
 pub(super) fn names<'n>() -> impl Iterator<Item = &'n str> {
     ROWS.iter().map(|row| row.name)
 }
@@ -124,6 +128,7 @@ attributes! {
     RootSignature "rootsignature" "s" FUNCTION;
     NoInline "noinline" "" FUNCTION;
     WaveOpsIncludeHelperLanes "waveopsincludehelperlanes" "" FUNCTION;
+    MaybeUnused "maybe_unused" "" PARAMETER;
     RayPayload "raypayload" "" TYPE;
     Binding "vk::binding" "i?i" GLOBAL;
     CounterBinding "vk::counter_binding" "i" GLOBAL;

@@ -147,6 +147,7 @@ impl<'a> Checker<'_, 'a> {
         } else if result.0 != TypeId::VOID.0 {
             self.require_return(&statements, syntax.span)?;
         }
+        self.check_unset(id, &statements, syntax.span);
         if !self.body.temporaries.is_empty() {
             statements.splice(..0, self.body.temporaries.drain(..));
         }

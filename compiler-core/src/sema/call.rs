@@ -3,7 +3,7 @@
 //! Invariant: as in DXC, an intrinsic that takes the arguments wins over a free function of its name.
 
 use super::overload::{Call, Overload};
-use super::scope::{Entity, ScopeId, ScopeKind, Wanted};
+use super::scope::{Entity, ScopeId, Wanted};
 use super::tree::{AttributeKind, Expr, ExprKind, FunctionId, Ident, LocalId, Modifiers};
 use super::types::{Type, TypeId};
 use super::{Checker, TemplateValue, builtins};
@@ -21,8 +21,7 @@ impl Checker<'_, '_> {
     ) -> Result<Expr> {
         match &callee.kind {
             ast::ExprKind::Name(name) => {
-                let segment =
-                    Segment { ident: Ident { name: *name, span: callee.span }, arguments: None };
+                let segment = Segment::plain(Ident { name: *name, span: callee.span });
                 self.call_name(None, &segment, arguments, span)
             }
             ast::ExprKind::Path(path) => {
@@ -96,7 +95,7 @@ impl Checker<'_, '_> {
             && let Some(Entity::Builtin(builtins::Name::Function(intrinsic))) =
                 self.predeclared(name.ident.name)
             && (candidates.is_empty()
-                || given.is_empty() && self.intrinsic_cost(intrinsic, &arguments).is_some())
+                || given.is_empty() && self.intrinsic_takes(intrinsic, &arguments, span))
         {
             return self.intrinsic_call(intrinsic, &given, arguments, span);
         }
@@ -216,9 +215,7 @@ impl Checker<'_, '_> {
     }
 
     fn free_operators(&mut self, name: Ident, operands: &[Expr]) -> Result<Vec<Overload>> {
-        let is_namespace = |&scope: &ScopeId| self.scopes.get(scope).kind == ScopeKind::Namespace;
-        let namespace =
-            self.scopes.outwards(self.at.scope).find(is_namespace).unwrap_or(ScopeId::GLOBAL);
+        let namespace = self.nearest_namespace();
         Ok(self.within(namespace, |c| c.visible_overloads(None, name, operands))?.0)
     }
 
@@ -270,7 +267,7 @@ impl Checker<'_, '_> {
         } else if self.is_writable(&object) {
             return self.require_writable(&object).map(|()| object);
         }
-        if self.body.function.is_none() {
+        if self.body.function.is_none() || self.body.unevaluated > 0 {
             let span = object.span;
             return Ok(Expr::new(ExprKind::Build(vec![object]), owner, span));
         }
@@ -299,7 +296,7 @@ impl Checker<'_, '_> {
         if parameter.notes.is_some() && parameter.attribute(AttributeKind::ExtReference).is_some() {
             return self.reference_argument(argument, ty);
         }
-        if !modifiers.has(Modifiers::OUT) {
+        if !modifiers.has(Modifiers::OUT) || self.stands_for_variable(&argument) {
             return self.convert(argument, ty);
         }
         if modifiers.has(Modifiers::IN)

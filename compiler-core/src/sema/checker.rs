@@ -170,6 +170,7 @@ impl<'a> Checker<'_, 'a> {
     pub(crate) fn file(mut self, decls: &'a [ast::Decl]) {
         self.declarations(decls);
         self.check_called_templates();
+        self.check_templates_alone();
     }
 }
 

@@ -120,8 +120,11 @@ impl Checker<'_, '_> {
     pub(super) fn declared_type_of(&mut self, expr: &ast::Expr) -> Result<Qualified> {
         let value = self.unevaluated(expr)?;
         let is_name = matches!(expr.kind, ast::ExprKind::Name(_) | ast::ExprKind::Path(_));
-        let is_element =
-            matches!(&value.kind, ExprKind::Index(operands) if self.is_aggregate(operands[0].ty));
+        let is_element = match &value.kind {
+            ExprKind::Index(operands) => self.is_aggregate(operands[0].ty),
+            ExprKind::Swizzle(_, swizzle) => swizzle.count == 1 && self.is_writable(&value),
+            _ => false,
+        };
         let modifiers = match value.kind {
             ExprKind::Global(id)
                 if self.program.globals[id.index()].kind == GlobalKind::External =>
@@ -240,6 +243,7 @@ impl Checker<'_, '_> {
 
     fn global_value(&mut self, id: GlobalId, span: Span) -> Result<Expr> {
         let ty = self.program.globals[id.index()].variable.ty;
+        self.instantiate_type(ty, span)?;
         match self.global_constant(id) {
             Some(value) if !self.is_aggregate(ty) => Ok(Expr::new(value.kind.clone(), ty, span)),
             _ => Ok(Expr::new(ExprKind::Global(id), ty, span)),

@@ -10,7 +10,7 @@ use super::types::ObjectKind::{LineStream, PointStream, TriangleStream};
 use super::types::{Object, Type, TypeId};
 use super::{Checker, Qualified};
 use crate::Language;
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Extension, Result};
 use crate::source::Span;
 use crate::syntax::ast::{self, BaseType, Decl, FunctionDecl, Parameter};
 
@@ -38,6 +38,11 @@ pub(super) struct Header<'a> {
 const FIXED_OPERATORS: [&str; 14] =
     ["", "=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"];
 
+fn is_operator(name: &str) -> bool {
+    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
+    name.strip_prefix("operator").is_some_and(|rest| !rest.starts_with(is_letter))
+}
+
 fn parameter_key(local: &Local) -> (TypeId, bool) {
     (local.variable.ty, local.variable.modifiers.has(Modifiers::OUT))
 }
@@ -49,8 +54,11 @@ impl<'a> Checker<'_, 'a> {
         syntax: &'a FunctionDecl,
     ) -> Result<()> {
         let (name, is_qualified) = (syntax.name.last.ident, !syntax.name.qualifiers.is_empty());
-        let (home, scope) =
+        let (mut home, scope) =
             self.scopes_of_definition(syntax.name.global, &syntax.name.qualifiers)?;
+        if self.scopes.get(home).kind == ScopeKind::Block {
+            home = self.nearest_namespace();
+        }
         let header = self.within(scope, |c| c.function_header(decl, syntax, home));
         let header = header.inspect_err(|_| self.within(home, |c| c.declare_failed(name)))?;
         let id = match self.same_function(home, name, &header) {
@@ -112,6 +120,9 @@ impl<'a> Checker<'_, 'a> {
             ScopeKind::Struct(id) => Some(self.records[id.index()].ty),
             _ => None,
         };
+        if member_of.is_none() && is_operator(self.symbols.text(ident.name)) {
+            self.diagnostics.extension(ident.span, Extension::FreeOperator);
+        }
         let function = Function {
             prefix: self.scopes.prefix(home),
             owner: member_of.filter(|_| !result.modifiers.has(Modifiers::STATIC)),
@@ -136,11 +147,7 @@ impl<'a> Checker<'_, 'a> {
 
     fn require_definable(&mut self, name: Ident) -> Result<()> {
         let text = match self.symbols.text(name.name).strip_prefix("operator") {
-            Some(rest)
-                if rest.starts_with(|letter: char| letter.is_alphanumeric() || letter == '_') =>
-            {
-                return Ok(());
-            }
+            Some(_) if !is_operator(self.symbols.text(name.name)) => return Ok(()),
             Some(_) if self.options.language < Language::Hlsl2021 => {
                 "operator overloading needs HLSL 2021".to_owned()
             }

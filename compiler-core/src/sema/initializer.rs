@@ -30,6 +30,7 @@ impl Checker<'_, '_> {
         }
         let value = self.expr(initializer)?;
         if ty.as_numeric().is_some() {
+            self.check_literal_conversion(&value, ty);
             return self.convert(value, ty);
         }
         match (self.program.types.get(ty), self.program.types.get(value.ty)) {

@@ -2,14 +2,14 @@
 //!
 //! Invariant: built-in names lie outside the global scope, so a program may reuse any of them.
 
-use super::scope::{Entity, ScopeId, Wanted};
+use super::scope::{Entity, ScopeId, ScopeKind, Wanted};
 use super::tree::Ident;
-use super::types::Type;
+use super::types::{Type, TypeId};
 use super::{Checker, builtins};
 use crate::diagnostic::{Diagnostic, Reported, Result};
 use crate::limits;
 use crate::symbol::{Symbol, kw};
-use crate::syntax::ast::{Path, Segment};
+use crate::syntax::ast::{Path, Segment, TemplateArgument};
 
 /// The most of the program's names that a misspelt one is compared with.
 const MOST_SUGGESTED: usize = 20_000;
@@ -109,16 +109,31 @@ impl Checker<'_, '_> {
             return Ok(scope);
         }
         for segment in qualifiers {
+            if let (kw::DECLTYPE, Some([TemplateArgument::Type(name)])) =
+                (segment.ident.name, segment.arguments.as_deref())
+            {
+                let ty = self.type_id(name)?.ty;
+                scope = Some(self.scope_of_type(ty, segment)?);
+                continue;
+            }
             scope = Some(match self.resolve(scope, segment.ident, Wanted::Type)? {
                 Entity::Namespace(namespace) => namespace,
-                entity => self.scope_of_type(entity, segment)?,
+                entity => {
+                    let ty = self.apply_type(entity, segment)?.ty;
+                    self.scope_of_type(ty, segment)?
+                }
             });
         }
         Ok(scope)
     }
 
-    fn scope_of_type(&mut self, entity: Entity, segment: &Segment) -> Result<ScopeId> {
-        let ty = self.apply_type(entity, segment)?.ty;
+    /// The namespace that is nearest around the current scope.
+    pub(super) fn nearest_namespace(&self) -> ScopeId {
+        let is_namespace = |&scope: &ScopeId| self.scopes.get(scope).kind == ScopeKind::Namespace;
+        self.scopes.outwards(self.at.scope).find(is_namespace).unwrap_or(ScopeId::GLOBAL)
+    }
+
+    fn scope_of_type(&mut self, ty: TypeId, segment: &Segment) -> Result<ScopeId> {
         match self.program.types.get(ty) {
             Type::Struct(id) => {
                 self.instantiate_members(id, segment.ident.span)?;
@@ -132,7 +147,12 @@ impl Checker<'_, '_> {
         }
     }
 
-    fn unknown_name(&mut self, scope: Option<ScopeId>, ident: Ident, wanted: Wanted) -> Reported {
+    pub(super) fn unknown_name(
+        &mut self,
+        scope: Option<ScopeId>,
+        ident: Ident,
+        wanted: Wanted,
+    ) -> Reported {
         let name = self.symbols.text(ident.name);
         let sort = match wanted {
             Wanted::Any => "",

@@ -34,14 +34,17 @@ mod recorder;
 mod scope;
 mod stmt;
 mod structs;
+mod suspects;
 mod switch;
 mod templates;
 pub(crate) mod tree;
 mod type_names;
 pub(crate) mod types;
+mod unset;
 mod variables;
 mod walk;
 
+pub(crate) use attributes::is_attribute;
 pub(crate) use call_graph::forbid_recursion;
 pub(crate) use checker::{Checker, Tables};
 pub(crate) use recorder::Occurrence;

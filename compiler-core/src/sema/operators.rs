@@ -271,9 +271,15 @@ impl Checker<'_, '_> {
         span: Span,
     ) -> Result<Expr> {
         let (target, value) = self.pair(operands)?;
+        if matches!(operands[0].kind, ast::ExprKind::Cast(..))
+            && target.ty.as_numeric().is_some_and(|it| it.1 == Shape::Scalar)
+        {
+            return Err(self.error(operands[0].span, "cannot write to a cast to a scalar"));
+        }
         self.require_assignable(&target)?;
         let ty = target.ty;
         let Some(op) = op else {
+            self.check_literal_conversion(&value, ty);
             let value = self.convert(value, ty)?;
             return Ok(Expr::new(ExprKind::Assign(Box::new([target, value])), ty, span));
         };
@@ -309,8 +315,24 @@ impl Checker<'_, '_> {
         if self.options.language < Language::Hlsl2021 && ty != TypeId::VOID {
             return self.select(condition, [yes, no], ty, span);
         }
+        let condition = self.first_of_vector(condition, [&yes, &no]);
         let condition = self.scalar_condition(condition, "?:", "select")?;
         Ok(choose(condition, [self.convert(yes, ty)?, self.convert(no, ty)?], span))
+    }
+
+    /// HLSL 202x treats a `?:` between scalars as C++ does, which converts the condition to one `bool`.
+    fn first_of_vector(&mut self, condition: Expr, arms: [&Expr; 2]) -> Expr {
+        let count = |expr: &Expr| expr.ty.as_numeric().map_or(0, |it| it.1.count());
+        if self.options.language < Language::Hlsl202x
+            || count(&condition) < 2
+            || arms.map(count) != [1, 1]
+        {
+            return condition;
+        }
+        let text = "only the first component of this condition counts";
+        let warning = Diagnostic::warning("vector-condition", condition.span, text);
+        self.diagnostics.warn(warning.help("use `any(...)`, `all(...)` or `select(...)`"));
+        self.convert_numeric(condition, TypeId::BOOL)
     }
 
     fn common_type(&mut self, yes: &Expr, no: &Expr, span: Span) -> Result<TypeId> {

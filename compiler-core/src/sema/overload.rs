@@ -261,7 +261,8 @@ impl Checker<'_, '_> {
             Some(_) => self.conversion_cost(argument.ty, ty)?,
             None => self.conversion_cost(ty, argument.ty)?,
         };
-        self.is_writable(argument).then_some(going_in + coming_out)
+        (self.is_writable(argument) || self.stands_for_variable(argument))
+            .then_some(going_in + coming_out)
     }
 
     fn describe_call(&self, call: &Call) -> String {

@@ -5,7 +5,7 @@
 use super::Checker;
 use super::tree::{AttributeKind, Expr, ExprKind, GlobalKind, Modifiers, Update, Variable};
 use super::types::{Access, ObjectKind, TypeId};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Extension, Result};
 
 /// Why an expression cannot be written.
 enum ReadOnly<'v> {
@@ -31,7 +31,6 @@ impl Checker<'_, '_> {
             },
             ExprKind::Assign(operands)
             | ExprKind::Update(Update { yields_old: false, .. }, operands) => Some(&operands[0]),
-            ExprKind::Comma(operands) => Some(&operands[1]),
             ExprKind::Convert(operand) if self.is_view(operand.ty, place.ty) => Some(operand),
             _ => None,
         }
@@ -42,7 +41,7 @@ impl Checker<'_, '_> {
         let types = &self.program.types;
         let (from_summary, to_summary) = (types.summary(from), types.summary(to));
         match (types.arithmetic(from), types.arithmetic(to)) {
-            (Some(_), Some(_)) => to_summary.leaves <= from_summary.leaves,
+            (Some(from), Some(to)) => from.0 == to.0 && to_summary.leaves <= from_summary.leaves,
             _ => {
                 to_summary.leaves == from_summary.leaves
                     && !from_summary.has_objects
@@ -106,6 +105,11 @@ impl Checker<'_, '_> {
         self.why_read_only(place).is_none()
     }
 
+    /// Whether it is a value that is never evaluated, as `declval<T>()` is, and so suits an `inout`.
+    pub(super) fn stands_for_variable(&self, argument: &Expr) -> bool {
+        self.body.unevaluated > 0 && matches!(self.why_read_only(argument), Some(ReadOnly::Value))
+    }
+
     /// Checks that `place` can be written, and records that it is.
     pub(crate) fn require_writable(&mut self, place: &Expr) -> Result<()> {
         if let Some(reason) = self.why_read_only(place) {
@@ -131,6 +135,7 @@ impl Checker<'_, '_> {
             && !global.variable.modifiers.has(Modifiers::CONST)
         {
             global.is_reassigned = true;
+            self.diagnostics.extension(place.span, Extension::AssignedResource);
             return Ok(());
         }
         self.require_writable(place)

@@ -78,6 +78,8 @@ impl<'a> Checker<'_, 'a> {
         self.check_error_limit(span)?;
         let hint = if attributes.is_empty() {
             Hint::None
+        } else if let Syntax::Expr(_) = statement.kind {
+            self.request_for_function(attributes).map(|()| Hint::None)?
         } else {
             self.hint(attributes, &statement.kind)?
         };
@@ -116,6 +118,21 @@ impl<'a> Checker<'_, 'a> {
         Ok(())
     }
 
+    /// A capability or extension before a call is asked for by the function that has the call.
+    fn request_for_function(&mut self, attributes: &[ast::Attribute]) -> Result<()> {
+        let is_request = |it: &ast::Attribute| {
+            matches!(self.symbols.text(it.name), "ext_capability" | "ext_extension")
+        };
+        let target = if attributes.iter().all(is_request) { on::FUNCTION } else { 0 };
+        let requests = self.attributes(attributes, target)?;
+        if let Some(function) = self.body.function {
+            let notes =
+                self.program.functions[function.index()].result.notes.get_or_insert_default();
+            notes.attributes.extend(requests);
+        }
+        Ok(())
+    }
+
     fn hint(&mut self, attributes: &[ast::Attribute], statement: &ast::StmtKind) -> Result<Hint> {
         let target = match statement {
             ast::StmtKind::For(_) | ast::StmtKind::While(..) | ast::StmtKind::DoWhile(..) => {
@@ -139,6 +156,7 @@ impl<'a> Checker<'_, 'a> {
 
     fn discarded(&mut self, expr: &ast::Expr) -> Result<Expr> {
         let value = self.expr(expr)?;
+        self.check_discarded(expr, &value);
         Ok(self.settle(value))
     }
 

@@ -24,6 +24,8 @@ pub(super) struct Record {
     /// Whether its definition has begun.
     pub is_defined: bool,
     pub has_errors: bool,
+    /// The result and the parameters, if it stands for the type of a function. It is never defined then.
+    pub signature: Vec<Qualified>,
     /// Where each field starts in an initializer list.
     pub first_leaves: Vec<u64>,
     is_interface: bool,
@@ -72,6 +74,7 @@ impl<'a> Checker<'_, 'a> {
             instance: None,
             is_defined: false,
             has_errors: false,
+            signature: Vec::new(),
             first_leaves: Vec::new(),
             is_interface: false,
             open_bits: None,
@@ -111,6 +114,19 @@ impl<'a> Checker<'_, 'a> {
             self.define_members(id, decl)?;
         }
         Ok(self.records[id.index()].ty)
+    }
+
+    /// `struct Name` declares a name that is unknown, outside any struct around it.
+    pub(super) fn declare_elaborated(&mut self, path: &Path) -> Result<()> {
+        if path.global
+            || !path.qualifiers.is_empty()
+            || self.find(path.last.ident, Wanted::Type).is_some()
+        {
+            return Ok(());
+        }
+        let in_block = self.scopes.get(self.at.scope).kind == ScopeKind::Block;
+        let home = if in_block { self.at.scope } else { self.nearest_namespace() };
+        self.within(home, |c| c.named_struct(path)).map(drop)
     }
 
     fn named_struct(&mut self, path: &Path) -> Result<StructId> {

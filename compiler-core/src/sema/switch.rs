@@ -29,6 +29,13 @@ fn holds_label(statement: &ast::Stmt) -> bool {
     }
 }
 
+fn initialized_local(statement: &ast::Stmt) -> Option<ast::Ident> {
+    let ast::StmtKind::Decl(decl) = &statement.kind else { return None };
+    let ast::DeclKind::Variables(specifiers, declarators) = &decl.kind else { return None };
+    let initialized = declarators.iter().find(|declarator| declarator.initializer.is_some())?;
+    (!specifiers.modifiers.has(ast::Modifiers::STATIC)).then_some(initialized.ident)
+}
+
 impl<'a> Checker<'_, 'a> {
     pub(super) fn switch_statement(
         &mut self,
@@ -51,6 +58,7 @@ impl<'a> Checker<'_, 'a> {
         let outcome = self.collect_cases(body, &mut found);
         self.body.breakables.pop();
         let (selector, mut cases) = (outcome.and(selector)?, found.cases);
+        self.check_coverage(&selector, &cases);
         let shared = (cases.len() - 1).max(1);
         cases[..shared].iter_mut().for_each(|case| self.hoist_locals(&mut case.body, &mut block));
         cases.remove(0);
@@ -83,13 +91,23 @@ impl<'a> Checker<'_, 'a> {
             ast::StmtKind::Case(value) => self.case_label(value.as_ref(), statement.span, found),
             ast::StmtKind::Block(statements) if holds_label(statement) => self.in_block(|c| {
                 let outcomes = statements.iter().map(|inner| c.collect_cases(inner, found));
-                outcomes.fold(Ok(()), Result::and)
+                outcomes.fold(Ok(()), Result::and).and(c.forbid_skipped_initializer(statements))
             }),
             _ => {
                 let last = found.cases.len() - 1;
                 self.statement(statement, &[], &mut found.cases[last].body)
             }
         }
+    }
+
+    fn forbid_skipped_initializer(&mut self, statements: &[ast::Stmt]) -> Result<()> {
+        let mut rest = statements.iter();
+        let Some(variable) = rest.find_map(initialized_local) else { return Ok(()) };
+        let Some(label) = rest.find(|statement| holds_label(statement)) else { return Ok(()) };
+        let text =
+            format!("this case skips the initializer of `{}`", self.symbols.text(variable.name));
+        let error = Diagnostic::error(label.span, text).label(variable.span, "declared here");
+        Err(self.report(error.help("put braces around the case that declares it")))
     }
 
     fn case_label(

@@ -102,7 +102,7 @@ fn scalar_row(text: &str) -> Option<(Option<Scalar>, Scalar, Shape)> {
     Some((without, with, shape))
 }
 
-/// Whether the language has a type or a template of types by this name, outside `vk`.
+/// Whether the language has a type or a template of types by this name.
 pub(crate) fn is_builtin_type(text: &str) -> bool {
     scalar_row(text).is_some() || find_row(&OTHER_TYPES, text).is_some() || builtins::is_type(text)
 }
@@ -135,6 +135,9 @@ impl<'a> Checker<'_, 'a> {
     pub(super) fn specified_type(&mut self, specifiers: &Specifiers) -> Result<Qualified> {
         let base = match &specifiers.base {
             BaseType::Named(path) => {
+                if specifiers.is_elaborated {
+                    self.declare_elaborated(path)?;
+                }
                 let entity = self.resolve_path(path, Wanted::Type)?;
                 let ty = self.apply_type(entity, &path.last)?;
                 if let Some((scalar @ (Scalar::Min10Float | Scalar::Min12Int), _)) =
@@ -145,6 +148,7 @@ impl<'a> Checker<'_, 'a> {
                 ty
             }
             BaseType::Decltype(expr) => self.declared_type_of(expr)?,
+            BaseType::Function(parts) => self.function_type(parts, specifiers.span)?,
             BaseType::Struct(_) | BaseType::Enum(_) => {
                 let error = Diagnostic::error(specifiers.span, "a type cannot be defined here");
                 return Err(self.report(error.help("define it beforehand")));
@@ -341,7 +345,7 @@ impl<'a> Checker<'_, 'a> {
         Ok(ty)
     }
 
-    fn array_length(&mut self, length: &ast::Expr) -> Result<u32> {
+    pub(super) fn array_length(&mut self, length: &ast::Expr) -> Result<u32> {
         match self.constant_integer(length, "an array's length")? {
             value @ ..=0 => {
                 let text = format!("an array's length must be at least 1, not {value}");

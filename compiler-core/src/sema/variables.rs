@@ -72,7 +72,9 @@ impl<'a> Checker<'_, 'a> {
         out: &mut Vec<Stmt>,
     ) -> Result<()> {
         let span = declarator.ident.span;
-        let ty = self.with_dimensions(base, &declarator.dimensions, span)?;
+        // What follows the name of a member is in the scope of its struct.
+        let (_, scope) = self.scopes_of_definition(false, &declarator.qualifiers)?;
+        let ty = self.within(scope, |c| c.with_dimensions(base, &declarator.dimensions, span))?;
         if ty.modifiers.has(Modifiers::TYPEDEF) {
             return self.name_attributes(decl, ty.ty).and_then(|()| self.typedef(declarator, ty));
         }
@@ -218,11 +220,12 @@ impl<'a> Checker<'_, 'a> {
             let is_bound =
                 kind == GlobalKind::External && self.program.types.summary(ty.ty).has_resources;
             let is_member = matches!(self.scopes.get(self.at.scope).kind, ScopeKind::Struct(_));
-            self.require_variable_type(
-                ty.ty,
-                is_bound || is_member || declarator.initializer.is_some(),
-                span,
-            )?;
+            let is_defined = !is_member || declarator.initializer.is_some();
+            // A member that is only declared may have the type of the struct that it is in.
+            if is_defined || self.program.types.as_struct(ty.ty).is_none() {
+                let may_be_unbounded = is_bound || is_member || declarator.initializer.is_some();
+                self.require_variable_type(ty.ty, may_be_unbounded, span)?;
+            }
         }
         let variable = self.variable(&decl.attributes, ty, declarator, on::GLOBAL)?;
         Ok(self.add_global(variable, kind))
@@ -299,6 +302,7 @@ impl<'a> Checker<'_, 'a> {
         if !fits || global.initializer.is_some() && declarator.initializer.is_some() {
             return Err(self.redefinition(ident, earlier));
         }
+        self.require_variable_type(ty.ty, true, ident.span)?;
         self.within(scope, |c| c.initialize_global(id, declarator))
     }
 

@@ -10,7 +10,7 @@ impl Expr {
         test(self) || self.operands().iter().any(|operand| operand.any(test))
     }
 
-    fn operands(&self) -> &[Expr] {
+    pub(super) fn operands(&self) -> &[Expr] {
         match &self.kind {
             ExprKind::Scalar(_)
             | ExprKind::Constant(_)

@@ -8,7 +8,7 @@ use super::names::{TEMPLATE, TYPE, VALUE};
 use super::specifiers::PathKind;
 use super::{Parser, is_name};
 use crate::Language;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Extension};
 use crate::symbol::kw;
 
 impl Parser<'_> {
@@ -47,6 +47,7 @@ impl Parser<'_> {
         while more {
             // HLSL has no access control, so these change nothing.
             if let kw::PUBLIC | kw::PROTECTED | kw::PRIVATE = self.symbol {
+                self.extension(self.here(), Extension::BaseAccess);
                 self.advance();
             }
             bases.push(self.path(PathKind::Type));
@@ -131,13 +132,17 @@ impl Parser<'_> {
     pub(super) fn namespace(&mut self) -> DeclKind {
         let keyword = self.take();
         let ident = match self.symbol {
-            kw::OPEN_BRACE if keyword.name == kw::NAMESPACE => Ident { name: kw::EMPTY, ..keyword },
+            kw::OPEN_BRACE if keyword.name == kw::NAMESPACE => {
+                self.extension(keyword.span, Extension::UnnamedNamespace);
+                Ident { name: kw::EMPTY, ..keyword }
+            }
             _ => self.ident(),
         };
         if !self.is(kw::SCOPE) {
             return DeclKind::Namespace(ident, self.scoped_members(Context::Braces));
         }
         let start = self.at;
+        self.extension(self.here(), Extension::NestedNamespace);
         self.descend();
         let kind = self.namespace();
         self.depth -= 1;
@@ -206,6 +211,7 @@ impl Parser<'_> {
             self.names.close_scope(scope);
         }
         let is_type = matches!(self.symbol, kw::TYPENAME | kw::CLASS)
+            && !self.peek(1).is(kw::DECLTYPE)
             && !(is_name(self.peek(1)) && matches!(self.peek(2).symbol, kw::SCOPE | kw::LT));
         let value_type = if is_type {
             self.advance();
@@ -225,6 +231,7 @@ impl Parser<'_> {
         };
         self.names.declare(ident.name, if is_type { TYPE | template } else { VALUE });
         let default = self.eat(kw::ASSIGN).then(|| match is_type {
+            true if self.is_function_type() => self.template_argument(),
             true => TemplateArgument::Type(self.type_name()),
             false => TemplateArgument::Value(self.expression_in_angles()),
         });

@@ -24,10 +24,19 @@ pub(crate) struct Path {
     pub last: Segment,
 }
 
+/// `decltype(x)` before a `::` is one named `decltype`, with that type as its argument.
 #[derive(Debug)]
 pub(crate) struct Segment {
+    /// Whether `template` stands before it.
+    pub is_marked: bool,
     pub ident: Ident,
     pub arguments: Option<Box<[TemplateArgument]>>,
+}
+
+impl Segment {
+    pub(crate) fn plain(ident: Ident) -> Self {
+        Self { is_marked: false, ident, arguments: None }
+    }
 }
 
 /// A bare path is a `Type` if its last name is known as a type; `sema` takes either for the other.
@@ -101,6 +110,8 @@ impl Modifiers {
 pub(crate) struct Specifiers {
     pub modifiers: Modifiers,
     pub base: BaseType,
+    /// Whether `struct` stands before a name, which declares it if it is unknown.
+    pub is_elaborated: bool,
     /// What `#pragma pack_matrix` says at this point.
     pub pack_matrix: Option<MatrixOrder>,
     pub span: Span,
@@ -114,6 +125,8 @@ pub(crate) enum BaseType {
     Struct(Box<StructDecl>),
     Enum(Box<EnumDecl>),
     Decltype(Box<Expr>),
+    /// `R(A, B)` as a template argument: the result, then the parameters.
+    Function(Box<[TypeName]>),
     Auto,
 }
 

@@ -6,7 +6,7 @@ use super::ast::*;
 use super::names::{TYPE, VALUE, VARIABLE};
 use super::specifiers::{PathKind, plain_path};
 use super::{Parser, is_name};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Extension};
 use crate::symbol::kw;
 
 /// Where a declaration stands.
@@ -79,7 +79,10 @@ impl Parser<'_> {
             kw::USING => self.using(&mut attributes, template),
             kw::CBUFFER | kw::TBUFFER => self.buffer(),
             kw::C_STATIC_ASSERT => self.static_assert(),
-            kw::STATIC_ASSERT if self.peek(1).is(kw::OPEN_PAREN) => self.static_assert(),
+            kw::STATIC_ASSERT if self.peek(1).is(kw::OPEN_PAREN) => {
+                self.extension(self.here(), Extension::StaticAssert);
+                self.static_assert()
+            }
             kw::OPERATOR => self.conversion_function(context),
             _ => self.variables_or_function(&mut attributes, context, template),
         };
@@ -200,7 +203,7 @@ impl Parser<'_> {
         } else if has_value || self.is(kw::OPEN_BRACE) && self.is_state_block(context) {
             self.skip_effect_syntax("state block", kw::OPEN_BRACE, kw::CLOSE_BRACE);
         }
-        let Path { qualifiers, last: Segment { ident, arguments }, .. } = name;
+        let Path { qualifiers, last: Segment { ident, arguments, .. }, .. } = name;
         Declarator { qualifiers, ident, arguments, dimensions, annotations, bit_width, initializer }
     }
 
@@ -255,7 +258,7 @@ impl Parser<'_> {
         DeclKind::Function(Box::new(function))
     }
 
-    fn parameters(&mut self) -> Box<[Parameter]> {
+    pub(super) fn parameters(&mut self) -> Box<[Parameter]> {
         let mut parameters = Vec::new();
         self.expect(kw::OPEN_PAREN);
         if self.peek(1).is(kw::CLOSE_PAREN) && self.symbols.text(self.symbol) == "void" {

@@ -6,7 +6,7 @@
 use super::ast::*;
 use super::specifiers::PathKind;
 use super::{Parser, is_name};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Extension};
 use crate::limits;
 use crate::preprocess::literal::{self, Number};
 use crate::preprocess::precedence;
@@ -140,6 +140,9 @@ impl Parser<'_> {
             }
             self.advance();
             let operands = Box::new([left, self.binary(level + 1, in_angles)]);
+            if level <= super::pitfalls::HIGHEST_LEVEL {
+                self.check_precedence(binary_operator(symbol), &operands, start);
+            }
             left = self.node(start, ExprKind::Binary(binary_operator(symbol), operands));
         }
     }
@@ -281,6 +284,12 @@ impl Parser<'_> {
                 self.advance();
                 ExprKind::This
             }
+            kw::DECLTYPE if self.scope_after_decltype(start).is_some() => {
+                return match self.decltype(PathKind::Value) {
+                    BaseType::Named(path) => self.node(start, ExprKind::Path(path.into())),
+                    _ => self.node(start, ExprKind::Error),
+                };
+            }
             kw::STATIC_CAST | kw::UNSIGNED | kw::SIGNED | kw::TYPENAME | kw::DECLTYPE => {
                 return self.keyword_cast();
             }
@@ -315,6 +324,7 @@ impl Parser<'_> {
         let start = self.at;
         let is_static_cast = self.eat(kw::STATIC_CAST);
         if is_static_cast {
+            self.extension(self.since(start), Extension::StaticCast);
             self.expect(kw::LT);
         }
         let target = self.type_name();

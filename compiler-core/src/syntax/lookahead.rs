@@ -90,6 +90,9 @@ impl Parser<'_> {
     /// Where the path at `at` ends, and the meanings of its last name.
     fn skip_path(&mut self, mut at: usize) -> Option<(usize, u8)> {
         let mut before = Before::Nothing;
+        if let Some(scope) = self.scope_after_decltype(at) {
+            at = scope;
+        }
         if self.tokens[at].is(kw::SCOPE) {
             (at, before) = (at + 1, Before::Qualifier(kw::EMPTY));
         }
@@ -120,10 +123,39 @@ impl Parser<'_> {
         }
     }
 
+    /// If `decltype(...)::` stands at `at`, where its `::` is.
+    pub(super) fn scope_after_decltype(&self, at: usize) -> Option<usize> {
+        self.end_of_decltype(at).filter(|&after| self.tokens[after].is(kw::SCOPE))
+    }
+
+    fn end_of_decltype(&self, at: usize) -> Option<usize> {
+        if !self.tokens[at].is(kw::DECLTYPE) {
+            return None;
+        }
+        let mut depth = 0;
+        let length = self.tokens[at + 1..].iter().take(LONGEST_ARGUMENTS).position(|token| {
+            depth += i32::from(token.is(kw::OPEN_PAREN)) - i32::from(token.is(kw::CLOSE_PAREN));
+            depth <= 0 || token.is_end()
+        })?;
+        Some(at + length + 2)
+    }
+
+    /// Among template arguments: whether a type and a list of types in parentheses follow.
+    pub(super) fn is_function_type(&mut self) -> bool {
+        let start = self.at + usize::from(self.is(kw::TYPENAME));
+        let Some((open, meaning)) = self.skip_path(start) else { return false };
+        if meaning & TYPE == 0 && start == self.at || !self.tokens[open].is(kw::OPEN_PAREN) {
+            return false;
+        }
+        self.tokens[open + 1].is(kw::CLOSE_PAREN)
+            || self.is_type_name(open + 1) && !self.is_constructed(open + 1)
+    }
+
     /// Whether the tokens from `at` start with a keyword that only a type can start with.
     fn is_type_keyword(&self, at: usize) -> bool {
         let symbol = self.tokens[at].symbol;
-        matches!(symbol, kw::STRUCT | kw::CLASS | kw::ENUM | kw::TYPENAME | kw::DECLTYPE | kw::AUTO)
+        matches!(symbol, kw::STRUCT | kw::CLASS | kw::ENUM | kw::TYPENAME | kw::AUTO)
+            || symbol == kw::DECLTYPE && self.scope_after_decltype(at).is_none()
             || is_modifier_keyword(symbol)
             || is_modifier_name(symbol) && self.tokens[at + 1].is_word()
     }
@@ -138,7 +170,7 @@ impl Parser<'_> {
                 }
                 _ => return self.peek(1).is_word() && !self.is_unfinished_expression(),
             }
-        } else if !self.is(kw::SCOPE) {
+        } else if !self.is(kw::SCOPE) && self.scope_after_decltype(self.at).is_none() {
             return self.is_type_keyword(self.at)
                 || matches!(self.symbol, kw::USING | kw::C_STATIC_ASSERT | kw::TEMPLATE);
         }
@@ -208,7 +240,7 @@ impl Parser<'_> {
                 self.peek(2).symbol,
                 kw::CLOSE_PAREN | kw::LT | kw::SCOPE | kw::OPEN_BRACKET
             )
-            && !self.peek(1).is(kw::SCOPE)
+            && !matches!(self.peek(1).symbol, kw::SCOPE | kw::DECLTYPE)
         {
             return false;
         }
@@ -228,7 +260,9 @@ impl Parser<'_> {
 
     /// Whether the type that starts with a keyword at `at` is followed by `(`.
     pub(super) fn is_constructed(&mut self, mut at: usize) -> bool {
-        if !matches!(self.tokens[at].symbol, kw::UNSIGNED | kw::SIGNED | kw::TYPENAME) {
+        if let Some(end) = self.end_of_decltype(at) {
+            return self.tokens[end].is(kw::OPEN_PAREN);
+        } else if !matches!(self.tokens[at].symbol, kw::UNSIGNED | kw::SIGNED | kw::TYPENAME) {
             return false;
         }
         at = self.skip_path(at + 1).map_or(at + 1, |(end, _)| end);

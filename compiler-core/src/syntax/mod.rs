@@ -11,11 +11,12 @@ mod declarations;
 mod expressions;
 mod lookahead;
 mod names;
+mod pitfalls;
 mod recovery;
 mod specifiers;
 mod statements;
 
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Extension};
 use crate::preprocess::{END_TOKENS, MacroValue, Tokens};
 use crate::source::{Span, Token};
 use crate::symbol::{Symbol, Symbols, kw};
@@ -187,6 +188,10 @@ impl Parser<'_> {
             self.expected("a name");
         }
         self.take()
+    }
+
+    fn extension(&mut self, span: Span, extension: Extension) {
+        self.diagnostics.extension(span, extension);
     }
 
     /// Goes one level deeper; the caller takes it off `depth` again.

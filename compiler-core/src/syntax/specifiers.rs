@@ -6,7 +6,7 @@ use super::ast::*;
 use super::lookahead::{Before, is_modifier_keyword, is_modifier_name};
 use super::names::TYPE;
 use super::{Parser, is_name};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Extension};
 use crate::source::Token;
 use crate::symbol::{Symbol, kw};
 
@@ -62,7 +62,7 @@ fn modifier(symbol: Symbol) -> Modifiers {
 }
 
 pub(super) fn plain_path(ident: Ident) -> Path {
-    Path { global: false, qualifiers: Box::default(), last: Segment { ident, arguments: None } }
+    Path { global: false, qualifiers: Box::default(), last: Segment::plain(ident) }
 }
 
 impl Parser<'_> {
@@ -71,12 +71,32 @@ impl Parser<'_> {
             return plain_path(self.take());
         }
         let global = self.eat(kw::SCOPE);
-        let mut before = match kind {
+        let before = match kind {
             PathKind::Member => Before::Object,
             _ if global => Before::Qualifier(kw::EMPTY),
             _ => Before::Nothing,
         };
-        let mut qualifiers = Vec::new();
+        Path { global, ..self.rest_of_path(kind, before, Vec::new()) }
+    }
+
+    /// From the `::` after `decltype(operand)`, which starts at `start`.
+    fn path_in_decltype(&mut self, kind: PathKind, base: BaseType, start: usize) -> Path {
+        let span = self.since(start);
+        let (modifiers, dimensions) = (Modifiers::NONE, Box::default());
+        let specifiers =
+            Specifiers { modifiers, base, is_elaborated: false, pack_matrix: None, span };
+        let arguments = Some([TemplateArgument::Type(TypeName { specifiers, dimensions })].into());
+        self.advance();
+        let scope = Segment { arguments, ..Segment::plain(Ident { name: kw::DECLTYPE, span }) };
+        self.rest_of_path(kind, Before::Qualifier(kw::DECLTYPE), vec![scope])
+    }
+
+    fn rest_of_path(
+        &mut self,
+        kind: PathKind,
+        mut before: Before,
+        mut qualifiers: Vec<Segment>,
+    ) -> Path {
         loop {
             let is_template = !matches!(before, Before::Nothing) && self.eat(kw::TEMPLATE);
             let (start, is_operator) = (self.at, self.is(kw::OPERATOR));
@@ -87,9 +107,9 @@ impl Parser<'_> {
                     || matches!(kind, PathKind::Type)
                     || self.end_of_arguments(start, before).is_some());
             let arguments = if has_arguments { Some(self.template_arguments()) } else { None };
-            let last = Segment { ident, arguments };
+            let last = Segment { is_marked: is_template, ident, arguments };
             if !self.eat(kw::SCOPE) {
-                return Path { global, qualifiers: qualifiers.into(), last };
+                return Path { global: false, qualifiers: qualifiers.into(), last };
             }
             before = Before::Qualifier(ident.name);
             qualifiers.push(last);
@@ -152,17 +172,39 @@ impl Parser<'_> {
     }
 
     pub(super) fn template_argument(&mut self) -> TemplateArgument {
-        if self.is_type_name(self.at) && !self.is_constructed(self.at) {
+        if self.is_function_type() {
+            TemplateArgument::Type(self.function_type())
+        } else if self.is_type_name(self.at) && !self.is_constructed(self.at) {
             TemplateArgument::Type(self.type_name())
         } else {
             TemplateArgument::Value(self.expression_in_angles())
         }
     }
 
+    fn function_type(&mut self) -> TypeName {
+        let start = self.at;
+        let mut parts = vec![self.type_name()];
+        let as_type = |Parameter { specifiers, declarator, .. }| TypeName {
+            specifiers,
+            dimensions: declarator.dimensions,
+        };
+        let scope = self.names.open_scope();
+        parts.extend(self.parameters().into_iter().map(as_type));
+        self.names.close_scope(scope);
+        let (base, span) = (BaseType::Function(parts.into()), self.since(start));
+        let modifiers = Modifiers::NONE;
+        let specifiers =
+            Specifiers { modifiers, base, is_elaborated: false, pack_matrix: None, span };
+        TypeName { specifiers, dimensions: Box::default() }
+    }
+
     /// Takes one `>`, also from the front of a longer token.
     pub(super) fn close_angle(&mut self) {
         match self.symbol {
-            kw::SHR => self.symbol = kw::GT,
+            kw::SHR => {
+                self.extension(self.here(), Extension::JoinedAngles);
+                self.symbol = kw::GT;
+            }
             kw::GE => self.symbol = kw::ASSIGN,
             kw::SHR_ASSIGN => self.symbol = kw::GE,
             _ => self.expect(kw::GT),
@@ -215,7 +257,11 @@ impl Parser<'_> {
             kw::STRUCT | kw::CLASS => self.struct_type(template),
             kw::INTERFACE if is_name(self.peek(1)) => self.struct_type(template),
             kw::ENUM => self.enum_type(),
-            kw::DECLTYPE => self.decltype(),
+            kw::DECLTYPE => self.decltype(PathKind::Type),
+            kw::TYPENAME if self.peek(1).is(kw::DECLTYPE) => {
+                self.advance();
+                self.decltype(PathKind::Type)
+            }
             kw::AUTO => {
                 self.advance();
                 BaseType::Auto
@@ -242,15 +288,25 @@ impl Parser<'_> {
                 list[..list.partition_point(|row| row.0 as usize <= start)].last().map(|row| row.1)
             }
         };
-        Specifiers { modifiers, base, pack_matrix, span: self.since(start) }
+        let is_elaborated = matches!((symbol, &base), (kw::STRUCT | kw::CLASS, BaseType::Named(_)));
+        if modifiers.has(Modifiers::SIGNED) {
+            self.extension(self.since(start), Extension::Signed);
+        }
+        Specifiers { modifiers, base, is_elaborated, pack_matrix, span: self.since(start) }
     }
 
-    fn decltype(&mut self) -> BaseType {
+    /// With the rest of the path, if it starts one.
+    pub(super) fn decltype(&mut self, kind: PathKind) -> BaseType {
+        let start = self.at;
         self.advance();
         self.expect(kw::OPEN_PAREN);
         let operand = self.expression();
         self.expect(kw::CLOSE_PAREN);
-        BaseType::Decltype(Box::new(operand))
+        let base = BaseType::Decltype(Box::new(operand));
+        match self.is(kw::SCOPE) {
+            true => BaseType::Named(self.path_in_decltype(kind, base, start)),
+            false => base,
+        }
     }
 
     /// After `unsigned`: whether a type follows, and not the name that is declared.

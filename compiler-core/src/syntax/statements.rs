@@ -115,6 +115,9 @@ impl Parser<'_> {
                 let (condition, then) = (self.header(), Box::new(self.inner_statement()));
                 let otherwise =
                     if self.eat(kw::ELSE) { Some(Box::new(self.inner_statement())) } else { None };
+                if otherwise.is_none() {
+                    self.check_lone_arm(&then);
+                }
                 StmtKind::If(condition, then, otherwise)
             }
             kw::WHILE => StmtKind::While(self.header(), Box::new(self.inner_statement())),
@@ -148,8 +151,12 @@ impl Parser<'_> {
     }
 
     fn header(&mut self) -> Condition {
+        let is_switch = self.at > 0 && self.tokens[self.at - 1].is(kw::SWITCH);
         self.expect(kw::OPEN_PAREN);
-        let condition = self.condition();
+        let (start, condition) = (self.at, self.condition());
+        if let (Condition::Expr(condition), false) = (&condition, is_switch) {
+            self.check_condition(condition, start);
+        }
         self.expect(kw::CLOSE_PAREN);
         condition
     }

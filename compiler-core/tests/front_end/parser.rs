@@ -5,7 +5,7 @@ use crate::{holds, messages, says};
 #[test]
 fn operators_bind_as_in_c() {
     holds(
-        "",
+        r#"_Pragma("dxc diagnostic ignored \"-Wparentheses\"")"#,
         &[
             "2 + 3 * 4 == 14",
             "10 - 4 - 3 == 3",
@@ -54,7 +54,7 @@ fn a_name_decides_between_arguments_and_comparisons() {
 #[test]
 fn literals_have_their_values() {
     holds(
-        "",
+        r#"_Pragma("dxc diagnostic ignored \"-Wparentheses\"")"#,
         &[
             "0x1F == 31",
             "017 == 15",

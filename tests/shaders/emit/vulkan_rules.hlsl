@@ -121,11 +121,6 @@ void shade(bool is_masked) {
 //! variant: -fspv-target-env=vulkan1.3
 [numthreads(1, 1, 1)] void main() { clip(output[0]); } //~ error: `clip` cannot be used in the compute stage
 
-//! case export_beside_an_entry_point
-//! flags: -fspv-target-env=universal1.5
-export float twice(float x) { return 2 * x; } //~ warning: does not export
-[numthreads(1, 1, 1)] void main() { output[0] = twice(output[1]); }
-
 //! case point_size_in_a_pixel_shader
 struct Point { [[vk::builtin("PointSize")]] float size : SIZE; float shade : SHADE; };
 float passes(Point given) : SV_Target { return given.shade; }
@@ -152,7 +147,7 @@ StructuredBuffer<float> others[2];
 }
 
 //! case group_whose_size_wraps
-[numthreads(65536, 65536, 1)] void main() {} //~ error: a group cannot have more than
+[numthreads(65536, 65536, 1)] void main() {} //~ error: cannot have more than 1024 threads
 
 //! case vector_across_a_register
 //! flags: --conventions=dxc

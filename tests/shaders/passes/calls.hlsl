@@ -35,9 +35,43 @@ void main() {
     output[1] = output[0] + 1;
 }
 
-//! case what shares state with its caller is inlined
-//! expect output: 2 5
+//! case what threads share is passed itself, so its function is inlined
+//! expect output: 1 2 3 4
 //! lacks: OpFunctionCall
+groupshared uint cells[4];
+[noinline] void put(inout uint all[4], uint i) { all[i] = input[i]; }
+
+[numthreads(4, 1, 1)]
+void main(uint i : SV_GroupIndex) {
+    put(cells, i);
+    GroupMemoryBarrierWithGroupSync();
+    output[3 - i] = cells[3 - i];
+}
+
+//! case methods, and statics two calls down
+//! expect output: 3 9 12 2
+//! count 2: OpFunction * DontInline
+static uint draws;
+struct Random {
+    uint state;
+    [noinline] uint next() { draws++; return state *= 3; }
+};
+[noinline] void draw(inout Random random, out uint first, out uint second) {
+    first = random.next();
+    second = random.next();
+}
+
+[numthreads(1, 1, 1)]
+void main() {
+    Random random = { input[0] };
+    draw(random, output[0], output[1]);
+    output[2] = random.state + 3;
+    output[3] = draws;
+}
+
+//! case outputs and statics travel as values
+//! expect output: 2 5
+//! count 3: OpFunctionCall
 static uint count = 0;
 [noinline] void tick() { count++; }
 [noinline] void add(inout uint sum, uint more) { sum += more; }

@@ -62,6 +62,3 @@ void main() {
     output[0] = RayTCurrent(); //~ error: cannot be used in the compute stage
 }
 
-//! case vendor_forerunner
-//! flags: -fspv-extension=SPV_NV_ray_tracing
-[shader("raygeneration")] void generate() {} //~ error: `SPV_NV_ray_tracing` is not supported

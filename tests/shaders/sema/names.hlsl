@@ -115,7 +115,7 @@ _Static_assert(C == 5, "enumerators count on");
 [numthreads(1, 1, 1)] void main() {
     switch (input[0]) {
     case 1:
-        int kept = 1;
+        int kept;
         break;
     case 3:
         kept = 7;

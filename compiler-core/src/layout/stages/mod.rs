@@ -4,6 +4,7 @@
 
 mod geometry;
 mod mesh;
+mod position;
 mod tessellation;
 
 use super::calls::calls_intrinsic;
@@ -63,6 +64,9 @@ pub(crate) fn signature<'a>(
     let mut analysis = Analysis { gatherer, cx, entry, function, modes: Vec::new() };
     let calls = analysis.calls();
     analysis.check_environment();
+    if matches!(entry.stage, Stage::Vertex | Stage::Domain) {
+        analysis.check_position();
+    }
     let Analysis { gatherer: Gatherer { mut varyings, .. }, modes, .. } = analysis;
     locations::assign(cx, entry.stage, &mut varyings, diagnostics);
     diagnostics.check()?;

@@ -93,20 +93,29 @@ impl Lowerer<'_> {
         let output = arguments.get(op.inputs() + 1).map(|output| self.place(output)).transpose()?;
         let given = self.b.ty(inputs[0]);
         let scalar = lanes(given).0;
-        if scalar.size() == 8 {
-            return Err(self.fail("64-bit atomics on a byte-address buffer are not supported"));
+        let is_wide = scalar.size() == 8;
+        if is_wide && !self.cx.options.abilities().has_shared_bindings {
+            return Err(self.fail("wgpu does not support 64-bit atomics on a byte-address buffer"));
         }
+        let bits = if is_wide { ScalarType::U64 } else { ScalarType::U32 };
         // Only a comparison needs to know the sign.
         if !matches!(op, Atomic::Min | Atomic::Max) {
-            inputs.iter_mut().for_each(|input| *input = self.b.bitcast(*input, TypeId::U32));
+            inputs
+                .iter_mut()
+                .for_each(|input| *input = self.b.bitcast(*input, TypeId::scalar(bits)));
         }
         let words = self.buffer_contents(buffer)?;
         let index = with_number(&mut self.b, Binary::Shr, offset, 2);
+        // The upper word stands for both, so that a check of its index covers them.
+        let index = with_number(&mut self.b, Binary::Or, index, is_wide.into());
         let pointer = self.b.access(words, index);
         let old = self.atomic(op, pointer, &inputs);
         let Some(output) = output else { return Ok(()) };
         let (ty, from) = match scalar.is_float() {
             true => (TypeId::F32, types::TypeId::FLOAT),
+            false if is_wide => {
+                (TypeId::scalar(bits), types::TypeId::scalar(types::Scalar::Uint64))
+            }
             false => (TypeId::U32, types::TypeId::UINT),
         };
         let old = self.b.bitcast(old, ty);

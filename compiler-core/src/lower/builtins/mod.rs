@@ -130,6 +130,7 @@ impl Lowerer<'_> {
             }
             Operation::Clip => self.clip(values[0])?,
             Operation::Assert => self.assert(values[0])?,
+            Operation::DebugBreak => self.debug_break(),
             Operation::IsHelperLane => self.is_helper_lane(),
             Operation::NonUniform => self.b.op(Op::NonUniform, ty, &values),
             _ => return Err(self.fail(format!("`{}` is not supported here", row.name))),

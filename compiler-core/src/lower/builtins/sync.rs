@@ -7,10 +7,9 @@ use crate::Stage;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{self, Barrier, Op, Value};
 use crate::lower::place::{Place, PlaceKind};
+use crate::sema::builtins::intrinsics::GROUP_STAGES;
 use crate::sema::builtins::operation::{Atomic, barrier};
 use crate::sema::tree::Expr;
-
-const GROUP_STAGES: &[Stage] = &[Stage::Compute, Stage::Mesh, Stage::Amplification];
 
 impl Atomic {
     fn instruction(self) -> Op {

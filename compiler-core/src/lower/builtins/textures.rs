@@ -98,7 +98,7 @@ impl Lowerer<'_> {
                     self.require_stage(method.name(), QUAD_STAGES, call.span)?;
                 }
                 if request.has(ImageParts::REFERENCE) {
-                    wide = TypeId::F32;
+                    wide = TypeId::scalar(scalar);
                 }
                 ImageOp::Sample
             }

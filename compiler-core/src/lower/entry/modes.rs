@@ -3,13 +3,18 @@
 //! Invariant: modes go to the entry point that is being lowered.
 
 use super::Lowerer;
-use crate::Denormals;
 use crate::diagnostic::Result;
 use crate::ir::{Annotation, Operands, TypeId, Value};
 use crate::ops::{Mode, ScalarType};
 use crate::sema::tree::{Attribute, AttributeArgument, AttributeKind, Variable};
 use crate::source::Span;
+use crate::{Denormals, Stage};
 use spirv::ExecutionMode;
+
+/// Direct3D's limits on a group.
+const MOST_THREADS: u128 = 1024;
+const MOST_MESH_THREADS: u128 = 128;
+const DEEPEST_GROUP: u32 = 64;
 
 /// How many operands a mode has and whether they are ids, for the modes of core SPIR-V.
 fn operands_of(mode: ExecutionMode) -> Option<(usize, bool)> {
@@ -110,8 +115,12 @@ impl Lowerer<'_> {
             size[axis] = count as u32;
             values[axis] = value;
         }
-        if size.iter().map(|&side| u128::from(side)).product::<u128>() > i32::MAX as u128 {
-            let text = format!("a group cannot have more than {} threads", i32::MAX);
+        let most = if self.stage == Stage::Compute { MOST_THREADS } else { MOST_MESH_THREADS };
+        if size.iter().map(|&side| u128::from(side)).product::<u128>() > most {
+            let text = format!("a group of this stage cannot have more than {most} threads");
+            return Err(self.diagnostics.error(attribute.span, text));
+        } else if self.stage == Stage::Compute && size[2] > DEEPEST_GROUP {
+            let text = format!("a group cannot have more than {DEEPEST_GROUP} threads along z");
             return Err(self.diagnostics.error(attribute.span, text));
         }
         self.entry.group_size = Some(values);

@@ -261,7 +261,7 @@ impl Lowerer<'_> {
         span: Span,
     ) -> ir::GlobalId {
         let global = self.b.module.add_global(ir::Global::new(name, ty, space, span));
-        if let Some(entry) = self.b.module.entry_points.last_mut() {
+        if let Some(entry) = self.b.module.entry_points.last_mut().filter(|_| !self.is_export) {
             entry.interface.push(global);
         }
         global

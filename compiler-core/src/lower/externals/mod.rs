@@ -29,6 +29,8 @@ pub(crate) struct Externals {
     /// Each type as which a descriptor heap is used.
     pub heaps: Vec<(Heap, Resource, ir::GlobalId)>,
     /// For each of the module's entry points.
+    /// The source of each of the module's exports.
+    pub exports: Vec<crate::sema::tree::FunctionId>,
     pub entries: Vec<EntryRecord>,
     /// The types that are loaded from or stored to byte-address buffers, and those behind addresses.
     pub raw_types: Vec<TypeId>,

@@ -11,7 +11,7 @@ mod rays;
 use super::Lowerer;
 use crate::diagnostic::Result;
 use crate::ir::{self, Annotation, Op, Operands, Value};
-use crate::ops::{AddressSpace, Primop};
+use crate::ops::{AddressSpace, Effect, Primop};
 use crate::sema::builtins::vulkan::Call;
 use crate::sema::tree::Expr;
 use crate::sema::types::TypeId;
@@ -91,6 +91,17 @@ impl Lowerer<'_> {
         // A function is lowered after the entry point that reaches it.
         self.add_inline_mode(Annotation { number, operands }, arguments[0].span)?;
         Ok(self.nothing())
+    }
+
+    /// Only a debugger would notice it, and WGSL has no way to ask one.
+    pub(super) fn debug_break(&mut self) -> Value {
+        if !self.cx.options.abilities().has_inline_spirv {
+            return self.nothing();
+        }
+        let set = Some("NonSemantic.DebugBreak".to_owned());
+        let call = ir::Inline { opcode: 1, set, effect: Effect::Write, decorations: Vec::new() };
+        let call = self.b.module.add_inline(call);
+        self.b.op(Op::Inline(call), ir::TypeId::VOID, &[])
     }
 
     fn printf(&mut self, arguments: &[Expr]) -> Result<Value> {

@@ -83,14 +83,19 @@ impl<'a> Guard<'a> {
     /// Gives whether there was anything to guard, which leaves branches on constants behind.
     pub(super) fn accesses(&mut self, module: &mut Module) -> bool {
         let mut has_guards = self.options.is_safe();
-        for (entry, function) in module.entry_roots() {
+        let entries = module.entry_roots().into_iter().map(|(entry, root)| (Some(entry), root));
+        for (entry, function) in
+            entries.chain(module.exports.clone().into_iter().map(|root| (None, root)))
+        {
             let body = &module.functions[function.index()].body;
             let is_risky = body.insts.iter().any(|inst| arithmetic::is_risky(module, body, inst));
             let accesses = self.options.is_safe()
                 || body.insts.iter().any(|inst| self.may_be_out_of_range(module, body, inst));
             if accesses {
                 rebuild(module, function, &mut |b, visit| {
-                    self.lane_access(b, visit, entry).or_else(|| self.resource_access(b, visit))
+                    entry
+                        .and_then(|entry| self.lane_access(b, visit, entry))
+                        .or_else(|| self.resource_access(b, visit))
                 });
             }
             if accesses || is_risky {
@@ -161,8 +166,10 @@ impl<'a> Guard<'a> {
 }
 
 /// Removes the checks that cannot fail, and guards the arithmetic that may be undefined.
-fn apply_proofs(module: &mut Module, entry: usize, function: ir::FunctionId) {
-    let proofs = proofs::prove(module, &module.entry_points[entry], function);
+fn apply_proofs(module: &mut Module, entry: Option<usize>, function: ir::FunctionId) {
+    let unknown = ir::EntryPoint::new(String::new(), crate::Stage::Compute, function);
+    let proofs =
+        proofs::prove(module, entry.map_or(&unknown, |it| &module.entry_points[it]), function);
     rebuild(module, function, &mut |b, visit| {
         let result = Value(visit.inst.results.start);
         match visit.inst.op {

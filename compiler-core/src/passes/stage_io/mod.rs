@@ -35,7 +35,7 @@ pub(super) fn run(module: &mut Module, Context { diagnostics, .. }: &mut Context
 }
 
 /// The global that `pointer` points into, and the indices that lead there.
-fn path_of(b: &Builder, mut pointer: Value) -> Option<(GlobalId, Vec<Value>)> {
+pub(super) fn path_of(b: &Builder, mut pointer: Value) -> Option<(GlobalId, Vec<Value>)> {
     let mut path = Vec::new();
     while let Some((Op::Access, &[whole, index])) = b.definition(pointer) {
         path.push(index);

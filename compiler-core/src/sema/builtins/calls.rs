@@ -7,7 +7,7 @@ use super::matching::{Binding, concrete};
 use super::operation::{Operation, Whole};
 use super::signature::{ANY_SAMPLER, BOOL, Class, Form, Pattern, Signature};
 use super::{Builtin, FunctionName, fold};
-use crate::diagnostic::{Diagnostic, Result};
+use crate::diagnostic::{Diagnostic, Extension, Result};
 use crate::sema::tree::{Expr, ExprKind};
 use crate::sema::types::{Access, Scalar, Shape, TypeId};
 use crate::sema::{Checker, TemplateValue};
@@ -48,9 +48,22 @@ fn is_16_bit(pattern: Pattern) -> bool {
 }
 
 impl Checker<'_, '_> {
-    /// The cost of calling the intrinsic, to compare with the user's functions of its name.
-    pub(crate) fn intrinsic_cost(&mut self, name: FunctionName, arguments: &[Expr]) -> Option<u64> {
-        let FunctionName::Intrinsic(first) = name else { return None };
+    /// Whether the intrinsic can be called with the arguments.
+    pub(crate) fn intrinsic_takes(
+        &mut self,
+        name: FunctionName,
+        arguments: &[Expr],
+        span: Span,
+    ) -> bool {
+        let FunctionName::Intrinsic(first) = name else {
+            let mark = self.diagnostics.mark();
+            let call = self.attempt(|c| c.call_intrinsic(name, &[], arguments.to_vec(), span));
+            return call.inspect(|_| _ = self.diagnostics.take_since(mark)).is_some();
+        };
+        self.intrinsic_cost(first, arguments).is_some()
+    }
+
+    fn intrinsic_cost(&mut self, first: u16, arguments: &[Expr]) -> Option<u64> {
         let row = &INTRINSICS[usize::from(overload(first, arguments.len())?)];
         let binding = self.deduce_builtin(row.signature, arguments).ok()?;
         let mut total = 0u64;
@@ -122,6 +135,9 @@ impl Checker<'_, '_> {
         };
         let row = &INTRINSICS[usize::from(position)];
         self.require_model(name, row.model, span)?;
+        if name == "assert" {
+            self.diagnostics.extension(span, Extension::Assert);
+        }
         if !self.options.enable_16bit_types && is_16_bit(row.signature.result.pattern) {
             let error = Diagnostic::error(span, format!("`{name}` needs 16-bit types"));
             return Err(self

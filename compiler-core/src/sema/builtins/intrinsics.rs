@@ -44,6 +44,7 @@ impl Intrinsic {
 /// The stages whose threads form 2x2 quads.
 pub(crate) const QUAD_STAGES: &[Stage] =
     &[Stage::Pixel, Stage::Compute, Stage::Mesh, Stage::Amplification];
+pub(crate) const GROUP_STAGES: &[Stage] = &[Stage::Compute, Stage::Mesh, Stage::Amplification];
 const PIXEL: &[Stage] = &[Stage::Pixel];
 
 /// `T` in a vector of any size.
@@ -228,6 +229,7 @@ pub(crate) static INTRINSICS: &[Intrinsic] = &[
     derivative("fwidth", Primop::Fwidth),
     row("clip", Float32, &[T], VOID, Operation::Clip).only(PIXEL),
     row("assert", Any, &[BOOL], VOID, Operation::Assert),
+    row("DebugBreak", Any, &[], VOID, Operation::DebugBreak).since(10),
     row("IsHelperLane", Any, &[], BOOL, Operation::IsHelperLane),
     row("NonUniformResourceIndex", Any, &[T], T, Operation::NonUniform),
     // A status is 1 if all texels were resident, and else 0.
@@ -261,6 +263,8 @@ pub(crate) static INTRINSICS: &[Intrinsic] = &[
 
     row("WaveGetLaneIndex", Any, &[], UINT, wave(Wave::Input(BuiltIn::SubgroupLocalInvocationId))),
     row("WaveGetLaneCount", Any, &[], UINT, wave(Wave::Input(BuiltIn::SubgroupSize))),
+    row("GetGroupWaveIndex", Any, &[], UINT, wave(Wave::Input(BuiltIn::SubgroupId))).since(10).only(GROUP_STAGES),
+    row("GetGroupWaveCount", Any, &[], UINT, wave(Wave::Input(BuiltIn::NumSubgroups))).since(10).only(GROUP_STAGES),
     row("WaveIsFirstLane", Any, &[], BOOL, wave(Wave::Primop(Primop::IsFirstLane))),
     vote("WaveActiveAnyTrue", BOOL, Wave::Primop(Primop::WaveAny)),
     vote("WaveActiveAllTrue", BOOL, Wave::Primop(Primop::WaveAll)),
@@ -303,7 +307,6 @@ pub(crate) static INTRINSICS: &[Intrinsic] = &[
 
 const LEGACY_SAMPLING: &str = "declare a texture and a `SamplerState`, and call `Sample`";
 const NO_EQUIVALENT: &str = "Vulkan has no equivalent";
-const NEWER_MODEL: &str = "it is not part of the shader models up to 6.8 that Vulkan shaders use";
 
 /// Names that Direct3D has, each with a remedy or a reason. A `*` stands for any ending.
 pub(super) static UNSUPPORTED: &[(&str, &str)] = &[
@@ -320,7 +323,4 @@ pub(super) static UNSUPPORTED: &[(&str, &str)] = &[
     ("ProcessQuadTessFactors*", NO_EQUIVALENT),
     ("ProcessTriTessFactors*", NO_EQUIVALENT),
     ("GetRemainingRecursionLevels", "it belongs to work graphs"),
-    ("GetGroupWaveIndex", NEWER_MODEL),
-    ("GetGroupWaveCount", NEWER_MODEL),
-    ("DebugBreak", NEWER_MODEL),
 ];

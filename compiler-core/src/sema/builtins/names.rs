@@ -49,7 +49,9 @@ pub(crate) fn lookup(text: &str, in_vk: bool) -> Option<Name> {
 pub(crate) fn is_type(text: &str) -> bool {
     // The parser asks this of every name, and few of them start as an object's does.
     let may_be = matches!(text.as_bytes(), [b'A'..=b'Z', ..] | b"sampler");
-    may_be && matches!(lookup(text, false), Some(Name::Type(_)))
+    let is_type = |in_vk| matches!(lookup(text, in_vk), Some(Name::Type(_)));
+    // Inside `vk`, or after `using namespace vk`, its types have no scope before them.
+    (may_be || text == "integral_constant") && (is_type(false) || is_type(true))
 }
 
 /// Whether `text` is `name`, or starts as it does if that ends with `*`.

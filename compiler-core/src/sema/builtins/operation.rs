@@ -21,6 +21,7 @@ pub(crate) enum Operation {
     Barrier,
     Clip,
     Assert,
+    DebugBreak,
     IsHelperLane,
     NonUniform,
     Stage(StageCall),

@@ -58,8 +58,7 @@ impl Checker<'_, '_> {
             },
             TemplateArgument::Value(expr) => match &expr.kind {
                 ast::ExprKind::Name(name) => {
-                    named =
-                        Segment { ident: Ident { name: *name, span: expr.span }, arguments: None };
+                    named = Segment::plain(Ident { name: *name, span: expr.span });
                     (self.resolve(None, named.ident, Wanted::Any)?, &named)
                 }
                 ast::ExprKind::Path(path) => (self.resolve_path(path, Wanted::Any)?, &path.last),

@@ -7,7 +7,7 @@ use crate::sema::constant::integer_value;
 use crate::sema::scope::{Entity, ScopeId, TemplateId, Wanted};
 use crate::sema::tree::Modifiers;
 use crate::sema::type_names::DISTINGUISHING;
-use crate::sema::types::{Scalar, Shape, Type, TypeId};
+use crate::sema::types::{Object, ObjectKind, Scalar, Shape, Type, TypeId};
 use crate::sema::{Checker, Qualified, TemplateValue, builtins};
 use crate::symbol::Symbol;
 use crate::syntax::ast::{
@@ -117,6 +117,13 @@ impl Checker<'_, '_> {
             }
             actual.ty = element;
         }
+        if let (BaseType::Function(parts), Type::Struct(id)) =
+            (&pattern.base, self.program.types.get(actual.ty))
+        {
+            for (part, actual) in parts.iter().zip(self.records[id.index()].signature.clone()) {
+                self.deduce_type(deduction, &part.specifiers, &part.dimensions, actual);
+            }
+        }
         let BaseType::Named(path) = &pattern.base else { return };
         if let Some(name) = plain_name(path) {
             actual.modifiers = Modifiers(actual.modifiers.0 & !pattern.modifiers.0);
@@ -164,6 +171,10 @@ impl Checker<'_, '_> {
             (Entity::Matrix, Type::Numeric(scalar, Shape::Matrix(rows, columns))) => {
                 vec![scalar_type(scalar), number(rows.into()), number(columns.into())]
             }
+            (
+                Entity::Builtin(builtins::Name::Type(name)),
+                Type::Object(Object { kind: ObjectKind::Spirv(id), .. }),
+            ) => self.spirv_arguments(name, id),
             (Entity::Builtin(builtins::Name::Type(_)), Type::Object(object)) => {
                 let order = Some(object.order).filter(|&order| order != MatrixOrder::ColumnMajor);
                 let element =
@@ -259,6 +270,10 @@ impl<'p> Specificity<'p> {
     pub(super) fn add_type(&mut self, specifiers: &Specifiers, dimensions: &[Option<ast::Expr>]) {
         self.total += 2 * dimensions.len() as u32;
         dimensions.iter().flatten().for_each(|dimension| self.add_expr(dimension));
+        if let BaseType::Function(parts) = &specifiers.base {
+            self.total += 2;
+            parts.iter().for_each(|part| self.add_type(&part.specifiers, &part.dimensions));
+        }
         let BaseType::Named(path) = &specifiers.base else { return };
         match plain_name(path) {
             Some(name) => self.add_name(name),

@@ -6,6 +6,8 @@
 mod arguments;
 mod deduce;
 mod functions;
+mod independent;
+mod mentions;
 mod structs;
 mod variables;
 
@@ -68,6 +70,10 @@ enum Instance {
 pub(super) struct Templates<'a> {
     all: Vec<Template<'a>>,
     instances: HashMap<(TemplateId, Vec<TemplateValue>), Instance>,
+    /// By their result and parameters.
+    function_types: HashMap<Vec<Qualified>, Qualified>,
+    /// Those that are not part of another, for what can be checked without arguments.
+    outermost: Vec<Generic<'a>>,
     /// How many are being made now, one inside the other.
     depth: u32,
     made: u32,
@@ -89,6 +95,8 @@ impl<'a> Checker<'_, 'a> {
         let generic = Generic { parameters, decl, scope: self.at.scope };
         if self.member_outside(generic)? {
             return Ok(());
+        } else if !parameters.is_empty() && !self.scopes.get(generic.scope).is_lazy {
+            self.templates.outermost.push(generic);
         }
         match &decl.kind {
             DeclKind::Function(function) if parameters.is_empty() => {
@@ -102,16 +110,56 @@ impl<'a> Checker<'_, 'a> {
             DeclKind::Variables(_, declarators) if declarators.len() == 1 => {
                 self.variable_template(generic, &declarators[0])
             }
-            DeclKind::Alias(ident, _) => {
-                let id = self.add_template(*ident, generic, self.at.scope);
-                self.declare(*ident, Entity::TypeTemplate(id))
-            }
+            DeclKind::Alias(ident, _) => self.alias_template(generic, *ident),
             _ if parameters.is_empty() || matches!(decl.kind, DeclKind::Error(_)) => {
                 self.declaration(decl, &mut Vec::new())
             }
             _ => Err(self
                 .error(decl.span, "only a function, struct, alias or variable can be a template")),
         }
+    }
+
+    /// As with a typedef, the same declaration may come again.
+    fn alias_template(&mut self, generic: Generic<'a>, ident: Ident) -> Result<()> {
+        let outline = |generic: Generic<'a>| {
+            let DeclKind::Alias(_, name) = &generic.decl.kind else { return None };
+            let mut pattern = deduce::Specificity::new(generic.parameters);
+            pattern.add_type(&name.specifiers, &name.dimensions);
+            Some((generic.parameters.len(), pattern.outline))
+        };
+        let earlier = self.scopes.own(self.at.scope, ident.name).and_then(|entry| entry.ty);
+        if let Some(Entity::TypeTemplate(id)) = earlier
+            && outline(self.templates.all[id.index()].generic) == outline(generic)
+        {
+            self.add_defaults(id, generic.parameters);
+            return Ok(());
+        }
+        let id = self.add_template(ident, generic, self.at.scope);
+        self.declare(ident, Entity::TypeTemplate(id))
+    }
+
+    /// The type of a function, which only a template can take apart.
+    pub(super) fn function_type(
+        &mut self,
+        parts: &[ast::TypeName],
+        span: Span,
+    ) -> Result<Qualified> {
+        let parts = parts.iter().map(|part| Ok(Qualified::plain(self.type_id(part)?.ty)));
+        let signature = parts.collect::<Result<Vec<_>>>()?;
+        if let Some(&known) = self.templates.function_types.get(&signature) {
+            return Ok(known);
+        }
+        let names: Vec<_> =
+            signature.iter().map(|&it| self.argument_name(TemplateValue::Type(it))).collect();
+        let id = self.add_struct(
+            format!("{}({})", names[0], names[1..].join(", ")),
+            span,
+            ScopeId::GLOBAL,
+        );
+        let ty = Qualified::plain(self.records[id.index()].ty);
+        self.templates.function_types.insert(signature.clone(), ty);
+        self.records[id.index()].signature = signature;
+        Ok(ty)
     }
 
     fn add_template(&mut self, ident: Ident, generic: Generic<'a>, home: ScopeId) -> TemplateId {

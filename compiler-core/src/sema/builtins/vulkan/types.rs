@@ -5,8 +5,10 @@
 use super::TypeName;
 use super::rays::{FLOAT2, FLOAT3};
 use crate::diagnostic::{Diagnostic, Result};
-use crate::sema::types::{Object, ObjectKind, Shape, SpirvOperand, SpirvType, SpirvTypeId, TypeId};
-use crate::sema::{Checker, TemplateValue};
+use crate::sema::types::{
+    Object, ObjectKind, Scalar, Shape, SpirvOperand, SpirvType, SpirvTypeId, TypeId,
+};
+use crate::sema::{Checker, Qualified, TemplateValue, builtins};
 use crate::source::Span;
 
 /// In place of an opcode: a `vk::integral_constant` or `vk::Literal`, which is its one operand.
@@ -71,7 +73,7 @@ impl Checker<'_, '_> {
                 _ => None,
             },
             (TypeName::Defined, &[Value(_, number)]) => {
-                let number = SpirvOperand::Literal(crate::sema::types::Scalar::Uint, number);
+                let number = SpirvOperand::Literal(Scalar::Uint, number);
                 Some(self.spirv_type(DEFINED, Some(DEFINED_EXTENT), vec![number]))
             }
             _ => None,
@@ -153,6 +155,8 @@ impl Checker<'_, '_> {
         let (numbers, rest) = arguments.split_at_checked(if is_opaque { 1 } else { 3 })?;
         let opcode = as_word(numbers[0]).filter(|&opcode| opcode < OPERAND)?;
         let extent = match *numbers {
+            // DXC defines the opaque type as the other one with these numbers.
+            [_, TemplateValue::Value(_, 0), TemplateValue::Value(_, 0)] => None,
             [_, size, alignment] => Some((as_word(size)?, as_word(alignment)?.max(1))),
             _ => None,
         };
@@ -162,6 +166,38 @@ impl Checker<'_, '_> {
             operands.push(self.as_operand(operand.ty));
         }
         Some(self.spirv_type(opcode, extent, operands))
+    }
+
+    /// The arguments with which the template `name` gives an inline type.
+    pub(in crate::sema) fn spirv_arguments(
+        &mut self,
+        name: builtins::TypeName,
+        id: SpirvTypeId,
+    ) -> Vec<TemplateValue> {
+        use SpirvOperand::{Constant, Literal};
+        let SpirvType { opcode, extent, operands } = self.program.types.spirv[id.index()].clone();
+        let number = |value: u32| TemplateValue::Value(Scalar::Uint, value.into());
+        let as_value = |ty| TemplateValue::Type(Qualified::plain(ty));
+        let mut as_type = |operand| match operand {
+            SpirvOperand::Type(ty) => as_value(ty),
+            _ => as_value(self.spirv_type(OPERAND, None, vec![operand])),
+        };
+        let builtins::TypeName::Vulkan(name) = name else { return Vec::new() };
+        match (name, opcode, &operands[..]) {
+            (TypeName::IntegralConstant, OPERAND, &[Constant(scalar, bits)]) => {
+                vec![as_value(TypeId::scalar(scalar)), TemplateValue::Value(scalar, bits)]
+            }
+            (TypeName::Literal, OPERAND, &[Literal(scalar, bits)]) => {
+                vec![as_type(Constant(scalar, bits))]
+            }
+            (TypeName::SpirvType { is_opaque }, ..OPERAND, _) => {
+                let extent = Some(extent.unwrap_or_default()).filter(|_| !is_opaque);
+                let sizes = extent.into_iter().flat_map(<[u32; 2]>::from);
+                let numbers = [opcode].into_iter().chain(sizes).map(number);
+                numbers.chain(operands.into_iter().map(as_type)).collect()
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn as_operand(&self, ty: TypeId) -> SpirvOperand {
