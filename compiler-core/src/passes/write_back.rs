@@ -12,12 +12,15 @@
 
 use super::flow::Flow;
 use super::rebuild::rebuild;
-use crate::hash::HashSet;
+use crate::hash::{HashMap, HashSet};
 use crate::ir::{Body, Builder, Module, Op, Root, Type, TypeId, Value};
 use crate::ops::{Binary, Primop, ScalarType};
 
 /// The most scalars that are stored one by one.
 const MOST_SCALARS: u64 = 1024;
+
+/// Parts of a value, each by the indices that lead to it.
+type Paths = HashSet<Vec<u32>>;
 
 pub(super) fn run(module: &mut Module) {
     for function in module.roots() {
@@ -26,9 +29,19 @@ pub(super) fn run(module: &mut Module) {
             continue;
         }
         let flow = Flow::new(module, body);
-        let is_doubtful = |value| matches!(body.definition(value), Some((Op::Changed, &[new, old])) if may_keep(module, body, &flow, new, old));
-        let doubtful: HashSet<Value> =
-            (0..body.values.len()).map(Value::new).filter(|&value| is_doubtful(value)).collect();
+        let fresh_parts = |value| {
+            let (Op::Changed, &[new, old]) = body.definition(value)? else { return None };
+            let mut fresh = HashSet::default();
+            Trace { module, body, flow: &flow, old }.find_fresh(
+                new,
+                body.ty(module, new),
+                &mut Vec::new(),
+                &mut fresh,
+            );
+            Some((value, fresh))
+        };
+        let fresh: HashMap<Value, Paths> =
+            (0..body.values.len()).map(Value::new).filter_map(fresh_parts).collect();
         rebuild(module, function, &mut |b, visit| {
             // The markers stay until all stores have seen them.
             let (Op::Store, &[pointer, value]) = (visit.inst.op, &*visit.arguments) else {
@@ -36,11 +49,9 @@ pub(super) fn run(module: &mut Module) {
             };
             let (Op::Changed, &[new, old]) = b.definition(value)? else { return None };
             let is_private = matches!(b.body().root(b.module, pointer), Root::Variable(_));
-            let is_partial = doubtful.contains(&visit.old.arguments(visit.inst)[1]);
-            if is_private || !is_partial || scalars(b.module, b.ty(new)) > MOST_SCALARS {
-                b.store(pointer, new);
-            } else {
-                store_changes(b, pointer, new, old);
+            match fresh.get(&visit.old.arguments(visit.inst)[1]).filter(|_| !is_private) {
+                Some(fresh) => store_changes(b, pointer, [new, old], &mut Vec::new(), fresh),
+                None => b.store(pointer, new),
             }
             Some(value)
         });
@@ -51,29 +62,67 @@ pub(super) fn run(module: &mut Module) {
     }
 }
 
-/// Whether a part of `new` may be a part of `old` that was only passed along.
-fn may_keep(module: &Module, body: &Body, flow: &Flow, new: Value, old: Value) -> bool {
-    let (mut wanted, mut seen) = (vec![new], HashSet::default());
-    while let Some(value) = wanted.pop() {
-        if value == old {
-            return true;
-        } else if !seen.insert(value) {
-            continue;
-        } else if let Some(join) = flow.join(body, value) {
-            flow.inputs(body, join, &mut wanted);
+/// Follows the parts of a new value back to where they were made.
+struct Trace<'a> {
+    module: &'a Module,
+    body: &'a Body,
+    flow: &'a Flow,
+    old: Value,
+}
+
+impl Trace<'_> {
+    /// Adds the largest parts under `path`, of type `ty`, that can be stored without a look.
+    fn find_fresh(&self, new: Value, ty: TypeId, path: &mut Vec<u32>, fresh: &mut Paths) {
+        if path.is_empty() && scalars(self.module, ty) > MOST_SCALARS || !self.may_keep(new, path) {
+            fresh.insert(path.clone());
+            return;
         }
-        match body.definition(value) {
-            Some((op, parts)) if passes_along(op) => wanted.extend_from_slice(parts),
-            Some((Op::Call(_), arguments)) => wanted.extend_from_slice(arguments),
-            Some((Op::Load, &[pointer])) => {
-                if matches!(body.root(module, pointer), Root::Variable(_)) {
-                    return true;
-                }
-            }
-            _ => {}
+        for at in 0..self.module.types.part_count(ty).unwrap_or(0) {
+            path.push(at);
+            self.find_fresh(new, self.module.types.part(ty, at), path, fresh);
+            path.pop();
         }
     }
-    false
+
+    /// Whether anything in that part of `new` may be of the old value, and was only passed along.
+    fn may_keep(&self, new: Value, path: &[u32]) -> bool {
+        let (mut wanted, mut seen) = (vec![(new, path.to_vec())], HashSet::default());
+        while let Some((value, path)) = wanted.pop() {
+            let is_spilled = matches!(self.body.definition(value), Some((Op::Load, &[pointer])) if matches!(self.body.root(self.module, pointer), Root::Variable(_)));
+            if value == self.old || is_spilled {
+                return true;
+            } else if seen.insert((value, path.clone())) {
+                wanted.extend(self.sources(value, &path));
+            }
+        }
+        false
+    }
+
+    /// The parts of other values that a part is passed along from.
+    fn sources(&self, value: Value, path: &[u32]) -> Vec<(Value, Vec<u32>)> {
+        let each =
+            |values: &[Value], path: &[u32]| values.iter().map(|&it| (it, path.to_vec())).collect();
+        if let Some(join) = self.flow.join(self.body, value) {
+            let mut inputs = Vec::new();
+            self.flow.inputs(self.body, join, &mut inputs);
+            return each(&inputs, path);
+        }
+        match (self.body.definition(value), path) {
+            (Some((Op::Construct, parts)), [at, rest @ ..]) => {
+                each(&parts[*at as usize..][..1], rest)
+            }
+            (Some((Op::Insert(index), &[_, part])), [at, rest @ ..]) if index == *at => {
+                each(&[part], rest)
+            }
+            (Some((Op::Insert(_), &[whole, _])), [_, ..]) => each(&[whole], path),
+            (Some((Op::Extract(index), whole)), _) => each(whole, &[&[index], path].concat()),
+            (Some((Op::Select, operands)), _) => each(&operands[1..], path),
+            (Some((op, operands)), _) if passes_along(op) || matches!(op, Op::Call(_)) => {
+                each(operands, &[])
+            }
+            _ => Vec::new(),
+        }
+    }
 }
 
 fn passes_along(op: Op) -> bool {
@@ -92,32 +141,32 @@ fn scalars(module: &Module, ty: TypeId) -> u64 {
     }
 }
 
-fn store_changes(b: &mut Builder, pointer: Value, new: Value, old: Value) {
+fn store_changes(
+    b: &mut Builder,
+    pointer: Value,
+    [new, old]: [Value; 2],
+    path: &mut Vec<u32>,
+    fresh: &Paths,
+) {
     if new == old {
         return;
+    } else if fresh.contains(path) {
+        return b.store(pointer, new);
     }
     let Some(count) = b.module.types.part_count(b.ty(new)) else {
-        return store_scalar(b, pointer, new, old);
+        // A value that has come through a branch may still be the old one, which only its bits can tell.
+        let differs = match b.ty(new).lanes() {
+            Some((scalar, _)) => bits_differ(b, scalar, new, old),
+            None => b.bool(true),
+        };
+        return b.when(differs, &mut |b| b.store(pointer, new));
     };
     for at in 0..count {
-        let (part, new, old) = (b.member(pointer, at), b.extract(new, at), b.extract(old, at));
-        store_changes(b, part, new, old);
+        let (part, values) = (b.member(pointer, at), [b.extract(new, at), b.extract(old, at)]);
+        path.push(at);
+        store_changes(b, part, values, path, fresh);
+        path.pop();
     }
-}
-
-/// A value that has come through a branch may still be the old one, which only its bits can tell.
-fn store_scalar(b: &mut Builder, pointer: Value, new: Value, old: Value) {
-    let is_known_new = match b.definition(new) {
-        Some((op, _)) => {
-            !passes_along(op) && !matches!(op, Op::Load | Op::Call(_)) && op.label().is_none()
-        }
-        None => new.is_constant(),
-    };
-    let differs = match b.ty(new).lanes() {
-        Some((scalar, _)) if !is_known_new => bits_differ(b, scalar, new, old),
-        _ => b.bool(true),
-    };
-    b.when(differs, &mut |b| b.store(pointer, new));
 }
 
 fn bits_differ(b: &mut Builder, scalar: ScalarType, new: Value, old: Value) -> Value {

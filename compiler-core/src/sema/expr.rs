@@ -208,7 +208,11 @@ impl Checker<'_, '_> {
             Entity::Global(id) => return self.global_value(id, span),
             Entity::Constant(ty, bits) => return Ok(Expr::new(ExprKind::Scalar(bits), ty, span)),
             Entity::Field(id, at) => {
-                let object = self.implicit_object(id, ident)?;
+                // Where nothing is evaluated, a field needs no object. A method does.
+                let object = match self.body.unevaluated {
+                    0 => self.implicit_object(id, ident)?,
+                    _ => Expr::new(ExprKind::This, self.records[id.index()].ty, span),
+                };
                 return Ok(self.field(object, id, at, span));
             }
             Entity::Builtin(builtins::Name::Value(name)) => return self.builtin_value(name, span),
@@ -276,7 +280,6 @@ impl Checker<'_, '_> {
         let owner = self.program.types.intern(Type::Struct(owner));
         match self.body.owner {
             Some(ty) if self.base_depth(ty, owner).is_some() => self.this(member.span),
-            _ if self.body.unevaluated > 0 => Ok(Expr::new(ExprKind::This, owner, member.span)),
             _ => {
                 let (name, owner) = (self.symbols.text(member.name), self.type_name(owner));
                 let error = Diagnostic::error(

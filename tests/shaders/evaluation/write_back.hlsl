@@ -30,3 +30,12 @@ void put(inout Pair into, uint thread) { if (thread == 0) into.first = 1; else i
 groupshared uint total;
 void add(uint copy) { InterlockedAdd(copy, 1); } //~ error: atomic
 [numthreads(1, 1, 1)] void main() { add(total); found[0] = total; }
+
+//! case a field that is always written is stored without a look
+//! lacks: OpINotEqual
+//! set records: 1 2 3 4
+//! expect records: 8 7 3 4
+struct Record { uint2 chosen; uint2 untouched; };
+RWStructuredBuffer<Record> records;
+void fill(inout Record record) { record.chosen = record.untouched.x > 2 ? uint2(8, 7) : uint2(5, 6); }
+[numthreads(1, 1, 1)] void main() { fill(records[0]); }

@@ -152,3 +152,14 @@ struct Outer {
     uint late;
 };
 [numthreads(1, 1, 1)] void main() {}
+
+//! case a method is told from a static one
+//! expect output: 1 0
+template <typename T, typename = int> struct IsStatic { static const bool value = false; };
+template <typename T> struct IsStatic<T, __decltype(T::get())> { static const bool value = true; };
+struct Shared { static int get(); };
+struct Own { int get(); };
+[numthreads(1, 1, 1)] void main() {
+    output[0] = IsStatic<Shared>::value;
+    output[1] = IsStatic<Own>::value;
+}

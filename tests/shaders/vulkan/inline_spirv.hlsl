@@ -111,3 +111,13 @@ void main(uint i : SV_DispatchThreadID) {
 RWStructuredBuffer<uint> output;
 void count(inout uint counter) { AtomicAdd(counter, 1, 0, 1); }
 [numthreads(4, 1, 1)] void main() { count(output[0]); }
+
+//! case instructions that the optimizer knows are folded
+//! wgpu: refused
+//! lacks: Sqrt
+//! lacks: OpSelect
+//! expect folded: 3
+[[vk::ext_instruction(31, "GLSL.std.450")]] float root(float x);
+[[vk::ext_instruction(169)]] float pick(bool condition, float yes, float no);
+RWStructuredBuffer<float> folded;
+[numthreads(1, 1, 1)] void main() { folded[0] = pick(root(4) > 1, root(9), folded[1]); }

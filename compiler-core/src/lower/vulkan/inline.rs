@@ -65,6 +65,13 @@ impl Lowerer<'_> {
             self.b.terminate(Op::Terminate(ir::Ending::Inline(opcode)), &operands);
             return Ok(self.nothing());
         }
+        let ty = self.ty(call.ty);
+        if decorations.is_empty()
+            && self.cx.options.abilities().has_inline_spirv
+            && let Some(value) = super::known::build(&mut self.b, set, opcode, ty, &operands)
+        {
+            return Ok(value);
+        }
         let is_pointer =
             |&it: &Value| matches!(self.b.module.types.get(self.b.ty(it)), ir::Type::Pointer(_));
         let effect = match core {
@@ -75,7 +82,7 @@ impl Lowerer<'_> {
             None => Effect::Write,
         };
         let inline = ir::Inline { opcode, set: set.map(str::to_owned), effect, decorations };
-        let (inline, ty) = (self.b.module.add_inline(inline), self.ty(call.ty));
+        let inline = self.b.module.add_inline(inline);
         Ok(self.b.op(Op::Inline(inline), ty, &operands))
     }
 

@@ -5,6 +5,7 @@
 mod debug;
 pub(super) mod decorations;
 mod inline;
+mod known;
 mod numbers;
 mod rays;
 
