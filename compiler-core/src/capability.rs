@@ -112,6 +112,7 @@ capabilities! {
     DenormFlushToZero.extension("SPV_KHR_float_controls").core_in(4);
     DenormPreserve.extension("SPV_KHR_float_controls").core_in(4);
     DerivativeControl;
+    DescriptorHeapEXT.extension("SPV_EXT_descriptor_heap").since(4, "native heaps");
     DeviceGroup.extension("SPV_KHR_device_group").core_in(3);
     DotProduct.extension("SPV_KHR_integer_dot_product").core_in(6).vulkan("shader_integer_dot_product");
     DotProductInput4x8BitPacked;
@@ -215,6 +216,7 @@ capabilities! {
     UniformBufferArrayNonUniformIndexing.vulkan("shader_uniform_buffer_array_non_uniform_indexing");
     UniformTexelBufferArrayDynamicIndexing.extension("SPV_EXT_descriptor_indexing").core_in(5).vulkan("shader_uniform_texel_buffer_array_dynamic_indexing");
     UniformTexelBufferArrayNonUniformIndexing.vulkan("shader_uniform_texel_buffer_array_non_uniform_indexing");
+    UntypedPointersKHR.extension("SPV_KHR_untyped_pointers");
     VariablePointers.vulkan("variable_pointers variable_pointers_storage_buffer");
     VariablePointersStorageBuffer.vulkan("variable_pointers_storage_buffer");
     // Once the model is enabled, every module on the device needs the scope for its atomics.

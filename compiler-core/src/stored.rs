@@ -328,7 +328,7 @@ stored_enums! {
     }
     Denormals { Any, Preserve, FlushToZero }
     MatrixOrder { ColumnMajor, RowMajor }
-    HeapLayout { Mutable, ByKind }
+    HeapLayout { Mutable, ByKind, Native }
     Conventions { Direct3d, Dxc }
     LayoutRules { Conventional, Relaxed, Gl, DirectX, Scalar }
     RegisterNumbering { Apart, Plain }

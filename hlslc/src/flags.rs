@@ -4,7 +4,7 @@
 
 use crate::command::{Action, Command};
 use crate::values::*;
-use compiler_core::{LayoutRules, MatrixOrder, RegisterClass};
+use compiler_core::{HeapLayout, LayoutRules, MatrixOrder, RegisterClass};
 
 type Apply = fn(&mut Command, &[&str]) -> Outcome;
 
@@ -48,7 +48,6 @@ macro_rules! flags {
 const CONTAINER: &str = "which is for DXIL's files";
 const INSIDES: &str = "which is for work on DXC itself";
 const OLD: &str = "which changes how a source is read";
-const HEAP: &str = "as heaps are bound as arrays of descriptors";
 
 const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
     "Output" {
@@ -195,6 +194,8 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
             => set(&mut c.options.compiler.bindings.sampler_heap, Some(slot(v)?));
         "-fvk-bind-counter-heap" ("BINDING SET") "place the counters of buffers from the heap"
             => set(&mut c.options.compiler.bindings.counter_heap, Some(slot(v)?));
+        "-fspv-use-descriptor-heap" () "take heaps from the device, by VK_EXT_descriptor_heap"
+            => set(&mut c.options.compiler.bindings.heap, Some(HeapLayout::Native));
         "--report-binding" ("BINDING SET") "place the buffer of --checked"
             => set(&mut c.options.compiler.bindings.reports, Some(slot(v)?));
         "-auto-binding-space" ("SET") "the set of resources that name no space"
@@ -250,7 +251,6 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
         "-print-before" "-print-after" "-external" "-external-fn" "-ftime-trace=" ("VALUE")
             INSIDES => refuse(INSIDES);
         "-Gec" "-ignore-line-directives" "-Po" "-verify" () OLD => refuse(OLD);
-        "-fspv-use-descriptor-heap" () HEAP => refuse(HEAP);
     }
 };
 

@@ -93,6 +93,15 @@ impl Scan<'_> {
         {
             self.need("ray_traversal_primitive_culling");
         }
+        // The graphics crates do not know these yet, so they are in none of the tables.
+        if self.has(Capability::UntypedPointersKHR) {
+            self.need("shader_untyped_pointers VK_KHR_shader_untyped_pointers");
+        }
+        if self.has(Capability::DescriptorHeapEXT) {
+            self.need(
+                "descriptor_heap buffer_device_address VK_EXT_descriptor_heap VK_KHR_maintenance5",
+            );
+        }
         if self.index.has_buffer_blocks && self.has(Capability::StorageBuffer16BitAccess) {
             self.need("uniform_and_storage_buffer16_bit_access");
         }

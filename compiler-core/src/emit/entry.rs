@@ -55,7 +55,9 @@ impl Writer<'_> {
 
         let mut operands = Vec::new();
         push_text(&mut operands, &entry.name);
-        for variable in self.globals.used() {
+        let mut listed = crate::hash::HashSet::default();
+        // The views of a native heap share its variable.
+        for variable in self.globals.used().filter(|it| listed.insert(it.id)) {
             let is_stage_io =
                 matches!(variable.storage, StorageClass::Input | StorageClass::Output);
             if is_stage_io || self.version >= (1, 4) {

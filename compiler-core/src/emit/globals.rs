@@ -122,7 +122,9 @@ impl Writer<'_> {
             read_only: is_buffer && global.has(ir::Decoration::ReadOnly),
         };
         let (form, image_type) = match (self.descriptor_shape(global.ty), global.memory) {
-            (Some((handle, count)), _) => self.descriptor_form(id, handle, count, role),
+            (Some((handle, count)), _) => {
+                self.descriptor_form(id, handle, count.filter(|_| !global.in_native_heap), role)
+            }
             (None, Some(memory)) => (self.laid_out(global.ty, memory, role), 0),
             (None, None) => (self.logical(global.ty), 0),
         };
@@ -135,9 +137,14 @@ impl Writer<'_> {
         }
         self.define_addresses();
         self.require_for_storage(global.space.to_spirv(), form);
-        let pointer = self.pointer_type(storage, self.forms.get(form).id);
+        let declared = if global.in_native_heap {
+            self.native_heap(id).0
+        } else {
+            let pointer = self.pointer_type(storage, self.forms.get(form).id);
+            self.declare_value(Op::Variable, pointer, &[storage as u32])
+        };
         let mut variable = Variable {
-            id: self.declare_value(Op::Variable, pointer, &[storage as u32]),
+            id: declared,
             form,
             storage,
             coherent: global.has(ir::Decoration::Coherent),
@@ -147,7 +154,9 @@ impl Writer<'_> {
         };
         // A decoration may name the variable that it is on.
         self.globals.variables[id.index()] = Some(variable);
-        self.decorate_global(&mut variable, global);
+        if !global.in_native_heap {
+            self.decorate_global(&mut variable, global);
+        }
         variable
     }
 

@@ -253,8 +253,16 @@ impl Writer<'_> {
             });
         }
         let form = self.logical(TypeId::scalar(access.image.scalar));
-        let ty = self.pointer_type(StorageClass::Image, self.forms.get(form).id);
-        let id = self.compute(Op::ImageTexelPointer, ty, &operands);
+        let descriptor = self.pointer(access.descriptor);
+        let id =
+            if descriptor.global.is_some_and(|it| self.module.globals[it.index()].in_native_heap) {
+                operands.insert(0, self.forms.get(descriptor.form).id);
+                let ty = self.untyped_pointer(StorageClass::Image);
+                self.compute(Op::UntypedImageTexelPointerEXT, ty, &operands)
+            } else {
+                let ty = self.pointer_type(StorageClass::Image, self.forms.get(form).id);
+                self.compute(Op::ImageTexelPointer, ty, &operands)
+            };
         if self.pointer(access.descriptor).non_uniform {
             self.decorate(id, Decoration::NonUniform, &[]);
         }

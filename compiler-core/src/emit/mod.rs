@@ -18,6 +18,7 @@ mod instruction;
 mod interlock;
 mod loops;
 mod memory;
+mod native_heaps;
 mod non_uniform;
 mod nvidia;
 mod opcodes;
@@ -108,6 +109,7 @@ struct Writer<'a> {
     forms: forms::Forms,
     constants: constants::Constants,
     globals: globals::Globals,
+    native: native_heaps::NativeHeaps,
     debug: debug::Debug,
     /// By function; zero until it is written or called.
     function_ids: Vec<Id>,
@@ -124,6 +126,7 @@ impl<'a> Writer<'a> {
         Self {
             cx,
             debug: debug::Debug::default(),
+            native: Default::default(),
             module,
             options,
             version: options.target.spirv_version(),

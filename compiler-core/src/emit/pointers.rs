@@ -38,8 +38,8 @@ pub(super) struct Pointer {
     pub volatile: bool,
     /// Whether the descriptor that it leads through differs between threads.
     pub non_uniform: bool,
-    chain: Cached,
-    loaded: Cached,
+    pub chain: Cached,
+    pub loaded: Cached,
 }
 
 impl Pointer {
@@ -237,6 +237,10 @@ impl Writer<'_> {
     }
 
     pub(super) fn resource(&mut self, global: GlobalId, indices: &[Value]) -> PointerId {
+        if let (true, &[index]) = (self.module.globals[global.index()].in_native_heap, indices) {
+            let index = self.index_id(index);
+            return self.native_element(global, index);
+        }
         let root = self.global_root(global);
         let Some((&first, rest)) = indices.split_first() else { return root };
         let mut ty = self.module.types.part(self.module.globals[global.index()].ty, 0);
@@ -317,8 +321,8 @@ impl Writer<'_> {
     pub(super) fn counter(&mut self, buffer: Value) -> PointerId {
         let descriptor = self.path(buffer);
         let buffer = self.pointer(descriptor);
-        let Some(counter) = buffer.global.and_then(|id| self.module.globals[id.index()].counter)
-        else {
+        let holder = buffer.global.map(|id| &self.module.globals[id.index()]);
+        let Some(counter) = holder.filter(|it| !it.in_native_heap).and_then(|it| it.counter) else {
             self.fail("this buffer has no counter");
             return descriptor;
         };

@@ -91,7 +91,7 @@ impl Binder<'_, '_> {
         let kind = self.kind(&view, view.format, Use::default());
         self.interface.handles.extend(kind.map(|kind| (types.name(ty), kind)));
         view.slot = layout.heaps[heap.0];
-        if view.slot.is_some() {
+        if view.slot.is_some() && cx.options.bindings.heap != Some(crate::HeapLayout::Native) {
             self.add(&view, None, true);
         }
     }

@@ -34,7 +34,9 @@ pub(crate) fn describe(
     for (resource, &global) in layout.resources.iter().zip(&externals.globals) {
         binder.add(resource, global, false);
     }
-    for (_, view, global) in &externals.heaps {
+    for (_, view, global) in
+        externals.heaps.iter().filter(|it| !module.globals[it.2.index()].in_native_heap)
+    {
         binder.add(view, Some(*global), true);
     }
     binder.add_unbound(layout, externals, diagnostics);

@@ -40,6 +40,9 @@ pub(crate) fn place_on_demand(
         .for_each(|slot| taken.release(slot));
     for (heap, mut slot) in (0..).map(Heap).zip(layout.heaps.iter().copied()) {
         for &(own, _, view) in &externals.heaps {
+            if module.globals[view.index()].in_native_heap {
+                continue;
+            }
             let global = match heap {
                 Heap::COUNTERS => module.globals[view.index()].counter,
                 _ => (own == heap).then_some(view),

@@ -167,6 +167,8 @@ pub(crate) struct Global {
     pub counter: Option<GlobalId>,
     /// Whether an image shares its binding with a sampler, by `vk::combinedImageSampler`.
     pub combined: bool,
+    /// Whether it is a view of a heap of the device's own, and so has no slot.
+    pub in_native_heap: bool,
     pub decorations: Vec<Decoration>,
     /// Whether it is emitted even if no code uses it.
     pub keep: bool,
@@ -189,6 +191,7 @@ impl Global {
             format: None,
             counter: None,
             combined: false,
+            in_native_heap: false,
             decorations: Vec::new(),
             keep: false,
             precise: false,

@@ -172,7 +172,13 @@ impl<'a> Gatherer<'a, '_> {
         if is_outermost {
             context.inherited = variable.semantic().map(|it| Semantic::new(self.cx.symbols, it));
         }
-        if self.cx.program.types.as_struct(ty).is_some() {
+        let definition = self.cx.program.types.as_struct(ty);
+        if definition.is_some_and(|it| it.long_vector.is_some()) {
+            self.error(
+                variable.span,
+                format!("a long vector cannot be {}", context.point.description()),
+            );
+        } else if definition.is_some() {
             self.members(context, ty, modifiers);
         } else {
             self.leaf(context, variable, ty, modifiers).ok();

@@ -140,7 +140,7 @@ impl Lowerer<'_> {
             shared = (is_plain && self.may_be_shared(argument)).then_some(value);
         }
         let written_back = CopyOut { place: Place::pointer(copy, variable.ty), shared };
-        Ok((copy, (is_output && !place.is_value()).then_some(written_back)))
+        Ok((copy, (is_output && !self.is_read_only(argument)).then_some(written_back)))
     }
 
     /// As [`Self::lend`], for the object of a method. One that cannot be written is copied if the
@@ -151,15 +151,7 @@ impl Lowerer<'_> {
         method: FunctionId,
     ) -> Result<(Value, Option<CopyOut>)> {
         let (program, place) = (self.cx.program, &object.place);
-        let is_read_only = place.is_value()
-            || match object.root {
-                Root::Buffer { is_writable } => !is_writable,
-                Root::Global(id) => matches!(
-                    program.globals[id.index()].kind,
-                    GlobalKind::External | GlobalKind::Member(_)
-                ),
-                _ => false,
-            };
+        let is_read_only = self.is_read_only(object);
         let mut writes = || self.functions.writes.of(program, method).object;
         let is_written_back = match place.kind {
             PlaceKind::Pointer(pointer) if !is_read_only || !writes() => {
@@ -172,6 +164,19 @@ impl Lowerer<'_> {
         let copy = self.temporary(value);
         let written_back = CopyOut { place: Place::pointer(copy, place.ty), shared: None };
         Ok((copy, is_written_back.then_some(written_back)))
+    }
+
+    fn is_read_only(&self, argument: &Lent) -> bool {
+        argument.place.is_value()
+            || match argument.root {
+                Root::Buffer { is_writable } => !is_writable,
+                Root::Global(id) => {
+                    let global = &self.cx.program.globals[id.index()];
+                    matches!(global.kind, GlobalKind::External | GlobalKind::Member(_))
+                        && global.variable.attribute(AttributeKind::ExtStorageClass).is_none()
+                }
+                _ => false,
+            }
     }
 
     /// Whether an `out` or `inout` argument may be passed without a copy.

@@ -124,7 +124,7 @@ crate::options! {
         /// Those of the counters of buffers from the heap.
         counter_heap: Option<Slot> = None, "counter_heap_binding = (1, 2)";
         /// Whether the resources of the heap share one binding of mutable descriptors, or each kind has
-        /// its own. The latter is the default with `api`.
+        /// its own, or they are in a `native` heap. `by_kind` is the default with `api`.
         heap: Option<HeapLayout> = None, "heap = mutable";
         /// Those of a checked shader's reports, instead of `(0, 999)`. In each set, the binding before
         /// is that of the descriptor table.

@@ -11,7 +11,7 @@ crate::choices! {
     Checks as "true" { "true" => Checks::On, "false" => Checks::Off, "idle" => Checks::Idle }
     Conventions { "direct3d" => Conventions::Direct3d, "dxc" => Conventions::Dxc }
     Denormals { "any" => Denormals::Any, "preserve" => Denormals::Preserve, "ftz" => Denormals::FlushToZero }
-    HeapLayout { "mutable" => HeapLayout::Mutable, "by_kind" => HeapLayout::ByKind }
+    HeapLayout { "mutable" => HeapLayout::Mutable, "by_kind" => HeapLayout::ByKind, "native" => HeapLayout::Native }
     Language {
         "2016" => Language::Hlsl2016, "2017" => Language::Hlsl2017, "2018" => Language::Hlsl2018,
         "2021" => Language::Hlsl2021, "202x" => Language::Hlsl202x,

@@ -298,4 +298,6 @@ pub enum HeapLayout {
     Mutable,
     /// Each kind on a binding of its own.
     ByKind,
+    /// On no binding: in the heaps of `VK_EXT_descriptor_heap`.
+    Native,
 }

@@ -5,7 +5,7 @@
 use super::expand::escape;
 use super::{Lexer, Tokens};
 use crate::source::{Extent, Sources, TERMINATOR, Token};
-use crate::symbol::Symbols;
+use crate::symbol::{Symbols, kw};
 use std::fmt::Write;
 use std::path::Path;
 
@@ -47,7 +47,12 @@ pub(crate) fn print(tokens: &Tokens, sources: &Sources, symbols: &mut Symbols) -
                 text.push_str(&" ".repeat(place.column.min(100) as usize - 1));
             }
         }
-        text.push_str(symbols.text(token.symbol));
+        // DXC has the keyword only in this spelling.
+        text.push_str(if token.is(kw::DECLTYPE) {
+            "__decltype"
+        } else {
+            symbols.text(token.symbol)
+        });
         previous = Some(token);
     }
     end_line(&mut text);

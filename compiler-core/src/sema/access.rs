@@ -94,6 +94,8 @@ impl Checker<'_, '_> {
             // The parser has said that the name is missing.
             _ if ident.name.0 == kw::EMPTY.0 => Err(self.depends_on_error(span)),
             Type::Numeric(scalar, shape) => self.swizzle(base, scalar, shape, ident, span),
+            Type::Struct(_) if self.as_long(base.ty).is_some() => Err(self
+                .report(self.no_member(base.ty, ident).help("a long vector has only subscripts"))),
             Type::Struct(id) => {
                 let entity = self.struct_member(id, member)?;
                 self.member_value(base, entity, member, span)
@@ -253,8 +255,11 @@ impl Checker<'_, '_> {
         self.element(element, second, span)
     }
 
-    fn element(&mut self, base: Expr, index: Expr, span: Span) -> Result<Expr> {
-        let base = self.open_buffer(base);
+    pub(super) fn element(&mut self, base: Expr, index: Expr, span: Span) -> Result<Expr> {
+        let mut base = self.open_buffer(base);
+        if self.as_long(base.ty).is_some() {
+            base = self.components(base);
+        }
         let (element, length) = match self.program.types.get(base.ty) {
             Type::Object(_) => return self.index_object(base, index, span),
             Type::Struct(_) => return self.overloaded_operator("[]", vec![base, index], span),

@@ -119,6 +119,12 @@ impl Checker<'_, '_> {
         arguments: Vec<Expr>,
         span: Span,
     ) -> Result<Expr> {
+        if !self.long_vectors.is_empty()
+            && given.is_empty()
+            && arguments.iter().any(|it| self.as_long(it.ty).is_some())
+        {
+            return self.long_intrinsic(name, arguments, span);
+        }
         let mut call = self.call_intrinsic(name, given, with_exact_types(arguments), span)?;
         call.ty = call.ty.as_computed();
         Ok(call)
@@ -275,7 +281,7 @@ impl Checker<'_, '_> {
     }
 
     /// A new variable, which an assignment in `copies` gives the value.
-    fn copied(&mut self, value: Expr, copies: &mut Vec<Expr>) -> Result<Expr> {
+    pub(super) fn copied(&mut self, value: Expr, copies: &mut Vec<Expr>) -> Result<Expr> {
         let (ty, span) = (value.ty, value.span);
         let copy = self.temporary(ty, span)?;
         self.require_writable(&copy)?;
@@ -293,10 +299,14 @@ impl Checker<'_, '_> {
     ) -> Result<Expr> {
         let parameter = &self.program.functions[function.index()].locals[position].variable;
         let (ty, modifiers) = (parameter.ty, parameter.modifiers);
-        if parameter.notes.is_some() && parameter.attribute(AttributeKind::ExtReference).is_some() {
+        let is_stand_in = self.stands_for_variable(&argument);
+        if parameter.notes.is_some()
+            && parameter.attribute(AttributeKind::ExtReference).is_some()
+            && !is_stand_in
+        {
             return self.reference_argument(argument, ty);
         }
-        if !modifiers.has(Modifiers::OUT) || self.stands_for_variable(&argument) {
+        if !modifiers.has(Modifiers::OUT) || is_stand_in {
             return self.convert(argument, ty);
         }
         if modifiers.has(Modifiers::IN)

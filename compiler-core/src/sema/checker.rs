@@ -9,6 +9,7 @@ use super::tree::{self, Expr, FunctionId, GlobalId, Local, LocalId, Program, Stm
 use super::types::{Scalar, TypeId};
 use super::{builtins, call_graph, functions, overload, stmt, structs, templates};
 use crate::diagnostic::{Diagnostic, Diagnostics, Reported, Result};
+use crate::hash::HashMap;
 use crate::source::Span;
 use crate::symbol::Symbols;
 use crate::syntax::ast;
@@ -68,6 +69,8 @@ macro_rules! tables {
 tables! {
     program: Program,
     builtin_structs: builtins::vulkan::BuiltinStructs,
+    /// By scalar and length.
+    long_vectors: HashMap<(Scalar, u32), TypeId>,
     scopes: Scopes,
     /// By symbol, the built-in meaning of each name that has been looked for.
     predeclared: Vec<Option<Option<Entity>>>,

@@ -29,6 +29,11 @@ impl Checker<'_, '_> {
         }
         if self.conversion_cost(expr.ty, to).is_none() {
             return Err(self.mismatch(&expr, to));
+        } else if self
+            .as_long(expr.ty)
+            .is_some_and(|it| self.program.types.summary(to).leaves < it.1.into())
+        {
+            self.warn_of_truncation(&expr, to);
         }
         self.apply_conversion(expr, to)
     }
@@ -62,6 +67,9 @@ impl Checker<'_, '_> {
                 )
             }
             (Type::Object(object), _) => self.object_conversion_cost(object, to),
+            _ if self.as_long(from).or(self.as_long(to)).is_some() => {
+                self.long_conversion_cost(from, to)
+            }
             (Type::Struct(_), Type::Struct(_)) if self.base_depth(from, to).is_some() => {
                 Some(u64::from(self.base_depth(from, to)?) * Cost::Promotion.weight())
             }

@@ -78,6 +78,7 @@ impl Checker<'_, '_> {
         let is_cast = match self.program.types.get(ty) {
             Type::Numeric(_, Shape::Scalar) | Type::Enum(_) | Type::Object(_) => true,
             Type::Numeric(..) => false,
+            _ if self.as_long(ty).is_some() => false,
             _ if arguments.len() == 1 => true,
             _ => {
                 let error =
@@ -92,7 +93,7 @@ impl Checker<'_, '_> {
         self.build(ty, arguments, span)
     }
 
-    fn build(&mut self, ty: TypeId, operands: Vec<Expr>, span: Span) -> Result<Expr> {
+    pub(super) fn build(&mut self, ty: TypeId, operands: Vec<Expr>, span: Span) -> Result<Expr> {
         match ty.as_numeric() {
             Some(_) => self.build_numeric(ty, operands, span),
             None => self.build_aggregate(ty, operands, span),

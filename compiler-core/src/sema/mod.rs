@@ -22,6 +22,7 @@ mod initializer;
 mod literal;
 mod literal_range;
 mod locals;
+mod long_vectors;
 mod lookup;
 mod macros;
 mod modifiers;

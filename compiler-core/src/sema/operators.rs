@@ -112,6 +112,11 @@ impl Checker<'_, '_> {
     fn pure_unary(&mut self, op: UnaryOp, operand: Expr, span: Span) -> Result<Expr> {
         let spelling = UNARY[op as usize];
         let Some((scalar, shape)) = operand.ty.as_numeric() else {
+            if self.as_long(operand.ty).is_some() {
+                return self.each_component(vec![operand], span, &mut |c, mut runs| {
+                    c.pure_unary(op, runs.remove(0), span)
+                });
+            }
             return self.overloaded_operator(spelling, vec![operand], span);
         };
         let (op, scalar) = match (op, scalar) {
@@ -136,7 +141,8 @@ impl Checker<'_, '_> {
 
     fn increment(&mut self, op: UnaryOp, target: Expr, span: Span) -> Result<Expr> {
         let ty = target.ty;
-        if !matches!(ty.as_numeric(), Some((scalar, _)) if scalar != Scalar::Bool) {
+        let scalar = ty.as_numeric().map(|it| it.0).or(self.as_long(ty).map(|it| it.0));
+        if scalar.is_none_or(|scalar| scalar == Scalar::Bool) {
             return Err(self.cannot_apply(UNARY[op as usize], &[ty], span));
         }
         self.require_writable(&target)?;
@@ -146,6 +152,13 @@ impl Checker<'_, '_> {
             yields_old: matches!(op, UnaryOp::PostIncrement | UnaryOp::PostDecrement),
         };
         let one = self.convert_numeric(Expr::constant(TypeId::INT, &[1], span), ty);
+        if let Some((scalar, _)) = self.as_long(ty) {
+            let (op, one) = (
+                if adds { BinaryOp::Add } else { BinaryOp::Sub },
+                self.convert_numeric(one, TypeId::scalar(scalar)),
+            );
+            return self.update_long(op, [target, one], update.yields_old, span);
+        }
         Ok(Expr::new(ExprKind::Update(update, Box::new([target, one])), ty, span))
     }
 
@@ -171,7 +184,12 @@ impl Checker<'_, '_> {
                 }
             }
             (left, right) = (self.decay(left)?, self.decay(right)?);
-            if left.ty.as_numeric().is_none() || right.ty.as_numeric().is_none() {
+            let is_numeric =
+                |it: &Expr| it.ty.as_numeric().is_some() || self.as_long(it.ty).is_some();
+            let is_long = self.as_long(left.ty).or(self.as_long(right.ty)).is_some();
+            if is_long && is_numeric(&left) && is_numeric(&right) && class != Class::Logical {
+                return self.long_binary(op, left, right, span);
+            } else if left.ty.as_numeric().is_none() || right.ty.as_numeric().is_none() {
                 return self.overloaded_operator(spelling, vec![left, right], span);
             }
         }
@@ -211,7 +229,7 @@ impl Checker<'_, '_> {
         Err(self.cannot_apply(spelling, &[left, right], span))
     }
 
-    fn numeric_binary(
+    pub(super) fn numeric_binary(
         &mut self,
         op: BinaryOp,
         left: Expr,
@@ -284,6 +302,9 @@ impl Checker<'_, '_> {
             return Ok(Expr::new(ExprKind::Assign(Box::new([target, value])), ty, span));
         };
         let value = self.decay(value)?;
+        if self.as_long(ty).is_some() {
+            return self.update_long(op, [target, value], false, span);
+        }
         let (spelling, operation, class) = BINARY[op as usize];
         let Some((own, shape)) = self
             .program

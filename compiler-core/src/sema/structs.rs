@@ -62,6 +62,7 @@ impl<'a> Checker<'_, 'a> {
             span,
             attributes: Vec::new(),
             argument: None,
+            long_vector: None,
             base: None,
             slots: Vec::new(),
             fields: Vec::new(),

@@ -3,6 +3,7 @@
 //! Invariant: every array and struct that is made stays within the limits on size and depth.
 
 use super::builtins::find_row;
+use super::long_vectors::LONGEST;
 use super::scope::{Entity, Wanted};
 use super::tree::Modifiers;
 use super::types::{Access, ObjectKind, Scalar, Shape, Type, TypeId};
@@ -294,8 +295,8 @@ impl<'a> Checker<'_, 'a> {
                             sizes[position - 1] = size as u8;
                             continue;
                         }
-                        5.. if rank == 1 => {
-                            "vectors of more than 4 components are not supported".to_owned()
+                        size @ 5.. if rank == 1 && arguments.len() == 2 => {
+                            return self.long_type(element, size, span);
                         }
                         size => format!("a size of a `{name}` must be from 1 to 4, not {size}"),
                     }
@@ -312,6 +313,16 @@ impl<'a> Checker<'_, 'a> {
             if rank == 1 { Shape::Vector(sizes[0]) } else { Shape::Matrix(sizes[0], sizes[1]) };
         let modifiers = Modifiers(element.modifiers.0 & !Modifiers::CONST.0);
         Ok(Qualified { ty: TypeId::numeric(scalar, shape), modifiers, order: None })
+    }
+
+    fn long_type(&mut self, element: Qualified, length: i128, span: Span) -> Result<Qualified> {
+        self.require_model(&format!("vector<{}, {length}>", self.type_name(element.ty)), 9, span)?;
+        let (Some((scalar, _)), Ok(length @ ..=LONGEST)) =
+            (element.ty.as_numeric(), u32::try_from(length))
+        else {
+            return Err(self.error(span, format!("a vector has at most {LONGEST} components")));
+        };
+        Ok(Qualified::plain(self.long_vector(scalar, length)))
     }
 
     #[inline(always)]

@@ -219,9 +219,10 @@ pub(crate) fn has_formats(api: Api, pipeline: &Pipeline) -> bool {
 fn device_needs(api: Api, pipeline: &Pipeline) -> Result<(Vec<String>, Vec<String>)> {
     let needs = &pipeline.requirements;
     let field = |name: &String| name["VK_".len()..].to_ascii_lowercase();
-    let mut forerunners = ["VK_NV_mesh_shader", "VK_NV_ray_tracing"].into_iter();
-    if let Some(name) = forerunners.find(|&name| needs.extensions.contains(name)) {
-        let help = "allow its successor in `extensions`, or leave `api` out";
+    let mut unserved =
+        ["VK_EXT_descriptor_heap", "VK_NV_mesh_shader", "VK_NV_ray_tracing"].into_iter();
+    if let Some(name) = unserved.find(|&name| needs.extensions.contains(name)) {
+        let help = "leave out `api`, or the `heap` or `extensions` that asks for it";
         return Err(Error::new(format!("there are no helpers for `{name}`")).help(help));
     }
     match api {

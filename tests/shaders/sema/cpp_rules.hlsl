@@ -9,8 +9,9 @@ struct Gauge {
     typedef uint2 Reading;
     static const uint LIMIT = 7;
     Reading read(inout uint cursor);
+    uint lend([[vk::ext_reference]] inout uint cursor);
 };
-typedef __decltype(declval<Gauge>().read(declval<uint>())) Read;
+typedef __decltype(declval<Gauge>().read(declval<Gauge>().lend(declval<uint>()))) Read;
 
 [numthreads(1, 1, 1)] void main() {
     Gauge gauge;

@@ -115,9 +115,21 @@ void count(inout uint counter) { AtomicAdd(counter, 1, 0, 1); }
 //! case instructions that the optimizer knows are folded
 //! wgpu: refused
 //! lacks: Sqrt
-//! lacks: OpSelect
+//! lacks: OpLoad
 //! expect folded: 3
 [[vk::ext_instruction(31, "GLSL.std.450")]] float root(float x);
 [[vk::ext_instruction(169)]] float pick(bool condition, float yes, float no);
 RWStructuredBuffer<float> folded;
 [numthreads(1, 1, 1)] void main() { folded[0] = pick(root(4) > 1, root(9), folded[1]); }
+
+//! case what the host sets is not written back through a reference
+//! set given: 4 5
+//! expect sums: 10 4
+struct Two { uint a, b; };
+ConstantBuffer<Two> given;
+RWStructuredBuffer<uint> sums;
+uint bumped([[vk::ext_reference]] inout uint x) { return ++x; }
+[numthreads(1, 1, 1)] void main() {
+    sums[0] = bumped(given.a) + given.b;
+    sums[1] = given.a;
+}

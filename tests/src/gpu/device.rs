@@ -2,9 +2,11 @@
 //!
 //! Invariant: it is made once and never destroyed, with every feature that it has but robustness.
 
+use super::native_heap::{self, Limits, chained};
 use crate::tools::{REMEDY, prefix};
 use crate::{Error, Result, fail};
 use ash::{ext, khr, vk};
+use std::ffi::CStr;
 use std::path::PathBuf;
 use std::sync::{Mutex, OnceLock};
 
@@ -15,6 +17,8 @@ pub(super) struct Gpu {
     pub scenes: khr::acceleration_structure::Device,
     pub rays: khr::ray_tracing_pipeline::Device,
     pub group_handle_size: u32,
+    pub heap_limits: Limits,
+    instance: ash::Instance,
     _loader: ash::Entry,
 }
 
@@ -42,9 +46,19 @@ impl Gpu {
             scenes: khr::acceleration_structure::Device::new(&instance, &device),
             rays: khr::ray_tracing_pipeline::Device::new(&instance, &device),
             group_handle_size: limits.shader_group_handle_size,
+            heap_limits: Limits::of(&instance, physical),
             device,
+            instance,
             _loader: loader,
         })
+    }
+
+    /// A command that ash does not know. `F` must be the type of a pointer to it.
+    pub(super) unsafe fn command<F>(&self, name: &CStr) -> Result<F> {
+        let found =
+            unsafe { self.instance.get_device_proc_addr(self.device.handle(), name.as_ptr()) };
+        let found = found.ok_or_else(|| format!("lavapipe lacks {name:?}: {REMEDY}"))?;
+        Ok(unsafe { std::mem::transmute_copy(&found) })
     }
 }
 
@@ -99,6 +113,7 @@ fn create_device(instance: &ash::Instance, physical: vk::PhysicalDevice) -> Resu
         ext::shader_viewport_index_layer,
         khr::acceleration_structure => PhysicalDeviceAccelerationStructureFeaturesKHR,
         khr::deferred_host_operations,
+        khr::maintenance5 => PhysicalDeviceMaintenance5FeaturesKHR,
         khr::ray_query => PhysicalDeviceRayQueryFeaturesKHR,
         khr::ray_tracing_pipeline => PhysicalDeviceRayTracingPipelineFeaturesKHR,
         khr::shader_clock => PhysicalDeviceShaderClockFeaturesKHR,
@@ -110,6 +125,13 @@ fn create_device(instance: &ash::Instance, physical: vk::PhysicalDevice) -> Resu
     if has(c"VK_KHR_compute_shader_derivatives") {
         extensions.push(c"VK_KHR_compute_shader_derivatives".as_ptr());
         features = features.push_next(&mut derivatives);
+    }
+    let mut heap = chained(native_heap::HEAP_FEATURES, [vk::FALSE; 2]);
+    let mut untyped = chained(native_heap::UNTYPED_POINTERS_FEATURES, [vk::FALSE; 2]);
+    if has(native_heap::EXTENSION) {
+        extensions
+            .extend([native_heap::EXTENSION, c"VK_KHR_shader_untyped_pointers"].map(CStr::as_ptr));
+        features = features.push_next(&mut heap).push_next(&mut untyped);
     }
     unsafe { instance.get_physical_device_features2(physical, &mut features) };
     features.features.robust_buffer_access = vk::FALSE;

@@ -10,6 +10,7 @@ pub(crate) mod exact;
 pub(crate) mod formats;
 mod graphics;
 mod images;
+mod native_heap;
 mod rays;
 
 use crate::{Job, Result, Results, Shader, fail};
@@ -46,7 +47,10 @@ pub(crate) fn run(job: &Job, shaders: &[Shader]) -> Result<Results> {
     let shaders =
         &shaders.iter().map(|it| crate::naga::for_vulkan(it, job)).collect::<Result<Vec<_>>>()?;
     let mut run = Run::new(job)?;
-    run.bind_resources(shaders)?;
+    match shaders.iter().any(uses_native_heap) {
+        true => run.bind_native_heap()?,
+        false => run.bind_resources(shaders)?,
+    }
     let (entries, data) = run.specialization(shaders)?;
     let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&data);
     let backdrop = graphics::missing_vertex_shader(shaders)?;
@@ -61,6 +65,11 @@ pub(crate) fn run(job: &Job, shaders: &[Shader]) -> Result<Results> {
     run.draw(&those(|stage| stage < Stage::Compute))?;
     run.trace(&those(|stage| stage > Stage::Compute))?;
     run.finish()
+}
+
+fn uses_native_heap(shader: &Shader) -> bool {
+    let needs = include_hlsl_bindgen::Requirements::new(&[&shader.interface]);
+    needs.extensions.contains(&*native_heap::EXTENSION.to_string_lossy())
 }
 
 /// An entry point that is ready for a pipeline.
@@ -87,6 +96,7 @@ struct Run<'a> {
     gpu: &'static Gpu,
     device: &'static ash::Device,
     commands: vk::CommandBuffer,
+    /// Null with a native heap.
     layout: vk::PipelineLayout,
     sets: Vec<vk::DescriptorSet>,
     push_constants: Vec<u8>,
@@ -183,14 +193,22 @@ impl<'a> Run<'a> {
         self.barrier();
         unsafe {
             device.cmd_bind_pipeline(commands, point, pipeline);
-            device.cmd_bind_descriptor_sets(commands, point, layout, 0, &self.sets, &[]);
-            device.cmd_push_constants(commands, layout, Flags::ALL, 0, &self.push_constants);
+            if layout != vk::PipelineLayout::null() {
+                device.cmd_bind_descriptor_sets(commands, point, layout, 0, &self.sets, &[]);
+                device.cmd_push_constants(commands, layout, Flags::ALL, 0, &self.push_constants);
+            }
         }
         Ok(pipeline)
     }
 
     fn dispatch(&mut self, stage: &PipelineStage) -> Result<()> {
-        let info = vk::ComputePipelineCreateInfo::default().stage(stage.info()).layout(self.layout);
+        let mut info =
+            vk::ComputePipelineCreateInfo::default().stage(stage.info()).layout(self.layout);
+        let mut flags =
+            vk::PipelineCreateFlags2CreateInfoKHR::default().flags(native_heap::PIPELINE_FLAG);
+        if self.layout == vk::PipelineLayout::null() {
+            info = info.push_next(&mut flags);
+        }
         let made =
             unsafe { self.device.create_compute_pipelines(Default::default(), &[info], None) };
         self.bind_pipeline(vk::PipelineBindPoint::COMPUTE, made)?;

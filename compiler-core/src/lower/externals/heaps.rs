@@ -102,7 +102,15 @@ impl Lowerer<'_> {
             Heap::SAMPLERS => "sampler_heap_binding = (1, 1)",
             _ => "resource_heap_binding = (1, 0)",
         };
-        if !options.bindings.registers.is_empty() && self.layout.heaps[heap.0].is_none() {
+        let is_native = options.bindings.heap == Some(HeapLayout::Native);
+        if is_native && (options.is_safe() || options.target.is_wgsl()) {
+            return Err(self
+                .diagnostics
+                .error(span, "a native heap cannot be `safe` or `checked`, and wgpu has none"));
+        } else if !is_native
+            && !options.bindings.registers.is_empty()
+            && self.layout.heaps[heap.0].is_none()
+        {
             let error = Diagnostic::error(
                 span,
                 format!("the options place every register, but not `{name}`"),
@@ -125,7 +133,7 @@ impl Lowerer<'_> {
         let mut view = Resource::heap_view(self.cx, heap, ty, object, span);
         view.is_format_named = format != view.format;
         view.format = format;
-        view.slot = self.layout.heaps[heap.0];
+        view.slot = self.layout.heaps[heap.0].filter(|_| !is_native);
         if view.access() != Access::Read && self.is_ever_coherent(ty) {
             view.modifiers = Modifiers::GLOBALLYCOHERENT;
         }
@@ -139,6 +147,7 @@ impl Lowerer<'_> {
         let element = self.ty(ty);
         let array = self.b.module.types.intern(ir::Type::Array(element, None));
         let global = self.add_resource(&view, array)?;
+        self.b.module.globals[global.index()].in_native_heap = is_native;
         self.externals.heaps.push((heap, view, global));
         Ok(global)
     }

@@ -168,6 +168,10 @@ impl Checker<'_, '_> {
             (Entity::Vector, Type::Numeric(scalar, Shape::Vector(count))) => {
                 vec![scalar_type(scalar), number(count.into())]
             }
+            (Entity::Vector, Type::Struct(_)) => {
+                let long = self.as_long(actual.ty).into_iter();
+                long.flat_map(|(scalar, length)| [scalar_type(scalar), number(length)]).collect()
+            }
             (Entity::Matrix, Type::Numeric(scalar, Shape::Matrix(rows, columns))) => {
                 vec![scalar_type(scalar), number(rows.into()), number(columns.into())]
             }

@@ -262,7 +262,12 @@ impl<'a> Checker<'_, 'a> {
                 .and_then(|ty| c.name_attributes(decl, ty.ty).map(|()| Instance::Type(ty))),
             _ => Ok(Instance::Type(c.struct_instance(id, values))),
         };
-        match self.instance(id, &given, span, &make)? {
+        let mark = self.diagnostics.mark();
+        let instance = self.instance(id, &given, span, &make);
+        if matches!(decl.kind, DeclKind::Alias(..)) {
+            self.diagnostics.label_since(mark, span, &|| "in this use of the alias".to_owned());
+        }
+        match instance? {
             Instance::Type(ty) => Ok(ty),
             _ => Err(self.depends_on_error(span)),
         }

@@ -322,6 +322,8 @@ impl<'a> Checker<'_, 'a> {
         let (scope, substituted) = self.attempt(|c| {
             let scope = c.bind_all(parameters, &deduced, outer, span)?;
             let written = c.instantiating(span, |c| {
+                // A pattern that is only tried is no instance; the limit on lookups bounds these.
+                c.templates.made -= 1;
                 c.within(scope, |c| {
                     matching
                         .pattern

@@ -44,6 +44,8 @@ pub(crate) struct Struct {
     pub attributes: Vec<super::tree::Attribute>,
     /// Its first template argument, if that is a type.
     pub argument: Option<TypeId>,
+    /// The scalar and the length, if it stands for a vector of more than four components.
+    pub long_vector: Option<(Scalar, u32)>,
     /// The base struct, which is slot 0.
     pub base: Option<TypeId>,
     /// What it stores, in order: the base, then each field or word of bit-fields.
@@ -106,6 +108,7 @@ pub(crate) struct Types {
     pub structs: Vec<Struct>,
     pub enums: Vec<Enum>,
     pub spirv: Vec<SpirvType>,
+    spirv_ids: HashMap<SpirvType, SpirvTypeId>,
 }
 
 const FIRST_INTERNED: usize = TypeId::STRING.index() + 1;
@@ -131,6 +134,13 @@ impl Types {
                 TypeId::new(FIRST_INTERNED + self.interned.len() - 1)
             }),
         }
+    }
+
+    pub(crate) fn intern_spirv(&mut self, definition: SpirvType) -> SpirvTypeId {
+        *self.spirv_ids.entry(definition).or_insert_with_key(|definition| {
+            self.spirv.push(definition.clone());
+            SpirvTypeId::new(self.spirv.len() - 1)
+        })
     }
 
     /// One more than the largest id.

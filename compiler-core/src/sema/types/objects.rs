@@ -108,7 +108,7 @@ pub(crate) enum Access {
 }
 
 /// A type that inline SPIR-V spells.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SpirvType {
     pub opcode: u32,
     /// Size and alignment, unless it is opaque.
@@ -116,7 +116,7 @@ pub(crate) struct SpirvType {
     pub operands: Vec<SpirvOperand>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum SpirvOperand {
     Type(TypeId),
     Constant(Scalar, u64),

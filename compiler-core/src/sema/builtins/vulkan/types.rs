@@ -216,12 +216,7 @@ impl Checker<'_, '_> {
         extent: Option<(u32, u32)>,
         operands: Vec<SpirvOperand>,
     ) -> TypeId {
-        let (definition, known) =
-            (SpirvType { opcode, extent, operands }, &mut self.program.types.spirv);
-        let index = known.iter().position(|it| *it == definition).unwrap_or_else(|| {
-            known.push(definition);
-            known.len() - 1
-        });
-        self.object_type(Object::new(ObjectKind::Spirv(SpirvTypeId::new(index)), TypeId::VOID))
+        let id = self.program.types.intern_spirv(SpirvType { opcode, extent, operands });
+        self.object_type(Object::new(ObjectKind::Spirv(id), TypeId::VOID))
     }
 }
