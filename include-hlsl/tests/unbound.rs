@@ -45,3 +45,21 @@ fn globals_start_from_their_initializers() {
     assert_eq!(unbound::Globals::default(), wanted);
     assert_eq!(dxc::Globals::default().steps.map(Padded::get), [[1, -2], [3, 4]]);
 }
+
+#[test]
+fn a_native_heap_has_types_and_requirements_but_no_binding() {
+    include_hlsl::include_hlsl!(
+        name = native,
+        source = "
+            struct Item { float3 position; uint color; };
+            struct Frame { float time; float3 sun; };
+            [numthreads(1, 1, 1)] void main() {
+                RWStructuredBuffer<Item> items = ResourceDescriptorHeap[0];
+                ConstantBuffer<Frame> frame = ResourceDescriptorHeap[1];
+                items[0].position = frame.sun;
+            }",
+        heap = native,
+    );
+    assert_eq!((size_of::<native::Item>(), std::mem::offset_of!(native::Frame, sun)), (16, 4));
+    assert!(native::REQUIREMENTS.extensions.contains(&c"VK_EXT_descriptor_heap"));
+}

@@ -8,7 +8,7 @@ use super::usage::Usage;
 use super::{Constant, EntryPoint, Interface, SpecConstant, StageVariable};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::ir::{self, Module};
-use crate::layout::Layout;
+use crate::layout::{Content, Layout};
 use crate::lower::externals::{EntryRecord, Externals};
 use crate::sema::Checked;
 use crate::sema::tree::{Expr, ExprKind, Function, Global, GlobalKind, Modifiers};
@@ -34,10 +34,14 @@ pub(crate) fn describe(
     for (resource, &global) in layout.resources.iter().zip(&externals.globals) {
         binder.add(resource, global, false);
     }
-    for (_, view, global) in
-        externals.heaps.iter().filter(|it| !module.globals[it.2.index()].in_native_heap)
-    {
-        binder.add(view, Some(*global), true);
+    for (_, view, global) in &externals.heaps {
+        match view.content {
+            // It has no binding, but the host needs the types in it.
+            Content::Object(ty, _) if module.globals[global.index()].in_native_heap => {
+                binder.data.handles.push(ty)
+            }
+            _ => binder.add(view, Some(*global), true),
+        }
     }
     binder.add_unbound(layout, externals, diagnostics);
     sort::by_number(&mut interface.bindings, &|it| sort::pair(it.set, it.binding));

@@ -38,7 +38,7 @@ pub struct Interface {
     pub uniform_structs: Vec<Arc<StructType>>,
     /// What addresses point to, by HLSL's name for it.
     pub pointees: Vec<(String, DataType)>,
-    /// The resources that handles stand for, by HLSL's name for each.
+    /// The resources that handles stand for or that come from a native heap, by HLSL's name for each.
     pub handles: Vec<(String, BindingKind)>,
     /// The macros that stand for numbers, if the generator has asked for them.
     #[doc(hidden)]

@@ -164,3 +164,19 @@ struct Own { int get(); };
     output[0] = IsStatic<Shared>::value;
     output[1] = IsStatic<Own>::value;
 }
+
+//! case a literal in a pattern is converted to its parameter
+//! expect chosen: 1 0 2 3 0
+template <uint N, typename T> struct ByNumber { static const int value = 0; };
+template <typename T> struct ByNumber<1, T> { static const int value = 1; };
+template <typename T> struct ByNumber<65538, T> { static const int value = 2; };
+template <bool B, typename T> struct ByTruth { static const int value = 0; };
+template <typename T> struct ByTruth<1, T> { static const int value = 3; };
+RWStructuredBuffer<int> chosen;
+[numthreads(1, 1, 1)] void main() {
+    chosen[0] = ByNumber<1, int>::value;
+    chosen[1] = ByNumber<2, int>::value;
+    chosen[2] = ByNumber<65538, int>::value;
+    chosen[3] = ByTruth<true, int>::value;
+    chosen[4] = ByTruth<false, int>::value;
+}

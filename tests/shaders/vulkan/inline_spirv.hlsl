@@ -122,6 +122,15 @@ void count(inout uint counter) { AtomicAdd(counter, 1, 0, 1); }
 RWStructuredBuffer<float> folded;
 [numthreads(1, 1, 1)] void main() { folded[0] = pick(root(4) > 1, root(9), folded[1]); }
 
+//! case casts between shapes cancel
+//! wgpu: refused
+//! lacks: OpBitcast
+//! set wide: u64 0x500000007
+//! expect wide: u64 0x500000007 0x500000008
+template <typename T, typename U> [[vk::ext_instruction(124)]] T cast(U from);
+RWStructuredBuffer<uint64_t> wide;
+[numthreads(1, 1, 1)] void main() { wide[1] = cast<uint64_t, uint2>(cast<uint2, uint64_t>(wide[0])) + 1; }
+
 //! case what the host sets is not written back through a reference
 //! set given: 4 5
 //! expect sums: 10 4

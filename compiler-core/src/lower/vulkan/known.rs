@@ -32,6 +32,12 @@ const EXTENDED: &[(Glsl, Primop, usize)] = &[
     (Glsl::FClamp, Primop::FiniteClamp, 3),
 ];
 
+/// The bytes of a number or a vector of numbers.
+fn size(ty: TypeId) -> Option<u32> {
+    let (scalar, count) = ty.lanes().filter(|it| it.0 != ScalarType::Bool)?;
+    Some(scalar.size() * u32::from(count))
+}
+
 /// The value of the instruction, unless the IR lacks it for these types.
 pub(super) fn build(
     b: &mut Builder,
@@ -40,7 +46,7 @@ pub(super) fn build(
     ty: TypeId,
     operands: &[Value],
 ) -> Option<Value> {
-    let (scalar, count) = ty.lanes()?;
+    let scalar = ty.lanes()?.0;
     let types: Vec<_> = operands.iter().map(|&operand| b.ty(operand)).collect();
     let is_literal = |&it: &Value| matches!(b.module.as_constant(it), Some(Constant::Literal(_)));
     if operands.iter().any(is_literal) {
@@ -57,10 +63,7 @@ pub(super) fn build(
         {
             Op::Select
         }
-        (None, Some(spirv::Op::Bitcast), &[from])
-            if from != ty
-                && from.lanes().is_some_and(|it| it.1 == count && it.0.size() == scalar.size()) =>
-        {
+        (None, Some(spirv::Op::Bitcast), &[from]) if from != ty && size(from)? == size(ty)? => {
             Op::Bitcast
         }
         _ => return None,

@@ -8,13 +8,26 @@ use super::{Generic, Matching};
 use crate::diagnostic::{Diagnostic, Result};
 use crate::sema::scope::{Entity, ScopeId, TemplateId, Wanted};
 use crate::sema::type_names::DISTINGUISHING;
-use crate::sema::types::{StructId, Type, TypeId};
+use crate::sema::types::{Scalar, StructId, Type, TypeId};
 use crate::sema::{Checker, Qualified, TemplateValue};
 use crate::sort;
 use crate::source::Span;
 use crate::syntax::ast::{
-    BaseType, Decl, DeclKind, Segment, Specifiers, StructDecl, TemplateArgument,
+    BaseType, Decl, DeclKind, ExprKind, Segment, Specifiers, StructDecl, TemplateArgument,
 };
+
+/// What it costs to substitute into a pattern, in steps of a lookup.
+const STEPS_OF_A_MATCH: usize = 8;
+
+/// Whether the pattern is a literal that is not `value`, whichever integer type they meet in.
+fn is_another_number(pattern: &TemplateArgument, value: TemplateValue) -> bool {
+    let (TemplateArgument::Value(expr), TemplateValue::Value(scalar, bits)) = (pattern, value)
+    else {
+        return false;
+    };
+    let differs = |literal: u64| scalar != Scalar::Bool && literal as u16 != bits as u16;
+    matches!(&expr.kind, ExprKind::Int(literal) if differs(literal.value))
+}
 
 fn struct_in(decl: &Decl) -> Option<&StructDecl> {
     match &decl.kind {
@@ -313,6 +326,15 @@ impl<'a> Checker<'_, 'a> {
         values: &[TemplateValue],
         span: Span,
     ) -> Option<ScopeId> {
+        if matching
+            .pattern
+            .iter()
+            .zip(values)
+            .any(|(pattern, &value)| is_another_number(pattern, value))
+        {
+            return None;
+        }
+        self.scopes.count_search(STEPS_OF_A_MATCH);
         let Generic { parameters, scope: outer, .. } = matching.generic;
         let mut deduction = Deduction::new(parameters, outer, &[]);
         for (pattern, &value) in matching.pattern.iter().zip(values) {
