@@ -18,6 +18,8 @@ use crate::source::Span;
 
 /// An expression with more characters gets a name.
 const LONGEST: usize = 72;
+/// Further reads get a name at once, as each operand searches those that wait.
+const MOST_WAITING: usize = 64;
 
 /// How tightly an expression binds.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -204,7 +206,8 @@ impl Writer<'_> {
         let is_plain = level == Level::Name && !is_volatile;
         let can_wait =
             usage.count == 1 && !usage.is_far && (usage.name.is_none() || usage.is_passed);
-        let needs_name = text.len() > LONGEST || !is_plain && !can_wait;
+        let is_crowded = is_volatile && self.function.waiting.len() >= MOST_WAITING;
+        let needs_name = text.len() > LONGEST || is_crowded || !is_plain && !can_wait;
         self.set(value, text, level);
         if needs_name {
             self.settle(value);
