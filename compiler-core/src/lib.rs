@@ -60,6 +60,10 @@ mod preprocessed;
 #[doc(hidden)]
 pub mod stored;
 
+#[cfg(feature = "cpu")]
+#[doc(hidden)]
+pub mod cpu;
+
 #[cfg(feature = "reflect")]
 mod reflect;
 

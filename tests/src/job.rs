@@ -5,6 +5,7 @@
 
 use crate::{Result, Shader};
 use ash::vk;
+use compiler_core::cpu::{Fault, Kernel};
 use std::collections::BTreeMap;
 
 /// The bytes of every buffer, texture and target after a run, by name.
@@ -59,6 +60,15 @@ impl Job {
     /// Runs the compute entry points in order, then the graphics ones, then the ray-tracing ones.
     pub fn run(&self, shaders: &[Shader]) -> Result<Results> {
         crate::gpu::run(self, shaders)
+    }
+
+    /// Runs `kernels`, which are those of the shaders, on the CPU. Gives what the sanitizer finds too.
+    pub fn run_on_cpu(
+        &self,
+        shaders: &[Shader],
+        kernels: &[Kernel],
+    ) -> Result<(Results, Vec<Fault>)> {
+        crate::cpu::run(self, shaders, kernels)
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &String> {

@@ -12,6 +12,7 @@
 //! ```
 
 mod compile;
+mod cpu;
 mod gpu;
 mod job;
 pub mod naga;

@@ -175,6 +175,11 @@ impl Types {
         self.types[id.index()]
     }
 
+    #[cfg(feature = "cpu")]
+    pub(crate) fn len(&self) -> usize {
+        self.types.len()
+    }
+
     pub(crate) fn intern(&mut self, ty: Type) -> TypeId {
         match ty {
             Type::Void => TypeId::VOID,

@@ -7,7 +7,7 @@ use crate::{Result, fail};
 use ash::vk::{self, BufferUsageFlags as Usage};
 
 /// The size of a buffer about which a job says nothing.
-const DEFAULT_SIZE: usize = 4096;
+pub(crate) const DEFAULT_BUFFER_SIZE: usize = 4096;
 
 #[derive(Clone, Copy)]
 pub(super) struct Buffer {
@@ -67,7 +67,7 @@ impl Run<'_> {
         if let Some(&buffer) = self.buffers.get(name) {
             return Ok(buffer);
         }
-        let size = self.job.data.get(name).map_or(DEFAULT_SIZE, Vec::len);
+        let size = self.job.data.get(name).map_or(DEFAULT_BUFFER_SIZE, Vec::len);
         let buffer = self.new_buffer(size.max(least), Usage::empty())?;
         self.buffers.insert(name.into(), buffer);
         buffer.write(0, &self.contents(name)?.unwrap_or_default());

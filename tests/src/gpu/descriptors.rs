@@ -54,7 +54,7 @@ pub(crate) fn base_name(name: &str) -> (&str, u32) {
     indexed.and_then(|(base, index)| Some((base, index.parse().ok()?))).unwrap_or((name, 0))
 }
 
-fn element_name(binding: &Binding, index: u32) -> String {
+pub(crate) fn element_name(binding: &Binding, index: u32) -> String {
     let suffix = if binding.kind == Kind::Counter { ".counter" } else { "" };
     match binding.count {
         Count::One => format!("{}{suffix}", binding.name),

@@ -14,6 +14,8 @@ pub(super) struct Script {
     pub variants: Vec<Vec<String>>,
     pub patterns: Vec<Pattern>,
     pub diagnostics: Vec<Expected>,
+    /// The line and text of each report of the sanitizer.
+    pub faults: Vec<(u32, String)>,
     /// What the rendered messages must contain.
     pub texts: Vec<String>,
     pub no_other_warnings: bool,
@@ -56,7 +58,7 @@ impl Script {
             .map_err(|cause| Error(format!("line {line}: {}", cause.0)))?;
         }
         let checks = script.patterns.len() + script.diagnostics.len() + script.texts.len();
-        if checks == 0 && script.outputs.is_empty() && !script.validate {
+        if checks + script.faults.len() == 0 && script.outputs.is_empty() && !script.validate {
             fail!("the test expects nothing: add `expect`, `contains`, `validate` or `//~ error`");
         }
         Ok(script)
@@ -69,7 +71,11 @@ impl Script {
         let severity = match kind.trim() {
             "error" => Severity::Error,
             "warning" => Severity::Warning,
-            other => fail!("`{other}` is neither `error` nor `warning`"),
+            "fault" => {
+                self.faults.push((line, text.trim().into()));
+                return Ok(());
+            }
+            other => fail!("`{other}` is not `error`, `warning` or `fault`"),
         };
         self.no_other_warnings |= severity == Severity::Warning;
         self.diagnostics.push(Expected { line, severity, text: text.trim().into() });

@@ -12,6 +12,14 @@ use compiler_core::Stage;
 use compiler_core::interface::{Binding, BindingKind as Kind, DataType, Interface};
 
 pub(super) fn check(script: &Script, shaders: &[Shader]) -> Result<Results> {
+    check_with(script, shaders, &|job| job.run(shaders))
+}
+
+pub(super) fn check_with(
+    script: &Script,
+    shaders: &[Shader],
+    run: &dyn Fn(&Job) -> Result<Results>,
+) -> Result<Results> {
     let mut job = script.job.clone();
     let parse = |name: &str, text| {
         let scalar = shaders.iter().find_map(|it| scalar_of(name, &script.job, &it.interface));
@@ -33,7 +41,7 @@ pub(super) fn check(script: &Script, shaders: &[Shader]) -> Result<Results> {
         data.resize(data.len().max(values.bytes().len()), 0);
         expected.push((name, values));
     }
-    let results = job.run(shaders)?;
+    let results = run(&job)?;
     for (name, values) in expected {
         let Some(bytes) = results.get(name) else { fail!("`{name}` cannot be read back") };
         values.compare(name, bytes)?;

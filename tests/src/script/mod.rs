@@ -5,6 +5,7 @@
 mod directives;
 mod execute;
 mod messages;
+mod on_cpu;
 mod translated;
 mod values;
 

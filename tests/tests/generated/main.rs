@@ -1,4 +1,4 @@
-//! Runs random programs on lavapipe, and compares what they compute with an evaluator.
+//! Runs random programs on lavapipe and on the CPU, and compares what they compute with an evaluator.
 //!
 //! `SEEDS=0..20000 cargo test -p tests --test generated -- --nocapture` runs other seeds than the
 //! fixed ones, and `MODE=wgpu` one way to compile; `GALLIVM_PERF=nopt` halves the driver's time. A failure is reduced, and printed
@@ -31,12 +31,15 @@ struct Mode {
     set: fn(&mut Options),
 }
 
-const MODES: [Mode; 5] = [
+const ON_CPU: &str = "cpu";
+
+const MODES: [Mode; 6] = [
     Mode { name: "-O0", set: |options| options.optimize = false },
     Mode { name: "optimized", set: |_| {} },
     Mode { name: "--conventions=dxc", set: |options| options.conventions = Conventions::Dxc },
     Mode { name: "--safe", set: |options| options.safe = true },
     Mode { name: "--wgpu", set: |options| options.target = Target::Wgpu },
+    Mode { name: ON_CPU, set: |_| {} },
 ];
 
 /// The words of one buffer, for all threads.
@@ -88,9 +91,12 @@ impl Trial {
         })
     }
 
+    fn file(&self) -> tests::Memory<'_> {
+        tests::Memory { path: Path::new("test.hlsl"), bytes: self.source.as_bytes() }
+    }
+
     fn compile(&self, options: &Options) -> tests::Result<tests::Shader> {
-        let file = tests::Memory { path: Path::new("test.hlsl"), bytes: self.source.as_bytes() };
-        Ok(file.compile(options)?.modules.remove(0).into())
+        Ok(self.file().compile(options)?.modules.remove(0).into())
     }
 
     /// The first line of an error names its kind, and stays the same while a program is reduced.
@@ -104,7 +110,9 @@ impl Trial {
             return Ok(());
         }
         let shader = self.compile(&options)?;
-        if shader.wgsl.is_some() {
+        if mode.name == ON_CPU {
+            return self.run_on_cpu(shader, &options);
+        } else if shader.wgsl.is_some() {
             self.run(&shader)?;
             return self
                 .run(&tests::naga::through_hlsl(&shader)?)
@@ -122,6 +130,19 @@ impl Trial {
     }
 
     fn run(&self, shader: &tests::Shader) -> tests::Result<()> {
+        self.compare(&self.job().run(std::slice::from_ref(shader))?)
+    }
+
+    /// A program is well defined, so any report is a false one.
+    fn run_on_cpu(&self, shader: tests::Shader, options: &Options) -> tests::Result<()> {
+        let file = self.file();
+        let kernels = compiler_core::cpu::kernels(file.path, options, &file)?;
+        let (results, faults) = self.job().run_on_cpu(&[shader], &kernels)?;
+        self.compare(&results)?;
+        faults.first().map_or(Ok(()), |fault| Err(format!("a report\n{fault}").into()))
+    }
+
+    fn job(&self) -> tests::Job {
         let mut job = tests::Job::default();
         for name in &self.stored {
             job.set(name, &[0; STORED_BYTES]);
@@ -129,7 +150,10 @@ impl Trial {
         for Buffer { name, before, .. } in &self.buffers {
             job.set(name, &before.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>());
         }
-        let results = job.run(std::slice::from_ref(shader))?;
+        job
+    }
+
+    fn compare(&self, results: &tests::Results) -> tests::Result<()> {
         for Buffer { name, after, .. } in &self.buffers {
             let found = results[*name].as_chunks().0.iter().map(|&word| u32::from_le_bytes(word));
             let found: Vec<u32> = found.take(after.len()).collect();

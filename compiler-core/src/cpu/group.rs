@@ -1,0 +1,291 @@
+//! The state of a dispatch, and of the group that is running.
+//!
+//! Invariant: groups run one after another, and each starts with nothing of the one before but buffers.
+
+use super::faults::{Fault, Faults, Kind};
+use super::lanes::{Cell, Column, Lanes, SITE, Threads};
+use super::memory::{Local, Shared};
+use super::races::{Clock, History};
+use super::{Buffer, Dispatch, Kernel};
+use crate::hash::{HashMap, mix};
+use crate::ir::{Constant, Global, Value};
+use crate::ops::{AddressSpace, BuiltIn, fold};
+use std::sync::Mutex;
+
+/// As in Direct3D.
+const MOST_THREADS_IN_A_GROUP: u64 = 1024;
+
+pub(super) struct Machine<'a, 'b> {
+    pub kernel: &'a Kernel,
+    pub dispatch: &'a Dispatch,
+    pub buffers: &'a mut [Buffer<'b>],
+    /// By buffer. It is empty until one is used that the shader could write.
+    pub histories: Vec<Vec<History>>,
+    /// The buffer of each handle that has been used, and of its counter.
+    pub bound: HashMap<(u64, bool), Option<usize>>,
+    /// Those of the module that have been used.
+    pub constants: Vec<Option<Vec<Column>>>,
+    /// By specialization constant.
+    pub specialized: Vec<u64>,
+    pub size: [u32; 3],
+    /// The threads in a group.
+    pub count: usize,
+    /// The number of the group, with x running fastest.
+    pub group: u32,
+    /// One for each global, and then a stack of variables.
+    pub locals: Vec<Local>,
+    /// By global.
+    pub shared: Vec<Shared>,
+    pub clock: Clock,
+    pub steps: u64,
+    /// That of the current instruction.
+    pub site: u32,
+    /// The sites of the calls that led there.
+    pub calls: Vec<u32>,
+    faults: Faults,
+    reported: HashMap<(u32, Kind), usize>,
+}
+
+impl Kernel {
+    /// Runs every group, and changes the buffers as a device would.
+    pub fn dispatch(&self, dispatch: &Dispatch, buffers: &mut [Buffer]) -> Result<(), Faults> {
+        let buffers = Mutex::new(buffers);
+        let run = || {
+            let mut buffers = buffers.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
+            Machine::new(self, dispatch, &mut buffers).map_err(Faults::refusal)?.run()
+        };
+        crate::thread::with_large_stack(&run).map_err(|cause| Faults::refusal(cause.to_string()))?
+    }
+
+    fn specialize(&self, given: &[(String, u64)]) -> Result<Vec<u64>, String> {
+        let value = |name: &str| given.iter().find(|it| it.0 == name).map(|it| it.1);
+        let constants = self.module.spec_constants.iter().map(|it| {
+            let bits = value(&it.name).unwrap_or(it.default);
+            let scalar = it.ty.lanes().map_or(crate::ops::ScalarType::U64, |it| it.0);
+            match bits & !fold::mask(scalar) {
+                0 => Ok(bits),
+                _ => Err(format!("`{}` cannot hold {bits:#x}", it.name)),
+            }
+        });
+        constants.collect()
+    }
+}
+
+/// The numbers below `count`, in an order that the seed chooses.
+pub(super) fn shuffled(count: usize, seed: u64) -> Vec<usize> {
+    let mut numbers: Vec<_> = (0..count).collect();
+    if seed != 0 {
+        numbers.sort_by_key(|&number| mix(mix(seed, number as u64), seed));
+    }
+    numbers
+}
+
+fn product(sides: [u32; 3]) -> u64 {
+    sides.iter().fold(1, |all, &side| all.saturating_mul(side.into()))
+}
+
+fn coordinates(number: u32, [x, y, _]: [u32; 3]) -> [u32; 3] {
+    [number % x, number / x % y, number / x / y]
+}
+
+impl<'a, 'b> Machine<'a, 'b> {
+    fn new(
+        kernel: &'a Kernel,
+        dispatch: &'a Dispatch,
+        buffers: &'a mut [Buffer<'b>],
+    ) -> Result<Self, String> {
+        let (module, specialized) = (&kernel.module, kernel.specialize(&dispatch.constants)?);
+        let side = |side: Value| match module.as_constant(side) {
+            Some(&Constant::Spec(index)) => specialized[index as usize] as u32,
+            _ => module.default_of(side).unwrap_or(1) as u32,
+        };
+        let size = module.entry_points[0].group_size.map_or([1; 3], |sides| sides.map(side));
+        if !dispatch.wave_size.is_power_of_two() || !(4..=128).contains(&dispatch.wave_size) {
+            return Err(format!(
+                "a wave has 4, 8, 16, 32, 64 or 128 lanes, not {}",
+                dispatch.wave_size
+            ));
+        } else if !(1..=MOST_THREADS_IN_A_GROUP).contains(&product(size)) {
+            return Err(format!(
+                "a group has 1 to {MOST_THREADS_IN_A_GROUP} threads, not {size:?}"
+            ));
+        } else if product(dispatch.groups) > u64::from(u32::MAX) / MOST_THREADS_IN_A_GROUP {
+            return Err(format!("{:?} groups are too many", dispatch.groups));
+        }
+        Ok(Self {
+            kernel,
+            dispatch,
+            histories: buffers.iter().map(|_| Vec::new()).collect(),
+            buffers,
+            bound: HashMap::default(),
+            constants: vec![None; module.constants.len()],
+            specialized,
+            size,
+            count: product(size) as usize,
+            group: 0,
+            locals: Vec::new(),
+            shared: Vec::new(),
+            clock: Clock::default(),
+            steps: 0,
+            site: 0,
+            calls: Vec::new(),
+            faults: Faults::default(),
+            reported: HashMap::default(),
+        })
+    }
+
+    fn run(mut self) -> Result<(), Faults> {
+        for group in shuffled(product(self.dispatch.groups) as usize, self.dispatch.seed) {
+            self.start_group(group as u32);
+            self.call(self.kernel.entry(), Vec::new(), (0..self.count).collect());
+            if self.is_stopped() {
+                break;
+            }
+        }
+        if self.faults.0.is_empty() { Ok(()) } else { Err(self.faults) }
+    }
+
+    pub(super) fn is_stopped(&self) -> bool {
+        self.steps > self.dispatch.step_limit
+    }
+
+    fn start_group(&mut self, group: u32) {
+        (self.group, self.steps) = (group, 0);
+        self.clock.start_group(group);
+        let globals = || self.kernel.module.globals.iter().zip(1..);
+        let locals = globals().map(|(global, site)| Local {
+            columns: self.start_of_private(global, site),
+            owners: self.count,
+        });
+        let shared = globals().map(|(global, site)| {
+            let width = if global.space == AddressSpace::Workgroup {
+                self.kernel.width(global.ty)
+            } else {
+                0
+            };
+            Shared {
+                cells: vec![self.undefined(site).at(0); width],
+                histories: vec![History::default(); width],
+            }
+        });
+        (self.locals, self.shared) = (locals.collect(), shared.collect());
+    }
+
+    /// What a variable that is declared at `site` starts as.
+    pub(super) fn undefined(&self, site: u32) -> Column {
+        Column::unset(if self.kernel.is_safe { 0 } else { site })
+    }
+
+    fn start_of_private(&self, global: &Global, site: u32) -> Vec<Column> {
+        let width = self.kernel.width(global.ty);
+        let each = |input, axis: usize| {
+            Lanes::Each(
+                (0..self.count).map(|thread| self.input(input, thread)[axis % 3].into()).collect(),
+            )
+        };
+        match (global.space, global.built_in()) {
+            (AddressSpace::Input, Some(input @ (BuiltIn::WorkgroupId | BuiltIn::SubgroupSize))) => {
+                self.input(input, 0).iter().take(width).map(|&it| Column::same(it.into())).collect()
+            }
+            (AddressSpace::Input, Some(input)) => {
+                (0..width).map(|axis| each(input, axis).into()).collect()
+            }
+            (AddressSpace::Private, _) => vec![self.undefined(site); width],
+            _ => Vec::new(),
+        }
+    }
+
+    fn input(&self, input: BuiltIn, thread: usize) -> [u32; 3] {
+        let ([x, y, z], wave_size) = (self.position(thread), self.dispatch.wave_size);
+        match input {
+            BuiltIn::GlobalInvocationId => self.thread_id(self.group, thread),
+            BuiltIn::LocalInvocationId => [x, y, z],
+            BuiltIn::LocalInvocationIndex => [x + self.size[0] * (y + self.size[1] * z); 3],
+            BuiltIn::WorkgroupId => coordinates(self.group, self.dispatch.groups),
+            BuiltIn::NumWorkgroups => self.dispatch.groups,
+            BuiltIn::SubgroupSize => [wave_size; 3],
+            BuiltIn::SubgroupLocalInvocationId => [thread as u32 % wave_size; 3],
+            BuiltIn::SubgroupId => [thread as u32 / wave_size; 3],
+            _ => [(self.count as u32).div_ceil(wave_size); 3],
+        }
+    }
+
+    /// Where a thread is in its group.
+    fn position(&self, thread: usize) -> [u32; 3] {
+        let ([width, height, depth], thread) = (self.size, thread as u32);
+        if !self.kernel.has_squares || width % 2 + height % 2 > 0 {
+            return coordinates(thread, self.size);
+        }
+        let [x, y, z] = coordinates(thread / 4, [width / 2, height / 2, depth]);
+        [2 * x + thread % 2, 2 * y + thread / 2 % 2, z]
+    }
+
+    /// Its `SV_DispatchThreadID`.
+    fn thread_id(&self, group: u32, thread: usize) -> [u32; 3] {
+        let (group, position) = (coordinates(group, self.dispatch.groups), self.position(thread));
+        [0, 1, 2].map(|axis| group[axis] * self.size[axis] + position[axis])
+    }
+
+    pub(super) fn thread_name(&self, group: u32, thread: usize) -> String {
+        let [x, y, z] = self.thread_id(group, thread);
+        format!("thread {x},{y},{z}")
+    }
+
+    /// The threads in the order in which their accesses take effect.
+    pub(super) fn scheduled(&self, threads: &[usize]) -> Threads {
+        let (mut threads, size) = (threads.to_vec(), self.dispatch.wave_size as usize);
+        if self.dispatch.seed != 0 {
+            let ranks =
+                shuffled(self.count.div_ceil(size), mix(self.dispatch.seed, self.group.into()));
+            threads.sort_by_key(|thread| ranks[thread / size]);
+        }
+        threads
+    }
+
+    /// Reports a fault at the current instruction. `describe` is asked only the first time.
+    pub(super) fn report(&mut self, kind: Kind, describe: impl FnOnce(&Self) -> Fault) {
+        if let Some(&known) = self.reported.get(&(self.site, kind)) {
+            self.faults.0[known].repeats += 1;
+            return;
+        }
+        let mut fault = describe(self);
+        // The outermost call is the entry point's own, which the source does not have.
+        let calls = self.calls.iter().skip(1).rev().map(|&site| &self.kernel.sites[site as usize]);
+        fault.notes.extend(
+            calls.map(|site| (site.location.clone(), format!("in this call of `{}`", site.name))),
+        );
+        self.reported.insert((self.site, kind), self.faults.0.len());
+        self.faults.0.push(fault);
+    }
+
+    /// A fault at the current instruction, with a note on another site.
+    pub(super) fn fault(&self, text: String, note: Option<(u32, String)>) -> Fault {
+        let location = |site: u32| self.kernel.sites[site as usize].location.clone();
+        let notes = note.into_iter().map(|(site, text)| (location(site), text)).collect();
+        Fault { location: location(self.site), text, repeats: 0, notes, help: None }
+    }
+
+    /// Reports each of the threads for which the column is unset. `purpose` is what it does with it.
+    pub(super) fn require_set(&mut self, column: &Column, threads: &[usize], purpose: &str) {
+        if !column.unset.is_zero() {
+            threads
+                .iter()
+                .for_each(|&thread| self.require_cell(column.at(thread), thread, purpose));
+        }
+    }
+
+    pub(super) fn require_cell(&mut self, Cell { unset, .. }: Cell, thread: usize, purpose: &str) {
+        let unset = (unset & SITE) as u32;
+        if unset == 0 {
+            return;
+        }
+        self.report(Kind::Unset, |it| {
+            let origin = match &*it.kernel.sites[unset as usize].name {
+                "" => "it comes from here".to_owned(),
+                name => format!("it comes from `{name}`, which was not set"),
+            };
+            let text = format!("{} {purpose} an undefined value", it.thread_name(it.group, thread));
+            it.fault(text, Some((unset, origin)))
+        });
+    }
+}

@@ -1,0 +1,248 @@
+//! A compute entry point, ready to run.
+//!
+//! Invariant: it has compiled for a device too, and the machine knows each of its instructions.
+
+use crate::analysis::{Request, analyze, only_stage};
+use crate::diagnostic::{Diagnostics, Result};
+use crate::hash::HashMap;
+use crate::ir::{Body, FunctionId, Inst, Module, Op, Type, TypeId};
+use crate::ops::{AddressSpace, BuiltIn, Needs, Primop};
+use crate::sema::Checked;
+use crate::source::Span;
+use crate::{
+    Checks, Failure, Files, HeapLayout, Location, Options, ShaderModel, Stage, layout, lower,
+    thread,
+};
+use std::path::Path;
+
+/// The most scalars that one value has in all threads of a group.
+const LARGEST_VALUE: u64 = 1 << 26;
+/// A pointer is an object, a layout and an offset.
+const POINTER_WIDTH: u64 = 3;
+
+/// A place that a report can name. The first stands for none.
+#[derive(Default)]
+pub(super) struct Site {
+    pub location: Option<Location>,
+    /// Of the variable that is declared there, or of the function that is called.
+    pub name: String,
+}
+
+/// A compute entry point that the host can run.
+pub struct Kernel {
+    pub(super) module: Module,
+    /// By type, the scalars of a value. An unbounded array of descriptors is its first.
+    widths: Vec<u64>,
+    /// Those of the globals, and then those of each function's instructions.
+    pub(super) sites: Vec<Site>,
+    /// By function.
+    pub(super) first_sites: Vec<u32>,
+    /// By site, the components that a load counts as reading, if not all.
+    pub(super) partial_loads: HashMap<u32, u8>,
+    /// Whether variables start as zeros, and every index is allowed.
+    pub(super) is_safe: bool,
+    /// Whether four threads in a row are a square, if the group has even sides.
+    pub(super) has_squares: bool,
+    /// The bytes that the smallest access to a buffer has.
+    pub(super) granule: usize,
+}
+
+/// The compute entry points of the file at `path`. What the host cannot run is an error at its line.
+pub fn kernels(
+    path: &Path,
+    options: &Options,
+    files: &dyn Files,
+) -> std::result::Result<Vec<Kernel>, Failure> {
+    crate::compile(path, options, files)?;
+    // Only checks keep an `assert`.
+    let mut checked = Options { checks: Checks::On, ..options.clone() };
+    checked.bindings.heap.take_if(|it| *it == HeapLayout::Native);
+    thread::with_large_stack(&|| {
+        let mut analysis = analyze(path, options, files, Request::default());
+        let mut diagnostics = std::mem::take(&mut analysis.diagnostics);
+        let cx = analysis.checked(&checked);
+        let made = match analysis.tokens.depends_on_stage && only_stage(options).is_none() {
+            true => Err(diagnostics.error(
+                Span::NONE,
+                "the source asks for its stage, so name one entry point and its stage",
+            )),
+            false => lower_all(cx, options.safe, &mut diagnostics),
+        };
+        made.map_err(|_| Failure {
+            messages: diagnostics.messages(cx.sources, options),
+            files: analysis.files(),
+            has_entry_point: true,
+        })
+    })?
+}
+
+fn lower_all(cx: Checked, is_safe: bool, diagnostics: &mut Diagnostics) -> Result<Vec<Kernel>> {
+    let (entries, layout) =
+        (layout::entry_points(cx, diagnostics)?, layout::declare(cx, diagnostics)?);
+    let mut kernels = Vec::new();
+    for entry in entries.into_iter().filter(|it| it.stage == Stage::Compute) {
+        let signature = layout::stages::signature(cx, entry, diagnostics)?;
+        let kernel =
+            Kernel::new(cx, lower::lower(cx, &layout, &[signature], diagnostics)?.module, is_safe);
+        kernel.check(diagnostics)?;
+        kernels.push(kernel);
+    }
+    Ok(kernels)
+}
+
+fn instructions(module: &Module) -> impl Iterator<Item = (&Body, &Inst)> {
+    module
+        .functions
+        .iter()
+        .flat_map(|function| function.body.insts.iter().map(|inst| (&function.body, inst)))
+}
+
+impl Kernel {
+    fn new(cx: Checked, module: Module, is_safe: bool) -> Self {
+        let site =
+            |span, name: &str| Site { location: cx.sources.location(span), name: name.into() };
+        let (mut sites, mut first_sites) = (vec![Site::default()], Vec::new());
+        let mut partial_loads = HashMap::default();
+        sites.extend(module.globals.iter().map(|global| site(global.span, &global.name)));
+        for function in &module.functions {
+            let first = sites.len() as u32;
+            first_sites.push(first);
+            partial_loads.extend(
+                super::reads::partial_loads(&function.body)
+                    .into_iter()
+                    .map(|(load, read)| (first + load.0, read)),
+            );
+            sites.extend(function.body.insts.iter().map(|inst| match inst.op {
+                Op::Variable => site(inst.span, cx.sources.text(inst.span)),
+                Op::Call(callee) => site(inst.span, &module.functions[callee.index()].name),
+                _ => site(inst.span, ""),
+            }));
+        }
+        let uses = |needs| instructions(&module).any(|(_, inst)| inst.op.needs() == needs);
+        let has_squares = uses(Needs::Derivatives)
+            || uses(Needs::Quads) && cx.options.shader_model >= ShaderModel(6, 6);
+        let is_narrow = |ty: TypeId| ty.lanes().is_some_and(|it| it.0.size() == 2);
+        let has_narrow =
+            instructions(&module).any(|(body, inst)| is_narrow(body.result_type(inst)));
+        let mut widths = vec![None; module.types.len()];
+        let widths =
+            (0..widths.len()).map(|ty| measure(&module, TypeId::new(ty), &mut widths)).collect();
+        Self {
+            module,
+            widths,
+            sites,
+            first_sites,
+            partial_loads,
+            is_safe,
+            has_squares,
+            granule: if has_narrow { 2 } else { 4 },
+        }
+    }
+
+    /// The name of its entry point.
+    pub fn name(&self) -> &str {
+        &self.module.entry_points[0].name
+    }
+
+    pub(super) fn entry(&self) -> FunctionId {
+        self.module.entry_points[0].function
+    }
+
+    #[inline(always)]
+    pub(super) fn width(&self, ty: TypeId) -> usize {
+        self.widths[ty.index()] as usize
+    }
+
+    /// The scalars before a part of a composite.
+    pub(super) fn start_of(&self, ty: TypeId, index: u32) -> usize {
+        let types = &self.module.types;
+        match types.get(ty) {
+            Type::Struct(_) => (0..index).map(|at| self.width(types.part(ty, at))).sum(),
+            _ => index as usize * self.width(types.part(ty, 0)),
+        }
+    }
+
+    fn check(&self, diagnostics: &mut Diagnostics) -> Result<()> {
+        let module = &self.module;
+        let threads: u64 = module
+            .workgroup_size(&module.entry_points[0])
+            .unwrap_or([1; 3])
+            .map(u64::from)
+            .iter()
+            .product();
+        let is_large = |ty: TypeId| self.widths[ty.index()].saturating_mul(threads) > LARGEST_VALUE;
+        let in_code = instructions(module).map(|(body, inst)| {
+            let held = match (inst.op, module.types.get(body.result_type(inst))) {
+                (Op::Variable, Type::Pointer(held)) => held,
+                _ => body.result_type(inst),
+            };
+            (inst.span, if is_large(held) { Some("a value this large") } else { lacking(inst.op) })
+        });
+        let in_globals = module.globals.iter().map(|global| {
+            let lacks = match global.space {
+                AddressSpace::Private if is_large(global.ty) => Some("a value this large"),
+                AddressSpace::Workgroup if self.widths[global.ty.index()] > LARGEST_VALUE => {
+                    Some("a value this large")
+                }
+                AddressSpace::Input if !global.built_in().is_some_and(is_of_compute) => {
+                    Some("this input")
+                }
+                AddressSpace::Inline(_) | AddressSpace::Output => Some("inline SPIR-V"),
+                _ => None,
+            };
+            (global.span, lacks)
+        });
+        match in_code.chain(in_globals).find_map(|(span, lacks)| Some((span, lacks?))) {
+            Some((span, what)) => {
+                Err(diagnostics.error(span, format!("the CPU cannot run {what}")))
+            }
+            None => Ok(()),
+        }
+    }
+}
+
+fn is_of_compute(input: BuiltIn) -> bool {
+    use BuiltIn::*;
+    matches!(
+        input,
+        GlobalInvocationId | LocalInvocationId | LocalInvocationIndex | WorkgroupId | NumWorkgroups
+    ) || matches!(input, SubgroupSize | SubgroupLocalInvocationId | SubgroupId | NumSubgroups)
+}
+
+/// What the machine would need for an operation, unless it has that.
+fn lacking(op: Op) -> Option<&'static str> {
+    match (op, op.needs()) {
+        (Op::Image(..), _) | (_, Needs::Residency) => Some("textures and texel buffers"),
+        (Op::Inline(_) | Op::Terminate(_), _) => Some("inline SPIR-V"),
+        (_, Needs::RayQueries | Needs::RayPipeline) => Some("rays"),
+        (_, Needs::Printing) => Some("`printf`"),
+        (_, Needs::Clock) => Some("a clock"),
+        (Op::Primop(Primop::IsHelper), _) => None,
+        (Op::Attribute(_), _)
+        | (_, Needs::Interpolation | Needs::HelperLanes | Needs::Primitives) => {
+            Some("what only other stages have")
+        }
+        _ => None,
+    }
+}
+
+fn measure(module: &Module, ty: TypeId, known: &mut [Option<u64>]) -> u64 {
+    if let Some(width) = known[ty.index()] {
+        return width;
+    }
+    let width = match module.types.get(ty) {
+        Type::Void => 0,
+        Type::Pointer(_) => POINTER_WIDTH,
+        Type::Vector(_, count) => count.into(),
+        Type::Matrix(_, rows, columns) => (rows * columns).into(),
+        Type::Array(element, Some(length)) => {
+            measure(module, element, known).saturating_mul(length.into())
+        }
+        Type::Struct(id) => {
+            let members = module.types.structs[id.index()].members.iter();
+            members.fold(0u64, |sum, member| sum.saturating_add(measure(module, member.ty, known)))
+        }
+        _ => 1,
+    };
+    *known[ty.index()].insert(width)
+}

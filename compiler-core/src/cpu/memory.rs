@@ -1,0 +1,242 @@
+//! Loads, stores and atomic operations.
+//!
+//! Invariant: outside its object a read gives zero and a write does nothing, as in Direct3D.
+
+use super::control::Frame;
+use super::group::Machine;
+use super::lanes::{Cell, Column, Lanes};
+use super::pointers::{Layout, Object, scalar_of};
+use super::races::{History, Manner};
+use crate::ir::{Atomic, Inst, Op, TypeId};
+use crate::ops::{Binary, Primop, ScalarType, fold};
+
+/// A variable of which each thread has its own.
+pub(super) struct Local {
+    pub columns: Vec<Column>,
+    /// The threads that have reached its declaration.
+    pub owners: usize,
+}
+
+/// A `groupshared` variable.
+pub(super) struct Shared {
+    pub cells: Vec<Cell>,
+    pub histories: Vec<History>,
+}
+
+/// One scalar of one thread's access.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub object: Object,
+    pub offset: usize,
+    pub scalar: ScalarType,
+    pub thread: usize,
+}
+
+fn place(pointer: &[Column], (offset, scalar): (u64, ScalarType), thread: usize) -> Place {
+    let offset = usize::try_from(pointer[2].bits.at(thread) + offset).unwrap_or(usize::MAX / 2);
+    Place { object: Object::from_bits(pointer[0].bits.at(thread)), offset, scalar, thread }
+}
+
+fn updated(op: Atomic, scalar: ScalarType, old: u64, operand: u64, comparand: u64) -> u64 {
+    let binary = |op| fold::binary(op, scalar, old, operand);
+    let new = match op {
+        Atomic::Add => binary(Binary::Add),
+        Atomic::Sub => binary(Binary::Sub),
+        Atomic::And => binary(Binary::And),
+        Atomic::Or => binary(Binary::Or),
+        Atomic::Xor => binary(Binary::Xor),
+        Atomic::Min => fold::primop(Primop::Min, scalar, scalar, &[old, operand]),
+        Atomic::Max => fold::primop(Primop::Max, scalar, scalar, &[old, operand]),
+        Atomic::Exchange => Some(operand),
+        Atomic::CompareExchange => (old == comparand).then_some(operand),
+    };
+    new.unwrap_or(old)
+}
+
+impl Machine<'_, '_> {
+    pub(super) fn access_memory(
+        &mut self,
+        frame: &Frame,
+        inst: &Inst,
+        values: &[Vec<Column>],
+        threads: &[usize],
+    ) -> Vec<Column> {
+        let (body, pointer) = (frame.body, &values[0]);
+        let ty = self.pointee(body.ty(&self.kernel.module, body.arguments(inst)[0]));
+        match inst.op {
+            Op::Atomic(op) => {
+                let operand = body.ty(&self.kernel.module, body.arguments(inst)[1]);
+                vec![self.atomic(op, [ty, operand], values, threads)]
+            }
+            Op::Load => self.load(ty, pointer, threads),
+            _ => {
+                let old = match body.definition(body.arguments(inst)[1]) {
+                    Some((Op::Changed, &[_, old])) => Some(self.value(frame, old)),
+                    _ => None,
+                };
+                self.store(ty, pointer, &values[1], old.as_deref(), threads);
+                Vec::new()
+            }
+        }
+    }
+
+    /// Adds the offset and type of each scalar of `ty`.
+    fn add_scalars(
+        &self,
+        ty: TypeId,
+        layout: Layout,
+        start: u64,
+        scalars: &mut Vec<(u64, ScalarType)>,
+    ) {
+        let module = &self.kernel.module;
+        let Some(count) = module.types.part_count(ty) else {
+            return scalars.push((start, scalar_of(module, ty)));
+        };
+        for index in 0..count {
+            let (offset, layout) = self.part(ty, layout, index);
+            self.add_scalars(module.types.part(ty, index), layout, start + offset, scalars);
+        }
+    }
+
+    fn scalars(&self, ty: TypeId, pointer: &[Column], threads: &[usize]) -> Vec<(u64, ScalarType)> {
+        let mut scalars = Vec::new();
+        self.add_scalars(ty, Layout::from_bits(pointer[1].bits.at(threads[0])), 0, &mut scalars);
+        scalars
+    }
+
+    /// The columns of a variable, if all threads point to the same ones, and the threads that have it.
+    fn whole_columns(
+        &mut self,
+        pointer: &[Column],
+        width: usize,
+    ) -> Option<(&mut [Column], usize)> {
+        let (&Lanes::Same(object), &Lanes::Same(offset)) = (&pointer[0].bits, &pointer[2].bits)
+        else {
+            return None;
+        };
+        let Object::Local(index) = Object::from_bits(object) else { return None };
+        let local = self.locals.get_mut(index)?;
+        Some((
+            local.columns.get_mut(usize::try_from(offset).ok()?..)?.get_mut(..width)?,
+            local.owners,
+        ))
+    }
+
+    fn load(&mut self, ty: TypeId, pointer: &[Column], threads: &[usize]) -> Vec<Column> {
+        if let Some((columns, _)) = self.whole_columns(pointer, self.kernel.width(ty)) {
+            return columns.to_vec();
+        }
+        let is_constant = matches!((&pointer[0].bits, &pointer[2].bits), (&Lanes::Same(object), Lanes::Same(_)) if matches!(Object::from_bits(object), Object::ReadOnly(_)));
+        let scalars = self.scalars(ty, pointer, threads);
+        let counted = self.kernel.partial_loads.get(&self.site).copied();
+        let column = |(at, scalar): (usize, _)| match is_constant {
+            true => Column::same(self.read(place(pointer, scalar, 0)).bits),
+            false => Column::gather(threads, self.count, |thread| {
+                let place = place(pointer, scalar, thread);
+                if counted.is_none_or(|bits| at < 4 && bits >> at & 1 == 1) {
+                    self.record(place, Manner::Read);
+                }
+                self.read(place)
+            }),
+        };
+        scalars.into_iter().enumerate().map(column).collect()
+    }
+
+    /// With `old`, only the scalars that differ from it are written.
+    fn store(
+        &mut self,
+        ty: TypeId,
+        pointer: &[Column],
+        value: &[Column],
+        old: Option<&[Column]>,
+        threads: &[usize],
+    ) {
+        let count = self.count;
+        if let Some((columns, owners)) = self.whole_columns(pointer, value.len()) {
+            return match threads.len() == owners {
+                true => columns.clone_from_slice(value),
+                false => columns
+                    .iter_mut()
+                    .zip(value)
+                    .for_each(|(column, new)| column.merge(new, threads, count)),
+            };
+        }
+        let (scalars, threads) = (self.scalars(ty, pointer, threads), self.scheduled(threads));
+        for (at, &scalar) in scalars.iter().enumerate() {
+            for &thread in threads
+                .iter()
+                .filter(|&&it| old.is_none_or(|old| old[at].at(it) != value[at].at(it)))
+            {
+                let (place, cell) = (place(pointer, scalar, thread), value[at].at(thread));
+                self.record(
+                    place,
+                    if self.read(place) == cell { Manner::Rewrite } else { Manner::Write },
+                );
+                self.write(place, cell);
+            }
+        }
+    }
+
+    /// In a byte-address buffer the pointer is to a `uint`, which is the upper word of a wider operand.
+    fn atomic(
+        &mut self,
+        op: Atomic,
+        types: [TypeId; 2],
+        values: &[Vec<Column>],
+        threads: &[usize],
+    ) -> Column {
+        let [word, scalar] = types.map(|ty| scalar_of(&self.kernel.module, ty));
+        Column::gather(&self.scheduled(threads), self.count, |thread| {
+            let mut place = place(&values[0], (0, scalar), thread);
+            place.offset -= scalar.size().saturating_sub(word.size()) as usize;
+            let (old, operand, comparand) =
+                (self.read(place), values[1][0].at(thread), values[values.len() - 1][0].at(thread));
+            let unset =
+                if op == Atomic::Exchange { operand.unset } else { old.unset.max(operand.unset) };
+            self.record(place, Manner::Atomic);
+            self.write(
+                place,
+                Cell { bits: updated(op, scalar, old.bits, operand.bits, comparand.bits), unset },
+            );
+            old
+        })
+    }
+
+    fn read(&self, Place { object, offset, scalar, thread }: Place) -> Cell {
+        let cell = match object {
+            Object::Nothing => None,
+            Object::Local(index) => {
+                self.locals.get(index).and_then(|it| it.columns.get(offset)).map(|it| it.at(thread))
+            }
+            Object::Shared(index) => self.shared[index].cells.get(offset).copied(),
+            Object::Buffer(index) | Object::ReadOnly(index) => {
+                let bytes = self.buffers[index].bytes.get(offset..offset + scalar.size() as usize);
+                let bits = bytes
+                    .map(|bytes| bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)));
+                bits.map(|bits| if scalar == ScalarType::Bool { bits.min(1) } else { bits }.into())
+            }
+        };
+        cell.unwrap_or_default()
+    }
+
+    fn write(&mut self, Place { object, offset, scalar, thread }: Place, cell: Cell) {
+        match object {
+            Object::Nothing | Object::ReadOnly(_) => {}
+            Object::Local(index) => {
+                let column = self.locals.get_mut(index).and_then(|it| it.columns.get_mut(offset));
+                column.into_iter().for_each(|it| it.set(thread, cell, self.count));
+            }
+            Object::Shared(index) => {
+                self.shared[index].cells.get_mut(offset).into_iter().for_each(|it| *it = cell)
+            }
+            Object::Buffer(index) => {
+                self.require_cell(cell, thread, "stores to a buffer");
+                let size = scalar.size() as usize;
+                let bytes = self.buffers[index].bytes.get_mut(offset..offset + size);
+                bytes
+                    .into_iter()
+                    .for_each(|it| it.copy_from_slice(&cell.bits.to_le_bytes()[..size]));
+            }
+        }
+    }
+}

@@ -1,0 +1,59 @@
+//! Runs compute shaders on the host, from the IR as it is lowered, and reports what they leave to chance.
+//!
+//! The threads of a group take each instruction together. Races are found from what barriers order,
+//! so they do not depend on that schedule.
+//!
+//! Invariant: results and reports are the same on every host and run.
+
+mod arithmetic;
+mod composites;
+mod control;
+mod faults;
+mod group;
+mod kernel;
+mod lanes;
+mod memory;
+mod pointers;
+mod races;
+mod reads;
+mod waves;
+
+pub use faults::{Fault, Faults};
+pub use kernel::{Kernel, kernels};
+
+/// The bytes that a binding, the push constants or an address refers to.
+#[derive(Debug)]
+pub struct Buffer<'a> {
+    /// As in HLSL. `lights[2]` is an element of an array or of a heap, and `lights.counter` a counter.
+    pub name: &'a str,
+    /// As a device would hold them.
+    pub bytes: &'a mut [u8],
+}
+
+/// The address of the buffer at this place in a dispatch's list.
+pub fn address_of(buffer: usize) -> u64 {
+    (buffer as u64 + 1) << pointers::ADDRESS_BITS
+}
+
+/// How to run a kernel.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Dispatch {
+    /// The groups along each axis.
+    pub groups: [u32; 3],
+    /// The lanes of a wave: a power of two from 4 to 128.
+    pub wave_size: u32,
+    /// Chooses the order of groups, and of the waves in one. With 0 both rise.
+    pub seed: u64,
+    /// How often the loops of one group may repeat, in all.
+    pub step_limit: u64,
+    /// The bits of specialization constants, by name.
+    pub constants: Vec<(String, u64)>,
+}
+
+impl Dispatch {
+    /// So many groups, with waves of 32 lanes.
+    pub fn new(groups: [u32; 3]) -> Self {
+        Self { groups, wave_size: 32, seed: 0, step_limit: 1 << 20, constants: Vec::new() }
+    }
+}
