@@ -288,8 +288,10 @@ stored_structs! {
     Interface {
         entry_points, bindings, push_constants, shader_records, spec_constants, constants, enums,
         exported_structs, raw_structs, address_structs, uniform_structs, pointees, handles, macros,
-        checks, capabilities, extensions, device, wgsl,
+        functions, checks, capabilities, extensions, device, wgsl,
     }
+    Callable { name, parameters, result, caller, doc, declared_at }
+    Parameter { name, ty, is_written }
     Device { minor_version, features, extensions, properties, subgroup_operations, subgroup_stages }
     WaveSize { min, max, preferred }
     EntryPoint { name, stage, workgroup_size, wave_size, patch_size, early_depth_test, inputs, outputs, declared_at, doc }

@@ -35,6 +35,8 @@ mod api;
 #[cfg(feature = "alloc")]
 mod binding_table;
 pub mod checks;
+#[cfg(feature = "cpu")]
+pub mod cpu;
 mod data;
 mod formats;
 mod half;

@@ -224,3 +224,19 @@ macro_rules! __with_alloc {
 macro_rules! __with_alloc {
     ($($item:item)*) => {};
 }
+
+/// Keeps the items of the option `cpu`.
+#[cfg(feature = "cpu")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __cpu {
+    ($($items:tt)*) => { $($items)* };
+}
+
+/// Drops the items of the option `cpu`.
+#[cfg(not(feature = "cpu"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __cpu {
+    ($($items:tt)*) => {};
+}

@@ -118,7 +118,7 @@ impl<'a> Program<'a> {
         self
     }
 
-    /// Gives what the `ShaderWatcher` of the option `reload` compiles the program again from.
+    /// Gives what the options `reload` and `cpu` compile the program again from.
     pub fn recipe(&mut self, recipe: Source<&'a [u8]>) -> &mut Self {
         self.recipe = Some(recipe);
         self

@@ -44,6 +44,8 @@ compiler_core::options! {
         hit_groups: Vec<(String, EntryList)> = Vec::new(), "hit_groups = { leaves = [shade, alphaTest] }";
         /// Whether there is a `ShaderWatcher`, which works under `debug_assertions`, or always.
         reload: Reload = Reload::Never, "reload";
+        /// Whether there is a module `cpu`, which runs kernels and functions in tests. It needs the feature `cpu`.
+        cpu: bool = false, "cpu";
         /// The formats of vertex inputs in memory: `r`, `rg`, `rgb` or `rgba`, then the bits, then nothing
         /// (unorm), `snorm`, `f`, `i` or `ui`; or `bgra8`, `rgb10a2`, `rgb10a2ui`, `r11fg11fb10f`.
         vertex_formats: Vec<(String, String)> = Vec::new(), "vertex_formats = { Vertex.color = rgba8 }";
@@ -99,6 +101,12 @@ pub enum Reload {
 }
 
 impl Options {
+    /// Whether the generated code compiles the shader again while it runs.
+    #[doc(hidden)]
+    pub fn needs_recipe(&self) -> bool {
+        self.cpu || self.reload != Reload::Never
+    }
+
     /// The compiler's settings with what [`Options::api`] implies.
     pub fn for_compiler(&self) -> compiler_core::Options {
         let mut options = self.compiler.clone();
@@ -111,6 +119,7 @@ impl Options {
         if self.api.is_some() {
             options.bindings.heap.get_or_insert(HeapLayout::ByKind);
         }
+        options.describes_functions = self.cpu;
         let elements = self.handles.iter().filter_map(|(_, resource)| split_resource(resource).1);
         options.exported_structs.extend(elements.map(String::from));
         options

@@ -282,7 +282,7 @@ impl Build {
         let Compiled { plan, sources, place, .. } = compiled;
         let recipes: Vec<_> =
             plan.iter().map(|program| Recipe::new(program, &sources.root)).collect();
-        let is_embedded = plan.iter().map(|program| program.options.reload != Reload::Never);
+        let is_embedded = plan.iter().map(|program| program.options.needs_recipe());
         let embedded: Vec<_> =
             is_embedded.zip(&recipes).map(|(is, it)| is.then(|| it.to_bytes())).collect();
         let generated = compiled.generate(&embedded)?;

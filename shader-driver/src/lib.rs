@@ -23,5 +23,7 @@ pub mod plan;
 pub mod libraries;
 pub mod recipe;
 
+#[cfg(feature = "cpu")]
+pub mod cpu;
 #[cfg(feature = "reload")]
 pub mod reload;

@@ -78,7 +78,7 @@ impl Shader {
 }
 
 /// Files of which one has a text that is given.
-struct Overlay<'a>(&'a Unit, &'a dyn Files);
+pub(crate) struct Overlay<'a>(pub &'a Unit, pub &'a dyn Files);
 
 impl Files for Overlay<'_> {
     fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {

@@ -7,7 +7,7 @@ use crate::settings::Settings;
 use compiler_core::stored::Stored;
 use compiler_core::{Checks, DiskFiles, EntryPoints, Message};
 use include_hlsl_bindgen::{
-    Bindings, Generated, Options, Reload, Source, ident, snake_name, spirv_expression,
+    Bindings, Generated, Options, Source, ident, snake_name, spirv_expression,
 };
 use include_hlsl_driver::error::{Error, Messages};
 use include_hlsl_driver::libraries::{self, Graph, VARIABLES};
@@ -141,8 +141,10 @@ impl Call<'_> {
     }
 
     fn bindings(&mut self, planned: &Planned) -> Outcome<TokenStream> {
-        let reloads = planned.options.reload != Reload::Never;
-        let recipe = reloads.then(|| Recipe::new(planned, &self.sources.root).to_bytes());
+        let recipe = planned
+            .options
+            .needs_recipe()
+            .then(|| Recipe::new(planned, &self.sources.root).to_bytes());
         let (mut program, id) = (planned.for_generator(&mut Shader::code), self.id);
         let names =
             planned.variants.parts.iter().map(|part| part.path.file_name().unwrap_or_default());

@@ -18,7 +18,7 @@ fn every_compute_case_gives_its_values_and_faults() -> Result<()> {
         }
     }
     assert!(failures.is_empty(), "{passed} passed\n{}", failures.join("\n\n"));
-    assert!(passed >= 100, "only {passed} cases ran");
+    assert!(passed >= 290, "only {passed} cases ran");
     Ok(())
 }
 
@@ -107,11 +107,12 @@ test.hlsl:6:15: in this call of `neighbour`
 }
 
 #[test]
-fn what_the_machine_lacks_is_an_error_at_its_line() {
+fn what_the_machine_lacks_is_an_error_at_its_line() -> Result<()> {
     let source = "Texture2D<uint> image;\n[numthreads(1, 1, 1)] void main() { data[0] = image[uint2(0, 0)]; }";
-    let failure = run(source, &Dispatch::new([1; 3])).unwrap_err().0;
-    assert!(
-        failure.contains("the CPU cannot run textures") && failure.contains("test.hlsl:3:"),
-        "{failure}"
+    let outcome = run(source, &Dispatch::new([1; 3]))?.1.map_err(|it| it.to_string());
+    assert_eq!(
+        outcome,
+        Err("test.hlsl:3:47: the CPU cannot run textures and texel buffers\n".into())
     );
+    Ok(())
 }

@@ -21,14 +21,21 @@ pub struct Fault {
     pub help: Option<&'static str>,
 }
 
+impl Fault {
+    pub(super) fn new(location: Option<Location>, text: String) -> Self {
+        Self { location, text, repeats: 0, notes: Vec::new(), help: None }
+    }
+}
+
 /// The faults of one run, in the order in which they first showed.
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Faults(pub Vec<Fault>);
 
 impl Faults {
     /// A run that could not start.
-    pub(super) fn refusal(text: String) -> Self {
-        Self(vec![Fault { location: None, text, repeats: 0, notes: Vec::new(), help: None }])
+    #[doc(hidden)]
+    pub fn refusal(text: String) -> Self {
+        Self(vec![Fault::new(None, text)])
     }
 }
 

@@ -49,6 +49,9 @@ pub(super) struct Machine<'a, 'b> {
 impl Kernel {
     /// Runs every group, and changes the buffers as a device would.
     pub fn dispatch(&self, dispatch: &Dispatch, buffers: &mut [Buffer]) -> Result<(), Faults> {
+        if let Some(lack) = &self.lack {
+            return Err(Faults(vec![lack.clone()]));
+        }
         let buffers = Mutex::new(buffers);
         let run = || {
             let mut buffers = buffers.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
@@ -262,7 +265,7 @@ impl<'a, 'b> Machine<'a, 'b> {
     pub(super) fn fault(&self, text: String, note: Option<(u32, String)>) -> Fault {
         let location = |site: u32| self.kernel.sites[site as usize].location.clone();
         let notes = note.into_iter().map(|(site, text)| (location(site), text)).collect();
-        Fault { location: location(self.site), text, repeats: 0, notes, help: None }
+        Fault { notes, ..Fault::new(location(self.site), text) }
     }
 
     /// Reports each of the threads for which the column is unset. `purpose` is what it does with it.

@@ -1,7 +1,8 @@
 //! A compute entry point, ready to run.
 //!
-//! Invariant: it has compiled for a device too, and the machine knows each of its instructions.
+//! Invariant: it has compiled for a device too, and only runs if the machine knows each of its instructions.
 
+use super::Fault;
 use crate::analysis::{Request, analyze, only_stage};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::hash::HashMap;
@@ -45,9 +46,11 @@ pub struct Kernel {
     pub(super) has_squares: bool,
     /// The bytes that the smallest access to a buffer has.
     pub(super) granule: usize,
+    /// Why it cannot be run, if the machine lacks something that it uses.
+    pub lack: Option<Fault>,
 }
 
-/// The compute entry points of the file at `path`. What the host cannot run is an error at its line.
+/// The compute entry points of the file at `path`.
 pub fn kernels(
     path: &Path,
     options: &Options,
@@ -82,9 +85,11 @@ fn lower_all(cx: Checked, is_safe: bool, diagnostics: &mut Diagnostics) -> Resul
     let mut kernels = Vec::new();
     for entry in entries.into_iter().filter(|it| it.stage == Stage::Compute) {
         let signature = layout::stages::signature(cx, entry, diagnostics)?;
-        let kernel =
+        let mut kernel =
             Kernel::new(cx, lower::lower(cx, &layout, &[signature], diagnostics)?.module, is_safe);
-        kernel.check(diagnostics)?;
+        kernel.lack = kernel.find_lack().map(|(span, what)| {
+            Fault::new(cx.sources.location(span), format!("the CPU cannot run {what}"))
+        });
         kernels.push(kernel);
     }
     Ok(kernels)
@@ -135,6 +140,7 @@ impl Kernel {
             partial_loads,
             is_safe,
             has_squares,
+            lack: None,
             granule: if has_narrow { 2 } else { 4 },
         }
     }
@@ -162,7 +168,7 @@ impl Kernel {
         }
     }
 
-    fn check(&self, diagnostics: &mut Diagnostics) -> Result<()> {
+    fn find_lack(&self) -> Option<(Span, &'static str)> {
         let module = &self.module;
         let threads: u64 = module
             .workgroup_size(&module.entry_points[0])
@@ -192,12 +198,7 @@ impl Kernel {
             };
             (global.span, lacks)
         });
-        match in_code.chain(in_globals).find_map(|(span, lacks)| Some((span, lacks?))) {
-            Some((span, what)) => {
-                Err(diagnostics.error(span, format!("the CPU cannot run {what}")))
-            }
-            None => Ok(()),
-        }
+        in_code.chain(in_globals).find_map(|(span, lacks)| Some((span, lacks?)))
     }
 }
 

@@ -48,6 +48,7 @@ pub struct Dispatch {
     /// How often the loops of one group may repeat, in all.
     pub step_limit: u64,
     /// The bits of specialization constants, by name.
+    #[doc(hidden)]
     pub constants: Vec<(String, u64)>,
 }
 
@@ -55,5 +56,11 @@ impl Dispatch {
     /// So many groups, with waves of 32 lanes.
     pub fn new(groups: [u32; 3]) -> Self {
         Self { groups, wave_size: 32, seed: 0, step_limit: 1 << 20, constants: Vec::new() }
+    }
+}
+
+impl From<[u32; 3]> for Dispatch {
+    fn from(groups: [u32; 3]) -> Self {
+        Self::new(groups)
     }
 }

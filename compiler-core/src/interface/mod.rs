@@ -7,6 +7,7 @@ mod bindings;
 mod checks;
 mod data;
 mod describe;
+mod functions;
 mod model;
 mod on_demand;
 mod unbound;

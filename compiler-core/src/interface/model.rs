@@ -43,6 +43,9 @@ pub struct Interface {
     /// The macros that stand for numbers, if the generator has asked for them.
     #[doc(hidden)]
     pub macros: Vec<Constant>,
+    /// The functions that a test can call, if the generator has asked for them.
+    #[doc(hidden)]
+    pub functions: Vec<Callable>,
     /// What the module's reports mean, if it has the bindings of run-time checks.
     pub checks: Option<super::Sites>,
     /// The SPIR-V capabilities that the module declares.
@@ -431,4 +434,31 @@ pub struct Variant {
     pub declared_at: Option<Location>,
     /// The comment at the declaration.
     pub doc: String,
+}
+
+/// A function that takes and gives only data.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub struct Callable {
+    pub name: String,
+    pub parameters: Vec<Parameter>,
+    pub result: Option<DataType>,
+    /// The HLSL of a kernel that calls it.
+    pub caller: String,
+    pub doc: String,
+    pub declared_at: Option<Location>,
+}
+
+impl Callable {
+    /// The name of that kernel.
+    pub const KERNEL: &str = "__call";
+}
+
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub struct Parameter {
+    pub name: String,
+    pub ty: DataType,
+    /// Whether it is `out` or `inout`.
+    pub is_written: bool,
 }

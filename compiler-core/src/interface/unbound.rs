@@ -50,6 +50,9 @@ impl<'a> Binder<'a, '_> {
         if self.data.cx.options.declarations_only {
             self.add_every_struct();
         }
+        if self.data.cx.options.describes_functions {
+            self.add_functions();
+        }
         self.data.pointees.extend(externals.address_types.iter().rev());
         let (mut pointees, mut handles) = (HashSet::default(), HashSet::default());
         loop {

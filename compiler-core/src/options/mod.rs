@@ -91,6 +91,8 @@ crate::options! {
         keep_ir: bool = false;
         /// Whether the interface has the macros that stand for numbers.
         @hidden describes_macros: bool = false;
+        /// Whether it has the functions that a test can call.
+        @hidden describes_functions: bool = false;
         /// Whether the result is one module without code, which has every struct in every layout.
         @hidden declarations_only: bool = false;
         /// The folders of other crates that `#include` reaches.

@@ -5,6 +5,7 @@
 mod constants;
 mod cover;
 mod entries;
+mod functions;
 mod heap;
 mod layout;
 mod pipelines;
@@ -24,6 +25,7 @@ use compiler_core::interface::{Block, Interface, SpecConstant};
 pub(crate) use constants::{Constant, share_constants};
 use cover::struct_covers;
 pub(crate) use entries::Entry;
+pub(crate) use functions::Function;
 pub(crate) use heap::SAMPLERS;
 pub use layout::Layout;
 pub(crate) use pipelines::{Combination, Group, Table};
@@ -50,6 +52,7 @@ pub(crate) struct Pipeline<'a> {
     pub graphics: Vec<Combination>,
     pub ray_groups: Vec<Group>,
     pub has_addresses: bool,
+    pub functions: Vec<Function<'a>>,
 }
 
 /// One range for all the push-constant blocks of a program.
@@ -61,6 +64,8 @@ pub(crate) struct PushConstants {
 }
 
 pub(crate) struct PushBlock {
+    /// In HLSL.
+    pub name: String,
     /// The name of the function that pushes it.
     pub function: String,
     pub ty: TypeId,
@@ -99,6 +104,7 @@ impl<'a> Pipeline<'a> {
             requirements: Requirements::new(&interfaces),
             spec_constants: spec_constants(&interfaces, collector)?,
             constants: constants::join(&interfaces, collector)?,
+            functions: functions::join(&interfaces, collector)?,
             sets,
             push_constants,
         };
@@ -171,7 +177,7 @@ fn push_constants(
             _ => snake_name(&format!("push_{}_{start}", block.name)),
         };
         range.size = range.size.max(size);
-        range.blocks.push(PushBlock { function, ty, start, end: size });
+        range.blocks.push(PushBlock { name: block.name.clone(), function, ty, start, end: size });
     }
     Ok((range.size > 0).then_some(range))
 }

@@ -119,6 +119,29 @@ impl<'a> Speller<'a> {
         }
     }
 
+    /// The plain form of `value`, an expression of the stored type.
+    pub(crate) fn load(self, ty: &Ty, value: TokenStream) -> TokenStream {
+        let (arrays, plain) =
+            (self.without_math(), |value, ty| quote!(::core::convert::Into::<#ty>::into(#value)));
+        match (ty, self.math_type(ty)) {
+            (Ty::Matrix(_), Some(math)) if self.math == Some(Math::Glam) => {
+                let columns = arrays.load(ty, value);
+                quote!(#math::from_cols_array_2d(&#columns))
+            }
+            (_, Some(math)) => plain(arrays.load(ty, value), math),
+            _ if self.is_plain(ty) => value,
+            (Ty::Scalar(number), _) => plain(value, number.plain()),
+            (Ty::Vector(number, _), _) => map(value, |item| plain(item, number.plain())),
+            (Ty::Matrix(matrix), _) if matrix.by_rows => {
+                transposed(arrays.load(&matrix.runs(), quote!(#value.0)))
+            }
+            (Ty::Matrix(matrix), _) => arrays.load(&matrix.runs(), value),
+            (Ty::Array(element, _), _) => map(value, |item| self.load(element, item)),
+            (Ty::Padded(inner, _), _) => self.load(inner, quote!(#value.get())),
+            (Ty::Defined(_) | Ty::Address(_) | Ty::Handle(_), _) => value,
+        }
+    }
+
     fn math_type(self, ty: &Ty) -> Option<TokenStream> {
         match self.math? {
             Math::Glam => glam_name(ty).map(|name| ident(&name)).map(|name| quote!(::glam::#name)),

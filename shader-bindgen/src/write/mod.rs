@@ -5,9 +5,11 @@
 
 mod attributes;
 mod bit_fields;
+mod calls;
 mod checks;
 mod code;
 mod constants;
+mod cpu;
 mod entry;
 mod enums;
 mod foreign;

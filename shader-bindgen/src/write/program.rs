@@ -26,6 +26,7 @@ impl Writer<'_> {
         module.doc = doc_or(&program.doc, "A shader's bindings.");
         module.visibility = Some(program.visibility.clone());
         module.code.extend(program.extra.clone());
+        self.cpu(pipeline)?;
         if program.is_header() {
             return Ok(());
         }

@@ -38,10 +38,10 @@ impl Case {
         {
             return Ok(false);
         }
-        let kernels = match cpu::kernels(&self.path, options, &file) {
-            Err(failure) if failure.to_string().contains("the CPU cannot run") => return Ok(false),
-            kernels => kernels?,
-        };
+        let kernels = cpu::kernels(&self.path, options, &file)?;
+        if kernels.iter().any(|kernel| kernel.lack.is_some()) {
+            return Ok(false);
+        }
         let run = |job: &Job| {
             let (results, faults) = job.run_on_cpu(&shaders, &kernels)?;
             compare(&script.faults, faults).map(|()| results)
