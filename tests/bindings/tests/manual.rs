@@ -12,7 +12,7 @@ serde = { version = "1", features = ["derive"] }"#;
 fn project(name: &str, more: &str) -> Project {
     let project = Project::new(env!("CARGO_TARGET_TMPDIR"), name);
     project
-        .depend(&["reload", "serde"], &format!("{DEPENDENCIES}\n{more}"))
+        .depend(&["cpu", "reload", "serde"], &format!("{DEPENDENCIES}\n{more}"))
         .build_script("fn main() {}");
     project
 }
@@ -44,10 +44,10 @@ fn write(project: &Project, files: &BTreeMap<String, String>) {
 
 #[test]
 fn every_snippet_compiles() {
-    for page in ["macro", "bindless", "pipelines", "own-types", "reload"] {
+    for page in ["macro", "bindless", "pipelines", "own-types", "reload", "testing"] {
         let project = project(page.replace("macro", "macros").as_str(), "");
         write(&project, &files(page));
-        project.run("check");
+        project.run("check --all-targets");
     }
     let project = project("library-user", r#"noise = { path = "libraries/noise" }"#);
     project.package("noise", "[package]\nname = \"noise\"\nlinks = \"noise\"", "");
