@@ -1,13 +1,31 @@
-//! Runs compute shaders in tests, without a device and under a sanitizer.
+//! Runs shaders in tests, without a device and under a sanitizer.
 //!
-//! The option `cpu` gives a shader's module a module `cpu`, with a function for each kernel.
+//! The option `cpu` gives a shader's module a module `cpu`, with its kernels and functions.
 
-pub use include_hlsl_driver::cpu::{Dispatch, Fault, Faults};
+pub use include_hlsl_driver::cpu::{Dispatch, Edge, Fault, Faults, Sampler, Shape};
+
+/// A texture or a texel buffer, whose numbers are a plain slice.
+///
+/// A texel has one to four numbers, as the slice's length says. They are kept as they are written, in no format.
+#[derive(Clone, Copy, Debug)]
+pub struct Texture<Numbers> {
+    /// Its size, layers and levels.
+    pub shape: Shape,
+    /// Row by row, then by depth or layer, then by level.
+    pub numbers: Numbers,
+}
+
+impl<Numbers> Texture<Numbers> {
+    /// One layer and one level of this width, height and depth.
+    pub const fn new(size: [u32; 3], numbers: Numbers) -> Self {
+        Self { shape: Shape { size, layers: 1, mips: 1 }, numbers }
+    }
+}
 
 /// What only generated code uses.
 #[doc(hidden)]
 pub mod __private {
-    use super::Dispatch;
+    use super::{Dispatch, Sampler, Shape};
     use crate::SpecEntry;
     pub use alloc::vec::Vec;
     use bytemuck::Pod;
@@ -17,12 +35,12 @@ pub mod __private {
     pub struct Buffers<'a>(pub include_hlsl_driver::cpu::Buffers<'a>);
 
     impl<'a> Buffers<'a> {
-        pub fn read<T: Pod>(&mut self, name: &str, elements: &[T]) {
-            self.0.read(name.into(), bytemuck::cast_slice(elements));
+        pub fn read<T: Pod>(&mut self, name: &str, elements: &[T], shape: Option<Shape>) {
+            self.0.read(name.into(), bytemuck::cast_slice(elements), shape);
         }
 
-        pub fn write<T: Pod>(&mut self, name: &str, elements: &'a mut [T]) {
-            self.0.write(name.into(), bytemuck::cast_slice_mut(elements));
+        pub fn write<T: Pod>(&mut self, name: &str, elements: &'a mut [T], shape: Option<Shape>) {
+            self.0.write(name.into(), bytemuck::cast_slice_mut(elements), shape);
         }
     }
 
@@ -32,6 +50,10 @@ pub mod __private {
             Some(buffer) => alloc::format!("{buffer}[{index}].counter"),
             None => alloc::format!("{name}[{index}]"),
         }
+    }
+
+    pub fn add_sampler(dispatch: &mut Dispatch, name: &str, sampler: Sampler) {
+        dispatch.samplers.push((name.into(), sampler));
     }
 
     pub fn specialize(

@@ -2,7 +2,7 @@
 
 #![cfg(feature = "cpu")]
 
-use include_hlsl::cpu::{Dispatch, Faults};
+use include_hlsl::cpu::{Dispatch, Edge, Faults, Sampler, Texture};
 use include_hlsl::include_hlsl;
 
 include_hlsl!(
@@ -105,7 +105,7 @@ fn a_heap_is_a_list_of_bytes() -> Result<(), Faults> {
 
     let resources = heap::cpu::Resources { resource_descriptor_heap: vec![&mut input] };
     let faults = heap::cpu::main([1, 1, 1], resources).unwrap_err();
-    assert_eq!(faults.0[0].text, "no buffer was given for `ResourceDescriptorHeap[1]`");
+    assert_eq!(faults.0[0].text, "nothing was given for `ResourceDescriptorHeap[1]`");
     Ok(())
 }
 
@@ -167,4 +167,31 @@ fn a_parameter_has_the_layout_of_a_storage_buffer() {
     let weights = two_layouts::WeightsUniform::new([1.0, 2.0]);
     assert_eq!(size_of_val(&weights), 32);
     assert_eq!(two_layouts::cpu::total(weights.into()), 3.0);
+}
+
+include_hlsl!(
+    name = filtered,
+    cpu,
+    source = "
+    Texture2D<float> input;
+    SamplerState around;
+    RWTexture2D<float2> output;
+    [numthreads(2, 1, 1)] void main(uint2 at : SV_DispatchThreadID) {
+        output[at] = float2(input.SampleLevel(around, float2(at.x * 0.375, 0.5), 0), input[at]);
+    }
+"
+);
+
+#[test]
+#[allow(clippy::float_cmp, reason = "the weights are exact")]
+fn textures_are_slices() -> Result<(), Faults> {
+    let mut output = [0.0; 4];
+    let resources = filtered::cpu::Resources {
+        input: Texture::new([2, 1, 1], &[4.0, 8.0]),
+        around: Sampler { linear: true, edge: Edge::Repeat, ..Sampler::default() },
+        output: Texture::new([2, 1, 1], &mut output),
+    };
+    filtered::cpu::main([1, 1, 1], resources)?;
+    assert_eq!(output, [6.0, 4.0, 5.0, 8.0]);
+    Ok(())
 }

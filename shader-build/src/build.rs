@@ -6,7 +6,7 @@ use crate::cache::Cache;
 use crate::cargo::{self, Watched};
 use crate::plan::{self, Inputs};
 use crate::rust::{self, Generated, Place};
-use crate::{Api, Libraries, Math, Options, Program, Reload, jobs, libraries, output, program};
+use crate::{Api, Libraries, Math, Options, Program, jobs, libraries, output, program};
 use compiler_core::Checks;
 use compiler_core::stored::Stored;
 use include_hlsl_driver::error::{Error, Messages, Result, rendered};

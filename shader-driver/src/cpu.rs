@@ -7,7 +7,7 @@ use crate::recipe::Recipe;
 use crate::sources::{Recorder, Sources};
 use crate::unit::{Overlay, Unit};
 use compiler_core::cpu::{Buffer, Kernel, kernels};
-pub use compiler_core::cpu::{Dispatch, Fault, Faults};
+pub use compiler_core::cpu::{Dispatch, Edge, Fault, Faults, Sampler, Shape};
 use compiler_core::interface::Callable;
 use compiler_core::stored::Stored;
 use compiler_core::{EntryPoints, Failure, Files, Stage};
@@ -30,17 +30,17 @@ pub struct Program {
 /// The buffers of a dispatch, by their names in HLSL.
 #[derive(Default)]
 pub struct Buffers<'a> {
-    lent: Vec<(String, &'a mut [u8])>,
-    copied: Vec<(String, Vec<u8>)>,
+    lent: Vec<(String, &'a mut [u8], Option<Shape>)>,
+    copied: Vec<(String, Vec<u8>, Option<Shape>)>,
 }
 
 impl<'a> Buffers<'a> {
-    pub fn read(&mut self, name: String, bytes: &[u8]) {
-        self.copied.push((name, bytes.into()));
+    pub fn read(&mut self, name: String, bytes: &[u8], shape: Option<Shape>) {
+        self.copied.push((name, bytes.into(), shape));
     }
 
-    pub fn write(&mut self, name: String, bytes: &'a mut [u8]) {
-        self.lent.push((name, bytes));
+    pub fn write(&mut self, name: String, bytes: &'a mut [u8], shape: Option<Shape>) {
+        self.lent.push((name, bytes, shape));
     }
 }
 
@@ -62,8 +62,16 @@ impl Program {
         let Some(kernel) = kernels.iter().find(|it| it.name() == entry) else {
             return Err(Faults::refusal(format!("no HLSL file has the kernel `{entry}`")));
         };
-        let lent = buffers.lent.iter_mut().map(|(name, bytes)| Buffer { name, bytes });
-        let copied = buffers.copied.iter_mut().map(|(name, bytes)| Buffer { name, bytes });
+        let lent = buffers.lent.iter_mut().map(|(name, bytes, shape)| Buffer {
+            name,
+            bytes,
+            shape: *shape,
+        });
+        let copied = buffers.copied.iter_mut().map(|(name, bytes, shape)| Buffer {
+            name,
+            bytes,
+            shape: *shape,
+        });
         kernel.dispatch(dispatch, &mut lent.chain(copied).collect::<Vec<_>>())
     }
 
@@ -85,7 +93,7 @@ impl Program {
             self.cached((permutation, caller), &|unit, files| calling(unit, files, caller, place));
         let outcome = kernels.map_err(Faults::refusal).and_then(|kernels| {
             let mut buffers: Vec<_> =
-                held.iter_mut().map(|(name, bytes)| Buffer { name, bytes }).collect();
+                held.iter_mut().map(|(name, bytes)| Buffer { name, bytes, shape: None }).collect();
             kernels[0].dispatch(&Dispatch::new([1; 3]), &mut buffers)
         });
         if let Err(faults) = outcome {

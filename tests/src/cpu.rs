@@ -2,10 +2,13 @@
 //!
 //! Invariant: a job has the same buffers and the same waves here as on lavapipe.
 
-use crate::gpu::{DEFAULT_BUFFER_SIZE, element_name};
+use crate::gpu::formats::Format;
+use crate::gpu::{DEFAULT_BUFFER_SIZE, base_name, element_name};
 use crate::{Job, Result, Results, Shader};
-use compiler_core::cpu::{Buffer, Dispatch, Fault, Kernel, address_of};
-use compiler_core::interface::Count;
+use ash::vk::{CompareOp, DescriptorType, SamplerAddressMode};
+use compiler_core::cpu::{Buffer, Dispatch, Edge, Fault, Kernel, Sampler, Shape, address_of};
+use compiler_core::interface::{Binding, BindingKind as Kind, Count, Dimension, Image};
+use std::collections::BTreeMap;
 
 /// The buffers afterwards, and what the sanitizer has found.
 pub(crate) fn run(
@@ -13,7 +16,7 @@ pub(crate) fn run(
     shaders: &[Shader],
     kernels: &[Kernel],
 ) -> Result<(Results, Vec<Fault>)> {
-    let mut data = buffers(job, shaders);
+    let (mut data, mut shapes) = (buffers(job, shaders), BTreeMap::new());
     for address in &job.addresses {
         let place = data.keys().position(|name| *name == address.buffer).ok_or("no buffer")?;
         let holder = data.get_mut(&address.holder).ok_or("no holder")?;
@@ -28,7 +31,20 @@ pub(crate) fn run(
             .constants
             .extend(data.get(&constant.name).map(|it| (constant.name.clone(), bits(it))));
     }
-    let mut buffers: Vec<_> = data.iter_mut().map(|(name, bytes)| Buffer { name, bytes }).collect();
+    for binding in shaders.iter().flat_map(|it| &it.interface.bindings) {
+        for (name, bytes) in
+            data.iter_mut().filter(|it| base_name(it.0).0 == binding.name || *it.0 == binding.name)
+        {
+            dispatch.samplers.push((name.clone(), sampler(job, name)));
+            if let Some(image) = image(binding) {
+                shapes.insert(name.clone(), shape(job, name, image, bytes)?);
+            }
+        }
+    }
+    let mut buffers: Vec<_> = data
+        .iter_mut()
+        .map(|(name, bytes)| Buffer { name, bytes, shape: shapes.get(name).copied() })
+        .collect();
     let faults = kernels.iter().filter_map(|it| it.dispatch(&dispatch, &mut buffers).err());
     let faults = faults.flat_map(|it| it.0).collect();
     Ok((data, faults))
@@ -48,4 +64,63 @@ fn buffers(job: &Job, shaders: &[Shader]) -> Results {
     let bytes =
         |name: &String| job.data.get(name).cloned().unwrap_or_else(|| vec![0; DEFAULT_BUFFER_SIZE]);
     names.iter().map(|name| (name.clone(), bytes(name))).collect()
+}
+
+fn image(binding: &Binding) -> Option<&Image> {
+    match &binding.kind {
+        Kind::SampledImage(it) | Kind::StorageImage(it) | Kind::CombinedImageSampler(it) => {
+            Some(it)
+        }
+        Kind::UniformTexelBuffer(it) | Kind::StorageTexelBuffer(it) => Some(it),
+        _ => None,
+    }
+}
+
+/// Whether each texture of the job holds the shader's own numbers, as those of the CPU do.
+pub(crate) fn has_plain_texels(job: &Job, shaders: &[Shader]) -> bool {
+    let texel_buffers =
+        [DescriptorType::UNIFORM_TEXEL_BUFFER, DescriptorType::STORAGE_TEXEL_BUFFER];
+    // In a heap, one has no declaration to take its format from.
+    if job.kinds.values().any(|kind| texel_buffers.contains(kind)) {
+        return false;
+    }
+    shaders.iter().flat_map(|it| &it.interface.bindings).all(|binding| {
+        let given =
+            job.textures.iter().filter(|it| base_name(it.0).0 == binding.name).map(|it| Some(it.1));
+        let is_plain =
+            |image, texture| Format::of(image, texture).is_ok_and(|it| it.scalar.size() >= 4);
+        image(binding)
+            .is_none_or(|image| given.chain([None]).all(|texture| is_plain(image, texture)))
+    })
+}
+
+/// Gives `bytes` the texture's length too.
+fn shape(job: &Job, name: &str, image: &Image, bytes: &mut Vec<u8>) -> Result<Shape> {
+    let texture = job.textures.get(name).cloned().unwrap_or_default();
+    let texel = Format::of(image, Some(&texture))?.size();
+    let mut shape = Shape { size: texture.size, layers: texture.layers, mips: texture.mips };
+    if image.dimension == Dimension::Buffer {
+        shape.size = [(bytes.len() / texel).max(1) as u32, 1, 1];
+    }
+    let texels = |mip: u32| shape.size.iter().map(|side| (side >> mip).max(1)).product::<u32>();
+    bytes.resize(texel * ((0..shape.mips).map(texels).sum::<u32>() * shape.layers) as usize, 0);
+    Ok(shape)
+}
+
+fn sampler(job: &Job, name: &str) -> Sampler {
+    let state = job.samplers.get(name).copied().unwrap_or_default();
+    let edge = match state.address {
+        SamplerAddressMode::REPEAT => Edge::Repeat,
+        SamplerAddressMode::MIRRORED_REPEAT => Edge::Mirror,
+        SamplerAddressMode::CLAMP_TO_BORDER => Edge::Border,
+        _ => Edge::Clamp,
+    };
+    let compare: fn(f32, f32) -> bool = match state.compare {
+        Some(CompareOp::LESS) => |a, b| a < b,
+        Some(CompareOp::EQUAL) => |a, b| a == b,
+        Some(CompareOp::GREATER) => |a, b| a > b,
+        Some(CompareOp::GREATER_OR_EQUAL) => |a, b| a >= b,
+        _ => |a, b| a <= b,
+    };
+    Sampler { linear: state.linear, edge, compare }
 }

@@ -18,7 +18,7 @@ fn every_compute_case_gives_its_values_and_faults() -> Result<()> {
         }
     }
     assert!(failures.is_empty(), "{passed} passed\n{}", failures.join("\n\n"));
-    assert!(passed >= 290, "only {passed} cases ran");
+    assert!(passed >= 310, "only {passed} cases ran");
     Ok(())
 }
 
@@ -27,7 +27,7 @@ fn run(source: &str, dispatch: &Dispatch) -> Result<(Vec<u32>, std::result::Resu
     let source = format!("RWStructuredBuffer<uint> data;\n{source}");
     let file = Memory { path: Path::new("test.hlsl"), bytes: source.as_bytes() };
     let mut bytes = [0; 1024];
-    let buffers = &mut [Buffer { name: "data", bytes: &mut bytes }];
+    let buffers = &mut [Buffer { name: "data", bytes: &mut bytes, shape: None }];
     let outcome = kernels(file.path, &tests::options("")?, &file)?[0].dispatch(dispatch, buffers);
     Ok((
         bytes.chunks(4).map(|it| u32::from_le_bytes([it[0], it[1], it[2], it[3]])).collect(),
@@ -108,11 +108,8 @@ test.hlsl:6:15: in this call of `neighbour`
 
 #[test]
 fn what_the_machine_lacks_is_an_error_at_its_line() -> Result<()> {
-    let source = "Texture2D<uint> image;\n[numthreads(1, 1, 1)] void main() { data[0] = image[uint2(0, 0)]; }";
+    let source = "[numthreads(1, 1, 1)] void main() {\nprintf(\"hello\");\n}";
     let outcome = run(source, &Dispatch::new([1; 3]))?.1.map_err(|it| it.to_string());
-    assert_eq!(
-        outcome,
-        Err("test.hlsl:3:47: the CPU cannot run textures and texel buffers\n".into())
-    );
+    assert_eq!(outcome, Err("test.hlsl:3:1: the CPU cannot run `printf`\n".into()));
     Ok(())
 }

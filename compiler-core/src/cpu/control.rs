@@ -5,7 +5,10 @@
 use super::faults::Kind;
 use super::group::Machine;
 use super::lanes::{Column, Lanes, Threads};
-use crate::ir::{Barrier, BlockId, Body, Case, Constant, FunctionId, Inst, Label, Op, Run, Value};
+use crate::ir::{
+    Barrier, BlockId, Body, Case, Constant, FunctionId, Handle, Inst, Label, Op, Run, Type, TypeId,
+    Value,
+};
 
 /// The threads that have reached one place, with the values that they bring.
 #[derive(Clone, Default)]
@@ -236,13 +239,18 @@ impl<'a> Machine<'a, '_> {
         threads: &[usize],
     ) -> Vec<Column> {
         let (module, body) = (&self.kernel.module, frame.body);
-        let first =
-            body.arguments(inst).first().map_or(crate::ir::TypeId::VOID, |&it| body.ty(module, it));
+        let first = body.arguments(inst).first().map_or(TypeId::VOID, |&it| body.ty(module, it));
         let types = [first, body.result_type(inst)];
         match inst.op {
             Op::NonUniform | Op::Chosen | Op::Changed => values.swap_remove(0),
             Op::Note(_) | Op::Qualify(_) => Vec::new(),
             Op::Barrier(barrier) => self.barrier(barrier, threads),
+            Op::Image(op, parts) => match module.types.get(first) {
+                Type::Handle(Handle::Image(image)) => {
+                    self.on_image((op, parts), image, self.kernel.width(types[1]), &values, threads)
+                }
+                _ => Vec::new(),
+            },
             Op::Report(_) => self.failed_check(inst.op, &values, threads),
             Op::Variable
             | Op::Access

@@ -5,6 +5,7 @@
 use super::faults::{Fault, Faults, Kind};
 use super::lanes::{Cell, Column, Lanes, SITE, Threads};
 use super::memory::{Local, Shared};
+use super::pointers::Object;
 use super::races::{Clock, History};
 use super::{Buffer, Dispatch, Kernel};
 use crate::hash::{HashMap, mix};
@@ -22,7 +23,7 @@ pub(super) struct Machine<'a, 'b> {
     /// By buffer. It is empty until one is used that the shader could write.
     pub histories: Vec<Vec<History>>,
     /// The buffer of each handle that has been used, and of its counter.
-    pub bound: HashMap<(u64, bool), Option<usize>>,
+    pub bound: HashMap<(u64, bool), Object>,
     /// Those of the module that have been used.
     pub constants: Vec<Option<Vec<Column>>>,
     /// By specialization constant.

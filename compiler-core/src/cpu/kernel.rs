@@ -6,8 +6,8 @@ use super::Fault;
 use crate::analysis::{Request, analyze, only_stage};
 use crate::diagnostic::{Diagnostics, Result};
 use crate::hash::HashMap;
-use crate::ir::{Body, FunctionId, Inst, Module, Op, Type, TypeId};
-use crate::ops::{AddressSpace, BuiltIn, Needs, Primop};
+use crate::ir::{Body, FunctionId, Handle, ImageOp, ImageParts, Inst, Module, Op, Type, TypeId};
+use crate::ops::{AddressSpace, BuiltIn, Dimension, Needs, Primop};
 use crate::sema::Checked;
 use crate::source::Span;
 use crate::{
@@ -182,7 +182,14 @@ impl Kernel {
                 (Op::Variable, Type::Pointer(held)) => held,
                 _ => body.result_type(inst),
             };
-            (inst.span, if is_large(held) { Some("a value this large") } else { lacking(inst.op) })
+            (
+                inst.span,
+                if is_large(held) {
+                    Some("a value this large")
+                } else {
+                    lacking(inst.op).or_else(|| lacking_image(module, body, inst))
+                },
+            )
         });
         let in_globals = module.globals.iter().map(|global| {
             let lacks = match global.space {
@@ -213,7 +220,9 @@ fn is_of_compute(input: BuiltIn) -> bool {
 /// What the machine would need for an operation, unless it has that.
 fn lacking(op: Op) -> Option<&'static str> {
     match (op, op.needs()) {
-        (Op::Image(..), _) | (_, Needs::Residency) => Some("textures and texel buffers"),
+        (Op::Image(ImageOp::QueryLod, _), _) => Some("a query of the level of detail"),
+        (Op::Image(_, parts), _) if parts.has(ImageParts::SPARSE) => Some("sparse textures"),
+        (_, Needs::Residency) => Some("sparse textures"),
         (Op::Inline(_) | Op::Terminate(_), _) => Some("inline SPIR-V"),
         (_, Needs::RayQueries | Needs::RayPipeline) => Some("rays"),
         (_, Needs::Printing) => Some("`printf`"),
@@ -225,6 +234,15 @@ fn lacking(op: Op) -> Option<&'static str> {
         }
         _ => None,
     }
+}
+
+fn lacking_image(module: &Module, body: &Body, inst: &Inst) -> Option<&'static str> {
+    let handle = body.arguments(inst).first().filter(|_| matches!(inst.op, Op::Image(..)))?;
+    let Type::Handle(Handle::Image(image)) = module.types.get(body.ty(module, *handle)) else {
+        return None;
+    };
+    (image.multisampled || image.dimension == Dimension::Cube)
+        .then_some("cubes and multisampled textures")
 }
 
 fn measure(module: &Module, ty: TypeId, known: &mut [Option<u64>]) -> u64 {

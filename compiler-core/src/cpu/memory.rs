@@ -167,14 +167,14 @@ impl Machine<'_, '_> {
                 .iter()
                 .filter(|&&it| old.is_none_or(|old| old[at].at(it) != value[at].at(it)))
             {
-                let (place, cell) = (place(pointer, scalar, thread), value[at].at(thread));
-                self.record(
-                    place,
-                    if self.read(place) == cell { Manner::Rewrite } else { Manner::Write },
-                );
-                self.write(place, cell);
+                self.put(place(pointer, scalar, thread), value[at].at(thread));
             }
         }
+    }
+
+    pub(super) fn put(&mut self, place: Place, cell: Cell) {
+        self.record(place, if self.read(place) == cell { Manner::Rewrite } else { Manner::Write });
+        self.write(place, cell);
     }
 
     /// In a byte-address buffer the pointer is to a `uint`, which is the upper word of a wider operand.
@@ -202,7 +202,7 @@ impl Machine<'_, '_> {
         })
     }
 
-    fn read(&self, Place { object, offset, scalar, thread }: Place) -> Cell {
+    pub(super) fn read(&self, Place { object, offset, scalar, thread }: Place) -> Cell {
         let cell = match object {
             Object::Nothing => None,
             Object::Local(index) => {

@@ -10,16 +10,19 @@ mod composites;
 mod control;
 mod faults;
 mod group;
+mod images;
 mod kernel;
 mod lanes;
 mod memory;
 mod pointers;
 mod races;
 mod reads;
+mod sampling;
 mod waves;
 
 pub use faults::{Fault, Faults};
 pub use kernel::{Kernel, kernels};
+pub use sampling::{Edge, Sampler, Shape};
 
 /// The bytes that a binding, the push constants or an address refers to.
 #[derive(Debug)]
@@ -28,6 +31,8 @@ pub struct Buffer<'a> {
     pub name: &'a str,
     /// As a device would hold them.
     pub bytes: &'a mut [u8],
+    /// If it is a texture or a texel buffer. Each texel has one to four of the shader's numbers.
+    pub shape: Option<Shape>,
 }
 
 /// The address of the buffer at this place in a dispatch's list.
@@ -50,12 +55,22 @@ pub struct Dispatch {
     /// The bits of specialization constants, by name.
     #[doc(hidden)]
     pub constants: Vec<(String, u64)>,
+    /// By name.
+    #[doc(hidden)]
+    pub samplers: Vec<(String, Sampler)>,
 }
 
 impl Dispatch {
     /// So many groups, with waves of 32 lanes.
     pub fn new(groups: [u32; 3]) -> Self {
-        Self { groups, wave_size: 32, seed: 0, step_limit: 1 << 20, constants: Vec::new() }
+        Self {
+            groups,
+            wave_size: 32,
+            seed: 0,
+            step_limit: 1 << 20,
+            constants: Vec::new(),
+            samplers: Vec::new(),
+        }
     }
 }
 

@@ -8,10 +8,10 @@
 use super::faults::Kind;
 use super::group::Machine;
 use super::lanes::{Column, Lanes};
-use super::memory::Local;
+use super::memory::{Local, Place};
 use crate::MatrixOrder;
 use crate::ir::memory::{Memory, MemoryId};
-use crate::ir::{Decoration, GlobalId, Handle, Module, Op, Type, TypeId};
+use crate::ir::{Decoration, GlobalId, Handle, ImageClass, Module, Op, Type, TypeId};
 use crate::ops::{AddressSpace, ScalarType};
 
 /// The bits of an address that are an offset. Those above count the buffers from 1.
@@ -90,6 +90,13 @@ pub(super) fn scalar_of(module: &Module, ty: TypeId) -> ScalarType {
 
 fn pointer(object: Lanes, layout: Layout, offset: Lanes) -> Vec<Column> {
     vec![object.into(), Column::same(layout.bits()), offset.into()]
+}
+
+/// One thread's pointer to a texel, unless that is outside its image.
+pub(super) fn texel_pointer(texel: Option<Place>) -> [u64; 4] {
+    let (object, offset) =
+        texel.map_or((Object::Nothing, OUTSIDE), |it| (it.object, it.offset as u64));
+    [object.bits(), Layout::Stored(MemoryId::PLAIN).bits(), offset, 0]
 }
 
 impl Machine<'_, '_> {
@@ -254,34 +261,46 @@ impl Machine<'_, '_> {
         pointer(object, Layout::Stored(memory), Lanes::Same(0))
     }
 
-    fn bound_to(&mut self, handle: u64, is_counter: bool) -> Object {
+    /// As a [`Buffer`](super::Buffer) has it.
+    pub(super) fn name_of(&self, handle: u64, is_counter: bool) -> String {
         let module = &self.kernel.module;
         let Some(global) = module.globals.get((handle >> 32) as usize) else {
-            return Object::Nothing;
+            return String::new();
         };
-        let name = || {
-            let is_array = global.space != AddressSpace::PushConstant
-                && matches!(module.types.get(global.ty), Type::Array(..));
-            let index = if is_array { format!("[{}]", handle as u32) } else { String::new() };
-            format!("{}{index}{}", global.name, if is_counter { ".counter" } else { "" })
+        let is_array = global.space != AddressSpace::PushConstant
+            && matches!(module.types.get(global.ty), Type::Array(..));
+        let index = if is_array { format!("[{}]", handle as u32) } else { String::new() };
+        format!("{}{index}{}", global.name, if is_counter { ".counter" } else { "" })
+    }
+
+    pub(super) fn bound_to(&mut self, handle: u64, is_counter: bool) -> Object {
+        if let Some(&known) = self.bound.get(&(handle, is_counter)) {
+            return known;
+        }
+        let (module, id, name) = (
+            &self.kernel.module,
+            GlobalId((handle >> 32) as u32),
+            self.name_of(handle, is_counter),
+        );
+        let is_writable = || {
+            let global = &module.globals[id.index()];
+            let is_storage = global.space == AddressSpace::Storage
+                || module.image(id).is_some_and(|it| it.class == ImageClass::Storage);
+            is_counter || is_storage && !global.has(Decoration::ReadOnly)
         };
-        let find = || self.buffers.iter().position(|it| it.name == name());
-        match *self.bound.entry((handle, is_counter)).or_insert_with(find) {
-            Some(buffer)
-                if is_counter
-                    || global.space == AddressSpace::Storage
-                        && !global.has(Decoration::ReadOnly) =>
-            {
-                Object::Buffer(buffer)
-            }
+        let object = match self.buffers.iter().position(|it| it.name == name) {
+            Some(buffer) if is_writable() => Object::Buffer(buffer),
             Some(buffer) => Object::ReadOnly(buffer),
+            // A safe shader may index past its descriptors.
+            None if self.kernel.is_safe && name.contains('[') => Object::Nothing,
             None => {
                 self.report(Kind::Unbound, |it| {
-                    it.fault(format!("no buffer was given for `{}`", name()), None)
+                    it.fault(format!("nothing was given for `{name}`"), None)
                 });
                 Object::Nothing
             }
-        }
+        };
+        *self.bound.entry((handle, is_counter)).or_insert(object)
     }
 
     /// The elements of the unbounded array `ty` that each thread's buffer holds.

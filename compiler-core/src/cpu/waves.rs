@@ -157,7 +157,13 @@ impl Machine<'_, '_> {
         }
     }
 
-    fn derivative(&self, op: Primop, math: Math, column: &Column, threads: &[usize]) -> Column {
+    pub(super) fn derivative(
+        &self,
+        op: Primop,
+        math: Math,
+        column: &Column,
+        threads: &[usize],
+    ) -> Column {
         // `kept` are the bits of a thread's place in its quad that choose the row or column to look at.
         let along = |axis: usize, kept: usize| {
             let at = |step: usize| {

@@ -2,105 +2,18 @@
 //!
 //! Invariant: all of it is inside one macro call, which gives nothing without the feature `cpu`.
 
+use super::lent::{Form, fields};
 use super::{Writer, calls, code};
 use crate::error::{Error, Result};
-use crate::model::{Descriptor, Entry, Pipeline};
-use crate::names::snake_name;
+use crate::model::{Entry, Pipeline};
+
 use crate::tokens::{byte_string, doc_comment, ident};
 use crate::tree::{Owner, Scope, child_path};
 use crate::types::Speller;
 use compiler_core::Stage;
-use compiler_core::interface::{BindingKind, Count, Sites};
+
 use proc_macro2::TokenStream;
 use quote::quote;
-
-/// A field of `Resources` that lends one buffer, or an array of them.
-struct Field {
-    name: String,
-    /// In HLSL.
-    buffer: String,
-    element: TokenStream,
-    is_slice: bool,
-    is_writable: bool,
-    is_array: bool,
-}
-
-impl Field {
-    fn of(descriptor: &Descriptor, speller: Speller) -> Option<Self> {
-        let (binding, is_heap) =
-            (&descriptor.binding, descriptor.binding.name == "ResourceDescriptorHeap");
-        let content = descriptor.content.as_ref().filter(|it| !it.has_tail && !is_heap);
-        let (element, is_slice) = match binding.kind {
-            _ if [Sites::TABLE, Sites::REPORTS].contains(&binding.name.as_str()) => return None,
-            BindingKind::Counter => (quote!(u32), false),
-            BindingKind::StorageBuffer(_) | BindingKind::UniformBuffer(_) => {
-                content.map_or((quote!(u8), true), |it| (speller.stored(&it.ty), it.is_array))
-            }
-            _ => return None,
-        };
-        Some(Self {
-            name: if is_heap { snake_name(&binding.name) } else { descriptor.field.clone() },
-            buffer: binding.name.clone(),
-            element,
-            is_slice,
-            is_writable: is_heap || descriptor.is_writable(),
-            is_array: binding.count != Count::One,
-        })
-    }
-
-    fn declaration(&self) -> TokenStream {
-        let (name, element) = (ident(&self.name), &self.element);
-        let doc = doc_comment(&format!("The shader's `{}`.", self.buffer));
-        let content = if self.is_slice { quote!([#element]) } else { quote!(#element) };
-        let one = if self.is_writable { quote!(&'a mut #content) } else { quote!(&'a #content) };
-        let ty = if self.is_array { quote!(__cpu::Vec<#one>) } else { one };
-        quote!(#doc pub #name: #ty,)
-    }
-
-    /// The statement that adds it to `buffers`.
-    fn lending(&self) -> TokenStream {
-        let (name, buffer) = (ident(&self.name), &self.buffer);
-        let method = if self.is_writable { quote!(write) } else { quote!(read) };
-        let elements = match (self.is_slice, self.is_writable) {
-            (true, _) => quote!(one),
-            (false, true) => quote!(::core::slice::from_mut(one)),
-            (false, false) => quote!(::core::slice::from_ref(one)),
-        };
-        match self.is_array {
-            true => {
-                quote!(for (index, one) in resources.#name.into_iter().enumerate() { buffers.#method(&__cpu::element(#buffer, index), #elements); })
-            }
-            false => quote!(let one = resources.#name; buffers.#method(#buffer, #elements);),
-        }
-    }
-}
-
-fn fields(pipeline: &Pipeline, speller: Speller) -> Vec<Field> {
-    let mut fields: Vec<Field> = Vec::new();
-    for field in pipeline
-        .sets
-        .iter()
-        .flat_map(|set| &set.descriptors)
-        .filter_map(|it| Field::of(it, speller))
-    {
-        if fields.iter().all(|known| known.buffer != field.buffer) {
-            fields.push(field);
-        }
-    }
-    let blocks = pipeline.push_constants.iter().flat_map(|range| &range.blocks);
-    fields.extend(blocks.map(|block| {
-        let ty = speller.path(block.ty);
-        Field {
-            name: block.function.clone(),
-            buffer: block.name.clone(),
-            element: quote!(#ty),
-            is_slice: false,
-            is_writable: false,
-            is_array: false,
-        }
-    }));
-    fields
-}
 
 fn kernel(
     entry: &Entry,
@@ -143,8 +56,9 @@ fn kernels(
             __cpu::specialize(&mut dispatch, &[#(#names),*], super::Spec::ENTRIES, &resources.spec.to_bytes());
         });
     }
-    let generics = (!fields.is_empty()).then(|| quote!(<'a>));
-    let resources = if fields.is_empty() { quote!(Resources) } else { quote!(Resources<'_>) };
+    let borrows = fields.iter().any(|field| field.form != Form::Sampler);
+    let generics = borrows.then(|| quote!(<'a>));
+    let resources = if borrows { quote!(Resources<'_>) } else { quote!(Resources) };
     let kernels = entries.iter().map(|entry| kernel(entry, key, &resources));
     Ok(quote! {
         use ::include_hlsl::cpu::{Dispatch, Faults};

@@ -14,6 +14,7 @@ mod entry;
 mod enums;
 mod foreign;
 mod key;
+mod lent;
 mod pipelines;
 mod program;
 mod records;

@@ -84,7 +84,7 @@ impl Format {
         }
     }
 
-    pub(super) fn size(self) -> usize {
+    pub(crate) fn size(self) -> usize {
         self.scalar.size() * usize::from(self.components)
     }
 

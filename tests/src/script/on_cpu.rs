@@ -39,7 +39,9 @@ impl Case {
             return Ok(false);
         }
         let kernels = cpu::kernels(&self.path, options, &file)?;
-        if kernels.iter().any(|kernel| kernel.lack.is_some()) {
+        if kernels.iter().any(|kernel| kernel.lack.is_some())
+            || !crate::cpu::has_plain_texels(&script.job, &shaders)
+        {
             return Ok(false);
         }
         let run = |job: &Job| {
