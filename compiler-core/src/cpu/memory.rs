@@ -191,8 +191,12 @@ impl Machine<'_, '_> {
             place.offset -= scalar.size().saturating_sub(word.size()) as usize;
             let (old, operand, comparand) =
                 (self.read(place), values[1][0].at(thread), values[values.len() - 1][0].at(thread));
-            let unset =
-                if op == Atomic::Exchange { operand.unset } else { old.unset.max(operand.unset) };
+            let replaces = match op {
+                Atomic::And => operand.bits == 0,
+                Atomic::Or => operand.bits == fold::mask(scalar),
+                _ => op == Atomic::Exchange,
+            };
+            let unset = if replaces { operand.unset } else { old.unset.max(operand.unset) };
             self.record(place, Manner::Atomic);
             self.write(
                 place,

@@ -46,7 +46,6 @@ groupshared uint sums[8];
 }
 
 //! case a fence alone orders nothing
-//! wgpu: refused
 [numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex) {
     sums[i] = i;
     GroupMemoryBarrier();
@@ -94,7 +93,6 @@ groupshared uint4 lanes;
 }
 
 //! case a barrier that some threads skip
-//! wgpu: refused
 [numthreads(8, 1, 1)] void main(uint i : SV_GroupIndex, uint group : SV_GroupID) {
     if (group == 0) GroupMemoryBarrierWithGroupSync();
     if (i == 5) return;

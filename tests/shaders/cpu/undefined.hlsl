@@ -69,3 +69,12 @@ groupshared int table[3];
 [numthreads(3, 1, 1)] void main(uint i : SV_GroupIndex) {
     assert(input[i] < 5); //~ fault: the assertion fails in thread 2,0,0
 }
+
+//! case an atomic operation that clears
+//! expect data: 2
+groupshared uint count;
+[numthreads(1, 1, 1)] void main() {
+    InterlockedAnd(count, 0);
+    InterlockedAdd(count, 2);
+    data[0] = count;
+}
