@@ -13,7 +13,7 @@ use compiler_core::interface::{Binding, BindingKind, Interface};
 use std::collections::BTreeSet;
 
 pub(crate) const SAMPLERS: &str = "SamplerDescriptorHeap";
-const RESOURCES: &str = "ResourceDescriptorHeap";
+pub(crate) const RESOURCES: &str = "ResourceDescriptorHeap";
 
 fn views<'a>(interfaces: &[&'a Interface]) -> impl Iterator<Item = &'a Binding> {
     interfaces.iter().flat_map(|it| &it.bindings).filter(|it| it.is_in_heap())

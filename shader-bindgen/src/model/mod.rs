@@ -26,7 +26,7 @@ pub(crate) use constants::{Constant, share_constants};
 use cover::struct_covers;
 pub(crate) use entries::Entry;
 pub(crate) use functions::Function;
-pub(crate) use heap::SAMPLERS;
+pub(crate) use heap::{RESOURCES, SAMPLERS};
 pub use layout::Layout;
 pub(crate) use pipelines::{Combination, Group, Table};
 pub use requirements::Requirements;

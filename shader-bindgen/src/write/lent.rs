@@ -2,11 +2,11 @@
 //!
 //! Invariant: each resource is lent under its name in HLSL, once.
 
-use crate::model::{Descriptor, Pipeline};
+use crate::model::{Descriptor, Pipeline, RESOURCES};
 use crate::names::snake_name;
 use crate::tokens::{doc_comment, ident};
-use crate::types::Speller;
-use compiler_core::interface::{BindingKind, Count, Image, ScalarType, Sites};
+use crate::types::{Speller, texel_number};
+use compiler_core::interface::{BindingKind, Count, Sites};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -33,8 +33,7 @@ pub(super) struct Field {
 
 impl Field {
     fn of(descriptor: &Descriptor, speller: Speller) -> Option<Self> {
-        let (binding, is_heap) =
-            (&descriptor.binding, descriptor.binding.name == "ResourceDescriptorHeap");
+        let (binding, is_heap) = (&descriptor.binding, descriptor.binding.name == RESOURCES);
         let content = descriptor.content.as_ref().filter(|it| !it.has_tail);
         let (element, form) = match (&binding.kind, descriptor.image()) {
             _ if [Sites::TABLE, Sites::REPORTS].contains(&binding.name.as_str()) => return None,
@@ -45,8 +44,10 @@ impl Field {
                     (speller.stored(&it.ty), if it.is_array { Form::Slice } else { Form::Value })
                 }),
             (BindingKind::Sampler | BindingKind::ComparisonSampler, _) => (quote!(), Form::Sampler),
-            (BindingKind::CombinedImageSampler(image), _) => (texel_number(image), Form::Combined),
-            (_, image) => (texel_number(image?), Form::Texture),
+            (BindingKind::CombinedImageSampler(image), _) => {
+                (texel_number(image.scalar).plain(), Form::Combined)
+            }
+            (_, image) => (texel_number(image?.scalar).plain(), Form::Texture),
         };
         Some(Self {
             name: if is_heap { snake_name(&binding.name) } else { descriptor.field.clone() },
@@ -107,17 +108,6 @@ impl Field {
             },
             false => quote!(let (name, one) = (#buffer, resources.#field); #add),
         }
-    }
-}
-
-/// Texels have 32 bits at least.
-fn texel_number(image: &Image) -> TokenStream {
-    match image.scalar {
-        ScalarType::I64 => quote!(i64),
-        ScalarType::U64 => quote!(u64),
-        ScalarType::I16 | ScalarType::I32 => quote!(i32),
-        ScalarType::F16 | ScalarType::F32 | ScalarType::F64 => quote!(f32),
-        _ => quote!(u32),
     }
 }
 
