@@ -22,6 +22,8 @@ pub struct Request<'a> {
     pub records_names: bool,
     /// The only file whose functions' bodies are checked, besides those that these need.
     pub bodies_in: Option<&'a Path>,
+    /// What a source that asks for its stage is told, in place of that of the options.
+    pub stage: Option<Stage>,
 }
 
 /// What is known of a source, however broken it is.
@@ -57,7 +59,7 @@ pub struct Name {
 /// Reads the file at `path` through `files`. Call it, and drop the result, within
 /// [`with_large_stack`](crate::with_large_stack).
 pub fn analyze(path: &Path, options: &Options, files: &dyn Files, request: Request) -> Analysis {
-    let mut analysis = Analysis::preprocessed(path, options, files);
+    let mut analysis = Analysis::preprocessed(path, options, files, request.stage);
     let Analysis { sources, symbols, diagnostics, tokens, stopwatch, .. } = &mut analysis;
     if tokens.failed {
         return analysis;
@@ -91,10 +93,15 @@ pub(crate) fn only_stage(options: &Options) -> Option<Stage> {
 
 impl Analysis {
     /// One that goes no further than the tokens.
-    pub(crate) fn preprocessed(path: &Path, options: &Options, files: &dyn Files) -> Self {
+    pub(crate) fn preprocessed(
+        path: &Path,
+        options: &Options,
+        files: &dyn Files,
+        stage: Option<Stage>,
+    ) -> Self {
         let (mut sources, mut symbols) = (Sources::new(), Symbols::new());
         let (mut diagnostics, mut stopwatch) = (Diagnostics::default(), Stopwatch::default());
-        let stage = only_stage(options);
+        let stage = stage.or(only_stage(options));
         let tokens = preprocess::preprocess(
             path,
             options,

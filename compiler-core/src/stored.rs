@@ -288,9 +288,10 @@ stored_structs! {
     Interface {
         entry_points, bindings, push_constants, shader_records, spec_constants, constants, enums,
         exported_structs, raw_structs, address_structs, uniform_structs, pointees, handles, macros,
-        functions, checks, capabilities, extensions, device, wgsl,
+        functions, beyond_cpu, checks, capabilities, extensions, device, wgsl,
     }
-    Callable { name, parameters, result, caller, doc, declared_at }
+    Callable { name, parameters, result, caller, reach, doc, declared_at }
+    Reach { resources, has_spec_constants, has_resource_heap, has_sampler_heap, has_addresses, needs_quad }
     Parameter { name, ty, is_written }
     Device { minor_version, features, extensions, properties, subgroup_operations, subgroup_stages }
     WaveSize { min, max, preferred }
@@ -352,6 +353,7 @@ stored_enums! {
     }
     ScalarType { Bool, I16, U16, I32, U32, I64, U64, F16, F32, F64 }
     Dimension { D1, D2, D3, Cube, Buffer }
+    Passed { Data(ty), Resource(kind) }
     Event { Fault(fault), Assertion(text), Print(format, arguments) }
     Verb { Read, Write, Atomic, Use }
     Bound {

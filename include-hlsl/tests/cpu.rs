@@ -2,7 +2,7 @@
 
 #![cfg(feature = "cpu")]
 
-use include_hlsl::cpu::{Dispatch, Edge, Faults, Sampler, Texture};
+use include_hlsl::cpu::{Dispatch, Edge, Faults, Resource, Sampler, Texture, address, trace};
 use include_hlsl::include_hlsl;
 
 include_hlsl!(
@@ -87,25 +87,69 @@ include_hlsl!(
     cpu,
     source = "
     [numthreads(1, 1, 1)] void main() {
-        RWStructuredBuffer<uint> output = ResourceDescriptorHeap[1];
+        RWStructuredBuffer<uint> output = ResourceDescriptorHeap[2];
         ByteAddressBuffer input = ResourceDescriptorHeap[0];
-        output[0] = input.Load(0) + 1;
+        Texture2D<float> ramp = ResourceDescriptorHeap[1];
+        SamplerState blending = SamplerDescriptorHeap[0];
+        output[0] = input.Load(0) + ramp.SampleLevel(blending, 0.5, 0);
     }
 "
 );
 
 #[test]
-fn a_heap_is_a_list_of_bytes() -> Result<(), Faults> {
-    let (mut input, mut output) = (6u32.to_le_bytes(), [0; 4]);
-    heap::cpu::main(
-        [1, 1, 1],
-        heap::cpu::Resources { resource_descriptor_heap: vec![&mut input, &mut output] },
-    )?;
-    assert_eq!(output, 7u32.to_le_bytes());
+fn a_heap_is_a_list_of_resources() -> Result<(), Faults> {
+    let run = |last: Option<Resource>| {
+        let mut heap = vec![
+            Resource::buffer(&[6u32]),
+            Resource::texture(Texture::new([2, 1, 1], &[10f32, 30.0])),
+        ];
+        heap.extend(last);
+        heap::cpu::main(
+            [1, 1, 1],
+            heap::cpu::Resources {
+                resource_descriptor_heap: heap,
+                sampler_descriptor_heap: vec![Sampler::LINEAR],
+            },
+        )
+    };
+    let mut output = [0u32];
+    run(Some(Resource::buffer_mut(&mut output)))?;
+    assert_eq!(output, [26]);
 
-    let resources = heap::cpu::Resources { resource_descriptor_heap: vec![&mut input] };
-    let faults = heap::cpu::main([1, 1, 1], resources).unwrap_err();
-    assert_eq!(faults.0[0].text, "nothing was given for `ResourceDescriptorHeap[1]`");
+    assert_eq!(
+        run(None).unwrap_err().0[0].text,
+        "nothing was given for `ResourceDescriptorHeap[2]`"
+    );
+    let wanted =
+        "thread 0,0,0 writes to `ResourceDescriptorHeap[2]`, which was given without `mut`";
+    assert_eq!(run(Some(Resource::buffer(&output))).unwrap_err().0[0].text, wanted);
+    Ok(())
+}
+
+include_hlsl!(
+    name = linked,
+    cpu,
+    source = "
+    struct Node { uint value; uint next; };
+    struct Push { vk::BufferPointer<Node> from; vk::BufferPointer<Node> to; };
+    [[vk::push_constant]] Push push;
+    uint valueAt(vk::BufferPointer<Node> node) { return node.Get().value; }
+    [numthreads(1, 1, 1)] void main() { push.to.Get().value = valueAt(push.from); }
+"
+);
+
+#[test]
+fn an_address_is_a_place_in_a_list() -> Result<(), Faults> {
+    let (from, mut to) = ([1, 2].map(|it| linked::Node::new(it, 0)), [linked::Node::new(0, 0)]);
+    let resources = linked::cpu::Resources {
+        addressed: vec![Resource::buffer_mut(&mut to), Resource::buffer(&from)],
+        push_constants: &linked::Push::new(address(1).at(1), address(0)),
+    };
+    linked::cpu::main([1, 1, 1], resources)?;
+    assert_eq!(to[0].value, 2);
+
+    let resources = linked::cpu::ValueAtResources { addressed: vec![Resource::buffer(&from)] };
+    assert_eq!(linked::cpu::value_at(address(0), resources), 1);
     Ok(())
 }
 
@@ -163,8 +207,8 @@ include_hlsl!(
 
 #[test]
 #[allow(clippy::float_cmp, reason = "the sum is exact")]
-fn a_parameter_has_the_layout_of_a_storage_buffer() {
-    let weights = two_layouts::WeightsUniform::new([1.0, 2.0]);
+fn the_layout_of_a_parameter_takes_no_name_from_the_program() {
+    let weights = two_layouts::Weights::new([1.0, 2.0]);
     assert_eq!(size_of_val(&weights), 32);
     assert_eq!(two_layouts::cpu::total(weights.into()), 3.0);
 }
@@ -188,10 +232,107 @@ fn textures_are_slices() -> Result<(), Faults> {
     let mut output = [0.0; 4];
     let resources = filtered::cpu::Resources {
         input: Texture::new([2, 1, 1], &[4.0, 8.0]),
-        around: Sampler { linear: true, edge: Edge::Repeat, ..Sampler::default() },
+        around: Sampler { edge: Edge::Repeat, ..Sampler::LINEAR },
         output: Texture::new([2, 1, 1], &mut output),
     };
     filtered::cpu::main([1, 1, 1], resources)?;
     assert_eq!(output, [6.0, 4.0, 5.0, 8.0]);
     Ok(())
+}
+
+#[test]
+#[allow(clippy::float_cmp, reason = "the results are exact")]
+fn methods_and_instances_of_templates_have_twins() {
+    use functions::{Counter, cpu};
+    let mut counter = Counter::new(1);
+    cpu::counter_add(&mut counter, 2);
+    assert_eq!((cpu::counter_doubled(counter), cpu::counter_limit()), (6, 9));
+    assert_eq!(cpu::counter_add_2(counter, counter), Counter::new(6));
+    assert_eq!((cpu::times_float2_3([1.0, 2.0]), cpu::times_int_10(4)), ([3.0, 6.0], 40));
+}
+
+#[test]
+#[allow(clippy::float_cmp, reason = "the weights are exact")]
+fn a_function_takes_the_resources_that_it_reaches() {
+    use functions::{Settings, cpu};
+    let resources =
+        cpu::TwiceShiftedResources { settings: &Settings::new(1), table: &[10, 20, 30, 40] };
+    assert_eq!(cpu::twice_shifted(1, resources), 80);
+
+    assert_eq!(cpu::fetch(Texture::new([2, 1, 1], &[1.0, 2.0]), Sampler::LINEAR, [0.5, 0.5]), 1.5);
+    let mut counts = [0, 5];
+    cpu::bump(&mut counts, 1);
+    assert_eq!(counts, [0, 6]);
+}
+
+include_hlsl!(
+    name = drawn,
+    cpu,
+    source = "
+    struct Varyings { float4 position : SV_Position; float2 uv : UV; };
+    cbuffer View { float scale; };
+    Texture2D<float> levels;
+    SamplerState nearest;
+    RWStructuredBuffer<uint> shaded;
+    [shader(\"vertex\")] Varyings vertex(float2 corner : CORNER) {
+        Varyings result = { float4(corner * scale, __SHADER_TARGET_STAGE == __SHADER_STAGE_VERTEX, 1), corner };
+        return result;
+    }
+    [shader(\"pixel\")] float4 pixel(Varyings input) : SV_Target {
+        clip(input.position.z);
+        InterlockedAdd(shaded[0], 1);
+        return float4(ddx(input.uv.x), ddy(input.uv.y), levels.Sample(nearest, input.uv), WaveActiveSum(1));
+    }
+"
+);
+
+#[test]
+#[allow(clippy::float_cmp, reason = "the results are exact")]
+fn a_vertex_shader_runs_on_a_vertex_and_a_pixel_shader_on_a_quad() {
+    let vertex = drawn::cpu::vertex(
+        [1.0, 2.0],
+        drawn::cpu::VertexResources { view: &drawn::View::new(3.0) },
+    );
+    assert_eq!(vertex, drawn::Varyings::new([3.0, 6.0, 1.0, 1.0], [1.0, 2.0]));
+
+    let (mut levels, mut shaded) = (Texture::new([2, 2, 1], &[1.0, 1.0, 1.0, 1.0, 7.0][..]), [0]);
+    levels.shape.mips = 2;
+    let corners = [(0.0, 0.0, 0.0), (1.0, 0.0, -1.0), (0.0, 0.5, 0.0), (1.0, 0.5, 0.0)];
+    let quad = corners.map(|(u, v, z)| drawn::Varyings::new([0.0, 0.0, z, 1.0], [u, v]));
+    let colors = drawn::cpu::pixel(
+        quad,
+        drawn::cpu::PixelResources { levels, nearest: Sampler::NEAREST, shaded: &mut shaded },
+    );
+    let color = Some([1.0, 0.5, 7.0, 3.0]);
+    assert_eq!((colors, shaded), ([color, None, color, color], [3]));
+}
+
+include_hlsl!("shaders/traced.hlsli", cpu);
+
+#[test]
+fn a_trace_has_the_first_nan_and_what_was_printed() {
+    let (result, seen) = trace(|| [traced::cpu::brightness(4.0), traced::cpu::brightness(-4.0)]);
+    assert!(result[1].is_nan());
+    let origin =
+        seen.first_non_finite.unwrap().to_string().replace("include-hlsl/tests/shaders/", "");
+    assert_eq!(
+        origin.lines().next().unwrap().rsplit('/').next(),
+        Some("traced.hlsli:2:12: thread 0,0,0 computes NaN")
+    );
+    assert!(origin.contains("traced.hlsli:9:16: in this call of `root`"), "{origin}");
+    assert_eq!(seen.printed, ["-4.0 is negative: -1, 2"]);
+    assert!(trace(|| traced::cpu::brightness(1.0)).1.first_non_finite.is_none());
+}
+
+#[test]
+fn coverage_counts_the_lines_that_ran_and_those_that_did_not() {
+    let lcov = trace(|| [1.0, 4.0].map(traced::cpu::brightness)).1.coverage.lcov();
+    let lines: Vec<_> =
+        lcov.lines().filter(|it| it.starts_with("DA:") || it.starts_with("FNDA:")).collect();
+    let functions = ["FNDA:2,root:1", "FNDA:2,brightness:5", "FNDA:0,unused:12"];
+    assert_eq!(
+        lines,
+        [&functions[..], &["DA:2,2", "DA:6,2", "DA:7,0", "DA:9,2", "DA:13,0"]].concat()
+    );
+    assert!(lcov.starts_with("SF:") && lcov.ends_with("LF:5\nLH:3\nend_of_record\n"), "{lcov}");
 }

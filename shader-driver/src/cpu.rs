@@ -6,42 +6,40 @@ use crate::jobs::lock;
 use crate::recipe::Recipe;
 use crate::sources::{Recorder, Sources};
 use crate::unit::{Overlay, Unit};
-use compiler_core::cpu::{Buffer, Kernel, kernels};
-pub use compiler_core::cpu::{Dispatch, Edge, Fault, Faults, Sampler, Shape};
+pub use compiler_core::cpu::{
+    Buffer, Bytes, Coverage, Dispatch, Edge, Fault, Faults, Filter, Outcome, Print, Sampler, Shape,
+    address_of,
+};
+use compiler_core::cpu::{Kernel, kernels};
 use compiler_core::interface::Callable;
+pub use compiler_core::interface::ScalarType;
 use compiler_core::stored::Stored;
 use compiler_core::{EntryPoints, Failure, Files, Stage};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-/// That of a vector of four doubles.
-const LARGEST_ALIGNMENT: usize = 32;
+/// What to run.
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    Kernel(&'a str),
+    Function(Caller),
+}
 
-type Known = BTreeMap<(usize, &'static str), Arc<[Kernel]>>;
-type Make<'a> = &'a dyn Fn(&Unit, &dyn Files) -> Result<Vec<Kernel>, Failure>;
+/// The entry point that calls a function, and the place of that.
+#[derive(Clone, Copy)]
+pub struct Caller {
+    pub text: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    pub is_quad: bool,
+    pub is_vertex: bool,
+}
 
 /// The kernels of one generated module.
 pub struct Program {
     recipe: &'static [u8],
-    /// By permutation, and by the text of a function's caller. Without that, the program's own.
-    kernels: Mutex<Known>,
-}
-
-/// The buffers of a dispatch, by their names in HLSL.
-#[derive(Default)]
-pub struct Buffers<'a> {
-    lent: Vec<(String, &'a mut [u8], Option<Shape>)>,
-    copied: Vec<(String, Vec<u8>, Option<Shape>)>,
-}
-
-impl<'a> Buffers<'a> {
-    pub fn read(&mut self, name: String, bytes: &[u8], shape: Option<Shape>) {
-        self.copied.push((name, bytes.into(), shape));
-    }
-
-    pub fn write(&mut self, name: String, bytes: &'a mut [u8], shape: Option<Shape>) {
-        self.lent.push((name, bytes, shape));
-    }
+    /// By permutation, and by the name of an entry point or the text of a caller.
+    kernels: Mutex<BTreeMap<(usize, String), Arc<Kernel>>>,
 }
 
 impl Program {
@@ -52,95 +50,69 @@ impl Program {
     pub fn run(
         &self,
         permutation: usize,
-        entry: &str,
+        target: Target,
         dispatch: &Dispatch,
-        mut buffers: Buffers,
-    ) -> Result<(), Faults> {
-        let kernels = self
-            .cached((permutation, ""), &|unit, files| kernels(&unit.path, &unit.options, files))
-            .map_err(Faults::refusal)?;
-        let Some(kernel) = kernels.iter().find(|it| it.name() == entry) else {
-            return Err(Faults::refusal(format!("no HLSL file has the kernel `{entry}`")));
-        };
-        let lent = buffers.lent.iter_mut().map(|(name, bytes, shape)| Buffer {
-            name,
-            bytes,
-            shape: *shape,
-        });
-        let copied = buffers.copied.iter_mut().map(|(name, bytes, shape)| Buffer {
-            name,
-            bytes,
-            shape: *shape,
-        });
-        kernel.dispatch(dispatch, &mut lent.chain(copied).collect::<Vec<_>>())
+        buffers: &mut [Buffer],
+    ) -> Outcome {
+        match self.cached(permutation, target) {
+            Ok(kernel) => kernel.dispatch(dispatch, buffers),
+            Err(cause) => Outcome { faults: Faults::refusal(cause), ..Outcome::default() },
+        }
     }
 
-    /// Runs `caller`, a kernel that calls the function at `place`, on its arguments and its result.
-    #[track_caller]
-    pub fn call(
-        &self,
-        permutation: usize,
-        caller: &'static str,
-        place: (&str, u32),
-        values: &mut [&mut [u8]],
-    ) {
-        // The struct that holds a value may end in padding.
-        let held = |(at, value): (usize, &&mut [u8])| {
-            (format!("__{at}"), [value, &[0; LARGEST_ALIGNMENT][..]].concat())
-        };
-        let mut held: Vec<_> = values.iter().enumerate().map(held).collect();
-        let kernels =
-            self.cached((permutation, caller), &|unit, files| calling(unit, files, caller, place));
-        let outcome = kernels.map_err(Faults::refusal).and_then(|kernels| {
-            let mut buffers: Vec<_> =
-                held.iter_mut().map(|(name, bytes)| Buffer { name, bytes, shape: None }).collect();
-            kernels[0].dispatch(&Dispatch::new([1; 3]), &mut buffers)
-        });
-        if let Err(faults) = outcome {
-            panic!("{faults}");
+    fn cached(&self, permutation: usize, target: Target) -> Result<Arc<Kernel>, String> {
+        let (Target::Kernel(name) | Target::Function(Caller { text: name, .. })) = target;
+        let (mut known, key) = (lock(&self.kernels), (permutation, name.to_owned()));
+        if let Some(kernel) = known.get(&key) {
+            return Ok(kernel.clone());
         }
-        values
-            .iter_mut()
-            .zip(held)
-            .for_each(|(value, (_, bytes))| value.copy_from_slice(&bytes[..value.len()]));
+        Ok(known.entry(key).or_insert(self.compile(permutation, target)?.into()).clone())
     }
 
-    /// The kernels that `make` gives for the files of a permutation. There is at least one.
-    fn cached(&self, key: (usize, &'static str), make: Make) -> Result<Arc<[Kernel]>, String> {
-        let mut known = lock(&self.kernels);
-        if let Some(kernels) = known.get(&key) {
-            return Ok(kernels.clone());
-        }
+    /// From the first of the program's files that has the target.
+    fn compile(&self, permutation: usize, target: Target) -> Result<Kernel, String> {
         let recipe =
             Recipe::from_bytes(self.recipe).ok_or("the module was generated by another version")?;
-        let (sources, mut all, mut failure) = (Sources::new(&recipe.root), Vec::new(), None);
-        for unit in recipe.variants.units(key.0).filter(|unit| !unit.is_spirv) {
-            match make(&unit, &Overlay(&unit, &Recorder::new(&sources))) {
-                Ok(kernels) => all.extend(kernels),
-                Err(cause) => failure = failure.or(Some(cause.to_string())),
+        let (sources, mut failures) = (Sources::new(&recipe.root), String::new());
+        for unit in recipe.variants.units(permutation).filter(|unit| !unit.is_spirv) {
+            let files = Overlay(&unit, &Recorder::new(&sources));
+            let (made, name) = match target {
+                Target::Kernel(name) => {
+                    (kernels(&unit.path, &unit.options, &files, Stage::Compute), name)
+                }
+                Target::Function(caller) => (calling(&unit, &files, caller), Callable::KERNEL),
+            };
+            match made.map(|all| all.into_iter().find(|it| it.name() == name)) {
+                Ok(Some(kernel)) => return Ok(kernel),
+                Ok(None) => {}
+                Err(cause) => failures += &cause.to_string(),
             }
         }
-        if all.is_empty() {
-            return Err(failure.unwrap_or_else(|| "the CPU runs HLSL, and no SPIR-V".into()));
-        }
-        Ok(known.entry(key).or_insert(all.into()).clone())
+        Err(if failures.is_empty() {
+            "this permutation has no HLSL for it".into()
+        } else {
+            failures
+        })
     }
 }
 
-/// The kernel `caller`, in a file of its own that includes that of `unit`.
-fn calling(
-    unit: &Unit,
-    files: &dyn Files,
-    caller: &str,
-    (file, line): (&str, u32),
-) -> Result<Vec<Kernel>, Failure> {
+/// The caller, in a file of its own that includes that of `unit`.
+fn calling(unit: &Unit, files: &dyn Files, caller: Caller) -> Result<Vec<Kernel>, Failure> {
+    let Caller { text, file, line, is_quad, is_vertex } = caller;
     let (included, file) =
         (unit.path.file_name().unwrap_or_default().to_string_lossy(), file.replace('\\', "/"));
-    let text = Some(format!("#include \"{included}\"\n#line {line} \"{file}\"\n{caller}\n"));
+    let entry = Callable::caller_for(is_quad);
+    let text = Some(format!("#include \"{included}\"\n{entry}\n#line {line} \"{file}\"\n{text}\n"));
     let mut outer = Unit { path: unit.path.with_file_name("__call.hlsl"), text, ..unit.clone() };
-    outer.options.entry_points =
-        EntryPoints::Named(vec![(Callable::KERNEL.into(), Some(Stage::Compute))]);
+    let stage = if is_quad { Stage::Pixel } else { Stage::Compute };
+    outer.options.entry_points = EntryPoints::Named(vec![(Callable::KERNEL.into(), Some(stage))]);
     (outer.options.declarations_only, outer.options.describes_functions) = (false, false);
     (outer.options.bindings, outer.options.warnings.silence_all) = (Default::default(), true);
-    kernels(&outer.path, &outer.options, &Overlay(&outer, files))
+    outer.options.entry_point_name = None;
+    kernels(
+        &outer.path,
+        &outer.options,
+        &Overlay(&outer, files),
+        if is_vertex { Stage::Vertex } else { stage },
+    )
 }

@@ -6,7 +6,9 @@ use crate::gpu::formats::Format;
 use crate::gpu::{DEFAULT_BUFFER_SIZE, base_name, element_name};
 use crate::{Job, Result, Results, Shader};
 use ash::vk::{CompareOp, DescriptorType, SamplerAddressMode};
-use compiler_core::cpu::{Buffer, Dispatch, Edge, Fault, Kernel, Sampler, Shape, address_of};
+use compiler_core::cpu::{
+    Buffer, Bytes, Dispatch, Edge, Fault, Kernel, Sampler, Shape, address_of,
+};
 use compiler_core::interface::{Binding, BindingKind as Kind, Count, Dimension, Image};
 use std::collections::BTreeMap;
 
@@ -43,10 +45,14 @@ pub(crate) fn run(
     }
     let mut buffers: Vec<_> = data
         .iter_mut()
-        .map(|(name, bytes)| Buffer { name, bytes, shape: shapes.get(name).copied() })
+        .map(|(name, bytes)| Buffer {
+            name,
+            bytes: Bytes::Writable(bytes),
+            shape: shapes.get(name).copied(),
+        })
         .collect();
-    let faults = kernels.iter().filter_map(|it| it.dispatch(&dispatch, &mut buffers).err());
-    let faults = faults.flat_map(|it| it.0).collect();
+    let faults =
+        kernels.iter().flat_map(|it| it.dispatch(&dispatch, &mut buffers).faults.0).collect();
     Ok((data, faults))
 }
 
@@ -98,12 +104,19 @@ pub(crate) fn has_plain_texels(job: &Job, shaders: &[Shader]) -> bool {
 fn shape(job: &Job, name: &str, image: &Image, bytes: &mut Vec<u8>) -> Result<Shape> {
     let texture = job.textures.get(name).cloned().unwrap_or_default();
     let texel = Format::of(image, Some(&texture))?.size();
-    let mut shape = Shape { size: texture.size, layers: texture.layers, mips: texture.mips };
+    let layers = texture.layers * if image.dimension == Dimension::Cube { 6 } else { 1 };
+    let samples = if image.multisampled { texture.samples.unwrap_or(4) } else { 1 };
+    let mut shape = Shape { size: texture.size, layers, mips: texture.mips, samples };
     if image.dimension == Dimension::Buffer {
         shape.size = [(bytes.len() / texel).max(1) as u32, 1, 1];
     }
+    // A device can only fill such a texture with one texel.
+    if image.multisampled {
+        bytes.resize(texel, 0);
+        *bytes = bytes.repeat((shape.size.iter().product::<u32>() * layers * samples) as usize);
+    }
     let texels = |mip: u32| shape.size.iter().map(|side| (side >> mip).max(1)).product::<u32>();
-    bytes.resize(texel * ((0..shape.mips).map(texels).sum::<u32>() * shape.layers) as usize, 0);
+    bytes.resize(texel * ((0..shape.mips).map(texels).sum::<u32>() * layers * samples) as usize, 0);
     Ok(shape)
 }
 
@@ -122,5 +135,5 @@ fn sampler(job: &Job, name: &str) -> Sampler {
         Some(CompareOp::GREATER_OR_EQUAL) => |a, b| a >= b,
         _ => |a, b| a <= b,
     };
-    Sampler { linear: state.linear, edge, compare }
+    Sampler { edge, compare, ..if state.linear { Sampler::LINEAR } else { Sampler::NEAREST } }
 }

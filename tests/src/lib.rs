@@ -16,6 +16,7 @@ mod cpu;
 mod gpu;
 mod job;
 pub mod naga;
+pub mod offload;
 mod scalar;
 mod script;
 mod tools;
@@ -23,6 +24,7 @@ mod tools;
 pub use compile::{Memory, Shader, compile, options};
 pub use gpu::exact::{ExactDevices, Verdict};
 pub use job::{Address, Draw, Job, Results, Sampler, Scene, Texture};
+use scalar::Scalar;
 pub use script::{Case, cases, check, shader_files};
 pub use tools::{disassemble, tool, validate};
 

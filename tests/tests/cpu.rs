@@ -1,6 +1,7 @@
 //! The compiler's own machine computes what the test shaders expect, and its sanitizer finds what they mark.
 
-use compiler_core::cpu::{Buffer, Dispatch, Faults, kernels};
+use compiler_core::Stage;
+use compiler_core::cpu::{Buffer, Bytes, Dispatch, Faults, kernels};
 use std::path::Path;
 use tests::{Memory, Result};
 
@@ -18,7 +19,7 @@ fn every_compute_case_gives_its_values_and_faults() -> Result<()> {
         }
     }
     assert!(failures.is_empty(), "{passed} passed\n{}", failures.join("\n\n"));
-    assert!(passed >= 310, "only {passed} cases ran");
+    assert!(passed >= 325, "only {passed} cases ran");
     Ok(())
 }
 
@@ -27,8 +28,11 @@ fn run(source: &str, dispatch: &Dispatch) -> Result<(Vec<u32>, std::result::Resu
     let source = format!("RWStructuredBuffer<uint> data;\n{source}");
     let file = Memory { path: Path::new("test.hlsl"), bytes: source.as_bytes() };
     let mut bytes = [0; 1024];
-    let buffers = &mut [Buffer { name: "data", bytes: &mut bytes, shape: None }];
-    let outcome = kernels(file.path, &tests::options("")?, &file)?[0].dispatch(dispatch, buffers);
+    let buffers = &mut [Buffer { name: "data", bytes: Bytes::Writable(&mut bytes), shape: None }];
+    let outcome = kernels(file.path, &tests::options("")?, &file, Stage::Compute)?[0]
+        .dispatch(dispatch, buffers)
+        .faults
+        .into_result();
     Ok((
         bytes.chunks(4).map(|it| u32::from_le_bytes([it[0], it[1], it[2], it[3]])).collect(),
         outcome,
@@ -95,8 +99,8 @@ uint neighbour(uint i) { return sums[(i + 1) % 4]; }
 }";
     let wanted = "\
 test.hlsl:3:33: read of sums[1] by thread 0,0,0 races with a write by thread 1,0,0 (and 3 more)
-test.hlsl:5:5: the write
 test.hlsl:6:15: in this call of `neighbour`
+test.hlsl:5:5: the write
     help: put GroupMemoryBarrierWithGroupSync() between them
 ";
     assert_eq!(
@@ -108,8 +112,84 @@ test.hlsl:6:15: in this call of `neighbour`
 
 #[test]
 fn what_the_machine_lacks_is_an_error_at_its_line() -> Result<()> {
-    let source = "[numthreads(1, 1, 1)] void main() {\nprintf(\"hello\");\n}";
+    let source = "[numthreads(1, 1, 1)] void main() {\nRayQuery<RAY_FLAG_NONE> query; data[0] = query.Proceed();\n}";
     let outcome = run(source, &Dispatch::new([1; 3]))?.1.map_err(|it| it.to_string());
-    assert_eq!(outcome, Err("test.hlsl:3:1: the CPU cannot run `printf`\n".into()));
+    assert_eq!(outcome, Err("test.hlsl:3:42: the CPU cannot run rays\n".into()));
+    Ok(())
+}
+
+/// A trace keeps a dispatch on one core.
+#[test]
+fn all_cores_give_what_one_does() -> Result<()> {
+    let bodies = [
+        "if (i % 64 == 0) data[i / 64] = i;",
+        "if (i == 0) data[0] = 5; if (i == 8191) data[1] = data[0];",
+        "if (i == 0) data[1] = data[0]; if (i == 8191) data[0] = 5;",
+        "if (i == 0) data[0] = 5; if (i == 8191) peek(data[0]);",
+        "if (i % 4096 == 0) data[0] = i + 1;",
+        "uint old; InterlockedExchange(data[0], i, old); if (i == 8191) data[1] = old;",
+    ];
+    for body in bodies {
+        let source = format!(
+            "void peek(inout uint x) {{ data[9] = x; }} [numthreads(64, 1, 1)] void main(uint i : SV_DispatchThreadID) {{ {body} }}"
+        );
+        let mut dispatch = Dispatch::new([128, 1, 1]);
+        let together = run(&source, &dispatch)?;
+        dispatch.is_traced = true;
+        assert_eq!(together, run(&source, &dispatch)?, "{body}");
+        assert!(together.0.iter().any(|&it| it != 0), "{body}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_case_of_the_offload_format_passes_only_with_its_values() -> Result<()> {
+    let case = |last: &str| {
+        format!(
+            "#--- source.hlsl
+RWBuffer<float> data;
+[numthreads(2, 1, 1)] void main(uint i : SV_GroupIndex) {{ data[i] *= 3; }}
+#--- pipeline.yaml
+Shaders: [{{ Stage: Compute, Entry: main }}]
+Buffers:
+  - {{ Name: Data, Format: Float32, Data: [ -0, 0x1.8p1 ] }}
+  - {{ Name: Expected, Format: Float32, Data: [ -0, {last} ] }}
+Results: [{{ Rule: BufferFloatULP, ULPT: 1, Actual: Data, Expected: Expected }}]
+DescriptorSets: [{{ Resources: [{{ Name: Data, Kind: RWBuffer, VulkanBinding: {{ Binding: 0 }} }}] }}]
+#--- end
+# RUN: %dxc_target -T cs_6_0 -Fo %t.o %t/source.hlsl
+# RUN: %offloader %t/pipeline.yaml %t.o | FileCheck %s
+# CHECK: Name: Data
+# CHECK: Data: [ -0, 9 ]"
+        )
+    };
+    assert_eq!(tests::offload::run_on_cpu(&case("9.000001"), &[])?, Some(Vec::new()));
+    assert!(tests::offload::run_on_cpu(&case("9.000002"), &[]).is_err());
+    assert!(
+        tests::offload::run_on_cpu(
+            &case("9").replace("CHECK: Data: [ -0", "CHECK: Data: [ 0"),
+            &[]
+        )
+        .is_err()
+    );
+    Ok(())
+}
+
+#[test]
+fn a_barrier_is_missed_if_and_only_if_it_is_needed() -> Result<()> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders/cpu/barriers.hlsl");
+    let mut removed = 0;
+    for case in tests::cases(&path, &std::fs::read_to_string(&path)?) {
+        let lines: Vec<_> = case.source.lines().collect();
+        for (at, line) in lines.iter().enumerate().filter(|it| it.1.contains("WithGroupSync")) {
+            let source = [&lines[..at], &lines[at + 1..]].concat().join("\n");
+            let outcome =
+                tests::Case { name: String::new(), path: path.clone(), source }.run_on_cpu();
+            let races = outcome.is_err_and(|it| it.0.contains("races with"));
+            assert_eq!(races, !line.ends_with("spare"), "line {}", at + 1);
+            removed += 1;
+        }
+    }
+    assert_eq!(removed, 15);
     Ok(())
 }

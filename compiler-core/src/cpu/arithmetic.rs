@@ -29,6 +29,21 @@ pub(super) fn compute(
     }
 }
 
+pub(super) fn flush_denormals(column: &mut Column) {
+    const SIGN: u32 = 1 << 31;
+    let is_denormal =
+        |bits: u64| (bits as u32 & !SIGN).wrapping_sub(1) < f32::MIN_POSITIVE.to_bits() - 1;
+    let has_any = match &column.bits {
+        Lanes::Same(bits) => is_denormal(*bits),
+        // Without an early end, it compiles to vector instructions.
+        Lanes::Each(each) => each.iter().fold(false, |any, &bits| any | is_denormal(bits)),
+    };
+    if has_any {
+        column.bits =
+            column.bits.map(|bits| if is_denormal(bits) { bits & u64::from(SIGN) } else { bits });
+    }
+}
+
 fn bitcast(source: &[Column], from: usize, to: usize) -> Vec<Column> {
     if from == to {
         return source.to_vec();
@@ -141,7 +156,6 @@ fn primop(
     };
     let half = |bits| fold::convert(F32, F16, bits);
     match (op, first) {
-        (Primop::IsHelper, _) => vec![Column::same(0)],
         (_, Type::Matrix(_, _, columns)) => Math(from).on_matrix(op, columns.into(), values),
         (Primop::Below, _) => each(&|it| (it[0] < it[1]).into()),
         (Primop::DotBytes, _) => each(&|it| {

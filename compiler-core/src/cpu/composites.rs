@@ -126,10 +126,7 @@ impl Machine<'_, '_> {
         if !self.kernel.is_safe {
             self.report(Kind::Range, |it| {
                 let thread = it.thread_name(it.group, thread);
-                it.fault(
-                    format!("{thread} uses the index {index}, and the length is {length}"),
-                    None,
-                )
+                it.fault(format!("{thread} uses the index {index}, and the length is {length}"))
             });
         }
     }

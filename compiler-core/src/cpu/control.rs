@@ -2,13 +2,16 @@
 //!
 //! Invariant: threads that part at a construct meet again at its end, and run its arms in order.
 
+use super::arithmetic::{compute, flush_denormals};
 use super::faults::Kind;
 use super::group::Machine;
 use super::lanes::{Column, Lanes, Threads};
+use super::pointers::scalar_of;
 use crate::ir::{
     Barrier, BlockId, Body, Case, Constant, FunctionId, Handle, Inst, Label, Op, Run, Type, TypeId,
     Value,
 };
+use crate::ops::{Primop, ScalarType};
 
 /// The threads that have reached one place, with the values that they bring.
 #[derive(Clone, Default)]
@@ -113,6 +116,9 @@ impl<'a> Machine<'a, '_> {
             }
             let inst = body.inst(id);
             self.site = frame.first_site + id.0;
+            if let Some(hits) = self.hits.get_mut(self.site as usize) {
+                *hits += threads.len() as u64;
+            }
             let values: Vec<_> =
                 body.arguments(inst).iter().map(|&it| self.value(frame, it)).collect();
             let target = match inst.op {
@@ -120,7 +126,7 @@ impl<'a> Machine<'a, '_> {
                 Op::Continue(label) => &mut frame.continues[label.index()],
                 Op::Return => &mut frame.returns,
                 Op::Repeat | Op::FallThrough => return Arrivals { threads, values },
-                Op::Unreachable => break,
+                Op::Unreachable | Op::Terminate(_) => break,
                 _ => {
                     let results = self.step(frame, inst, Arrivals { threads, values });
                     threads = frame.bind(inst.results, results);
@@ -142,10 +148,16 @@ impl<'a> Machine<'a, '_> {
             Op::Switch(_, id, _) => self.switch(frame, &frame.body.switches[id.index()], given),
             Op::Scope(_, block) => _ = self.run_block(frame, block, given),
             Op::Call(callee) => {
-                self.calls.push(self.site);
+                let inner = self.stacks.number((self.stack, self.site));
+                let outer = std::mem::replace(&mut self.stack, inner);
                 let returns = self.call(callee, given.values, given.threads);
-                self.calls.pop();
+                self.stack = outer;
                 return returns;
+            }
+            _ if self.dispatch.is_traced && self.outcome.first_non_finite.is_none() => {
+                let result = self.execute(frame, inst, given.values.clone(), &given.threads);
+                self.watch_floats(frame.body, inst, (&given.values, &result), &given.threads);
+                return Arrivals { threads: given.threads, values: vec![result] };
             }
             _ => {
                 let values = vec![self.execute(frame, inst, given.values, &given.threads)];
@@ -194,10 +206,9 @@ impl<'a> Machine<'a, '_> {
                 return self.report(Kind::Steps, |it| {
                     let (thread, limit) =
                         (it.thread_name(it.group, thread), it.dispatch.step_limit);
-                    it.fault(
-                        format!("{thread} is still in this loop after the limit of {limit} steps"),
-                        None,
-                    )
+                    it.fault(format!(
+                        "{thread} is still in this loop after the limit of {limit} steps"
+                    ))
                 });
             }
             self.run_block(frame, body, round);
@@ -243,7 +254,22 @@ impl<'a> Machine<'a, '_> {
         let types = [first, body.result_type(inst)];
         match inst.op {
             Op::NonUniform | Op::Chosen | Op::Changed => values.swap_remove(0),
-            Op::Note(_) | Op::Qualify(_) => Vec::new(),
+            // The only inline SPIR-V that a kernel may have is `DebugBreak`.
+            Op::Note(_) | Op::Qualify(_) | Op::Inline(_) => Vec::new(),
+            Op::Primop(Primop::Print) => self.print(body, inst, &values, threads),
+            Op::Primop(Primop::Demote) => {
+                self.helpers =
+                    threads.iter().fold(self.helpers, |all, thread| all | 1 << (thread % 4));
+                Vec::new()
+            }
+            Op::Primop(Primop::IsHelper) => {
+                vec![Column::gather(threads, self.count, |it| u64::from(self.is_helper(it)).into())]
+            }
+            Op::Primop(Primop::IsResident) => vec![Column::same(1)],
+            Op::Primop(Primop::WaveClock | Primop::DeviceClock) => {
+                self.ticks += 1;
+                [self.ticks, 0].map(Column::same)[..self.kernel.width(types[1])].to_vec()
+            }
             Op::Barrier(barrier) => self.barrier(barrier, threads),
             Op::Image(op, parts) => match module.types.get(first) {
                 Type::Handle(Handle::Image(image)) => {
@@ -265,11 +291,19 @@ impl<'a> Machine<'a, '_> {
             Op::Primop(op) if super::waves::is_across_lanes(op) => {
                 self.across_lanes(op, types, &values, threads)
             }
-            Op::Unary(_) | Op::Binary(_) | Op::Convert | Op::Bitcast => {
-                super::arithmetic::compute(module, inst.op, types, &values)
+            Op::Primop(op) if super::composites::is_composing(op) => {
+                self.compose(inst.op, types, values, threads)
             }
-            Op::Primop(op) if !super::composites::is_composing(op) => {
-                super::arithmetic::compute(module, inst.op, types, &values)
+            Op::Unary(_) | Op::Bitcast | Op::Primop(Primop::Abs) => {
+                compute(module, inst.op, types, &values)
+            }
+            Op::Binary(_) | Op::Convert | Op::Primop(_) => {
+                let flushes =
+                    types.map(|ty| self.kernel.flushes && scalar_of(module, ty) == ScalarType::F32);
+                values.iter_mut().filter(|_| flushes[0]).flatten().for_each(flush_denormals);
+                let mut result = compute(module, inst.op, types, &values);
+                result.iter_mut().filter(|_| flushes[1]).for_each(flush_denormals);
+                result
             }
             _ => self.compose(inst.op, types, values, threads),
         }
@@ -281,10 +315,7 @@ impl<'a> Machine<'a, '_> {
                 let absent = (0..it.count).find(|thread| !threads.contains(thread)).unwrap_or(0);
                 let [present, absent] =
                     [threads[0], absent].map(|thread| it.thread_name(it.group, thread));
-                it.fault(
-                    format!("{present} waits at this barrier, and {absent} does not come"),
-                    None,
-                )
+                it.fault(format!("{present} waits at this barrier, and {absent} does not come"))
             });
         }
         self.clock.pass(barrier);
@@ -292,7 +323,8 @@ impl<'a> Machine<'a, '_> {
     }
 
     fn failed_check(&mut self, op: Op, values: &[Vec<Column>], threads: &[usize]) -> Vec<Column> {
-        for &thread in threads {
+        let helpers = self.helpers;
+        for &thread in threads.iter().filter(|&thread| helpers >> (thread % 4) & 1 == 0) {
             match values {
                 [index, count] if op != Op::ASSERTION => self.report_range(
                     index[0].bits.at(thread) as i64,
@@ -300,10 +332,7 @@ impl<'a> Machine<'a, '_> {
                     thread,
                 ),
                 _ => self.report(Kind::Assertion, |it| {
-                    it.fault(
-                        format!("the assertion fails in {}", it.thread_name(it.group, thread)),
-                        None,
-                    )
+                    it.fault(format!("the assertion fails in {}", it.thread_name(it.group, thread)))
                 }),
             }
         }

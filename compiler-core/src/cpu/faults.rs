@@ -15,7 +15,7 @@ pub struct Fault {
     pub text: String,
     /// How often it happened again there.
     pub repeats: u64,
-    /// The other access or the declaration, and then the calls that led here, innermost first.
+    /// The calls that led here, innermost first. Then the declaration, or the other access with its calls.
     pub notes: Vec<(Option<Location>, String)>,
     /// How to put it right.
     pub help: Option<&'static str>,
@@ -32,6 +32,12 @@ impl Fault {
 pub struct Faults(pub Vec<Fault>);
 
 impl Faults {
+    /// An error, unless there are none.
+    #[doc(hidden)]
+    pub fn into_result(self) -> Result<(), Self> {
+        if self.0.is_empty() { Ok(()) } else { Err(self) }
+    }
+
     /// A run that could not start.
     #[doc(hidden)]
     pub fn refusal(text: String) -> Self {
@@ -85,4 +91,5 @@ pub(super) enum Kind {
     Assertion,
     Steps,
     Unbound,
+    Misaligned,
 }

@@ -2,16 +2,18 @@
 //!
 //! Invariant: groups run one after another, and each starts with nothing of the one before but buffers.
 
-use super::faults::{Fault, Faults, Kind};
+use super::faults::{Fault, Kind};
 use super::lanes::{Cell, Column, Lanes, SITE, Threads};
 use super::memory::{Local, Shared};
 use super::pointers::Object;
-use super::races::{Clock, History};
-use super::{Buffer, Dispatch, Kernel};
+use super::races::{Clock, History, Interner};
+use super::schedule::shuffled;
+use super::storage::{Changes, Storage};
+use super::{Buffer, Dispatch, Kernel, Outcome};
 use crate::hash::{HashMap, mix};
 use crate::ir::{Constant, Global, Value};
 use crate::ops::{AddressSpace, BuiltIn, fold};
-use std::sync::Mutex;
+use crate::{Location, Stage};
 
 /// As in Direct3D.
 const MOST_THREADS_IN_A_GROUP: u64 = 1024;
@@ -19,15 +21,15 @@ const MOST_THREADS_IN_A_GROUP: u64 = 1024;
 pub(super) struct Machine<'a, 'b> {
     pub kernel: &'a Kernel,
     pub dispatch: &'a Dispatch,
-    pub buffers: &'a mut [Buffer<'b>],
-    /// By buffer. It is empty until one is used that the shader could write.
-    pub histories: Vec<Vec<History>>,
+    pub buffers: &'a [Buffer<'b>],
+    /// By buffer.
+    pub storage: Vec<Storage<'a>>,
     /// The buffer of each handle that has been used, and of its counter.
     pub bound: HashMap<(u64, bool), Object>,
     /// Those of the module that have been used.
     pub constants: Vec<Option<Vec<Column>>>,
     /// By specialization constant.
-    pub specialized: Vec<u64>,
+    pub specialized: &'a [u64],
     pub size: [u32; 3],
     /// The threads in a group.
     pub count: usize,
@@ -39,28 +41,32 @@ pub(super) struct Machine<'a, 'b> {
     pub shared: Vec<Shared>,
     pub clock: Clock,
     pub steps: u64,
+    /// How often the group has read a clock, which is all that one measures.
+    pub ticks: u64,
     /// That of the current instruction.
     pub site: u32,
-    /// The sites of the calls that led there.
-    pub calls: Vec<u32>,
-    faults: Faults,
+    /// The calls that led there, as one of `stacks`.
+    pub stack: u32,
+    /// Each is the one around it, and the site of a call.
+    pub stacks: Interner<(u32, u32)>,
+    /// A bit for each thread of a quad that has been discarded.
+    pub helpers: u8,
+    /// By site, the threads that have run it. It is empty unless the dispatch is traced.
+    pub hits: Vec<u64>,
+    pub outcome: Outcome,
     reported: HashMap<(u32, Kind), usize>,
 }
 
-impl Kernel {
-    /// Runs every group, and changes the buffers as a device would.
-    pub fn dispatch(&self, dispatch: &Dispatch, buffers: &mut [Buffer]) -> Result<(), Faults> {
-        if let Some(lack) = &self.lack {
-            return Err(Faults(vec![lack.clone()]));
-        }
-        let buffers = Mutex::new(buffers);
-        let run = || {
-            let mut buffers = buffers.lock().unwrap_or_else(std::sync::PoisonError::into_inner);
-            Machine::new(self, dispatch, &mut buffers).map_err(Faults::refusal)?.run()
-        };
-        crate::thread::with_large_stack(&run).map_err(|cause| Faults::refusal(cause.to_string()))?
-    }
+/// The size of a dispatch, and the constants that decide it.
+pub(super) struct Grid {
+    specialized: Vec<u64>,
+    size: [u32; 3],
+    /// In one group.
+    pub threads: usize,
+    pub groups: usize,
+}
 
+impl Kernel {
     fn specialize(&self, given: &[(String, u64)]) -> Result<Vec<u64>, String> {
         let value = |name: &str| given.iter().find(|it| it.0 == name).map(|it| it.1);
         let constants = self.module.spec_constants.iter().map(|it| {
@@ -75,15 +81,6 @@ impl Kernel {
     }
 }
 
-/// The numbers below `count`, in an order that the seed chooses.
-pub(super) fn shuffled(count: usize, seed: u64) -> Vec<usize> {
-    let mut numbers: Vec<_> = (0..count).collect();
-    if seed != 0 {
-        numbers.sort_by_key(|&number| mix(mix(seed, number as u64), seed));
-    }
-    numbers
-}
-
 fn product(sides: [u32; 3]) -> u64 {
     sides.iter().fold(1, |all, &side| all.saturating_mul(side.into()))
 }
@@ -92,18 +89,17 @@ fn coordinates(number: u32, [x, y, _]: [u32; 3]) -> [u32; 3] {
     [number % x, number / x % y, number / x / y]
 }
 
-impl<'a, 'b> Machine<'a, 'b> {
-    fn new(
-        kernel: &'a Kernel,
-        dispatch: &'a Dispatch,
-        buffers: &'a mut [Buffer<'b>],
-    ) -> Result<Self, String> {
+impl Grid {
+    pub(super) fn new(kernel: &Kernel, dispatch: &Dispatch) -> Result<Self, String> {
         let (module, specialized) = (&kernel.module, kernel.specialize(&dispatch.constants)?);
         let side = |side: Value| match module.as_constant(side) {
             Some(&Constant::Spec(index)) => specialized[index as usize] as u32,
             _ => module.default_of(side).unwrap_or(1) as u32,
         };
-        let size = module.entry_points[0].group_size.map_or([1; 3], |sides| sides.map(side));
+        let size = match module.entry_points[0].stage {
+            Stage::Pixel => [4, 1, 1],
+            _ => module.entry_points[0].group_size.map_or([1; 3], |sides| sides.map(side)),
+        };
         if !dispatch.wave_size.is_power_of_two() || !(4..=128).contains(&dispatch.wave_size) {
             return Err(format!(
                 "a wave has 4, 8, 16, 32, 64 or 128 lanes, not {}",
@@ -116,37 +112,66 @@ impl<'a, 'b> Machine<'a, 'b> {
         } else if product(dispatch.groups) > u64::from(u32::MAX) / MOST_THREADS_IN_A_GROUP {
             return Err(format!("{:?} groups are too many", dispatch.groups));
         }
-        Ok(Self {
+        let (threads, groups) = (product(size) as usize, product(dispatch.groups) as usize);
+        Ok(Self { specialized, size, threads, groups })
+    }
+}
+
+impl<'a, 'b> Machine<'a, 'b> {
+    pub(super) fn new(
+        kernel: &'a Kernel,
+        dispatch: &'a Dispatch,
+        grid: &'a Grid,
+        buffers: &'a [Buffer<'b>],
+    ) -> Self {
+        Self {
             kernel,
             dispatch,
-            histories: buffers.iter().map(|_| Vec::new()).collect(),
             buffers,
+            storage: buffers.iter().map(|it| Storage::new(&it.bytes, kernel.slot_shift)).collect(),
             bound: HashMap::default(),
-            constants: vec![None; module.constants.len()],
-            specialized,
-            size,
-            count: product(size) as usize,
+            constants: vec![None; kernel.module.constants.len()],
+            specialized: &grid.specialized,
+            size: grid.size,
+            count: grid.threads,
             group: 0,
             locals: Vec::new(),
             shared: Vec::new(),
             clock: Clock::default(),
             steps: 0,
+            ticks: 0,
             site: 0,
-            calls: Vec::new(),
-            faults: Faults::default(),
+            stack: 0,
+            stacks: Interner::default(),
+            helpers: 0,
+            hits: vec![0; if dispatch.is_traced { kernel.sites.len() } else { 0 }],
+            outcome: Outcome::default(),
             reported: HashMap::default(),
-        })
+        }
     }
 
-    fn run(mut self) -> Result<(), Faults> {
-        for group in shuffled(product(self.dispatch.groups) as usize, self.dispatch.seed) {
-            self.start_group(group as u32);
-            self.call(self.kernel.entry(), Vec::new(), (0..self.count).collect());
-            if self.is_stopped() {
-                break;
-            }
+    pub(super) fn run_group(&mut self, group: u32) {
+        self.start_group(group);
+        self.call(self.kernel.entry(), Vec::new(), (0..self.count).collect());
+    }
+
+    /// Whether what has run so far might have gone otherwise after other groups.
+    pub(super) fn depends_on_order(&self) -> bool {
+        !self.outcome.faults.0.is_empty()
+            || !self.outcome.prints.is_empty()
+            || self.clock.has_acquired
+    }
+
+    pub(super) fn finish(mut self) -> (Outcome, Vec<Changes>) {
+        if self.dispatch.is_traced {
+            self.outcome.coverage = self.kernel.coverage(&self.hits);
         }
-        if self.faults.0.is_empty() { Ok(()) } else { Err(self.faults) }
+        (self.outcome, self.storage.into_iter().map(Storage::into_changes).collect())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_helper(&self, thread: usize) -> bool {
+        self.helpers >> (thread % 4) & 1 == 1
     }
 
     pub(super) fn is_stopped(&self) -> bool {
@@ -154,7 +179,7 @@ impl<'a, 'b> Machine<'a, 'b> {
     }
 
     fn start_group(&mut self, group: u32) {
-        (self.group, self.steps) = (group, 0);
+        (self.group, self.steps, self.ticks) = (group, 0, 0);
         self.clock.start_group(group);
         let globals = || self.kernel.module.globals.iter().zip(1..);
         let locals = globals().map(|(global, site)| Local {
@@ -167,10 +192,7 @@ impl<'a, 'b> Machine<'a, 'b> {
             } else {
                 0
             };
-            Shared {
-                cells: vec![self.undefined(site).at(0); width],
-                histories: vec![History::default(); width],
-            }
+            Shared(vec![(self.undefined(site).at(0), History::default()); width])
         });
         (self.locals, self.shared) = (locals.collect(), shared.collect());
     }
@@ -208,7 +230,9 @@ impl<'a, 'b> Machine<'a, 'b> {
             BuiltIn::WorkgroupId => coordinates(self.group, self.dispatch.groups),
             BuiltIn::NumWorkgroups => self.dispatch.groups,
             BuiltIn::SubgroupSize => [wave_size; 3],
-            BuiltIn::SubgroupLocalInvocationId => [thread as u32 % wave_size; 3],
+            BuiltIn::SubgroupLocalInvocationId | BuiltIn::SampleId => {
+                [thread as u32 % wave_size; 3]
+            }
             BuiltIn::SubgroupId => [thread as u32 / wave_size; 3],
             _ => [(self.count as u32).div_ceil(wave_size); 3],
         }
@@ -231,8 +255,10 @@ impl<'a, 'b> Machine<'a, 'b> {
     }
 
     pub(super) fn thread_name(&self, group: u32, thread: usize) -> String {
-        let [x, y, z] = self.thread_id(group, thread);
-        format!("thread {x},{y},{z}")
+        match (self.kernel.module.entry_points[0].stage, self.thread_id(group, thread)) {
+            (Stage::Pixel, _) => format!("pixel {thread}"),
+            (_, [x, y, z]) => format!("thread {x},{y},{z}"),
+        }
     }
 
     /// The threads in the order in which their accesses take effect.
@@ -249,24 +275,32 @@ impl<'a, 'b> Machine<'a, 'b> {
     /// Reports a fault at the current instruction. `describe` is asked only the first time.
     pub(super) fn report(&mut self, kind: Kind, describe: impl FnOnce(&Self) -> Fault) {
         if let Some(&known) = self.reported.get(&(self.site, kind)) {
-            self.faults.0[known].repeats += 1;
+            self.outcome.faults.0[known].repeats += 1;
             return;
         }
-        let mut fault = describe(self);
-        // The outermost call is the entry point's own, which the source does not have.
-        let calls = self.calls.iter().skip(1).rev().map(|&site| &self.kernel.sites[site as usize]);
-        fault.notes.extend(
-            calls.map(|site| (site.location.clone(), format!("in this call of `{}`", site.name))),
-        );
-        self.reported.insert((self.site, kind), self.faults.0.len());
-        self.faults.0.push(fault);
+        let fault = describe(self);
+        self.reported.insert((self.site, kind), self.outcome.faults.0.len());
+        self.outcome.faults.0.push(fault);
     }
 
-    /// A fault at the current instruction, with a note on another site.
-    pub(super) fn fault(&self, text: String, note: Option<(u32, String)>) -> Fault {
-        let location = |site: u32| self.kernel.sites[site as usize].location.clone();
-        let notes = note.into_iter().map(|(site, text)| (location(site), text)).collect();
-        Fault { notes, ..Fault::new(location(self.site), text) }
+    pub(super) fn location(&self, site: u32) -> Option<Location> {
+        self.kernel.sites[site as usize].location.clone()
+    }
+
+    /// A note for each call of a stack, innermost first.
+    pub(super) fn calls(&self, stack: u32) -> Vec<(Option<Location>, String)> {
+        let frames =
+            std::iter::successors(self.stacks.get(stack), |&(outer, _)| self.stacks.get(outer));
+        // The outermost call is the entry point's own, which the source does not have.
+        let sites = frames.filter(|it| it.0 != 0).map(|it| &self.kernel.sites[it.1 as usize]);
+        sites
+            .map(|site| (site.location.clone(), format!("in this call of `{}`", site.name)))
+            .collect()
+    }
+
+    /// A fault at the current instruction, with the calls that led there.
+    pub(super) fn fault(&self, text: String) -> Fault {
+        Fault { notes: self.calls(self.stack), ..Fault::new(self.location(self.site), text) }
     }
 
     /// Reports each of the threads for which the column is unset. `purpose` is what it does with it.
@@ -289,7 +323,9 @@ impl<'a, 'b> Machine<'a, 'b> {
                 name => format!("it comes from `{name}`, which was not set"),
             };
             let text = format!("{} {purpose} an undefined value", it.thread_name(it.group, thread));
-            it.fault(text, Some((unset, origin)))
+            let mut fault = it.fault(text);
+            fault.notes.push((it.location(unset), origin));
+            fault
         });
     }
 }

@@ -3,12 +3,12 @@
 //! Invariant: a texture is a buffer with a shape, so its texels race and are atomic as any memory is.
 
 use super::arithmetic::{Math, scalar_primop};
+use super::cubes;
 use super::faults::Kind;
 use super::group::Machine;
 use super::lanes::{Cell, Column};
 use super::memory::Place;
 use super::pointers::{Object, texel_pointer};
-use super::races::Manner;
 use super::sampling::{Sampler, Shape, footprint};
 use crate::ir::{Image, ImageOp, ImageParts as Parts};
 use crate::ops::ScalarType::{F32, F64};
@@ -52,11 +52,12 @@ impl Request<'_> {
         let along =
             |axis| self.integer(Parts::COORDINATE, axis) + self.integer(Parts::OFFSET, axis);
         let position = [0, 1, 2].map(|axis| if axis < axes(self.image) { along(axis) } else { 0 });
-        self.shape.index(
-            position,
-            self.integer(Parts::COORDINATE, axes(self.image)),
-            self.integer(Parts::LOD, 0),
-        )
+        let layer = self.integer(Parts::COORDINATE, axes(self.image));
+        let texel = self.shape.index(position, layer, self.integer(Parts::LOD, 0))?;
+        let sample = u32::try_from(self.integer(Parts::SAMPLE, 0))
+            .ok()
+            .filter(|&it| it < self.shape.samples)?;
+        Some(texel * u64::from(self.shape.samples) + u64::from(sample))
     }
 
     fn place(&self, index: u64, channel: u64) -> Place {
@@ -68,31 +69,43 @@ impl Request<'_> {
     fn size(&self, at: usize) -> u32 {
         match u32::try_from(self.integer(Parts::LOD, 0)).ok().filter(|&mip| mip < self.shape.mips) {
             Some(mip) if at < axes(self.image) => self.shape.size_at(mip)[at],
+            Some(_) if self.image.dimension == Dimension::Cube => self.shape.layers / 6,
             Some(_) => self.shape.layers,
             None => 0,
         }
     }
 
-    /// `gradients` are those of the coordinates along x and y.
-    fn lod(&self, gradients: &[Vec<Column>]) -> f64 {
+    fn coordinates(&self) -> [f64; 3] {
+        [0, 1, 2].map(|axis| self.float(Parts::COORDINATE, axis).unwrap_or(0.0))
+    }
+
+    /// The level that `gradients`, those of the coordinates along x and y, ask for.
+    fn derived_lod(&self, gradients: &[Vec<Column>]) -> f64 {
         let squared = |gradient: &Vec<Column>| {
-            let texels = |(slope, side): (&Column, u32)| {
-                fold::to_f64(F32, slope.bits.at(self.thread)) * f64::from(side)
-            };
-            gradient
-                .iter()
-                .take(axes(self.image))
-                .zip(self.shape.size)
-                .map(texels)
-                .map(|it| it * it)
-                .sum()
+            let mut slope = [0, 1, 2].map(|axis| {
+                gradient.get(axis).map_or(0.0, |it| fold::to_f64(F32, it.bits.at(self.thread)))
+            });
+            if self.image.dimension == Dimension::Cube {
+                slope = cubes::slope(self.coordinates(), slope);
+            }
+            let texels =
+                (0..axes(self.image)).map(|axis| slope[axis] * f64::from(self.shape.size[axis]));
+            texels.map(|it| it * it).sum()
         };
         let longest: f64 = gradients.iter().map(squared).fold(0.0, f64::max);
-        let derived =
-            || f64::from_bits(scalar_primop(Primop::Log2, F64, F64, &[longest.to_bits()])) / 2.0;
-        let lod = self.float(Parts::LOD, 0).unwrap_or_else(derived)
+        f64::from_bits(scalar_primop(Primop::Log2, F64, F64, &[longest.to_bits()])) / 2.0
+    }
+
+    fn lod(&self, sampler: Sampler, gradients: &[Vec<Column>]) -> f64 {
+        let lod = self.float(Parts::LOD, 0).unwrap_or_else(|| self.derived_lod(gradients))
             + self.float(Parts::BIAS, 0).unwrap_or(0.0);
-        lod.max(self.float(Parts::MIN_LOD, 0).unwrap_or(0.0))
+        sampler.adjusted(lod).max(self.float(Parts::MIN_LOD, 0).unwrap_or(0.0))
+    }
+
+    /// The coordinate `at`, as one of `count` layers or cubes.
+    fn layer(&self, at: usize, count: u32) -> i64 {
+        let layer = self.float(Parts::COORDINATE, at).unwrap_or(0.0).round_ties_even() as i64;
+        layer.min(i64::from(count) - 1).max(0)
     }
 
     /// The texel at a corner of the box around the coordinates, which has a bit for each axis, and its weight.
@@ -104,24 +117,28 @@ impl Request<'_> {
         blends: bool,
     ) -> (Option<u64>, f64) {
         let (mut position, mut weight, size) = ([0; 3], 1.0, self.shape.size_at(mip));
+        let on_cube =
+            (self.image.dimension == Dimension::Cube).then(|| cubes::project(self.coordinates()));
+        let coordinates = on_cube.map_or(self.coordinates(), |(_, [s, t])| [s, t, 0.0]);
         for axis in 0..axes(self.image) {
-            let (first, part) =
-                footprint(self.float(Parts::COORDINATE, axis).unwrap_or(0.0), size[axis], blends);
-            let step = (corner >> axis & 1) as i64;
-            position[axis] =
-                sampler.wrap(first + step + self.integer(Parts::OFFSET, axis), size[axis]);
+            let ((first, part), step) =
+                (footprint(coordinates[axis], size[axis], blends), corner >> axis & 1);
+            position[axis] = first + step as i64 + self.integer(Parts::OFFSET, axis);
             weight *= if step == 1 { part } else { 1.0 - part };
         }
-        let layer =
-            self.float(Parts::COORDINATE, axes(self.image)).unwrap_or(0.0).round_ties_even() as i64;
-        (
-            self.shape.index(
-                position,
-                layer.clamp(0, i64::from(self.shape.layers) - 1),
-                mip.into(),
+        let (position, layer) = match on_cube {
+            Some((face, _)) => {
+                let nearest = |at: i64| if blends { at } else { at.min(i64::from(size[0]) - 1) };
+                let (face, [x, y]) =
+                    cubes::across_edge(face, [position[0], position[1]].map(nearest), size[0]);
+                ([x, y, 0], 6 * self.layer(3, self.shape.layers / 6) + face as i64)
+            }
+            None => (
+                [0, 1, 2].map(|axis| sampler.wrap(position[axis], size[axis])),
+                self.layer(axes(self.image), self.shape.layers),
             ),
-            weight,
-        )
+        };
+        (self.shape.index(position, layer, mip.into()), weight)
     }
 }
 
@@ -142,10 +159,16 @@ impl Machine<'_, '_> {
         let (gradients, operands) =
             (self.gradients(op, parts, values, threads), Vec::from_iter(values.iter().flatten()));
         let mut results = vec![vec![Cell::default(); self.count]; width];
+        // Every texel is resident, so the code that comes first stays zero.
+        let first = usize::from(parts.has(Parts::SPARSE));
+        self.clock.start_event(self.site, self.stack);
         for thread in self.scheduled(threads) {
             let Some(request) = self.request(image, parts, values, thread) else { continue };
             let bits = self.perform(op, &request, &gradients);
-            results.iter_mut().zip(bits).for_each(|(column, bits)| column[thread] = bits.into());
+            results[first..]
+                .iter_mut()
+                .zip(bits)
+                .for_each(|(column, bits)| column[thread] = bits.into());
         }
         let column = |cells: Vec<Cell>| {
             Column::of(Column::gather(threads, self.count, |it| cells[it]).bits, &operands)
@@ -162,7 +185,7 @@ impl Machine<'_, '_> {
     ) -> Vec<Vec<Column>> {
         if parts.has(Parts::GRAD) {
             return values[parts.position(Parts::GRAD)..][..2].to_vec();
-        } else if op != ImageOp::Sample || parts.has(Parts::LOD) {
+        } else if !matches!(op, ImageOp::Sample | ImageOp::QueryLod) || parts.has(Parts::LOD) {
             return Vec::new();
         }
         let coordinates = &values[parts.position(Parts::COORDINATE)];
@@ -184,7 +207,8 @@ impl Machine<'_, '_> {
         let numbers = buffer.bytes.len() as u64 / u64::from(image.scalar.size());
         let shape =
             buffer.shape.filter(|it| it.size.iter().all(|&side| side > 0) && it.mips <= u32::BITS);
-        let texels = shape.map_or(0, |it| it.texels_before(it.mips));
+        let texels =
+            shape.map_or(0, |it| it.texels_before(it.mips).saturating_mul(it.samples.into()));
         match (shape, numbers.checked_div(texels)) {
             (Some(shape), Some(channels @ 1..=4)) if channels * texels == numbers => {
                 Some(Request { image, parts, values, thread, object, shape, channels })
@@ -192,7 +216,7 @@ impl Machine<'_, '_> {
             _ => {
                 self.report(Kind::Unbound, |it| {
                     let name = it.buffers[index].name;
-                    it.fault(format!("`{name}` has {numbers} numbers, which is not 1 to 4 for each of its {texels} texels"), None)
+                    it.fault(format!("`{name}` has {numbers} numbers, which is not 1 to 4 for each of its {texels} texels"))
                 });
                 None
             }
@@ -207,9 +231,17 @@ impl Machine<'_, '_> {
             ImageOp::Store => self.store_texel(request),
             ImageOp::Pointer => texel_pointer(request.index().map(|index| request.place(index, 0))),
             ImageOp::QuerySize => [0, 1, 2, 3].map(|at| request.size(at).into()),
-            ImageOp::Sample => self.sample(request, request.lod(gradients)),
+            ImageOp::Sample => self.sample(request, gradients),
             ImageOp::Gather => self.gather(request),
-            _ => [request.shape.mips.into(); 4],
+            ImageOp::QueryLod => {
+                let sampler = self.sampler(request);
+                let lod = request.derived_lod(gradients) + f64::from(sampler.lod_bias);
+                let [(level, _), (_, part)] =
+                    sampler.levels(request.lod(sampler, gradients), request.shape.mips);
+                [f64::from(level) + part, lod, 0.0, 0.0].map(|it| fold::from_f64(F32, it))
+            }
+            ImageOp::QueryLevels => [request.shape.mips.into(); 4],
+            ImageOp::QuerySamples => [request.shape.samples.into(); 4],
         }
     }
 
@@ -220,10 +252,7 @@ impl Machine<'_, '_> {
                 fold::from_f64(request.image.scalar, (channel / 3) as f64)
             }
             None => 0,
-            Some(index) => {
-                self.record(request.place(index, channel), Manner::Read);
-                self.read(request.place(index, channel)).bits
-            }
+            Some(index) => self.get(request.place(index, channel), true).bits,
         })
     }
 
@@ -244,10 +273,8 @@ impl Machine<'_, '_> {
         let name = self.name_of(handle, false);
         let found = self.dispatch.samplers.iter().find(|it| it.0 == name).map(|it| it.1);
         found.unwrap_or_else(|| {
-            self.report(Kind::Unbound, |it| {
-                it.fault(format!("no sampler was given for `{name}`"), None)
-            });
-            Sampler::default()
+            self.report(Kind::Unbound, |it| it.fault(format!("no sampler was given for `{name}`")));
+            Sampler::NEAREST
         })
     }
 
@@ -261,11 +288,12 @@ impl Machine<'_, '_> {
             .map_or(texel, |it| [fold::from_f64(F32, u8::from(passes(it)).into()); 4])
     }
 
-    fn sample(&mut self, request: &Request, lod: f64) -> [u64; 4] {
+    fn sample(&mut self, request: &Request, gradients: &[Vec<Column>]) -> [u64; 4] {
         let (sampler, scalar, mut sum) = (self.sampler(request), request.image.scalar, [0.0; 4]);
+        let lod = request.lod(sampler, gradients);
         for (mip, share) in sampler.levels(lod, request.shape.mips) {
             for corner in 0..1 << axes(request.image) {
-                let (index, weight) = request.corner(sampler, mip, corner, sampler.linear);
+                let (index, weight) = request.corner(sampler, mip, corner, sampler.blends_at(lod));
                 if share * weight > 0.0 {
                     let texel = self.compared(request, sampler, index);
                     sum.iter_mut().zip(texel).for_each(|(sum, bits)| {

@@ -1,18 +1,19 @@
-//! A compute entry point, ready to run.
+//! An entry point, ready to run.
 //!
-//! Invariant: it has compiled for a device too, and only runs if the machine knows each of its instructions.
+//! Requires: its source has compiled for a device.
+//! Invariant: it only runs if the machine knows each of its instructions.
 
-use super::Fault;
-use crate::analysis::{Request, analyze, only_stage};
+use super::{Coverage, Fault};
+use crate::analysis::{Request, analyze};
 use crate::diagnostic::{Diagnostics, Result};
-use crate::hash::HashMap;
-use crate::ir::{Body, FunctionId, Handle, ImageOp, ImageParts, Inst, Module, Op, Type, TypeId};
-use crate::ops::{AddressSpace, BuiltIn, Dimension, Needs, Primop};
-use crate::sema::Checked;
+use crate::hash::{HashMap, HashSet};
+use crate::interface::Callable;
+use crate::ir::{Body, Ending, FunctionId, Handle, ImageClass, Inst, Module, Op, Type, TypeId};
+use crate::ops::{AddressSpace, BuiltIn, Needs};
+use crate::sema::{self, Checked};
 use crate::source::Span;
 use crate::{
-    Checks, Failure, Files, HeapLayout, Location, Options, ShaderModel, Stage, layout, lower,
-    thread,
+    Checks, Denormals, Failure, Files, HeapLayout, Location, Options, Stage, layout, lower, thread,
 };
 use std::path::Path;
 
@@ -29,7 +30,7 @@ pub(super) struct Site {
     pub name: String,
 }
 
-/// A compute entry point that the host can run.
+/// A compute entry point that the host can run, or a pixel shader that runs as one quad.
 pub struct Kernel {
     pub(super) module: Module,
     /// By type, the scalars of a value. An unbounded array of descriptors is its first.
@@ -42,35 +43,36 @@ pub struct Kernel {
     pub(super) partial_loads: HashMap<u32, u8>,
     /// Whether variables start as zeros, and every index is allowed.
     pub(super) is_safe: bool,
+    /// Whether arithmetic takes a denormal `float` as zero, as in Direct3D.
+    pub(super) flushes: bool,
     /// Whether four threads in a row are a square, if the group has even sides.
     pub(super) has_squares: bool,
-    /// The bytes that the smallest access to a buffer has.
-    pub(super) granule: usize,
+    /// The smallest access to a buffer has `1 << slot_shift` bytes.
+    pub(super) slot_shift: u32,
+    /// By function, where the source has it.
+    pub(super) places: Vec<Option<Location>>,
+    pub(super) source_lines: Coverage,
     /// Why it cannot be run, if the machine lacks something that it uses.
     pub lack: Option<Fault>,
 }
 
-/// The compute entry points of the file at `path`.
+/// The compute entry points of the file at `path`, and its [`Callable::KERNEL`] of any stage.
+/// If the source asks for its stage, it is told `stage`.
 pub fn kernels(
     path: &Path,
     options: &Options,
     files: &dyn Files,
+    stage: Stage,
 ) -> std::result::Result<Vec<Kernel>, Failure> {
-    crate::compile(path, options, files)?;
     // Only checks keep an `assert`.
     let mut checked = Options { checks: Checks::On, ..options.clone() };
     checked.bindings.heap.take_if(|it| *it == HeapLayout::Native);
     thread::with_large_stack(&|| {
-        let mut analysis = analyze(path, options, files, Request::default());
+        let mut analysis =
+            analyze(path, options, files, Request { stage: Some(stage), ..Request::default() });
         let mut diagnostics = std::mem::take(&mut analysis.diagnostics);
         let cx = analysis.checked(&checked);
-        let made = match analysis.tokens.depends_on_stage && only_stage(options).is_none() {
-            true => Err(diagnostics.error(
-                Span::NONE,
-                "the source asks for its stage, so name one entry point and its stage",
-            )),
-            false => lower_all(cx, options.safe, &mut diagnostics),
-        };
+        let made = diagnostics.check().and_then(|()| lower_all(cx, options.safe, &mut diagnostics));
         made.map_err(|_| Failure {
             messages: diagnostics.messages(cx.sources, options),
             files: analysis.files(),
@@ -80,10 +82,14 @@ pub fn kernels(
 }
 
 fn lower_all(cx: Checked, is_safe: bool, diagnostics: &mut Diagnostics) -> Result<Vec<Kernel>> {
-    let (entries, layout) =
-        (layout::entry_points(cx, diagnostics)?, layout::declare(cx, diagnostics)?);
+    let mut entries = layout::entry_points(cx, diagnostics)?;
+    entries.retain(|it| {
+        it.stage == Stage::Compute || cx.function_name(it.function) == Callable::KERNEL
+    });
+    sema::forbid_recursion(cx, entries.iter().map(|it| it.function).collect(), diagnostics)?;
+    let layout = layout::declare(cx, diagnostics)?;
     let mut kernels = Vec::new();
-    for entry in entries.into_iter().filter(|it| it.stage == Stage::Compute) {
+    for entry in entries {
         let signature = layout::stages::signature(cx, entry, diagnostics)?;
         let mut kernel =
             Kernel::new(cx, lower::lower(cx, &layout, &[signature], diagnostics)?.module, is_safe);
@@ -124,14 +130,22 @@ impl Kernel {
             }));
         }
         let uses = |needs| instructions(&module).any(|(_, inst)| inst.op.needs() == needs);
-        let has_squares = uses(Needs::Derivatives)
-            || uses(Needs::Quads) && cx.options.shader_model >= ShaderModel(6, 6);
-        let is_narrow = |ty: TypeId| ty.lanes().is_some_and(|it| it.0.size() == 2);
-        let has_narrow =
-            instructions(&module).any(|(body, inst)| is_narrow(body.result_type(inst)));
+        let has_squares =
+            uses(Needs::Derivatives) || uses(Needs::Quads) && cx.options.has_square_quads();
+        let mut seen = HashSet::default();
+        let has_narrow = instructions(&module).any(|(body, inst)| {
+            body.arguments(inst)
+                .iter()
+                .any(|&it| is_narrow(&module, body.ty(&module, it), &mut seen))
+        });
         let mut widths = vec![None; module.types.len()];
         let widths =
             (0..widths.len()).map(|ty| measure(&module, TypeId::new(ty), &mut widths)).collect();
+        let places = module
+            .functions
+            .iter()
+            .map(|it| cx.sources.location(it.span).filter(|_| !it.is_root))
+            .collect();
         Self {
             module,
             widths,
@@ -139,9 +153,12 @@ impl Kernel {
             first_sites,
             partial_loads,
             is_safe,
+            flushes: cx.options.denormals != Denormals::Preserve,
             has_squares,
             lack: None,
-            granule: if has_narrow { 2 } else { 4 },
+            slot_shift: if has_narrow { 1 } else { 2 },
+            places,
+            source_lines: Coverage::of_source(cx),
         }
     }
 
@@ -187,7 +204,7 @@ impl Kernel {
                 if is_large(held) {
                     Some("a value this large")
                 } else {
-                    lacking(inst.op).or_else(|| lacking_image(module, body, inst))
+                    lacking(module, body, inst)
                 },
             )
         });
@@ -197,7 +214,7 @@ impl Kernel {
                 AddressSpace::Workgroup if self.widths[global.ty.index()] > LARGEST_VALUE => {
                     Some("a value this large")
                 }
-                AddressSpace::Input if !global.built_in().is_some_and(is_of_compute) => {
+                AddressSpace::Input if !global.built_in().is_some_and(is_known) => {
                     Some("this input")
                 }
                 AddressSpace::Inline(_) | AddressSpace::Output => Some("inline SPIR-V"),
@@ -209,40 +226,49 @@ impl Kernel {
     }
 }
 
-fn is_of_compute(input: BuiltIn) -> bool {
+fn is_known(input: BuiltIn) -> bool {
     use BuiltIn::*;
     matches!(
         input,
         GlobalInvocationId | LocalInvocationId | LocalInvocationIndex | WorkgroupId | NumWorkgroups
-    ) || matches!(input, SubgroupSize | SubgroupLocalInvocationId | SubgroupId | NumSubgroups)
+    ) || matches!(
+        input,
+        SubgroupSize | SubgroupLocalInvocationId | SubgroupId | NumSubgroups | SampleId
+    )
 }
 
-/// What the machine would need for an operation, unless it has that.
-fn lacking(op: Op) -> Option<&'static str> {
-    match (op, op.needs()) {
-        (Op::Image(ImageOp::QueryLod, _), _) => Some("a query of the level of detail"),
-        (Op::Image(_, parts), _) if parts.has(ImageParts::SPARSE) => Some("sparse textures"),
-        (_, Needs::Residency) => Some("sparse textures"),
+/// What the machine would need for an instruction, unless it has that.
+fn lacking(module: &Module, body: &Body, inst: &Inst) -> Option<&'static str> {
+    let first = || module.types.get(body.ty(module, body.arguments(inst)[0]));
+    match (inst.op, inst.op.needs()) {
+        (Op::Terminate(Ending::Discard), _) => None,
+        (Op::Inline(id), _)
+            if module.inline[id.index()].set.as_deref() == Some("NonSemantic.DebugBreak") =>
+        {
+            None
+        }
         (Op::Inline(_) | Op::Terminate(_), _) => Some("inline SPIR-V"),
         (_, Needs::RayQueries | Needs::RayPipeline) => Some("rays"),
-        (_, Needs::Printing) => Some("`printf`"),
-        (_, Needs::Clock) => Some("a clock"),
-        (Op::Primop(Primop::IsHelper), _) => None,
-        (Op::Attribute(_), _)
-        | (_, Needs::Interpolation | Needs::HelperLanes | Needs::Primitives) => {
-            Some("what only other stages have")
+        (Op::Attribute(_), _) | (_, Needs::Interpolation | Needs::Primitives) => {
+            Some("what needs a rasterizer")
+        }
+        (Op::Image(..), _) if matches!(first(), Type::Handle(Handle::Image(it)) if it.class == ImageClass::Subpass) => {
+            Some("what needs a rasterizer")
         }
         _ => None,
     }
 }
 
-fn lacking_image(module: &Module, body: &Body, inst: &Inst) -> Option<&'static str> {
-    let handle = body.arguments(inst).first().filter(|_| matches!(inst.op, Op::Image(..)))?;
-    let Type::Handle(Handle::Image(image)) = module.types.get(body.ty(module, *handle)) else {
-        return None;
-    };
-    (image.multisampled || image.dimension == Dimension::Cube)
-        .then_some("cubes and multisampled textures")
+/// Whether a type that has not been `seen` holds or points to a 16-bit number.
+fn is_narrow(module: &Module, ty: TypeId, seen: &mut HashSet<TypeId>) -> bool {
+    match module.types.get(ty) {
+        _ if !seen.insert(ty) => false,
+        Type::Array(inner, _) | Type::Pointer(inner) => is_narrow(module, inner, seen),
+        Type::Struct(id) => {
+            module.types.structs[id.index()].members.iter().any(|it| is_narrow(module, it.ty, seen))
+        }
+        _ => super::pointers::scalar_of(module, ty).size() == 2,
+    }
 }
 
 fn measure(module: &Module, ty: TypeId, known: &mut [Option<u64>]) -> u64 {

@@ -3,10 +3,12 @@
 //! Invariant: outside its object a read gives zero and a write does nothing, as in Direct3D.
 
 use super::control::Frame;
+use super::faults::Kind;
 use super::group::Machine;
 use super::lanes::{Cell, Column, Lanes};
 use super::pointers::{Layout, Object, scalar_of};
 use super::races::{History, Manner};
+use super::storage::little_endian;
 use crate::ir::{Atomic, Inst, Op, TypeId};
 use crate::ops::{Binary, Primop, ScalarType, fold};
 
@@ -18,10 +20,7 @@ pub(super) struct Local {
 }
 
 /// A `groupshared` variable.
-pub(super) struct Shared {
-    pub cells: Vec<Cell>,
-    pub histories: Vec<History>,
-}
+pub(super) struct Shared(pub Vec<(Cell, History)>);
 
 /// One scalar of one thread's access.
 #[derive(Clone, Copy)]
@@ -32,6 +31,7 @@ pub(super) struct Place {
     pub thread: usize,
 }
 
+#[inline(always)]
 fn place(pointer: &[Column], (offset, scalar): (u64, ScalarType), thread: usize) -> Place {
     let offset = usize::try_from(pointer[2].bits.at(thread) + offset).unwrap_or(usize::MAX / 2);
     Place { object: Object::from_bits(pointer[0].bits.at(thread)), offset, scalar, thread }
@@ -128,16 +128,16 @@ impl Machine<'_, '_> {
         }
         let is_constant = matches!((&pointer[0].bits, &pointer[2].bits), (&Lanes::Same(object), Lanes::Same(_)) if matches!(Object::from_bits(object), Object::ReadOnly(_)));
         let scalars = self.scalars(ty, pointer, threads);
+        self.clock.start_event(self.site, self.stack);
         let counted = self.kernel.partial_loads.get(&self.site).copied();
         let column = |(at, scalar): (usize, _)| match is_constant {
-            true => Column::same(self.read(place(pointer, scalar, 0)).bits),
-            false => Column::gather(threads, self.count, |thread| {
-                let place = place(pointer, scalar, thread);
-                if counted.is_none_or(|bits| at < 4 && bits >> at & 1 == 1) {
-                    self.record(place, Manner::Read);
-                }
-                self.read(place)
-            }),
+            true => Column::same(self.get(place(pointer, scalar, 0), false).bits),
+            false => {
+                let counts = counted.is_none_or(|bits| at < 4 && bits >> at & 1 == 1);
+                Column::gather(threads, self.count, |thread| {
+                    self.get(place(pointer, scalar, thread), counts)
+                })
+            }
         };
         scalars.into_iter().enumerate().map(column).collect()
     }
@@ -162,6 +162,7 @@ impl Machine<'_, '_> {
             };
         }
         let (scalars, threads) = (self.scalars(ty, pointer, threads), self.scheduled(threads));
+        self.clock.start_event(self.site, self.stack);
         for (at, &scalar) in scalars.iter().enumerate() {
             for &thread in threads
                 .iter()
@@ -170,11 +171,6 @@ impl Machine<'_, '_> {
                 self.put(place(pointer, scalar, thread), value[at].at(thread));
             }
         }
-    }
-
-    pub(super) fn put(&mut self, place: Place, cell: Cell) {
-        self.record(place, if self.read(place) == cell { Manner::Rewrite } else { Manner::Write });
-        self.write(place, cell);
     }
 
     /// In a byte-address buffer the pointer is to a `uint`, which is the upper word of a wider operand.
@@ -186,61 +182,134 @@ impl Machine<'_, '_> {
         threads: &[usize],
     ) -> Column {
         let [word, scalar] = types.map(|ty| scalar_of(&self.kernel.module, ty));
+        self.clock.start_event(self.site, self.stack);
         Column::gather(&self.scheduled(threads), self.count, |thread| {
             let mut place = place(&values[0], (0, scalar), thread);
             place.offset -= scalar.size().saturating_sub(word.size()) as usize;
-            let (old, operand, comparand) =
-                (self.read(place), values[1][0].at(thread), values[values.len() - 1][0].at(thread));
+            let (old, operand, comparand) = (
+                self.get(place, false),
+                values[1][0].at(thread),
+                values[values.len() - 1][0].at(thread),
+            );
             let replaces = match op {
                 Atomic::And => operand.bits == 0,
                 Atomic::Or => operand.bits == fold::mask(scalar),
                 _ => op == Atomic::Exchange,
             };
             let unset = if replaces { operand.unset } else { old.unset.max(operand.unset) };
-            self.record(place, Manner::Atomic);
-            self.write(
-                place,
-                Cell { bits: updated(op, scalar, old.bits, operand.bits, comparand.bits), unset },
-            );
+            let bits = updated(op, scalar, old.bits, operand.bits, comparand.bits);
+            self.write(place, Cell { bits, unset }, Manner::Atomic);
             old
         })
     }
 
-    pub(super) fn read(&self, Place { object, offset, scalar, thread }: Place) -> Cell {
-        let cell = match object {
+    /// Unless it `counts`, it races with nothing.
+    #[inline(always)]
+    pub(super) fn get(&mut self, place: Place, counts: bool) -> Cell {
+        let Place { object, offset, scalar, thread } = place;
+        let bits = match object {
             Object::Nothing => None,
             Object::Local(index) => {
-                self.locals.get(index).and_then(|it| it.columns.get(offset)).map(|it| it.at(thread))
+                let column = self.locals.get(index).and_then(|it| it.columns.get(offset));
+                return column.map(|it| it.at(thread)).unwrap_or_default();
             }
-            Object::Shared(index) => self.shared[index].cells.get(offset).copied(),
-            Object::Buffer(index) | Object::ReadOnly(index) => {
-                let bytes = self.buffers[index].bytes.get(offset..offset + scalar.size() as usize);
-                let bits = bytes
-                    .map(|bytes| bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)));
-                bits.map(|bits| if scalar == ScalarType::Bool { bits.min(1) } else { bits }.into())
-            }
+            Object::Shared(index) => return self.get_shared(index, place, counts),
+            Object::ReadOnly(index) => self.storage[index]
+                .original
+                .get(offset..offset + scalar.size() as usize)
+                .map(little_endian),
+            Object::Buffer(index) => self.visit(index, place, counts.then_some(Manner::Read), None),
         };
-        cell.unwrap_or_default()
+        bits.map_or(0, |bits| if scalar == ScalarType::Bool { bits.min(1) } else { bits }).into()
     }
 
-    fn write(&mut self, Place { object, offset, scalar, thread }: Place, cell: Cell) {
-        match object {
-            Object::Nothing | Object::ReadOnly(_) => {}
+    #[inline(always)]
+    fn get_shared(&mut self, index: usize, place: Place, counts: bool) -> Cell {
+        let Some((cell, history)) = self.shared[index].0.get_mut(place.offset) else {
+            return Cell::default();
+        };
+        let cell = *cell;
+        if counts && let Some(rival) = self.clock.record(history, place.thread, Manner::Read, true)
+        {
+            self.report_race(place, Manner::Read, rival);
+        }
+        cell
+    }
+
+    #[inline(always)]
+    pub(super) fn put(&mut self, place: Place, cell: Cell) {
+        self.write(place, cell, Manner::Write);
+    }
+
+    #[inline(always)]
+    fn write(&mut self, place: Place, cell: Cell, manner: Manner) {
+        match place.object {
             Object::Local(index) => {
-                let column = self.locals.get_mut(index).and_then(|it| it.columns.get_mut(offset));
-                column.into_iter().for_each(|it| it.set(thread, cell, self.count));
+                let column =
+                    self.locals.get_mut(index).and_then(|it| it.columns.get_mut(place.offset));
+                column.into_iter().for_each(|it| it.set(place.thread, cell, self.count));
             }
-            Object::Shared(index) => {
-                self.shared[index].cells.get_mut(offset).into_iter().for_each(|it| *it = cell)
-            }
+            Object::Nothing => {}
+            _ if self.is_helper(place.thread) => {}
+            Object::ReadOnly(index) => self.report(Kind::Unbound, |it| {
+                let (thread, name) =
+                    (it.thread_name(it.group, place.thread), it.buffers[index].name);
+                it.fault(format!("{thread} writes to `{name}`, which was given without `mut`"))
+            }),
+            Object::Shared(index) => self.write_shared(index, place, cell, manner),
             Object::Buffer(index) => {
-                self.require_cell(cell, thread, "stores to a buffer");
-                let size = scalar.size() as usize;
-                let bytes = self.buffers[index].bytes.get_mut(offset..offset + size);
-                bytes
-                    .into_iter()
-                    .for_each(|it| it.copy_from_slice(&cell.bits.to_le_bytes()[..size]));
+                self.require_cell(cell, place.thread, "stores to a buffer");
+                if manner == Manner::Atomic {
+                    self.clock.synchronize();
+                }
+                self.visit(index, place, Some(manner), Some(cell.bits));
             }
         }
+    }
+
+    #[inline(always)]
+    fn write_shared(&mut self, index: usize, place: Place, cell: Cell, manner: Manner) {
+        let Some((held, history)) = self.shared[index].0.get_mut(place.offset) else { return };
+        let manner = manner.given(std::mem::replace(held, cell) == cell);
+        if let Some(rival) = self.clock.record(history, place.thread, manner, true) {
+            self.report_race(place, manner, rival);
+        }
+    }
+
+    /// Records an access to a writable buffer, puts any `new` bits there, and gives the old ones.
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        index: usize,
+        place: Place,
+        manner: Option<Manner>,
+        new: Option<u64>,
+    ) -> Option<u64> {
+        let (storage, size) = (&mut self.storage[index], place.scalar.size() as usize);
+        if place.offset + size > storage.original.len() {
+            return None;
+        }
+        let (first, width) = (place.offset >> storage.shift, 8 << storage.shift);
+        let (mut old, mut race) = (0, None);
+        for at in 0..size >> storage.shift {
+            let slot = storage.slot(first + at);
+            old |= u64::from(slot.bits) << (at * width);
+            let bits = new
+                .map_or(slot.bits, |new| (new >> (at * width)) as u32 & u32::MAX >> (32 - width));
+            let is_same = std::mem::replace(&mut slot.bits, bits) == bits;
+            // A read that does not count still ties this share of the groups to the others.
+            let Some(manner) = manner.map(|it| it.given(is_same)) else {
+                slot.history.glance();
+                continue;
+            };
+            race = race.or(self
+                .clock
+                .record(&mut slot.history, place.thread, manner, false)
+                .map(|it| (manner, it)));
+        }
+        if let Some((manner, rival)) = race {
+            self.report_race(place, manner, rival);
+        }
+        Some(old)
     }
 }

@@ -1,4 +1,4 @@
-//! Runs compute shaders on the host, from the IR as it is lowered, and reports what they leave to chance.
+//! Runs shaders on the host, from the IR as it is lowered, and reports what they leave to chance.
 //!
 //! The threads of a group take each instruction together. Races are found from what barriers order,
 //! so they do not depend on that schedule.
@@ -8,6 +8,8 @@
 mod arithmetic;
 mod composites;
 mod control;
+mod coverage;
+mod cubes;
 mod faults;
 mod group;
 mod images;
@@ -18,11 +20,16 @@ mod pointers;
 mod races;
 mod reads;
 mod sampling;
+mod schedule;
+mod storage;
+mod trace;
 mod waves;
 
+pub use coverage::Coverage;
 pub use faults::{Fault, Faults};
 pub use kernel::{Kernel, kernels};
-pub use sampling::{Edge, Sampler, Shape};
+pub use sampling::{Edge, Filter, Sampler, Shape};
+pub use trace::Print;
 
 /// The bytes that a binding, the push constants or an address refers to.
 #[derive(Debug)]
@@ -30,13 +37,47 @@ pub struct Buffer<'a> {
     /// As in HLSL. `lights[2]` is an element of an array or of a heap, and `lights.counter` a counter.
     pub name: &'a str,
     /// As a device would hold them.
-    pub bytes: &'a mut [u8],
+    pub bytes: Bytes<'a>,
     /// If it is a texture or a texel buffer. Each texel has one to four of the shader's numbers.
     pub shape: Option<Shape>,
 }
 
+/// The contents of a [`Buffer`].
+#[derive(Debug)]
+pub enum Bytes<'a> {
+    /// A write to them is a fault.
+    Fixed(&'a [u8]),
+    /// They are watched for races.
+    Writable(&'a mut [u8]),
+}
+
+impl std::ops::Deref for Bytes<'_> {
+    type Target = [u8];
+
+    #[inline(always)]
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Fixed(bytes) => bytes,
+            Self::Writable(bytes) => bytes,
+        }
+    }
+}
+
+/// What a dispatch gives besides the contents of its buffers.
+#[derive(Debug, Default)]
+pub struct Outcome {
+    /// None, if all went well.
+    pub faults: Faults,
+    /// The calls of `printf`.
+    pub prints: Vec<Print>,
+    /// If it is traced, where a NaN or an infinity first arose.
+    pub first_non_finite: Option<Fault>,
+    /// If it is traced.
+    pub coverage: Coverage,
+}
+
 /// The address of the buffer at this place in a dispatch's list.
-pub fn address_of(buffer: usize) -> u64 {
+pub const fn address_of(buffer: usize) -> u64 {
     (buffer as u64 + 1) << pointers::ADDRESS_BITS
 }
 
@@ -58,6 +99,9 @@ pub struct Dispatch {
     /// By name.
     #[doc(hidden)]
     pub samplers: Vec<(String, Sampler)>,
+    /// Whether to count the lines that run, and to watch for NaN.
+    #[doc(hidden)]
+    pub is_traced: bool,
 }
 
 impl Dispatch {
@@ -70,6 +114,7 @@ impl Dispatch {
             step_limit: 1 << 20,
             constants: Vec::new(),
             samplers: Vec::new(),
+            is_traced: false,
         }
     }
 }

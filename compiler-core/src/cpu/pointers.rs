@@ -5,13 +5,14 @@
 //!
 //! Invariant: an offset that has left its array is [`OUTSIDE`], and stays so.
 
+use super::Bytes;
 use super::faults::Kind;
 use super::group::Machine;
 use super::lanes::{Column, Lanes};
 use super::memory::{Local, Place};
 use crate::MatrixOrder;
 use crate::ir::memory::{Memory, MemoryId};
-use crate::ir::{Decoration, GlobalId, Handle, ImageClass, Module, Op, Type, TypeId};
+use crate::ir::{GlobalId, Handle, Module, Op, Type, TypeId};
 use crate::ops::{AddressSpace, ScalarType};
 
 /// The bits of an address that are an offset. Those above count the buffers from 1.
@@ -161,7 +162,9 @@ impl Machine<'_, '_> {
             }
             Op::Access => self.access(self.pointee(first), &values[0], &values[1][0], threads),
             Op::Resource(global) => self.resource(global, values),
-            Op::Dereference(memory, _) => self.dereference(memory, &values[0], threads),
+            Op::Dereference(memory, alignment) => {
+                self.dereference((memory, alignment), &values[0], threads)
+            }
             Op::BufferLength => vec![self.length(self.pointee(first), &values[0][0], threads)],
             _ => self.contents(&values[0][0], op == Op::Counter, threads),
         }
@@ -212,7 +215,7 @@ impl Machine<'_, '_> {
 
     fn dereference(
         &mut self,
-        memory: MemoryId,
+        (memory, alignment): (MemoryId, u32),
         address: &[Column],
         threads: &[usize],
     ) -> Vec<Column> {
@@ -230,14 +233,21 @@ impl Machine<'_, '_> {
         for &thread in threads.iter().filter(|&&thread| buffer(address.at(thread)).is_none()) {
             self.report(Kind::Unbound, |it| {
                 let (thread, address) = (it.thread_name(it.group, thread), address.at(thread));
-                it.fault(
-                    format!("{thread} follows the address {address:#x}, which is in no buffer"),
-                    None,
-                )
+                it.fault(format!(
+                    "{thread} follows the address {address:#x}, which is in no buffer"
+                ))
             });
         }
-        let object =
-            address.map(|address| buffer(address).map_or(Object::Nothing, Object::Buffer).bits());
+        for &thread in
+            threads.iter().filter(|&&it| address.at(it) % u64::from(alignment.max(1)) != 0)
+        {
+            self.report(Kind::Misaligned, |it| {
+                let (thread, address) = (it.thread_name(it.group, thread), address.at(thread));
+                it.fault(format!("{thread} follows the address {address:#x}, which is not aligned to {alignment} bytes"))
+            });
+        }
+        let object = address
+            .map(|address| buffer(address).map_or(Object::Nothing, |it| self.object(it)).bits());
         pointer(
             object,
             Layout::Stored(memory),
@@ -247,8 +257,9 @@ impl Machine<'_, '_> {
 
     fn contents(&mut self, handle: &Column, is_counter: bool, threads: &[usize]) -> Vec<Column> {
         self.require_set(handle, threads, "chooses a buffer by");
-        let global = &self.kernel.module.globals[(handle.bits.at(threads[0]) >> 32) as usize];
-        let memory = global.memory.filter(|_| !is_counter).unwrap_or(MemoryId::PLAIN);
+        let global = self.kernel.module.globals.get((handle.bits.at(threads[0]) >> 32) as usize);
+        let memory =
+            global.and_then(|it| it.memory).filter(|_| !is_counter).unwrap_or(MemoryId::PLAIN);
         let object = match handle.bits {
             Lanes::Same(handle) => Lanes::Same(self.bound_to(handle, is_counter).bits()),
             _ => {
@@ -273,29 +284,25 @@ impl Machine<'_, '_> {
         format!("{}{index}{}", global.name, if is_counter { ".counter" } else { "" })
     }
 
+    fn object(&self, buffer: usize) -> Object {
+        match self.buffers[buffer].bytes {
+            Bytes::Fixed(_) => Object::ReadOnly(buffer),
+            Bytes::Writable(_) => Object::Buffer(buffer),
+        }
+    }
+
     pub(super) fn bound_to(&mut self, handle: u64, is_counter: bool) -> Object {
         if let Some(&known) = self.bound.get(&(handle, is_counter)) {
             return known;
         }
-        let (module, id, name) = (
-            &self.kernel.module,
-            GlobalId((handle >> 32) as u32),
-            self.name_of(handle, is_counter),
-        );
-        let is_writable = || {
-            let global = &module.globals[id.index()];
-            let is_storage = global.space == AddressSpace::Storage
-                || module.image(id).is_some_and(|it| it.class == ImageClass::Storage);
-            is_counter || is_storage && !global.has(Decoration::ReadOnly)
-        };
+        let name = self.name_of(handle, is_counter);
         let object = match self.buffers.iter().position(|it| it.name == name) {
-            Some(buffer) if is_writable() => Object::Buffer(buffer),
-            Some(buffer) => Object::ReadOnly(buffer),
+            Some(buffer) => self.object(buffer),
             // A safe shader may index past its descriptors.
             None if self.kernel.is_safe && name.contains('[') => Object::Nothing,
             None => {
                 self.report(Kind::Unbound, |it| {
-                    it.fault(format!("nothing was given for `{name}`"), None)
+                    it.fault(format!("nothing was given for `{name}`"))
                 });
                 Object::Nothing
             }

@@ -11,12 +11,12 @@ use super::faults::Kind;
 use super::group::Machine;
 use super::memory::Place;
 use super::pointers::Object;
+use crate::Stage;
 use crate::hash::HashMap;
 use crate::ir::{Barrier, Type};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Manner {
-    #[default]
     Read,
     Write,
     /// A write of the value that is there.
@@ -33,22 +33,64 @@ impl Manner {
         }
     }
 
+    /// What it is if the access leaves the value as it was, or not.
+    #[inline(always)]
+    pub(super) fn given(self, is_same: bool) -> Self {
+        if self == Self::Write && is_same { Self::Rewrite } else { self }
+    }
+
+    #[inline(always)]
     fn conflicts_with(self, earlier: Self) -> bool {
         use Manner::*;
         !matches!((self, earlier), (Read, Read) | (Atomic, Atomic) | (Rewrite, Write | Rewrite))
     }
 }
 
-/// With the time 0 it stands for none.
+/// Numbers values from 1.
+pub(super) struct Interner<T> {
+    values: Vec<T>,
+    numbers: HashMap<T, u32>,
+}
+
+impl<T> Default for Interner<T> {
+    fn default() -> Self {
+        Self { values: Vec::new(), numbers: HashMap::default() }
+    }
+}
+
+impl<T: Copy + Eq + std::hash::Hash> Interner<T> {
+    pub(super) fn number(&mut self, value: T) -> u32 {
+        *self.numbers.entry(value).or_insert_with(|| {
+            self.values.push(value);
+            self.values.len() as u32
+        })
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, number: u32) -> Option<T> {
+        self.values.get((number as usize).wrapping_sub(1)).copied()
+    }
+}
+
+/// When and where threads access memory.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Event {
+    time: u32,
+    site: u32,
+    stack: u32,
+}
+
+/// The default stands for none.
 #[derive(Clone, Copy, Default)]
 struct Access {
     /// The group, and in the low ten bits the thread.
     who: u32,
-    time: u32,
-    site: u32,
+    /// The number of the event, and in the low two bits the manner.
+    what: u32,
 }
 
 impl Access {
+    #[inline(always)]
     fn group(self) -> u32 {
         self.who >> 10
     }
@@ -56,12 +98,16 @@ impl Access {
     fn thread(self) -> usize {
         self.who as usize % 1024
     }
+
+    #[inline(always)]
+    fn manner(self) -> Manner {
+        [Manner::Read, Manner::Write, Manner::Rewrite, Manner::Atomic][self.what as usize % 4]
+    }
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct History {
     write: Access,
-    manner: Manner,
     reads: [Access; 2],
 }
 
@@ -74,15 +120,19 @@ pub(super) struct Clock {
     fenced: [u32; 2],
     ordered: [u32; 2],
     fenced_for_device: u32,
-    has_acquired: bool,
+    /// Whether the group has made an atomic operation on a buffer.
+    pub has_acquired: bool,
     /// By group, the last time whose accesses it has passed on to others.
     released: HashMap<u32, u32>,
+    events: Interner<Event>,
+    /// That of the current instruction.
+    event: u32,
 }
 
 impl Clock {
     pub(super) fn start_group(&mut self, group: u32) {
-        *self =
-            Self { group, now: 1, released: std::mem::take(&mut self.released), ..Self::default() };
+        let Self { released, events, .. } = std::mem::take(self);
+        *self = Self { group, now: 1, released, events, ..Self::default() };
     }
 
     pub(super) fn pass(&mut self, barrier: Barrier) {
@@ -100,102 +150,108 @@ impl Clock {
         self.now = self.now.saturating_add(1);
     }
 
-    fn synchronize(&mut self) {
+    pub(super) fn synchronize(&mut self) {
         self.has_acquired = true;
         if self.fenced_for_device > 0 {
             self.released.insert(self.group, self.fenced_for_device);
         }
     }
 
+    /// Says which instruction the following accesses belong to.
+    pub(super) fn start_event(&mut self, site: u32, stack: u32) {
+        self.event = self.events.number(Event { time: self.now, site, stack });
+    }
+
+    #[inline(always)]
+    fn event_of(&self, access: Access) -> Event {
+        self.events.get(access.what / 4).unwrap_or_default()
+    }
+
+    #[inline(always)]
     fn orders(&self, earlier: Access, later: Access, is_shared: bool) -> bool {
+        if earlier.what == 0 || earlier.who == later.who {
+            return true;
+        }
+        let time = self.event_of(earlier).time;
         match earlier.group() == self.group {
-            _ if earlier.time == 0 || earlier.who == later.who => true,
-            true => earlier.time <= self.ordered[usize::from(is_shared)],
+            true => time <= self.ordered[usize::from(is_shared)],
             false => {
                 self.has_acquired
-                    && self.released.get(&earlier.group()).is_some_and(|&it| earlier.time <= it)
+                    && self.released.get(&earlier.group()).is_some_and(|&it| time <= it)
             }
         }
     }
+
+    /// Adds an access to a history, and gives one that it races with.
+    #[inline(always)]
+    pub(super) fn record(
+        &self,
+        history: &mut History,
+        thread: usize,
+        manner: Manner,
+        is_shared: bool,
+    ) -> Option<Rival> {
+        let access =
+            Access { who: self.group << 10 | thread as u32, what: self.event << 2 | manner as u32 };
+        let History { write, reads } = *history;
+        let is_ordered = |earlier| self.orders(earlier, access, is_shared);
+        let rival = (manner.conflicts_with(write.manner()) && !is_ordered(write)).then_some(write);
+        if manner == Manner::Read {
+            history.reads[usize::from(!is_ordered(reads[0]))] = access;
+            return rival.map(Rival);
+        }
+        history.write = access;
+        rival.or_else(|| reads.into_iter().find(|&read| !is_ordered(read))).map(Rival)
+    }
 }
 
+/// An earlier access that nothing orders before the current one.
+pub(super) struct Rival(Access);
+
 impl History {
-    /// Adds an access, and gives one that it races with.
-    fn add(
-        &mut self,
-        access: Access,
-        manner: Manner,
-        precedes: impl Fn(Access) -> bool,
-    ) -> Option<(Access, Manner)> {
-        let earlier = [
-            (self.write, self.manner),
-            (self.reads[0], Manner::Read),
-            (self.reads[1], Manner::Read),
-        ];
-        let rival = earlier
-            .into_iter()
-            .find(|&(other, how)| manner.conflicts_with(how) && !precedes(other));
-        match manner {
-            Manner::Read => self.reads[usize::from(!precedes(self.reads[0]))] = access,
-            _ => (self.write, self.manner) = (access, manner),
-        }
-        rival
+    /// Notes that the place has been looked at, by no access.
+    #[inline(always)]
+    pub(super) fn glance(&mut self) {
+        self.reads[1].who |= u32::from(self.reads[1].what == 0);
+    }
+
+    pub(super) fn is_written(&self) -> bool {
+        self.write.what != 0
+    }
+
+    /// Whether one has a write, and the other any access.
+    pub(super) fn meets(&self, other: &Self) -> bool {
+        let is_used = |it: &Self| it.is_written() || it.reads[0].what != 0 || it.reads[1].who != 0;
+        self.is_written() && is_used(other) || other.is_written() && is_used(self)
     }
 }
 
 impl Machine<'_, '_> {
-    pub(super) fn record(&mut self, place: Place, manner: Manner) {
-        let access = Access {
-            who: self.group << 10 | place.thread as u32,
-            time: self.clock.now,
-            site: self.site,
-        };
-        let (histories, is_shared) = match place.object {
-            Object::Shared(index) => {
-                (self.shared[index].histories.get_mut(place.offset..=place.offset), true)
-            }
-            Object::Buffer(index) => {
-                let (granule, all) = (self.kernel.granule, &mut self.histories[index]);
-                all.resize(self.buffers[index].bytes.len() / granule, History::default());
-                (
-                    all.get_mut(
-                        place.offset / granule
-                            ..(place.offset + place.scalar.size() as usize).div_ceil(granule),
-                    ),
-                    false,
-                )
-            }
-            _ => return,
-        };
-        if manner == Manner::Atomic && !is_shared {
-            self.clock.synchronize();
-        }
-        let precedes = |earlier| self.clock.orders(earlier, access, is_shared);
-        let rivals =
-            histories.into_iter().flatten().map(|history| history.add(access, manner, precedes));
-        if let Some(rival) = rivals.fold(None, Option::or) {
-            self.report_race(place, manner, rival);
-        }
-    }
-
-    fn report_race(&mut self, place: Place, manner: Manner, (rival, how): (Access, Manner)) {
-        self.report(Kind::Race(rival.site), |it| {
+    #[cold]
+    pub(super) fn report_race(&mut self, place: Place, manner: Manner, Rival(rival): Rival) {
+        let (event, how) = (self.clock.event_of(rival), rival.manner());
+        self.report(Kind::Race(event.site), |it| {
             let (own, other) = (
                 it.thread_name(it.group, place.thread),
                 it.thread_name(rival.group(), rival.thread()),
             );
             let (noun, name, rivals) = (manner.noun(), it.place_name(place), how.noun());
             let article = if how == Manner::Atomic { "an" } else { "a" };
-            let text =
-                format!("{noun} of {name} by {own} races with {article} {rivals} by {other}");
-            let mut fault = it.fault(text, Some((rival.site, format!("the {rivals}"))));
-            fault.help = Some(match place.object {
-                Object::Shared(_) => "put GroupMemoryBarrierWithGroupSync() between them",
+            let mut fault = it.fault(format!(
+                "{noun} of {name} by {own} races with {article} {rivals} by {other}"
+            ));
+            fault.notes.push((it.location(event.site), format!("the {rivals}")));
+            fault.notes.extend(it.calls(event.stack));
+            fault.help = match place.object {
+                _ if it.kernel.module.entry_points[0].stage == Stage::Pixel => None,
+                Object::Shared(_) => Some("put GroupMemoryBarrierWithGroupSync() between them"),
                 _ if rival.group() == it.group => {
-                    "put DeviceMemoryBarrierWithGroupSync() between them"
+                    Some("put DeviceMemoryBarrierWithGroupSync() between them")
                 }
-                _ => "groups run in any order, so use an atomic operation or a second dispatch",
-            });
+                _ => {
+                    Some("groups run in any order, so use an atomic operation or a second dispatch")
+                }
+            };
             fault
         });
     }

@@ -60,6 +60,7 @@ impl Machine<'_, '_> {
         }
         let mut results = vec![Column::same(0); self.kernel.width(result)];
         for wave in threads.chunk_by(|a, b| a / size == b / size) {
+            let counted = self.counted_lanes(op, wave);
             let is_uniform = matches!(
                 op,
                 WaveAny
@@ -75,7 +76,7 @@ impl Machine<'_, '_> {
                     | WaveXor
             );
             for (at, column) in results.iter_mut().enumerate() {
-                let of = |thread| self.in_wave(op, scalar, values, at, wave, thread);
+                let of = |thread| self.in_wave(op, scalar, values, at, &counted, thread);
                 let shared = is_uniform.then(|| of(wave[0]));
                 wave.iter().for_each(|&thread| {
                     column.set(thread, shared.unwrap_or_else(|| of(thread)), self.count)
@@ -83,6 +84,13 @@ impl Machine<'_, '_> {
             }
         }
         results
+    }
+
+    /// As in Direct3D, helper lanes count only in a quad, or if no others are left.
+    fn counted_lanes(&self, op: Primop, wave: &[usize]) -> Vec<usize> {
+        let counts_all =
+            op.row().needs == Needs::Quads || wave.iter().all(|&it| self.is_helper(it));
+        wave.iter().copied().filter(|&it| counts_all || !self.is_helper(it)).collect()
     }
 
     /// Component `at` of one thread's result. `wave` is the active threads of its wave.

@@ -76,24 +76,30 @@ impl Binder<'_, '_> {
 
     /// Describes the resource `ty` of a handle. The heap then has its binding, used or not.
     pub(super) fn add_handle(&mut self, ty: TypeId, layout: &Layout) {
+        let Some((kind, heap, mut view)) = self.view(ty) else { return };
+        let cx = self.data.cx;
+        self.interface.handles.extend(kind.map(|kind| (cx.program.types.name(ty), kind)));
+        view.slot = layout.heaps[heap.0];
+        if view.slot.is_some() && cx.options.bindings.heap != Some(crate::HeapLayout::Native) {
+            self.add(&view, None, true);
+        }
+    }
+
+    /// A resource of this type that no global declares, and the heap that would hold it.
+    pub(super) fn view(&mut self, ty: TypeId) -> Option<(Option<BindingKind>, Heap, Resource)> {
         let (cx, types) = (self.data.cx, &self.data.cx.program.types);
-        let Some(object) = types.as_object(ty) else { return };
+        let object = types.as_object(ty)?;
         let is_sampler = matches!(object.kind, ObjectKind::Sampler | ObjectKind::ComparisonSampler);
         let heap = Heap::of(cx, object, is_sampler);
         let mut view = Resource::heap_view(cx, heap, ty, object, Span::NONE);
         if let Some(rule) = layout::storage_of(object, cx.options.layout_rules()).1 {
             if !super::unbound::has_layout(types, object.element) {
-                return;
+                return None;
             }
             view.buffer =
                 Some((rule, layout::measure_buffer(&mut self.data.packer(rule), object).1));
         }
-        let kind = self.kind(&view, view.format, Use::default());
-        self.interface.handles.extend(kind.map(|kind| (types.name(ty), kind)));
-        view.slot = layout.heaps[heap.0];
-        if view.slot.is_some() && cx.options.bindings.heap != Some(crate::HeapLayout::Native) {
-            self.add(&view, None, true);
-        }
+        Some((self.kind(&view, view.format, Use::default()), heap, view))
     }
 
     fn add_block(&mut self, resource: &Resource, used: bool) {

@@ -1,15 +1,47 @@
 //! The functions that a test can call on the CPU.
 //!
-//! Invariant: each comes with a kernel that calls it. The buffer `__0` holds its first argument, and
-//! so on; the one after the last holds its result.
+//! Invariant: each comes with an entry point that calls it. `__0` is its first argument if that is a
+//! resource, and else has a buffer for each lane that holds it, and so on. The one after the last
+//! holds the result, and the one after that a word that is set unless the lane is discarded.
 
 use super::bindings::Binder;
+use super::reach::Search;
 use super::unbound::has_layout;
-use super::{Callable, Parameter};
-use crate::MatrixOrder;
+use super::{Callable, DataType, Parameter, Passed, Reach};
+use crate::layout::Layout;
 use crate::layout::rules::Rule;
+use crate::lower::externals::Externals;
+use crate::lower::walk::Writes;
 use crate::sema::tree::{Function, FunctionId, Modifiers};
-use crate::sema::types::{Shape, Type, TypeId, Types};
+use crate::sema::types::{ObjectKind, Shape, Type, TypeId, Types};
+use crate::{MatrixOrder, Stage};
+
+/// A parameter, or the object of a method.
+struct Argument<'a> {
+    name: &'a str,
+    ty: TypeId,
+    is_written: bool,
+}
+
+fn is_data(types: &Types, ty: TypeId) -> bool {
+    has_layout(types, ty) && types.summary(ty).size > 0 && !types.name(ty).contains("(unnamed)")
+}
+
+/// Whether one value of Rust can stand for the resource.
+fn can_be_lent(types: &Types, ty: TypeId) -> bool {
+    use ObjectKind::*;
+    types.as_object(ty).is_some_and(|it| {
+        matches!(
+            it.kind,
+            Texture(_)
+                | Sampler
+                | ComparisonSampler
+                | StructuredBuffer(_)
+                | ByteAddressBuffer(_)
+                | ConstantBuffer
+        )
+    })
+}
 
 /// `name` as a variable of the type.
 fn declaration(types: &Types, mut ty: TypeId, name: &str) -> String {
@@ -21,76 +53,119 @@ fn declaration(types: &Types, mut ty: TypeId, name: &str) -> String {
     format!("{} {name}{lengths}", types.name(ty))
 }
 
-fn buffer(types: &Types, ty: TypeId, at: usize) -> String {
+fn buffers(types: &Types, ty: TypeId, at: usize) -> String {
     let is_matrix = matches!(types.get(types.innermost(ty)), Type::Numeric(_, Shape::Matrix(..)));
     let (order, value) =
         (if is_matrix { "column_major" } else { "" }, declaration(types, ty, "__value"));
-    format!("struct __Held{at} {{ {order} {value}; }}; RWStructuredBuffer<__Held{at}> __{at}; ")
+    format!("struct __Held{at} {{ {order} {value}; }}; RWStructuredBuffer<__Held{at}> __{at}[4]; ")
 }
 
-/// All on one line, which stands for that of the function.
-fn caller(types: &Types, function: &Function, name: &str) -> String {
-    let [mut buffers, mut before, mut after] = [const { String::new() }; 3];
-    let mut arguments = Vec::new();
-    for (at, parameter) in function.parameters().iter().map(|it| &it.variable).enumerate() {
-        buffers += &buffer(types, parameter.ty, at);
-        arguments.push(format!("__argument{at}"));
-        before +=
-            &format!("{} = __{at}[0].__value; ", declaration(types, parameter.ty, &arguments[at]));
-        if parameter.modifiers.has(Modifiers::OUT) {
-            after += &format!("__{at}[0].__value = __argument{at}; ");
+/// All on one line, which stands for that of the function. `callee` is how a call starts.
+fn caller(types: &Types, function: &Function, callee: &str, arguments: &[Argument]) -> String {
+    let [mut globals, mut before, mut after] = [const { String::new() }; 3];
+    let (held, count) = (|at| format!("__{at}[__lane][0].__value"), arguments.len());
+    let names: Vec<_> = (0..count).map(|at| format!("__argument{at}")).collect();
+    for (at, (argument, name)) in arguments.iter().zip(&names).enumerate() {
+        let local = declaration(types, argument.ty, name);
+        if can_be_lent(types, argument.ty) {
+            globals += &format!("{} __{at}; ", types.name(argument.ty));
+            before += &format!("{local} = __{at}; ");
+            continue;
+        }
+        globals += &buffers(types, argument.ty, at);
+        before += &format!("{local} = {}; ", held(at));
+        if argument.is_written {
+            after += &format!("{} = {name}; ", held(at));
         }
     }
     if function.result.ty != TypeId::VOID {
-        buffers += &buffer(types, function.result.ty, arguments.len());
-        before += &format!("__{}[0].__value = ", arguments.len());
+        globals += &buffers(types, function.result.ty, count);
+        before += &format!("{} = ", held(count));
     }
-    format!(
-        "{buffers}[numthreads(1, 1, 1)] void {}() {{ {before}::{name}({}); {after}}}",
-        Callable::KERNEL,
-        arguments.join(", ")
-    )
+    let (passed, kept) = (names[function.owner.is_some().into()..].join(", "), held(count + 1));
+    globals += &buffers(types, TypeId::UINT, count + 1);
+    format!("{globals}__ENTRY {{ {before}{callee}({passed}); {after}{kept} = 1; }}")
 }
 
 impl Binder<'_, '_> {
-    /// Describes the free functions that take and give only data.
-    pub(super) fn add_functions(&mut self) {
-        let (cx, types) = (self.data.cx, &self.data.cx.program.types);
-        let is_data = |ty: TypeId| {
-            let summary = types.summary(ty);
-            has_layout(types, ty)
-                && summary.size > 0
-                && !summary.has_objects
-                && !types.name(ty).contains("(unnamed)")
-        };
-        for (id, function) in cx.program.functions.iter().enumerate() {
-            let is_callable = !function.is_nested
-                && function.body.is_some()
-                && (function.result.ty == TypeId::VOID || is_data(function.result.ty))
-                && function.parameters().iter().all(|it| is_data(it.variable.ty));
-            if is_callable {
-                let described = self.callable(function, cx.function_name(FunctionId::new(id)));
-                self.interface.functions.push(described);
+    /// Describes the functions that the CPU can run, and what keeps it from running an entry point.
+    pub(super) fn add_functions(&mut self, layout: &Layout, externals: &Externals) {
+        let cx = self.data.cx;
+        let (mut search, mut writes) = (Search::new(cx, layout), Writes::default());
+        for id in (0..cx.program.functions.len()).map(FunctionId::new) {
+            let uses = search.function(id);
+            if uses.lack.is_none() {
+                let described =
+                    self.callable(id, writes.of(cx.program, id).object, uses.named(layout));
+                self.interface.functions.extend(described);
             }
         }
+        let mut entries = self.module.entry_points.iter().zip(&externals.entries);
+        let lack = entries.find_map(|(entry, record)| match entry.stage {
+            Stage::Compute | Stage::Vertex | Stage::Pixel => {
+                search.function(record.function).lack.map(|(span, what)| (span, what.to_owned()))
+            }
+            other => Some((
+                cx.program.functions[record.function.index()].result.span,
+                format!("{} shaders", other.name()),
+            )),
+        });
+        self.interface.beyond_cpu = lack.map(|(span, what)| (what, cx.sources.location(span)));
     }
 
-    fn callable(&mut self, function: &Function, name: String) -> Callable {
+    fn callable(&mut self, id: FunctionId, writes_object: bool, reach: Reach) -> Option<Callable> {
         let cx = self.data.cx;
-        let rule = Rule::of_storage_buffers(cx.options.layout_rules());
-        let mut data = |ty| self.data.data(ty, MatrixOrder::ColumnMajor, rule);
-        let parameters = function.parameters().iter().map(|it| Parameter {
-            name: cx.symbols.text(it.variable.name).into(),
-            ty: data(it.variable.ty),
+        let (function, types) = (&cx.program.functions[id.index()], &cx.program.types);
+        let object =
+            function.owner.map(|ty| Argument { name: "this", ty, is_written: writes_object });
+        let parameters = function.parameters().iter().map(|it| Argument {
+            name: cx.symbols.text(it.variable.name),
+            ty: it.variable.ty,
             is_written: it.variable.modifiers.has(Modifiers::OUT),
         });
-        Callable {
-            parameters: parameters.collect(),
-            result: (function.result.ty != TypeId::VOID).then(|| data(function.result.ty)),
-            caller: caller(&cx.program.types, function, &name),
-            name,
+        let arguments: Vec<_> = object.into_iter().chain(parameters).collect();
+        let (own_name, result) = (
+            cx.symbols.text(function.result.name),
+            Some(function.result.ty).filter(|&it| it != TypeId::VOID),
+        );
+        let is_callable = function.body.is_some()
+            && own_name != "operator"
+            && !cx.sources.locate(function.result.span)?.0.starts_with("<built-in>")
+            && result.is_none_or(|ty| is_data(types, ty))
+            && arguments
+                .iter()
+                .all(|it| is_data(types, it.ty) || can_be_lent(types, it.ty) && !it.is_written);
+        if !is_callable {
+            return None;
+        }
+        let instance = cx.program.instance_names.get(&id).map_or("", String::as_str);
+        let name = cx.function_name(id) + instance;
+        let callee = if function.owner.is_some() {
+            format!("__argument0.{own_name}{instance}")
+        } else {
+            format!("::{name}")
+        };
+        Some(Callable {
+            parameters: arguments.iter().map(|it| self.parameter(it)).collect::<Option<_>>()?,
+            result: result.map(|ty| self.held(ty)),
+            caller: caller(types, function, &callee, &arguments),
+            name: name.replace(" >", ">"),
+            reach,
             doc: cx.sources.comment(function.span),
             declared_at: cx.sources.location(function.result.span),
-        }
+        })
+    }
+
+    fn parameter(&mut self, &Argument { name, ty, is_written }: &Argument) -> Option<Parameter> {
+        let ty = match can_be_lent(&self.data.cx.program.types, ty) {
+            true => Passed::Resource(self.view(ty)?.0?),
+            false => Passed::Data(self.held(ty)),
+        };
+        Some(Parameter { name: name.into(), ty, is_written })
+    }
+
+    fn held(&mut self, ty: TypeId) -> DataType {
+        let rule = Rule::of_storage_buffers(self.data.cx.options.layout_rules());
+        self.data.data(ty, MatrixOrder::ColumnMajor, rule)
     }
 }

@@ -10,6 +10,7 @@ mod describe;
 mod functions;
 mod model;
 mod on_demand;
+mod reach;
 mod unbound;
 mod usage;
 

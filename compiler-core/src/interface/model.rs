@@ -46,6 +46,9 @@ pub struct Interface {
     /// The functions that a test can call, if the generator has asked for them.
     #[doc(hidden)]
     pub functions: Vec<Callable>,
+    /// What an entry point needs that the CPU cannot give it, if functions are described.
+    #[doc(hidden)]
+    pub beyond_cpu: Option<(String, Option<Location>)>,
     /// What the module's reports mean, if it has the bindings of run-time checks.
     pub checks: Option<super::Sites>,
     /// The SPIR-V capabilities that the module declares.
@@ -436,29 +439,63 @@ pub struct Variant {
     pub doc: String,
 }
 
-/// A function that takes and gives only data.
+/// A function that a test can call.
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Callable {
+    /// With its namespaces, its struct and its template arguments.
     pub name: String,
+    /// The object of a method comes first.
     pub parameters: Vec<Parameter>,
     pub result: Option<DataType>,
-    /// The HLSL of a kernel that calls it.
+    /// The HLSL of an entry point that calls it, which [`Callable::caller_for`] completes.
     pub caller: String,
+    pub reach: Reach,
     pub doc: String,
     pub declared_at: Option<Location>,
 }
 
 impl Callable {
-    /// The name of that kernel.
+    /// The name of that entry point.
     pub const KERNEL: &str = "__call";
+
+    /// The line that makes a caller a pixel shader, or else a kernel of one thread.
+    pub fn caller_for(is_quad: bool) -> &'static str {
+        match is_quad {
+            true => "#define __ENTRY void __call(uint __lane : SV_SampleIndex)",
+            false => {
+                "#define __ENTRY [numthreads(1, 1, 1)] void __call(uint __lane : SV_GroupIndex)"
+            }
+        }
+    }
+}
+
+/// What a function uses, itself or through others.
+#[doc(hidden)]
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Reach {
+    /// By the names of their bindings, or of the push constants.
+    pub resources: Vec<String>,
+    pub has_spec_constants: bool,
+    pub has_resource_heap: bool,
+    pub has_sampler_heap: bool,
+    pub has_addresses: bool,
+    /// Whether it takes derivatives, or discards.
+    pub needs_quad: bool,
 }
 
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     pub name: String,
-    pub ty: DataType,
+    pub ty: Passed,
     /// Whether it is `out` or `inout`.
     pub is_written: bool,
+}
+
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq)]
+pub enum Passed {
+    Data(DataType),
+    Resource(BindingKind),
 }

@@ -51,7 +51,7 @@ impl<'a> Binder<'a, '_> {
             self.add_every_struct();
         }
         if self.data.cx.options.describes_functions {
-            self.add_functions();
+            self.add_functions(layout, externals);
         }
         self.data.pointees.extend(externals.address_types.iter().rev());
         let (mut pointees, mut handles) = (HashSet::default(), HashSet::default());

@@ -19,7 +19,7 @@ mod statics;
 mod storage;
 mod types;
 mod vulkan;
-mod walk;
+pub(crate) mod walk;
 
 use crate::Stage;
 use crate::diagnostic::{Diagnostic, Diagnostics, Reported, Result};

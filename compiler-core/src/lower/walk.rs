@@ -61,21 +61,21 @@ fn has_state(types: &Types, object: &Expr) -> bool {
 
 /// What running some code may change, apart from its own locals.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Written {
+pub(crate) struct Written {
     /// The object of the method that it is in.
-    pub(super) object: bool,
+    pub(crate) object: bool,
     /// Globals, memory, or whether the thread goes on.
     outside: bool,
 }
 
 /// What each function may write, found when it is first asked for.
 #[derive(Default)]
-pub(super) struct Writes {
+pub(crate) struct Writes {
     known: Vec<Option<Written>>,
 }
 
 impl Writes {
-    pub(super) fn of(&mut self, program: &Program, id: FunctionId) -> Written {
+    pub(crate) fn of(&mut self, program: &Program, id: FunctionId) -> Written {
         self.known.resize(program.functions.len(), None);
         if let Some(written) = self.known[id.index()] {
             return written;

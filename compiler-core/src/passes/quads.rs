@@ -4,11 +4,11 @@
 //! Invariant: a choice that inline SPIR-V has made stays.
 
 use super::Context;
+use crate::Options;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::ir::{EntryPoint, Module};
 use crate::ops::{Mode, Needs};
 use crate::source::Span;
-use crate::{Options, ShaderModel};
 
 type Choice = std::result::Result<Option<Mode>, &'static str>;
 
@@ -54,8 +54,14 @@ fn for_derivatives(module: &Module, entry: &EntryPoint) -> Choice {
     }
 }
 
-/// From shader model 6.6 on, a group that is even in x and y has squares as its quads.
 fn for_quad_operations(module: &Module, entry: &EntryPoint, options: &Options) -> Option<Mode> {
     let is_even = module.workgroup_size(entry).is_some_and(|[x, y, _]| x % 2 == 0 && y % 2 == 0);
-    (options.shader_model >= ShaderModel(6, 6) && is_even).then_some(Mode::SquareQuads)
+    (options.has_square_quads() && is_even).then_some(Mode::SquareQuads)
+}
+
+impl Options {
+    /// From shader model 6.6 on, a group that is even in x and y has squares as its quads.
+    pub(crate) fn has_square_quads(&self) -> bool {
+        self.shader_model >= crate::ShaderModel(6, 6)
+    }
 }

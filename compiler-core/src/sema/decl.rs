@@ -38,6 +38,13 @@ impl<'a> Checker<'_, 'a> {
                 self.declare(*ident, Entity::Type(ty)).and(self.name_attributes(decl, ty.ty))
             }
             DeclKind::Template(parameters, inner) => self.template_declaration(parameters, inner),
+            DeclKind::Instantiation(inner) => match &inner.kind {
+                DeclKind::Function(function) if self.options.describes_functions => {
+                    self.instantiate_function(inner, function)
+                }
+                // It only asks for what is made on demand anyway.
+                _ => Ok(()),
+            },
             DeclKind::StaticAssert(condition, message) => {
                 self.static_assert(condition, message.as_deref())
             }

@@ -31,6 +31,8 @@ pub(crate) struct Program {
     /// In the order of their declarations.
     pub globals: Vec<Global>,
     pub functions: Vec<Function>,
+    /// The template arguments of functions, with their brackets, if functions are described.
+    pub instance_names: crate::hash::HashMap<FunctionId, String>,
 }
 
 /// A declared global, local, parameter, field or function result.

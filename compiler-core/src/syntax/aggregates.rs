@@ -174,10 +174,10 @@ impl Parser<'_> {
     pub(super) fn template(&mut self, attributes: Vec<Attribute>, context: Context) -> DeclKind {
         self.advance();
         let scope = self.names.open_scope();
-        // An explicit instantiation only asks for what is made on demand anyway.
         if !self.eat(kw::LT) {
-            self.declaration(attributes, self.at, context, TEMPLATE);
-            return DeclKind::Error(Vec::new());
+            return DeclKind::Instantiation(Box::new(
+                self.declaration(attributes, self.at, context, TEMPLATE),
+            ));
         }
         let parameters = self.template_parameters();
         let inner = self.names.open_scope();

@@ -208,6 +208,8 @@ pub(crate) enum DeclKind {
     Alias(Ident, Box<TypeName>),
     /// `template <...>` and what follows, which may be another template header.
     Template(Vec<TemplateParameter>, Box<Decl>),
+    /// `template` and a declaration, without a header.
+    Instantiation(Box<Decl>),
     StaticAssert(Expr, Option<String>),
     /// Names that a declaration with a syntax error may have declared, to keep errors from cascading.
     Error(Vec<Ident>),

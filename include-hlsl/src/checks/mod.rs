@@ -14,7 +14,7 @@
 #[cfg(feature = "alloc")]
 mod display;
 #[cfg(feature = "alloc")]
-mod print;
+pub(crate) mod print;
 #[cfg(feature = "alloc")]
 mod read;
 mod site;

@@ -26,7 +26,7 @@ enum Number {
 }
 
 /// `None` if there are too few words.
-pub(super) fn render(
+pub(crate) fn render(
     mut format: &str,
     arguments: &[(Argument, u8)],
     words: &mut dyn Iterator<Item = u32>,

@@ -23,3 +23,27 @@ namespace shapes {
 struct Ball { float3 center; float radius; };
 Ball grown(Ball ball) { ball.radius++; return ball; }
 }
+
+struct Counter {
+    int count;
+    int doubled() { return 2 * count; }
+    void add(int more) { count += more; }
+    static int limit() { return 9; }
+    Counter operator+(Counter other) { other.count += count; return other; }
+};
+
+template <typename T, int N> T times(T x) { return x * N; }
+template float2 times<float2, 3>(float2);
+int tenfold(int x) { return times<int, 10>(x); }
+
+cbuffer Settings { int offset; };
+StructuredBuffer<int> table;
+RWStructuredBuffer<int> unrelated;
+static const int start = offset + 1;
+int shifted(int index) { return table[start + index]; }
+int twiceShifted(int index) { return twice(shifted(index)); }
+float fetch(Texture2D<float> map, SamplerState state, float2 at) { return map.SampleLevel(state, at, 0); }
+void bump(RWStructuredBuffer<int> counts, int at) { counts[at]++; }
+
+// No twin stands for this one, and the others keep theirs.
+bool isHit(RayDesc ray) { RayQuery<RAY_FLAG_NONE> query; return query.Proceed(); }

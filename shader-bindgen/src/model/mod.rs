@@ -8,6 +8,7 @@ mod entries;
 mod functions;
 mod heap;
 mod layout;
+mod lent;
 mod pipelines;
 mod requirements;
 mod sets;
@@ -25,9 +26,10 @@ use compiler_core::interface::{Block, Interface, SpecConstant};
 pub(crate) use constants::{Constant, share_constants};
 use cover::struct_covers;
 pub(crate) use entries::Entry;
-pub(crate) use functions::Function;
+pub(crate) use functions::{Argument, Function};
 pub(crate) use heap::{RESOURCES, SAMPLERS};
 pub use layout::Layout;
+pub(crate) use lent::{Form, Lent};
 pub(crate) use pipelines::{Combination, Group, Table};
 pub use requirements::Requirements;
 pub(crate) use sets::{Descriptor, Set};
@@ -52,7 +54,9 @@ pub(crate) struct Pipeline<'a> {
     pub graphics: Vec<Combination>,
     pub ray_groups: Vec<Group>,
     pub has_addresses: bool,
+    /// With the option `cpu`, what tests can call, and what they lend to it.
     pub functions: Vec<Function<'a>>,
+    pub lent: Vec<Lent>,
 }
 
 /// One range for all the push-constant blocks of a program.
@@ -104,6 +108,10 @@ impl<'a> Pipeline<'a> {
             requirements: Requirements::new(&interfaces),
             spec_constants: spec_constants(&interfaces, collector)?,
             constants: constants::join(&interfaces, collector)?,
+            lent: match program.options.cpu {
+                true => lent::all(&interfaces, &sets, push_constants.as_ref(), collector)?,
+                false => Vec::new(),
+            },
             functions: functions::join(&interfaces, collector)?,
             sets,
             push_constants,

@@ -97,13 +97,17 @@ impl Descriptor {
 
     /// Whether a shader may write through it.
     pub(crate) fn is_writable(&self) -> bool {
-        match &self.binding.kind {
-            BindingKind::StorageBuffer(buffer) => buffer.writable,
-            BindingKind::Counter
-            | BindingKind::StorageImage(_)
-            | BindingKind::StorageTexelBuffer(_) => true,
-            _ => false,
-        }
+        is_writable(&self.binding.kind)
+    }
+}
+
+pub(super) fn is_writable(kind: &BindingKind) -> bool {
+    match kind {
+        BindingKind::StorageBuffer(buffer) => buffer.writable,
+        BindingKind::Counter
+        | BindingKind::StorageImage(_)
+        | BindingKind::StorageTexelBuffer(_) => true,
+        _ => false,
     }
 }
 
@@ -229,9 +233,16 @@ pub(super) fn buffer_content(
 ) -> Result<Option<Content>> {
     let is_block =
         matches!(&binding.kind, BindingKind::UniformBuffer(ty) if ty.name == binding.name);
-    let content =
-        collector.content(&binding.kind, if is_block { Role::Block } else { Role::Uniform })?;
-    Ok(content.map(|(ty, is_array)| {
+    content(&binding.kind, if is_block { Role::Block } else { Role::Uniform }, collector)
+}
+
+/// `role` is that of a uniform buffer's struct.
+pub(super) fn content(
+    kind: &BindingKind,
+    role: Role,
+    collector: &mut Collector,
+) -> Result<Option<Content>> {
+    Ok(collector.content(kind, role)?.map(|(ty, is_array)| {
         let has_tail = collector.types.min_size(&ty) != collector.types.size(&ty);
         Content { ty, is_array, has_tail }
     }))

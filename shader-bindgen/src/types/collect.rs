@@ -167,15 +167,16 @@ impl<'a> Collector<'a> {
 
     /// What a buffer holds, and whether it holds any number of them. `role` is a uniform buffer's.
     pub(crate) fn content(&mut self, kind: &BindingKind, role: Role) -> Result<Option<(Ty, bool)>> {
+        let stored = if role == Role::Argument { role } else { Role::Storage };
         Ok(Some(match kind {
             BindingKind::UniformBuffer(ty) => {
                 (Ty::Defined(self.structure(ty, ty.size, role)?), false)
             }
             BindingKind::StorageBuffer(buffer) => match &buffer.content {
                 DataType::Array(array) if array.length.is_none() => {
-                    (self.element(array, Role::Storage)?, true)
+                    (self.element(array, stored)?, true)
                 }
-                whole => (self.ty(whole, Role::Storage)?, false),
+                whole => (self.ty(whole, stored)?, false),
             },
             BindingKind::Counter => (Ty::Scalar(Number::Unsigned(32)), false),
             _ => return Ok(None),

@@ -104,6 +104,8 @@ pub(crate) enum Role {
     Vertex,
     /// It is a `cbuffer`, which may have the name of a struct.
     Block,
+    /// Only a test passes it to a function.
+    Argument,
 }
 
 /// The module that would define a type.

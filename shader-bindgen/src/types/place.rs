@@ -139,8 +139,10 @@ fn tell_apart(types: &Types, places: &mut BTreeMap<TypeId, Place>, has_every_lay
     }
     let role = |id: TypeId| types.definitions[id].role;
     for ids in namesakes.values().filter(|ids| ids.len() > 1) {
-        let structs = ids.iter().filter(|&&id| role(id) != Role::Block).count();
-        for &id in ids.iter().filter(|&&id| structs > 1 || role(id) == Role::Block) {
+        // What only tests need takes no name from the program.
+        let count = |most: Role| ids.iter().filter(|&&id| role(id) <= most).count();
+        let yields = |&&id: &&TypeId| count(role(id).max(Role::Vertex)) > 1;
+        for &id in ids.iter().filter(yields) {
             let rivals = || ids.iter().filter(|&&other| role(other) == role(id));
             let number = match rivals().count() {
                 1 => String::new(),

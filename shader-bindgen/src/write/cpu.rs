@@ -2,16 +2,15 @@
 //!
 //! Invariant: all of it is inside one macro call, which gives nothing without the feature `cpu`.
 
-use super::lent::{Form, fields};
+use super::lent::Resources;
 use super::{Writer, calls, code};
 use crate::error::{Error, Result};
 use crate::model::{Entry, Pipeline};
-
 use crate::tokens::{byte_string, doc_comment, ident};
-use crate::tree::{Owner, Scope, child_path};
+use crate::tree::{Owner, child_path};
 use crate::types::Speller;
 use compiler_core::Stage;
-
+use compiler_core::interface::Reach;
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -29,7 +28,7 @@ fn kernel(
         ///
         /// With all that the sanitizer has found.
         pub fn #function(#key dispatch: impl ::core::convert::Into<Dispatch>, resources: #resources) -> ::core::result::Result<(), Faults> {
-            __run(#permutation, #name, dispatch.into(), resources)
+            __dispatch(#permutation, #name, dispatch.into(), resources)
         }
     }
 }
@@ -41,42 +40,43 @@ fn kernels(
     key: &[TokenStream; 2],
     speller: Speller,
 ) -> Result<TokenStream> {
-    let (fields, mut scope) = (fields(pipeline, speller), Scope::default());
-    for field in &fields {
-        scope.claim(&field.name, Owner::generated(&format!("the buffer `{}`", field.buffer)))?;
-    }
-    let (mut declarations, mut statements): (TokenStream, TokenStream) =
-        fields.iter().map(|it| (it.declaration(), it.lending())).unzip();
-    if !pipeline.spec_constants.is_empty() {
-        scope.claim("spec", Owner::generated("the specialization constants"))?;
-        let names = pipeline.spec_constants.iter().map(|it| &it.1.name);
-        declarations
-            .extend(quote!(#[doc = "The specialization constants."] pub spec: super::Spec,));
-        statements.extend(quote! {
-            __cpu::specialize(&mut dispatch, &[#(#names),*], super::Spec::ENTRIES, &resources.spec.to_bytes());
-        });
-    }
-    let borrows = fields.iter().any(|field| field.form != Form::Sampler);
-    let generics = borrows.then(|| quote!(<'a>));
-    let resources = if borrows { quote!(Resources<'_>) } else { quote!(Resources) };
-    let kernels = entries.iter().map(|entry| kernel(entry, key, &resources));
+    let mut reach = Reach { has_spec_constants: true, ..Reach::default() };
+    pipeline
+        .functions
+        .iter()
+        .filter(|it| it.stage == Some(Stage::Compute))
+        .for_each(|it| reach.add(&it.reach));
+    let resources = Resources::new(pipeline, &Vec::from_iter(&pipeline.lent), &reach, speller)?;
+    let [definition, ty] = resources.define("Resources", "What a kernel reads and writes.");
+    let (kernels, statements) =
+        (entries.iter().map(|entry| kernel(entry, key, &ty)), resources.statements);
     Ok(quote! {
         use ::include_hlsl::cpu::{Dispatch, Faults};
 
-        /// What a kernel reads and writes.
-        pub struct Resources #generics { #declarations }
+        #definition
 
         #(#kernels)*
 
         #[allow(unused_mut, unused_variables, clippy::needless_pass_by_value)]
-        fn __run(
-            permutation: usize, entry: &str, mut dispatch: Dispatch, resources: #resources
-        ) -> ::core::result::Result<(), Faults> {
-            let mut buffers = <__cpu::Buffers as ::core::default::Default>::default();
+        fn __dispatch(permutation: usize, entry: &str, dispatch: Dispatch, resources: #ty) -> ::core::result::Result<(), Faults> {
+            let mut __run = __cpu::Run::new(dispatch);
             #statements
-            __PROGRAM.run(permutation, entry, &dispatch, buffers.0)
+            __run.dispatch(&__PROGRAM, permutation, entry)
         }
     })
+}
+
+/// An error if an entry point cannot run, which like the rest counts only with the feature.
+fn refusal(pipeline: &Pipeline) -> Option<TokenStream> {
+    let (what, place) =
+        pipeline.program.shaders.iter().find_map(|shader| shader.0.beyond_cpu.as_ref())?;
+    let place =
+        place.as_ref().map(|it| format!("{}:{}:{}: ", it.file.display(), it.line, it.column));
+    let text = format!(
+        "{}the CPU cannot run {what}\nhelp: give the option `cpu` to a header or to other entry points",
+        place.unwrap_or_default()
+    );
+    Some(quote!(::core::compile_error!(#text);))
 }
 
 impl Writer<'_> {
@@ -84,7 +84,10 @@ impl Writer<'_> {
         let program = pipeline.program;
         let entries: Vec<_> =
             pipeline.entries.iter().filter(|it| it.first().stage == Stage::Compute).collect();
-        if !program.options.cpu || entries.is_empty() && pipeline.functions.is_empty() {
+        let refusal = refusal(pipeline);
+        if !program.options.cpu
+            || entries.is_empty() && pipeline.functions.is_empty() && refusal.is_none()
+        {
             return Ok(());
         }
         let Some(recipe) = &program.recipe else {
@@ -100,9 +103,9 @@ impl Writer<'_> {
         let mut items =
             if entries.is_empty() { quote!() } else { kernels(pipeline, &entries, &key, speller)? };
         let mut taken = entries.iter().map(|entry| entry.module.clone()).collect();
-        for function in &pipeline.functions {
-            let name = calls::free_name(&function.callable.name.replace("::", "_"), &mut taken);
-            items.extend(calls::function(function, &name, &key, speller));
+        for function in pipeline.functions.iter().filter(|it| it.stage != Some(Stage::Compute)) {
+            let name = calls::free_name(&function.callable.name, &mut taken);
+            items.extend(calls::function(pipeline, function, &name, &key, speller)?);
         }
         let module = self.root.at(&program.path);
         module.types.claim("cpu", Owner::generated("the module of the option `cpu`"))?;
@@ -112,6 +115,7 @@ impl Writer<'_> {
                 pub mod cpu {
                     use ::include_hlsl::cpu::__private as __cpu;
                     static __PROGRAM: __cpu::Program = __cpu::Program::new(#recipe);
+                    #refusal
                     #items
                 }
             }

@@ -1,139 +1,155 @@
-//! The fields of `cpu::Resources`.
+//! The structs in which a test lends resources.
 //!
-//! Invariant: each resource is lent under its name in HLSL, once.
+//! Invariant: each field is added to the run `__run` under its name in HLSL.
 
-use crate::model::{Descriptor, Pipeline, RESOURCES};
+use crate::error::Result;
+use crate::model::{Form, Lent, Pipeline, RESOURCES, SAMPLERS};
 use crate::names::snake_name;
 use crate::tokens::{doc_comment, ident};
-use crate::types::{Speller, texel_number};
-use compiler_core::interface::{BindingKind, Count, Sites};
+use crate::tree::{Owner, Scope};
+use crate::types::Speller;
+use compiler_core::interface::Reach;
 use proc_macro2::TokenStream;
 use quote::quote;
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
-    Value,
-    Slice,
-    Texture,
-    /// A texture and its sampler.
-    Combined,
-    Sampler,
+pub(super) fn ty(lent: &Lent, lifetime: &TokenStream, speller: Speller) -> TokenStream {
+    let borrowed = if lent.is_writable { quote!(&#lifetime mut) } else { quote!(&#lifetime) };
+    let texture = |number: TokenStream| quote!(::include_hlsl::cpu::Texture<#borrowed [#number]>);
+    let sampler = quote!(::include_hlsl::cpu::Sampler);
+    let one = match &lent.form {
+        Form::Value(ty) | Form::Slice(ty) => match (speller.stored(ty), &lent.form) {
+            (ty, Form::Value(_)) => quote!(#borrowed #ty),
+            (ty, _) => quote!(#borrowed [#ty]),
+        },
+        Form::Bytes => quote!(#borrowed [u8]),
+        Form::Texture(number) => texture(number.plain()),
+        Form::Combined(number) => {
+            let texture = texture(number.plain());
+            quote!((#texture, #sampler))
+        }
+        Form::Sampler => sampler,
+    };
+    if lent.is_array { quote!(__cpu::Vec<#one>) } else { one }
 }
 
-/// A field of `Resources` that lends one resource, or an array of them.
-pub(super) struct Field {
-    pub name: String,
-    /// In HLSL.
-    pub buffer: String,
-    element: TokenStream,
-    pub form: Form,
-    is_writable: bool,
-    is_array: bool,
+/// The statement that adds `value`, which has that type.
+pub(super) fn lending(lent: &Lent, value: TokenStream) -> TokenStream {
+    let (buffer, texture, as_slice) = match lent.is_writable {
+        true => (quote!(buffer_mut), quote!(texture_mut), quote!(from_mut)),
+        false => (quote!(buffer), quote!(texture), quote!(from_ref)),
+    };
+    let resource = |made| quote!(__run.lend(name, ::include_hlsl::cpu::Resource::#made););
+    let add = match lent.form {
+        Form::Value(_) => resource(quote!(#buffer(::core::slice::#as_slice(one)))),
+        Form::Slice(_) | Form::Bytes => resource(quote!(#buffer(one))),
+        Form::Texture(_) => resource(quote!(#texture(one))),
+        Form::Combined(_) => {
+            [quote!(__run.add_sampler(name, one.1);), resource(quote!(#texture(one.0)))]
+                .into_iter()
+                .collect()
+        }
+        Form::Sampler => quote!(__run.add_sampler(name, one);),
+    };
+    for_each(&lent.name, lent.is_array, value, add)
 }
 
-impl Field {
-    fn of(descriptor: &Descriptor, speller: Speller) -> Option<Self> {
-        let (binding, is_heap) = (&descriptor.binding, descriptor.binding.name == RESOURCES);
-        let content = descriptor.content.as_ref().filter(|it| !it.has_tail);
-        let (element, form) = match (&binding.kind, descriptor.image()) {
-            _ if [Sites::TABLE, Sites::REPORTS].contains(&binding.name.as_str()) => return None,
-            (BindingKind::Counter, _) => (quote!(u32), Form::Value),
-            _ if is_heap => (quote!(u8), Form::Slice),
-            (BindingKind::StorageBuffer(_) | BindingKind::UniformBuffer(_), _) => content
-                .map_or((quote!(u8), Form::Slice), |it| {
-                    (speller.stored(&it.ty), if it.is_array { Form::Slice } else { Form::Value })
-                }),
-            (BindingKind::Sampler | BindingKind::ComparisonSampler, _) => (quote!(), Form::Sampler),
-            (BindingKind::CombinedImageSampler(image), _) => {
-                (texel_number(image.scalar).plain(), Form::Combined)
+fn for_each(name: &str, is_array: bool, value: TokenStream, add: TokenStream) -> TokenStream {
+    match is_array {
+        true => quote! {
+            for (index, one) in #value.into_iter().enumerate() {
+                let name = &__cpu::element(#name, index);
+                #add
             }
-            (_, image) => (texel_number(image?.scalar).plain(), Form::Texture),
-        };
-        Some(Self {
-            name: if is_heap { snake_name(&binding.name) } else { descriptor.field.clone() },
-            buffer: binding.name.clone(),
-            element,
-            form,
-            is_writable: is_heap || descriptor.is_writable(),
-            is_array: binding.count != Count::One,
-        })
-    }
-
-    pub(super) fn declaration(&self) -> TokenStream {
-        let (name, element) = (ident(&self.name), &self.element);
-        let doc = doc_comment(&format!("The shader's `{}`.", self.buffer));
-        let lent = if self.is_writable { quote!(&'a mut) } else { quote!(&'a) };
-        let (texture, sampler) = (
-            quote!(::include_hlsl::cpu::Texture<#lent [#element]>),
-            quote!(::include_hlsl::cpu::Sampler),
-        );
-        let one = match self.form {
-            Form::Value => quote!(#lent #element),
-            Form::Slice => quote!(#lent [#element]),
-            Form::Texture => texture,
-            Form::Combined => quote!((#texture, #sampler)),
-            Form::Sampler => sampler,
-        };
-        let ty = if self.is_array { quote!(__cpu::Vec<#one>) } else { one };
-        quote!(#doc pub #name: #ty,)
-    }
-
-    /// The statements that add it to `buffers` or to `dispatch`.
-    pub(super) fn lending(&self) -> TokenStream {
-        let (field, buffer) = (ident(&self.name), &self.buffer);
-        let (method, as_slice) = if self.is_writable {
-            (quote!(write), quote!(from_mut))
-        } else {
-            (quote!(read), quote!(from_ref))
-        };
-        let (none, some) =
-            (quote!(::core::option::Option::None), quote!(::core::option::Option::Some));
-        let texture = |it| quote!(buffers.#method(name, #it.numbers, #some(#it.shape)););
-        let sampler = |it| quote!(__cpu::add_sampler(&mut dispatch, name, #it););
-        let add = match self.form {
-            Form::Value => quote!(buffers.#method(name, ::core::slice::#as_slice(one), #none);),
-            Form::Slice => quote!(buffers.#method(name, one, #none);),
-            Form::Texture => texture(quote!(one)),
-            Form::Combined => {
-                [texture(quote!(one.0)), sampler(quote!(one.1))].into_iter().collect()
-            }
-            Form::Sampler => sampler(quote!(one)),
-        };
-        match self.is_array {
-            true => quote! {
-                for (index, one) in resources.#field.into_iter().enumerate() {
-                    let name = &__cpu::element(#buffer, index);
-                    #add
-                }
-            },
-            false => quote!(let (name, one) = (#buffer, resources.#field); #add),
-        }
+        },
+        false => quote!({ let (name, one) = (#name, #value); #add }),
     }
 }
 
-pub(super) fn fields(pipeline: &Pipeline, speller: Speller) -> Vec<Field> {
-    let mut fields: Vec<Field> = Vec::new();
-    for field in pipeline
-        .sets
-        .iter()
-        .flat_map(|set| &set.descriptors)
-        .filter_map(|it| Field::of(it, speller))
-    {
-        if fields.iter().all(|known| known.buffer != field.buffer) {
-            fields.push(field);
+/// A struct of resources.
+#[derive(Default)]
+pub(super) struct Resources {
+    names: Scope,
+    fields: TokenStream,
+    /// What adds them all, from `resources`.
+    pub statements: TokenStream,
+    borrows: bool,
+}
+
+impl Resources {
+    /// `lent`, and what else `reach` needs.
+    pub(super) fn new(
+        pipeline: &Pipeline,
+        lent: &[&Lent],
+        reach: &Reach,
+        speller: Speller,
+    ) -> Result<Self> {
+        let mut all = Self::default();
+        let list = quote!(__cpu::Vec<::include_hlsl::cpu::Resource<'a>>);
+        if reach.has_addresses {
+            let doc =
+                "The buffers behind addresses. `include_hlsl::cpu::address` gives that of each.";
+            all.add("addressed", doc, &list, |it| quote!(__run.lend_addressed(#it);))?;
         }
+        for lent in lent {
+            all.add(
+                &lent.field,
+                &format!("The shader's `{}`.", lent.name),
+                &ty(lent, &quote!('a), speller),
+                |it| lending(lent, it),
+            )?;
+        }
+        let heaps = [
+            (reach.has_resource_heap, RESOURCES, list, quote!(__run.lend(name, one);)),
+            (
+                reach.has_sampler_heap,
+                SAMPLERS,
+                quote!(__cpu::Vec<::include_hlsl::cpu::Sampler>),
+                quote!(__run.add_sampler(name, one);),
+            ),
+        ];
+        for (_, heap, ty, add) in heaps.into_iter().filter(|it| it.0) {
+            all.add(&snake_name(heap), &format!("The shader's `{heap}`."), &ty, |it| {
+                for_each(heap, true, it, add)
+            })?;
+        }
+        if reach.has_spec_constants && !pipeline.spec_constants.is_empty() {
+            let names = pipeline.spec_constants.iter().map(|it| &it.1.name);
+            let add = |it| quote!(__run.specialize(&[#(#names),*], super::Spec::ENTRIES, &#it.to_bytes()););
+            all.add("spec", "The specialization constants.", &quote!(super::Spec), add)?;
+        }
+        all.borrows = reach.has_addresses
+            || reach.has_resource_heap
+            || lent.iter().any(|it| !matches!(it.form, Form::Sampler));
+        Ok(all)
     }
-    let blocks = pipeline.push_constants.iter().flat_map(|range| &range.blocks);
-    fields.extend(blocks.map(|block| {
-        let ty = speller.path(block.ty);
-        Field {
-            name: block.function.clone(),
-            buffer: block.name.clone(),
-            element: quote!(#ty),
-            form: Form::Value,
-            is_writable: false,
-            is_array: false,
-        }
-    }));
-    fields
+
+    fn add(
+        &mut self,
+        name: &str,
+        doc: &str,
+        ty: &TokenStream,
+        statement: impl FnOnce(TokenStream) -> TokenStream,
+    ) -> Result<()> {
+        self.names
+            .claim(name, Owner::generated(&doc.trim_end_matches('.').replacen("The", "the", 1)))?;
+        let (name, doc) = (ident(name), doc_comment(doc));
+        self.fields.extend(quote!(#doc pub #name: #ty,));
+        self.statements.extend(statement(quote!(resources.#name)));
+        Ok(())
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.fields.is_empty()
+    }
+
+    /// Its definition, and its type as a parameter's.
+    pub(super) fn define(&self, name: &str, doc: &str) -> [TokenStream; 2] {
+        let (name, doc, fields) = (ident(name), doc_comment(doc), &self.fields);
+        let (declared, elided) =
+            if self.borrows { (quote!(<'a>), quote!(<'_>)) } else { Default::default() };
+        [
+            quote!(#doc #[allow(non_camel_case_types)] pub struct #name #declared { #fields }),
+            quote!(#name #elided),
+        ]
+    }
 }

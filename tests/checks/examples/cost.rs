@@ -75,13 +75,11 @@ fn by_peer(peer: &str, source: &str) -> Result<Vec<Shader>> {
 
 /// The least time of each variant, in milliseconds.
 fn measure(test: &str, variants: &[Variant]) -> Result<Vec<f64>> {
-    let section = |name| test.split("--- ").find_map(|it| it.strip_prefix(name)).ok_or(name);
-    let mut source = section("source.hlsl")?.trim_end_matches(['/', '#']).to_owned();
+    let (mut source, mut job) = tests::offload::as_job(test)?;
     if !source.contains("groupshared") {
         source = source.replace(", 1, 1)]", ", 32, 1)]");
     }
     let variants = variants.iter().map(|variant| variant.1(&source)).collect::<Result<Vec<_>>>()?;
-    let mut job = job(section("pipeline.yaml")?)?;
     while milliseconds(&job, &variants[0])?.min(milliseconds(&job, &variants[0])?) < LENGTH {
         job.groups[1] *= 2;
     }
@@ -92,32 +90,6 @@ fn measure(test: &str, variants: &[Variant]) -> Result<Vec<f64>> {
         }
     }
     Ok(best)
-}
-
-/// The buffers and the dispatch that a pipeline describes.
-fn job(pipeline: &str) -> Result<Job> {
-    let field = |text: &str, name: &str, end: char| -> Option<String> {
-        Some(text.split_once(name)?.1.split(end).next()?.trim().to_owned())
-    };
-    let mut job = Job::default();
-    job.groups[0] = field(pipeline, "DispatchGroupCount: [", ',').map_or(Ok(1), |it| it.parse())?;
-    for buffer in pipeline.split("- Name: ").filter(|it| !it.starts_with("Expected")) {
-        let Some(format) = field(buffer, "Format: ", '\n') else { continue };
-        let mut bytes = vec![0; field(buffer, "FillSize: ", '\n').map_or(Ok(0), |it| it.parse())?];
-        let data = field(buffer, "Data: [", ']').unwrap_or_default();
-        let lines = data.lines().filter_map(|line| line.split('#').next());
-        for number in
-            lines.flat_map(|line| line.split(',')).map(str::trim).filter(|it| !it.is_empty())
-        {
-            bytes.extend(match number.strip_prefix("0x") {
-                Some(digits) => u32::from_str_radix(digits, 16)?.to_le_bytes(),
-                None if format == "Float32" => number.parse::<f32>()?.to_le_bytes(),
-                None => (number.parse::<i64>()? as u32).to_le_bytes(),
-            });
-        }
-        job.set(buffer.lines().next().unwrap_or_default(), &bytes);
-    }
-    Ok(job)
 }
 
 /// The CPU time so far of each thread but this one, in milliseconds.

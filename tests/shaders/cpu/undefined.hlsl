@@ -78,3 +78,21 @@ groupshared uint count;
     InterlockedAdd(count, 2);
     data[0] = count;
 }
+
+//! case arithmetic takes a denormal as zero, and a copy keeps it
+//! expect data: 0 1 -2147483648
+[numthreads(1, 1, 1)] void main() {
+    float tiny = asfloat(input[1]);
+    data[0] = asint(tiny * 1e30);
+    data[1] = asint(tiny);
+    data[2] = asint(sqrt(-tiny));
+}
+
+//! case a kernel whose only 16-bit numbers are in arrays
+//! flags: -enable-16bit-types
+//! set from: 1 2
+//! expect to: 1 2
+struct Pair { uint16_t both[2]; };
+StructuredBuffer<Pair> from;
+RWStructuredBuffer<Pair> to;
+[numthreads(1, 1, 1)] void main() { to[0].both = from[0].both; }

@@ -185,3 +185,22 @@ Buffer<double> doubles;
 void main() {
     put(doubles[0]); //~ error: Vulkan has no texels of `double`
 }
+
+//! case a-cube-blends-across-its-edges
+//! texture sky: 2x2 r32f
+//! set sky: 0 0 0 0 | 10 10 10 10 | 20 20 20 20 | 30 30 30 30 | 40 40 40 40 | 50 52 54 56
+//! sampler blending: linear
+//! expect output: 20 25 15 31 53 6 2
+TextureCube<float> sky;
+SamplerState blending;
+
+[numthreads(1, 1, 1)]
+void main() {
+    put(sky.SampleLevel(blending, float3(1, 0, 1), 0)); put(sky.SampleLevel(blending, float3(-1, 0, 1), 0));
+    put(sky.SampleLevel(blending, float3(1, -1, 0), 0)); put(sky.SampleLevel(blending, float3(-1, 0.5, -1), 0));
+    put(sky.SampleLevel(blending, float3(0, 0, -2), 0));
+    put(sky.SampleLevel(blending, float3(1, 0, 0.9), 0) > 0 ? 6 : 0);
+    uint width, height;
+    sky.GetDimensions(width, height);
+    put(height);
+}

@@ -38,7 +38,7 @@ impl Case {
         {
             return Ok(false);
         }
-        let kernels = cpu::kernels(&self.path, options, &file)?;
+        let kernels = cpu::kernels(&self.path, options, &file, Stage::Compute)?;
         if kernels.iter().any(|kernel| kernel.lack.is_some())
             || !crate::cpu::has_plain_texels(&script.job, &shaders)
         {

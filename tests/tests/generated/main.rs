@@ -14,7 +14,7 @@ mod random;
 mod reduce;
 mod types;
 
-use compiler_core::{Conventions, Options, Target};
+use compiler_core::{Conventions, Options, Stage, Target};
 use program::{BUFFERS, Memory, Program, TABLE, THREADS, Traits};
 use std::ops::Range;
 use std::path::Path;
@@ -136,7 +136,7 @@ impl Trial {
     /// A program is well defined, so any report is a false one.
     fn run_on_cpu(&self, shader: tests::Shader, options: &Options) -> tests::Result<()> {
         let file = self.file();
-        let kernels = compiler_core::cpu::kernels(file.path, options, &file)?;
+        let kernels = compiler_core::cpu::kernels(file.path, options, &file, Stage::Compute)?;
         let (results, faults) = self.job().run_on_cpu(&[shader], &kernels)?;
         self.compare(&results)?;
         faults.first().map_or(Ok(()), |fault| Err(format!("a report\n{fault}").into()))

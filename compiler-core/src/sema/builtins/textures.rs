@@ -173,6 +173,12 @@ impl TextureCall {
         self.row().action
     }
 
+    pub(crate) fn takes_derivatives(self) -> bool {
+        let has_level =
+            self.row().required.iter().any(|it| matches!(it, Part::Lod | Part::Gradient));
+        matches!(self.action(), Action::Sample | Action::QueryLod(_)) && !has_level
+    }
+
     /// What each of `count` arguments means, if the method takes that many.
     pub(crate) fn parts(self, texture: Texture, count: usize) -> Option<Vec<Part>> {
         let (mut parts, method) = (Vec::with_capacity(MAX_PARTS), self.row());

@@ -179,6 +179,10 @@ impl<'a> Checker<'_, 'a> {
         let make = |c: &mut Checker<'_, 'a>, values: &[TemplateValue]| {
             let header = c.function_header(generic.decl, function, home)?;
             let instance = c.add_function(header);
+            if c.options.describes_functions {
+                let names: Vec<_> = values.iter().map(|&value| c.argument_name(value)).collect();
+                c.program.instance_names.insert(instance, format!("<{} >", names.join(", ")));
+            }
             c.define_function(instance, function, c.at.scope);
             let template = &mut c.templates.all[id.index()];
             match template.definition.and_then(|later| Some((later, later.function()?))) {
@@ -203,6 +207,40 @@ impl<'a> Checker<'_, 'a> {
         function: &'a FunctionDecl,
     ) -> Result<()> {
         let name = function.name.last.ident;
+        let Some((instance, header, scope)) = self.declared_instance(decl, function)? else {
+            let text =
+                format!("no template `{}` has this specialization", self.symbols.text(name.name));
+            return Err(self.error(name.span, text));
+        };
+        self.replace_body(instance, header, function, scope)
+    }
+
+    /// `template float f<float>(float x);` makes an instance that nothing calls.
+    pub(in crate::sema) fn instantiate_function(
+        &mut self,
+        decl: &'a Decl,
+        function: &'a FunctionDecl,
+    ) -> Result<()> {
+        let name = function.name.last.ident;
+        let instance = match self.declared_instance(decl, function)? {
+            Some((instance, ..)) => instance,
+            None if !function.name.qualifiers.is_empty() => return Ok(()),
+            None => {
+                let text =
+                    format!("no template `{}` has this instance", self.symbols.text(name.name));
+                return Err(self.error(name.span, text));
+            }
+        };
+        self.record_call(instance, name.span)
+    }
+
+    /// The instance that a declaration names, with the declaration's own header and scope.
+    fn declared_instance(
+        &mut self,
+        decl: &'a Decl,
+        function: &'a FunctionDecl,
+    ) -> Result<Option<(FunctionId, Header<'a>, ScopeId)>> {
+        let name = function.name.last.ident;
         let (home, scope) =
             self.scopes_of_definition(function.name.global, &function.name.qualifiers)?;
         let given = self.template_arguments(&function.name.last)?;
@@ -219,12 +257,10 @@ impl<'a> Checker<'_, 'a> {
                 && self.has_parameters_of(instance, &header)
                 && self.program.functions[instance.index()].result.ty == result
             {
-                return self.replace_body(instance, header, function, scope);
+                return Ok(Some((instance, header, scope)));
             }
         }
-        let text =
-            format!("no template `{}` has this specialization", self.symbols.text(name.name));
-        Err(self.error(name.span, text))
+        Ok(None)
     }
 
     /// Specializes a method of one instance of a struct template.
