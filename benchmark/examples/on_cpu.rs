@@ -1,6 +1,6 @@
 //! Times kernels on the CPU under the sanitizer, beside their twins under Oclgrind if that is installed.
 //!
-//! Invariant: a time is that of a whole process by the clock, and both must compute the same.
+//! Invariant: a time is that of a whole process by the clock, and both must compute the same in a run that prints it.
 
 use compiler_core::cpu::{Buffer, Bytes, Dispatch, kernels};
 use compiler_core::{DiskFiles, Options, Stage};
@@ -31,8 +31,8 @@ struct Measurement {
     results: Vec<u32>,
 }
 
-/// Prints what a kernel makes of the numbers from 0 on, unless it runs more than once over.
-fn run(name: &str, times: u32) -> Result<()> {
+/// Runs a kernel on the numbers from 0 on, with so many times its groups.
+fn run(name: &str, times: u32, prints: bool) -> Result<()> {
     let (_, size, groups) = KERNELS.iter().find(|it| it.0 == name).ok_or("no such kernel")?;
     let threads = size.iter().chain(groups).product::<u32>() * times;
     let source: Vec<u8> = (0..threads).flat_map(u32::to_le_bytes).collect();
@@ -52,7 +52,7 @@ fn run(name: &str, times: u32) -> Result<()> {
         .faults
         .into_result()?;
     let mut text = String::new();
-    for word in result.as_chunks().0.iter().filter(|_| times == 1) {
+    for word in result.as_chunks().0.iter().filter(|_| prints) {
         writeln!(text, "{}", u32::from_le_bytes(*word))?;
     }
     Ok(std::io::Write::write_all(&mut std::io::stdout(), text.as_bytes())?)
@@ -70,7 +70,7 @@ fn measure(command: &mut Command) -> Result<Measurement> {
     Ok(Measurement { seconds, bytes: done.rusage.maxrss as f64, results })
 }
 
-fn oclgrind(name: &str, size: [u32; 3], groups: [u32; 3]) -> Result<Measurement> {
+fn oclgrind(name: &str, size: [u32; 3], groups: [u32; 3], dump: &str) -> Result<Measurement> {
     let [x, y, z] = [0, 1, 2].map(|axis| size[axis] * groups[axis]);
     let (bytes, last) = (4 * x * y * z, x * y * z - 1);
     let file = tempfile::NamedTempFile::new()?;
@@ -78,32 +78,32 @@ fn oclgrind(name: &str, size: [u32; 3], groups: [u32; 3]) -> Result<Measurement>
     std::fs::write(
         &file,
         format!(
-            "{name}.cl run {x} {y} {z} {a} {b} {c}\n<size={bytes} range=0:1:{last}>\n<size={bytes} fill=0 dump>\n"
+            "{name}.cl run {x} {y} {z} {a} {b} {c}\n<size={bytes} range=0:1:{last}>\n<size={bytes} fill=0 {dump}>\n"
         ),
     )?;
     measure(Command::new("oclgrind-kernel").arg("--data-races").arg(file.path()))
 }
 
 fn main() -> Result<()> {
-    if let [name, times] = &std::env::args().skip(1).collect::<Vec<_>>()[..] {
-        return run(name, times.parse()?);
+    if let [name, times, dump] = &std::env::args().skip(1).collect::<Vec<_>>()[..] {
+        return run(name, times.parse()?, dump == "dump");
     }
-    let own = |name: &str, times: u32| {
-        measure(Command::new(std::env::current_exe()?).args([name, &times.to_string()]))
+    let own = |name: &str, times: u32, dump: &str| {
+        measure(Command::new(std::env::current_exe()?).args([name, &times.to_string(), dump]))
     };
     let has_peer = Command::new("oclgrind-kernel").arg("--version").output().is_ok();
     println!("kernel      time   memory/buffers   Oclgrind   gain");
     for (name, size, groups) in KERNELS {
-        let runs = (0..RUNS).map(|_| own(name, 1)).collect::<Result<Vec<_>>>()?;
+        let runs = (0..RUNS).map(|_| own(name, 1, "")).collect::<Result<Vec<_>>>()?;
         let ours =
             runs.into_iter().min_by(|a, b| a.seconds.total_cmp(&b.seconds)).ok_or("no runs")?;
-        let memory = (own(name, 2 * LARGER)?.bytes - own(name, LARGER)?.bytes)
+        let memory = (own(name, 2 * LARGER, "")?.bytes - own(name, LARGER, "")?.bytes)
             / f64::from(8 * LARGER)
-            / ours.results.len() as f64;
+            / f64::from(size.iter().chain(&groups).product::<u32>());
         print!("{name:6} {:7.1} ms {memory:14.1}", ours.seconds * 1e3);
         if has_peer {
-            let theirs = oclgrind(name, size, groups)?;
-            if theirs.results != ours.results {
+            let theirs = oclgrind(name, size, groups, "")?;
+            if oclgrind(name, size, groups, "dump")?.results != own(name, 1, "dump")?.results {
                 return Err(format!("the results of `{name}` differ").into());
             }
             print!(" {:9.2} s {:5.0}x", theirs.seconds, theirs.seconds / ours.seconds);

@@ -126,14 +126,16 @@ fn all_cores_give_what_one_does() -> Result<()> {
         "if (i == 0) data[0] = 5; if (i == 8191) data[1] = data[0];",
         "if (i == 0) data[1] = data[0]; if (i == 8191) data[0] = 5;",
         "if (i == 0) data[0] = 5; if (i == 8191) peek(data[0]);",
+        "if (i % 40 == 0) data[i / 40] = WaveActiveSum(i) + group;",
+        "if (i == 64) data[0] = 1; if (i == 0) { data[0] = 1; data[0] = 2; }",
         "if (i % 4096 == 0) data[0] = i + 1;",
         "uint old; InterlockedExchange(data[0], i, old); if (i == 8191) data[1] = old;",
     ];
     for body in bodies {
         let source = format!(
-            "void peek(inout uint x) {{ data[9] = x; }} [numthreads(64, 1, 1)] void main(uint i : SV_DispatchThreadID) {{ {body} }}"
+            "void peek(inout uint x) {{ data[9] = x; }} [numthreads(64, 1, 1)] void main(uint i : SV_DispatchThreadID, uint group : SV_GroupID) {{ {body} }}"
         );
-        let mut dispatch = Dispatch::new([128, 1, 1]);
+        let mut dispatch = Dispatch::new([131, 1, 1]);
         let together = run(&source, &dispatch)?;
         dispatch.is_traced = true;
         assert_eq!(together, run(&source, &dispatch)?, "{body}");
@@ -190,6 +192,6 @@ fn a_barrier_is_missed_if_and_only_if_it_is_needed() -> Result<()> {
             removed += 1;
         }
     }
-    assert_eq!(removed, 15);
+    assert_eq!(removed, 16);
     Ok(())
 }

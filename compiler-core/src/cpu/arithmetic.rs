@@ -5,16 +5,19 @@
 use super::composites::select;
 use super::lanes::{Cell, Column, Lanes};
 use super::pointers::scalar_of;
+use super::registers::Operands;
 use crate::ir::{Module, Op, Type, TypeId};
 use crate::ops::{Binary, Primop, ScalarType, fold};
 use ScalarType::{F16, F32, I32, U32};
+
+const LOW: u64 = u32::MAX as u64;
 
 /// `first` is the type of the first operand, and `result` that of the result.
 pub(super) fn compute(
     module: &Module,
     op: Op,
     [first, result]: [TypeId; 2],
-    values: &[Vec<Column>],
+    values: &Operands,
 ) -> Vec<Column> {
     let (from, to) = (scalar_of(module, first), scalar_of(module, result));
     let each = |f: &dyn Fn(u64) -> u64| {
@@ -22,25 +25,24 @@ pub(super) fn compute(
     };
     match op {
         Op::Unary(op) => each(&|a| fold::unary(op, from, a)),
-        Op::Convert => each(&|a| fold::convert(from, to, a)),
-        Op::Binary(op) => Math(from).each(op, &values[0], &values[1]),
+        Op::Convert => {
+            values[0].iter().map(|a| Column::of(convert(from, to, &a.bits), &[a])).collect()
+        }
         Op::Primop(op) => primop(op, [from, to], module.types.get(first), values),
-        _ => bitcast(&values[0], fold::width(from) as usize, fold::width(to) as usize),
+        _ => bitcast(values[0], fold::width(from) as usize, fold::width(to) as usize),
     }
 }
 
-pub(super) fn flush_denormals(column: &mut Column) {
-    const SIGN: u32 = 1 << 31;
-    let is_denormal =
-        |bits: u64| (bits as u32 & !SIGN).wrapping_sub(1) < f32::MIN_POSITIVE.to_bits() - 1;
-    let has_any = match &column.bits {
-        Lanes::Same(bits) => is_denormal(*bits),
-        // Without an early end, it compiles to vector instructions.
-        Lanes::Each(each) => each.iter().fold(false, |any, &bits| any | is_denormal(bits)),
-    };
-    if has_any {
-        column.bits =
-            column.bits.map(|bits| if is_denormal(bits) { bits & u64::from(SIGN) } else { bits });
+/// The bits of a `float`, or those of zero if it is denormal.
+#[inline(always)]
+fn flushed(bits: u32) -> u32 {
+    if bits & f32::INFINITY.to_bits() == 0 { bits & 1 << 31 } else { bits }
+}
+
+pub(super) fn flush_denormals(column: &Column) -> Column {
+    Column {
+        bits: column.bits.map(|bits| flushed(bits as u32).into()),
+        unset: column.unset.clone(),
     }
 }
 
@@ -69,30 +71,75 @@ pub(super) fn binary(op: Binary, scalar: ScalarType, a: u64, b: u64) -> u64 {
 }
 
 /// The common operations, each as a loop of its own.
-fn binary_lanes(op: Binary, scalar: ScalarType, a: &Lanes, b: &Lanes) -> Lanes {
+fn binary_lanes(
+    op: Binary,
+    scalar: ScalarType,
+    [a, b]: [&Lanes; 2],
+    flushes: bool,
+    result: &mut Lanes,
+) {
+    macro_rules! each {
+        ($ty:ty, $f:expr) => {{
+            let f: fn($ty, $ty) -> $ty = $f;
+            result.set_zipped(a, b, |a, b| (f(a as $ty, b as $ty) as u32).into())
+        }};
+    }
     macro_rules! floats {
         ($op:tt) => {
-            a.zip(b, |a, b| {
-                let result = f32::from_bits(a as u32) $op f32::from_bits(b as u32);
-                if result.is_nan() { 0x7FC0_0000 } else { result.to_bits().into() }
+            each!(u32, |a, b| {
+                let result = f32::from_bits(flushed(a)) $op f32::from_bits(flushed(b));
+                if result.is_nan() { 0x7FC0_0000 } else { flushed(result.to_bits()) }
             })
         };
     }
-    let mask = fold::mask(scalar);
     match (op, scalar) {
-        (Binary::Add, F32) => floats!(+),
-        (Binary::Sub, F32) => floats!(-),
-        (Binary::Mul, F32) => floats!(*),
-        (Binary::Add, U32 | I32) => a.zip(b, |a, b| a.wrapping_add(b) & mask),
-        (Binary::Sub, U32 | I32) => a.zip(b, |a, b| a.wrapping_sub(b) & mask),
-        (Binary::Mul, U32 | I32) => a.zip(b, |a, b| (a as u32).wrapping_mul(b as u32).into()),
-        (Binary::Shl, U32 | I32) => a.zip(b, |a, b| a << (b & 31) & mask),
-        (Binary::Shr, U32) => a.zip(b, |a, b| a >> (b & 31)),
-        (Binary::Lt, U32) => a.zip(b, |a, b| (a < b).into()),
-        (Binary::And, _) => a.zip(b, |a, b| a & b),
-        (Binary::Or, _) => a.zip(b, |a, b| a | b),
-        (Binary::Xor, _) => a.zip(b, |a, b| a ^ b),
-        _ => a.zip(b, |a, b| binary(op, scalar, a, b)),
+        (Binary::Add, F32) if flushes => floats!(+),
+        (Binary::Sub, F32) if flushes => floats!(-),
+        (Binary::Mul, F32) if flushes => floats!(*),
+        (Binary::Div, F32) if flushes => floats!(/),
+        (_, F32) if flushes => each_flushed(op, [a, b], result),
+        (Binary::Add, U32 | I32) => each!(u32, u32::wrapping_add),
+        (Binary::Sub, U32 | I32) => each!(u32, u32::wrapping_sub),
+        (Binary::Mul, U32 | I32) => result.set_zipped(a, b, |a, b| ((a & LOW) * (b & LOW)) & LOW),
+        (Binary::Div, U32) => each!(u32, |a, b| a.checked_div(b).unwrap_or(u32::MAX)),
+        (Binary::Rem, U32) => each!(u32, |a, b| a.checked_rem(b).unwrap_or(u32::MAX)),
+        (Binary::Shl, U32 | I32) => result.set_zipped(a, b, |a, b| a << (b & 31) & LOW),
+        (Binary::Shr, U32) => result.set_zipped(a, b, |a, b| a >> (b & 31)),
+        (Binary::Lt, U32) => each!(u32, |a, b| (a < b).into()),
+        (Binary::Ge, U32) => each!(u32, |a, b| (a >= b).into()),
+        (Binary::Lt, I32) => each!(i32, |a, b| (a < b).into()),
+        (Binary::Ge, I32) => each!(i32, |a, b| (a >= b).into()),
+        (Binary::Eq, U32 | I32) => each!(u32, |a, b| (a == b).into()),
+        (Binary::And, _) => result.set_zipped(a, b, |a, b| a & b),
+        (Binary::Or, _) => result.set_zipped(a, b, |a, b| a | b),
+        (Binary::Xor, _) => result.set_zipped(a, b, |a, b| a ^ b),
+        (Binary::Div | Binary::Rem, I32) => {
+            result.set_zipped(a, b, |a, b| match ((a as i32).checked_div(b as i32), op) {
+                (Some(quotient), Binary::Div) => (quotient as u32).into(),
+                (Some(_), _) => ((a as i32 % b as i32) as u32).into(),
+                _ => binary(op, scalar, a, b),
+            })
+        }
+        _ => result.set_zipped(a, b, |a, b| binary(op, scalar, a, b)),
+    }
+}
+
+fn each_flushed(op: Binary, [a, b]: [&Lanes; 2], result: &mut Lanes) {
+    let flushed = |bits: u64| u64::from(flushed(bits as u32));
+    result.set_zipped(a, b, |a, b| match binary(op, F32, flushed(a), flushed(b)) {
+        remainder if op == Binary::Rem => flushed(remainder),
+        comparison => comparison,
+    });
+}
+
+/// The common conversions, each as a loop of its own.
+fn convert(from: ScalarType, to: ScalarType, lanes: &Lanes) -> Lanes {
+    match (from, to) {
+        (U32 | I32, U32 | I32) => lanes.clone(),
+        (U32, F32) => lanes.map(|it| (it as u32 as f32).to_bits().into()),
+        (I32, F32) => lanes.map(|it| (it as i32 as f32).to_bits().into()),
+        (F32, U32) => lanes.map(|it| (f32::from_bits(it as u32) as u32).into()),
+        _ => lanes.map(|it| fold::convert(from, to, it)),
     }
 }
 
@@ -140,12 +187,22 @@ fn apply(operands: &[&Column], f: impl Fn(&[u64]) -> u64) -> Column {
     Column::of(Lanes::from_fn(&lanes, of_thread), operands)
 }
 
-fn primop(
-    op: Primop,
-    [from, to]: [ScalarType; 2],
-    first: Type,
-    values: &[Vec<Column>],
-) -> Vec<Column> {
+/// `min`, `max` or `clamp` of 32-bit integers.
+fn bounded(op: Primop, scalar: ScalarType, operands: &[&Column]) -> Column {
+    // With the sign flipped, signed numbers are in the order of their bits.
+    let flip = u64::from(scalar.is_signed()) << 31;
+    let min = |a: &Lanes, b: &Lanes| a.zip(b, |a, b| (a ^ flip).min(b ^ flip) ^ flip);
+    let max = |a: &Lanes, b: &Lanes| a.zip(b, |a, b| (a ^ flip).max(b ^ flip) ^ flip);
+    let (a, b) = (&operands[0].bits, &operands[1].bits);
+    let bits = match op {
+        Primop::Min => min(a, b),
+        Primop::Max => max(a, b),
+        _ => min(&max(a, b), &operands[2].bits),
+    };
+    Column::of(bits, operands)
+}
+
+fn primop(op: Primop, [from, to]: [ScalarType; 2], first: Type, values: &Operands) -> Vec<Column> {
     let each = |f: &dyn Fn(&[u64]) -> u64| {
         (0..values[0].len())
             .map(|at| apply(&values.iter().map(|it| &it[at]).collect::<Vec<_>>(), f))
@@ -157,6 +214,11 @@ fn primop(
     let half = |bits| fold::convert(F32, F16, bits);
     match (op, first) {
         (_, Type::Matrix(_, _, columns)) => Math(from).on_matrix(op, columns.into(), values),
+        (Primop::Min | Primop::Max | Primop::Clamp, _) if matches!(from, U32 | I32) => {
+            (0..values[0].len())
+                .map(|at| bounded(op, from, &Vec::from_iter(values.iter().map(|it| &it[at]))))
+                .collect()
+        }
         (Primop::Below, _) => each(&|it| (it[0] < it[1]).into()),
         (Primop::DotBytes, _) => each(&|it| {
             [0, 8, 16, 24].iter().fold(0u64, |sum, &at| {
@@ -181,16 +243,57 @@ pub(super) struct Math(pub ScalarType);
 
 impl Math {
     pub(super) fn binary(self, op: Binary, a: &Column, b: &Column) -> Column {
-        let mut result = Column::of(binary_lanes(op, self.0, &a.bits, &b.bits), &[a, b]);
-        if !result.unset.is_zero() && fold::width(self.0) <= 32 {
-            let mark = |thread| match self.defined_bits(op, a.at(thread), b.at(thread)) {
-                all if all == fold::mask(self.0) => 0,
-                _ if result.unset.at(thread) == 0 => 0,
-                some => some << 32 | result.unset.at(thread),
-            };
-            result.unset = Lanes::from_fn(&[&a.bits, &b.bits, &a.unset, &b.unset], mark);
-        }
+        let mut result = Column::same(0);
+        self.set_binary(op, [a, b], false, &mut result);
         result
+    }
+
+    /// Component by component, into what held the last result.
+    #[inline(always)]
+    pub(super) fn binary_into(
+        self,
+        op: Binary,
+        values: &Operands,
+        flushes: bool,
+        result: &mut Vec<Column>,
+    ) {
+        if result.is_empty() {
+            result.resize(values[0].len(), Column::same(0));
+        }
+        for (at, result) in result.iter_mut().enumerate() {
+            self.set_binary(
+                op,
+                [&values[0][at], &values[1][at.min(values[1].len() - 1)]],
+                flushes,
+                result,
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn set_binary(self, op: Binary, [a, b]: [&Column; 2], flushes: bool, result: &mut Column) {
+        binary_lanes(op, self.0, [&a.bits, &b.bits], flushes, &mut result.bits);
+        result.unset = if a.unset.is_zero() && b.unset.is_zero() {
+            Lanes::Same(0)
+        } else {
+            self.marks(op, a, b)
+        };
+    }
+
+    /// Where a result is unset.
+    #[cold]
+    fn marks(self, op: Binary, a: &Column, b: &Column) -> Lanes {
+        let whole = Column::of(Lanes::Same(0), &[a, b]).unset;
+        let mark = |thread| match self.defined_bits(op, a.at(thread), b.at(thread)) {
+            all if all == fold::mask(self.0) => 0,
+            _ if whole.at(thread) == 0 => 0,
+            some => some << 32 | whole.at(thread),
+        };
+        if fold::width(self.0) > 32 {
+            whole
+        } else {
+            Lanes::from_fn(&[&a.bits, &b.bits, &a.unset, &b.unset], mark)
+        }
     }
 
     /// The bits of a result that depend on no unset bit. So one bit-field can be set without the others.
@@ -241,8 +344,8 @@ impl Math {
         Column::same(fold::from_f64(self.0, value))
     }
 
-    fn on_vectors(self, op: Primop, values: &[Vec<Column>]) -> Option<Vec<Column>> {
-        let (a, b) = (&values[0], values.get(1).unwrap_or(&values[0]));
+    fn on_vectors(self, op: Primop, values: &Operands) -> Option<Vec<Column>> {
+        let (a, b) = (values[0], *values.get(1).unwrap_or(&values[0]));
         Some(match op {
             Primop::Any => vec![self.reduce(Binary::Or, a.iter().cloned())],
             Primop::All => vec![self.reduce(Binary::And, a.iter().cloned())],
@@ -263,7 +366,7 @@ impl Math {
                 &self.scaled(b, self.binary(Binary::Mul, &self.dot(a, b), &self.number(2.0))),
             ),
             Primop::FaceForward => {
-                let faces = self.binary(Binary::Lt, &self.dot(b, &values[2]), &self.number(0.0));
+                let faces = self.binary(Binary::Lt, &self.dot(b, values[2]), &self.number(0.0));
                 self.scaled(a, select(&faces, &self.number(1.0), &self.number(-1.0)))
             }
             Primop::Refract => self.refract(a, b, &values[2][0]),
@@ -287,15 +390,15 @@ impl Math {
         bent.iter().map(|component| select(&is_reflected, &zero, component)).collect()
     }
 
-    fn on_matrix(self, op: Primop, columns: usize, values: &[Vec<Column>]) -> Vec<Column> {
+    fn on_matrix(self, op: Primop, columns: usize, values: &Operands) -> Vec<Column> {
         let rows = values[0].chunks(columns);
         match op {
-            Primop::DotRows => rows.map(|row| self.dot(row, &values[1])).collect(),
-            Primop::CombineRows => self.combine_rows(&values[0], &values[1]),
+            Primop::DotRows => rows.map(|row| self.dot(row, values[1])).collect(),
+            Primop::CombineRows => self.combine_rows(values[0], values[1]),
             Primop::MatrixProduct => {
-                rows.flat_map(|row| self.combine_rows(&values[1], row)).collect()
+                rows.flat_map(|row| self.combine_rows(values[1], row)).collect()
             }
-            _ => vec![self.determinant(&values[0], columns)],
+            _ => vec![self.determinant(values[0], columns)],
         }
     }
 

@@ -5,6 +5,7 @@
 use super::faults::Kind;
 use super::group::Machine;
 use super::lanes::{Cell, Column, Lanes};
+use super::registers::Operands;
 use crate::ir::{Op, Type, TypeId};
 use crate::ops::Primop;
 
@@ -31,7 +32,7 @@ impl Machine<'_, '_> {
         &mut self,
         op: Op,
         [first, result]: [TypeId; 2],
-        mut values: Vec<Vec<Column>>,
+        values: &Operands,
         threads: &[usize],
     ) -> Vec<Column> {
         let (kernel, width) = (self.kernel, self.kernel.width(result));
@@ -47,11 +48,11 @@ impl Machine<'_, '_> {
             }
             (Op::Extract(index), _) => values[0][kernel.start_of(first, index)..][..width].to_vec(),
             (Op::Insert(index), _) => {
-                let (part, start) = (values.swap_remove(1), kernel.start_of(first, index));
-                values[0].splice(start..start + part.len(), part);
-                values.swap_remove(0)
+                let (mut whole, start) = (values[0].to_vec(), kernel.start_of(first, index));
+                whole[start..][..values[1].len()].clone_from_slice(values[1]);
+                whole
             }
-            (Op::ExtractDynamic, _) => self.element(&values[0], &values[1][0], width, threads),
+            (Op::ExtractDynamic, _) => self.element(values[0], &values[1][0], width, threads),
             (Op::Primop(Primop::InsertDynamic), _) => {
                 self.check_index(&values[2][0], width as u64, threads);
                 let is_at = |at: usize| {
@@ -66,7 +67,7 @@ impl Machine<'_, '_> {
                 let (rows, columns) = (usize::from(rows), usize::from(columns));
                 (0..width).map(|at| values[0][at % rows * columns + at / rows].clone()).collect()
             }
-            _ => values.into_iter().flatten().collect(),
+            _ => values.concat(),
         }
     }
 
@@ -106,10 +107,25 @@ impl Machine<'_, '_> {
         (0..width).map(column).collect()
     }
 
-    pub(super) fn check_index(&mut self, index: &Column, length: u64, threads: &[usize]) {
+    /// Gives whether all threads are inside.
+    pub(super) fn check_index(&mut self, index: &Column, length: u64, threads: &[usize]) -> bool {
         self.require_set(index, threads, "indexes with");
-        if matches!(index.bits, Lanes::Same(same) if same < length) {
-            return;
+        let is_inside = match &index.bits {
+            Lanes::Same(same) => *same < length,
+            // The top bit tells, so that it compiles to vector instructions.
+            Lanes::Each(each)
+                if each
+                    .iter()
+                    .fold(0, |all, &it| all | it | length.wrapping_sub(1).wrapping_sub(it))
+                    >> 63
+                    == 0 =>
+            {
+                true
+            }
+            Lanes::Each(each) => threads.iter().all(|&thread| each[thread] < length),
+        };
+        if is_inside {
+            return true;
         }
         for &thread in threads.iter().filter(|&&thread| index.bits.at(thread) >= length) {
             // A negative index is far more likely than one of billions.
@@ -120,6 +136,7 @@ impl Machine<'_, '_> {
                 thread,
             );
         }
+        false
     }
 
     pub(super) fn report_range(&mut self, index: i64, length: u64, thread: usize) {

@@ -2,22 +2,27 @@
 //!
 //! Invariant: threads that part at a construct meet again at its end, and run its arms in order.
 
-use super::arithmetic::{compute, flush_denormals};
 use super::faults::Kind;
 use super::group::Machine;
 use super::lanes::{Column, Lanes, Threads};
-use super::pointers::scalar_of;
-use crate::ir::{
-    Barrier, BlockId, Body, Case, Constant, FunctionId, Handle, Inst, Label, Op, Run, Type, TypeId,
-    Value,
-};
-use crate::ops::{Primop, ScalarType};
+use super::registers::Frame;
+use crate::ir::{BlockId, Case, FunctionId, Inst, Label, Op, Run, Value};
+use std::mem::take;
+
+/// A function with more values gives their memory back when it returns.
+const MOST_KEPT_VALUES: usize = 256;
 
 /// The threads that have reached one place, with the values that they bring.
 #[derive(Clone, Default)]
 pub(super) struct Arrivals {
     threads: Threads,
     values: Vec<Vec<Column>>,
+}
+
+impl From<Threads> for Arrivals {
+    fn from(threads: Threads) -> Self {
+        Self { threads, values: Vec::new() }
+    }
 }
 
 impl Arrivals {
@@ -27,30 +32,25 @@ impl Arrivals {
         } else if !other.threads.is_empty() {
             let columns = self.values.iter_mut().flatten().zip(other.values.iter().flatten());
             columns.for_each(|(old, new)| old.merge(new, &other.threads, count));
-            self.threads.extend(other.threads);
-            self.threads.sort();
+            if self.threads.len() + other.threads.len() == count {
+                self.threads = (0..count).collect();
+            } else {
+                self.threads.extend(other.threads);
+                self.threads.sort();
+            }
         }
     }
 }
 
-/// One call of a function.
-pub(super) struct Frame<'a> {
-    pub body: &'a Body,
-    first_site: u32,
-    /// By value.
-    values: Vec<Vec<Column>>,
-    /// By label.
-    exits: Vec<Arrivals>,
-    continues: Vec<Arrivals>,
-    returns: Arrivals,
-}
-
-impl Frame<'_> {
+impl Frame<'_, '_> {
+    #[inline(always)]
     fn bind(&mut self, names: Run, arrivals: Arrivals) -> Threads {
-        self.values[names.range()]
-            .iter_mut()
-            .zip(arrivals.values)
-            .for_each(|(name, value)| *name = value);
+        if names.count > 0 {
+            self.registers.values[names.range()]
+                .iter_mut()
+                .zip(arrivals.values)
+                .for_each(|(name, value)| *name = value);
+        }
         arrivals.threads
     }
 }
@@ -59,141 +59,148 @@ impl<'a> Machine<'a, '_> {
     pub(super) fn call(
         &mut self,
         function: FunctionId,
-        values: Vec<Vec<Column>>,
-        threads: Threads,
+        arrivals: Arrivals,
+        constants: &mut [Vec<Column>],
     ) -> Arrivals {
-        let body = &self.kernel.module.functions[function.index()].body;
-        let labels = vec![Arrivals::default(); body.label_count as usize];
+        let (at, depth) = (function.index(), self.locals.len());
+        let (body, first_site) =
+            (&self.kernel.module.functions[at].body, self.kernel.first_sites[at]);
         let mut frame = Frame {
             body,
-            first_site: self.kernel.first_sites[function.index()],
-            values: vec![Vec::new(); body.values.len()],
-            exits: labels.clone(),
-            continues: labels,
-            returns: Arrivals::default(),
+            first_site,
+            registers: take(&mut self.registers[at]).fitted(body),
+            constants,
         };
-        let depth = self.locals.len();
-        self.run_block(&mut frame, BlockId::ENTRY, Arrivals { threads, values });
+        self.run_block(&mut frame, BlockId::ENTRY, arrivals);
         self.locals.truncate(depth);
-        frame.returns
-    }
-
-    pub(super) fn value(&mut self, frame: &Frame, value: Value) -> Vec<Column> {
-        match value.as_constant() {
-            Some(index) => self.constant(index),
-            None => frame.values[value.index()].clone(),
+        let returns = take(&mut frame.registers.returns);
+        if body.values.len() <= MOST_KEPT_VALUES {
+            self.registers[at] = frame.registers;
         }
-    }
-
-    fn constant(&mut self, index: usize) -> Vec<Column> {
-        if let Some(known) = &self.constants[index] {
-            return known.clone();
-        }
-        let (ty, constant) = &self.kernel.module.constants[index];
-        let columns = match constant {
-            Constant::Scalar(bits) => vec![Column::same(*bits)],
-            Constant::Composite(parts) => parts
-                .iter()
-                .filter_map(|it| it.as_constant())
-                .flat_map(|it| self.constant(it))
-                .collect(),
-            Constant::Spec(index) => vec![Column::same(self.specialized[*index as usize])],
-            Constant::Global(global) => self.global_pointer(*global),
-            // It has no place of its own, so it takes that of each use.
-            Constant::Undefined => return vec![self.undefined(self.site); self.kernel.width(*ty)],
-            _ => vec![Column::same(0); self.kernel.width(*ty)],
-        };
-        self.constants[index].insert(columns).clone()
+        returns
     }
 
     /// Gives the threads that go on to the next case, or to the loop's next round.
-    fn run_block(&mut self, frame: &mut Frame<'a>, block: BlockId, arrivals: Arrivals) -> Arrivals {
+    fn run_block(
+        &mut self,
+        frame: &mut Frame<'a, '_>,
+        block: BlockId,
+        arrivals: Arrivals,
+    ) -> Arrivals {
         let (body, block) = (frame.body, frame.body.block(block));
         let mut threads = frame.bind(block.parameters, arrivals);
         for &id in &block.insts {
             if threads.is_empty() || self.is_stopped() {
                 break;
             }
-            let inst = body.inst(id);
+            let (inst, arguments) = (body.inst(id), body.arguments(body.inst(id)));
             self.site = frame.first_site + id.0;
-            if let Some(hits) = self.hits.get_mut(self.site as usize) {
-                *hits += threads.len() as u64;
+            if self.dispatch.is_traced {
+                self.hits[self.site as usize] += threads.len() as u64;
             }
-            let values: Vec<_> =
-                body.arguments(inst).iter().map(|&it| self.value(frame, it)).collect();
-            let target = match inst.op {
-                Op::Exit(label) => &mut frame.exits[label.index()],
-                Op::Continue(label) => &mut frame.continues[label.index()],
-                Op::Return => &mut frame.returns,
-                Op::Repeat | Op::FallThrough => return Arrivals { threads, values },
+            self.prepare(frame, arguments);
+            match inst.op {
                 Op::Unreachable | Op::Terminate(_) => break,
-                _ => {
-                    let results = self.step(frame, inst, Arrivals { threads, values });
-                    threads = frame.bind(inst.results, results);
-                    continue;
+                Op::Repeat | Op::FallThrough | Op::Exit(_) | Op::Continue(_) | Op::Return => {
+                    return self.leave(
+                        frame,
+                        inst.op,
+                        Arrivals { threads, values: frame.copies(arguments) },
+                    );
                 }
-            };
-            target.add(Arrivals { threads, values }, self.count);
-            break;
+                Op::If(..) | Op::Loop(..) | Op::Switch(..) | Op::Scope(..) | Op::Call(_) => {
+                    let results = self.enter(frame, inst, threads);
+                    threads = frame.bind(inst.results, results);
+                }
+                _ => self.execute(frame, inst, &threads),
+            }
         }
         Arrivals::default()
     }
 
-    fn step(&mut self, frame: &mut Frame<'a>, inst: &Inst, given: Arrivals) -> Arrivals {
-        match inst.op {
-            Op::If(_, yes, no, _) => self.branch(frame, [yes, no], given),
+    fn leave(&self, frame: &mut Frame, op: Op, arrivals: Arrivals) -> Arrivals {
+        let target = match op {
+            Op::Exit(label) => frame.registers.exits(label),
+            Op::Continue(label) => frame.registers.continues(label),
+            Op::Return => &mut frame.registers.returns,
+            _ => return arrivals,
+        };
+        target.add(arrivals, self.count);
+        Arrivals::default()
+    }
+
+    /// Runs a construct or a call, and gives those that come out.
+    fn enter(&mut self, frame: &mut Frame<'a, '_>, inst: &Inst, threads: Threads) -> Arrivals {
+        let arguments = frame.body.arguments(inst);
+        let values =
+            if matches!(inst.op, Op::If(..)) { Vec::new() } else { frame.copies(arguments) };
+        let given = Arrivals { threads, values };
+        let label = match inst.op {
+            Op::If(label, yes, no, _) => {
+                self.branch(frame, [yes, no], arguments[0], given.threads);
+                label
+            }
             Op::Loop(label, body, continuing, _) => {
-                self.repeat(frame, label, [body, continuing], given)
+                self.repeat(frame, label, [body, continuing], given);
+                label
             }
-            Op::Switch(_, id, _) => self.switch(frame, &frame.body.switches[id.index()], given),
-            Op::Scope(_, block) => _ = self.run_block(frame, block, given),
-            Op::Call(callee) => {
-                let inner = self.stacks.number((self.stack, self.site));
-                let outer = std::mem::replace(&mut self.stack, inner);
-                let returns = self.call(callee, given.values, given.threads);
-                self.stack = outer;
-                return returns;
+            Op::Switch(label, id, _) => {
+                self.switch(frame, &frame.body.switches[id.index()], given);
+                label
             }
-            _ if self.dispatch.is_traced && self.outcome.first_non_finite.is_none() => {
-                let result = self.execute(frame, inst, given.values.clone(), &given.threads);
-                self.watch_floats(frame.body, inst, (&given.values, &result), &given.threads);
-                return Arrivals { threads: given.threads, values: vec![result] };
+            Op::Scope(label, block) => {
+                self.run_block(frame, block, given);
+                label
             }
-            _ => {
-                let values = vec![self.execute(frame, inst, given.values, &given.threads)];
-                return Arrivals { threads: given.threads, values };
-            }
-        }
-        match inst.op {
-            Op::If(label, ..)
-            | Op::Loop(label, ..)
-            | Op::Switch(label, ..)
-            | Op::Scope(label, _) => std::mem::take(&mut frame.exits[label.index()]),
-            _ => Arrivals::default(),
-        }
+            Op::Call(callee) => return self.call_from_here(callee, given, frame.constants),
+            _ => return given,
+        };
+        take(frame.registers.exits(label))
+    }
+
+    fn call_from_here(
+        &mut self,
+        callee: FunctionId,
+        given: Arrivals,
+        constants: &mut [Vec<Column>],
+    ) -> Arrivals {
+        let inner = self.stacks.number((self.stack, self.site));
+        let outer = std::mem::replace(&mut self.stack, inner);
+        let returns = self.call(callee, given, constants);
+        self.stack = outer;
+        returns
     }
 
     fn branch(
         &mut self,
-        frame: &mut Frame<'a>,
-        blocks: [BlockId; 2],
-        Arrivals { threads, values }: Arrivals,
+        frame: &mut Frame<'a, '_>,
+        [yes, no]: [BlockId; 2],
+        condition: Value,
+        threads: Threads,
     ) {
-        let condition = &values[0][0];
+        let condition = &frame.get(condition)[0];
         self.require_set(condition, &threads, "branches on");
-        let (yes, no) = match condition.bits {
-            Lanes::Same(0) => (Vec::new(), threads),
-            Lanes::Same(_) => (threads, Vec::new()),
-            Lanes::Each(ref each) => threads.iter().partition(|&&thread| each[thread] != 0),
+        let each = match &condition.bits {
+            &Lanes::Same(bits) => {
+                self.run_block(frame, if bits == 0 { no } else { yes }, threads.into());
+                return;
+            }
+            Lanes::Each(each) => each,
         };
-        for (block, threads) in blocks.into_iter().zip([yes, no]) {
-            self.run_block(frame, block, Arrivals { threads, values: Vec::new() });
-        }
+        let (mut taken, mut others) = (threads, Vec::with_capacity(self.count));
+        taken.retain(|&thread| {
+            if each[thread] == 0 {
+                others.push(thread);
+            }
+            each[thread] != 0
+        });
+        self.run_block(frame, yes, taken.into());
+        self.run_block(frame, no, others.into());
     }
 
     fn repeat(
         &mut self,
-        frame: &mut Frame<'a>,
+        frame: &mut Frame<'a, '_>,
         label: Label,
         [body, continuing]: [BlockId; 2],
         mut round: Arrivals,
@@ -212,7 +219,7 @@ impl<'a> Machine<'a, '_> {
                 });
             }
             self.run_block(frame, body, round);
-            let continues = std::mem::take(&mut frame.continues[label.index()]);
+            let continues = take(frame.registers.continues(label));
             round = self.run_block(frame, continuing, continues);
             self.locals.truncate(depth);
         }
@@ -220,7 +227,7 @@ impl<'a> Machine<'a, '_> {
 
     fn switch(
         &mut self,
-        frame: &mut Frame<'a>,
+        frame: &mut Frame<'a, '_>,
         cases: &[Case],
         Arrivals { threads, values }: Arrivals,
     ) {
@@ -239,103 +246,5 @@ impl<'a> Machine<'a, '_> {
             arrivals.add(Arrivals { threads, values: values[1..].to_vec() }, self.count);
             arrivals = self.run_block(frame, case.block, arrivals);
         }
-    }
-
-    /// An instruction that all its threads come out of.
-    fn execute(
-        &mut self,
-        frame: &Frame,
-        inst: &Inst,
-        mut values: Vec<Vec<Column>>,
-        threads: &[usize],
-    ) -> Vec<Column> {
-        let (module, body) = (&self.kernel.module, frame.body);
-        let first = body.arguments(inst).first().map_or(TypeId::VOID, |&it| body.ty(module, it));
-        let types = [first, body.result_type(inst)];
-        match inst.op {
-            Op::NonUniform | Op::Chosen | Op::Changed => values.swap_remove(0),
-            // The only inline SPIR-V that a kernel may have is `DebugBreak`.
-            Op::Note(_) | Op::Qualify(_) | Op::Inline(_) => Vec::new(),
-            Op::Primop(Primop::Print) => self.print(body, inst, &values, threads),
-            Op::Primop(Primop::Demote) => {
-                self.helpers =
-                    threads.iter().fold(self.helpers, |all, thread| all | 1 << (thread % 4));
-                Vec::new()
-            }
-            Op::Primop(Primop::IsHelper) => {
-                vec![Column::gather(threads, self.count, |it| u64::from(self.is_helper(it)).into())]
-            }
-            Op::Primop(Primop::IsResident) => vec![Column::same(1)],
-            Op::Primop(Primop::WaveClock | Primop::DeviceClock) => {
-                self.ticks += 1;
-                [self.ticks, 0].map(Column::same)[..self.kernel.width(types[1])].to_vec()
-            }
-            Op::Barrier(barrier) => self.barrier(barrier, threads),
-            Op::Image(op, parts) => match module.types.get(first) {
-                Type::Handle(Handle::Image(image)) => {
-                    self.on_image((op, parts), image, self.kernel.width(types[1]), &values, threads)
-                }
-                _ => Vec::new(),
-            },
-            Op::Report(_) => self.failed_check(inst.op, &values, threads),
-            Op::Variable
-            | Op::Access
-            | Op::Resource(_)
-            | Op::Contents
-            | Op::Counter
-            | Op::BufferLength
-            | Op::Dereference(..) => self.locate(inst.op, types, &values, threads),
-            Op::Load | Op::Store | Op::Atomic(_) => {
-                self.access_memory(frame, inst, &values, threads)
-            }
-            Op::Primop(op) if super::waves::is_across_lanes(op) => {
-                self.across_lanes(op, types, &values, threads)
-            }
-            Op::Primop(op) if super::composites::is_composing(op) => {
-                self.compose(inst.op, types, values, threads)
-            }
-            Op::Unary(_) | Op::Bitcast | Op::Primop(Primop::Abs) => {
-                compute(module, inst.op, types, &values)
-            }
-            Op::Binary(_) | Op::Convert | Op::Primop(_) => {
-                let flushes =
-                    types.map(|ty| self.kernel.flushes && scalar_of(module, ty) == ScalarType::F32);
-                values.iter_mut().filter(|_| flushes[0]).flatten().for_each(flush_denormals);
-                let mut result = compute(module, inst.op, types, &values);
-                result.iter_mut().filter(|_| flushes[1]).for_each(flush_denormals);
-                result
-            }
-            _ => self.compose(inst.op, types, values, threads),
-        }
-    }
-
-    fn barrier(&mut self, barrier: Barrier, threads: &[usize]) -> Vec<Column> {
-        if barrier.waits && threads.len() < self.count {
-            self.report(Kind::Barrier, |it| {
-                let absent = (0..it.count).find(|thread| !threads.contains(thread)).unwrap_or(0);
-                let [present, absent] =
-                    [threads[0], absent].map(|thread| it.thread_name(it.group, thread));
-                it.fault(format!("{present} waits at this barrier, and {absent} does not come"))
-            });
-        }
-        self.clock.pass(barrier);
-        Vec::new()
-    }
-
-    fn failed_check(&mut self, op: Op, values: &[Vec<Column>], threads: &[usize]) -> Vec<Column> {
-        let helpers = self.helpers;
-        for &thread in threads.iter().filter(|&thread| helpers >> (thread % 4) & 1 == 0) {
-            match values {
-                [index, count] if op != Op::ASSERTION => self.report_range(
-                    index[0].bits.at(thread) as i64,
-                    count[0].bits.at(thread),
-                    thread,
-                ),
-                _ => self.report(Kind::Assertion, |it| {
-                    it.fault(format!("the assertion fails in {}", it.thread_name(it.group, thread)))
-                }),
-            }
-        }
-        Vec::new()
     }
 }

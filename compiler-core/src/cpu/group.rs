@@ -3,10 +3,11 @@
 //! Invariant: groups run one after another, and each starts with nothing of the one before but buffers.
 
 use super::faults::{Fault, Kind};
-use super::lanes::{Cell, Column, Lanes, SITE, Threads};
+use super::lanes::{Cell, Column, Lanes, SITE};
 use super::memory::{Local, Shared};
 use super::pointers::Object;
 use super::races::{Clock, History, Interner};
+use super::registers::Registers;
 use super::schedule::shuffled;
 use super::storage::{Changes, Storage};
 use super::{Buffer, Dispatch, Kernel, Outcome};
@@ -14,6 +15,7 @@ use crate::hash::{HashMap, mix};
 use crate::ir::{Constant, Global, Value};
 use crate::ops::{AddressSpace, BuiltIn, fold};
 use crate::{Location, Stage};
+use std::borrow::Cow;
 
 /// As in Direct3D.
 const MOST_THREADS_IN_A_GROUP: u64 = 1024;
@@ -26,12 +28,15 @@ pub(super) struct Machine<'a, 'b> {
     pub storage: Vec<Storage<'a>>,
     /// The buffer of each handle that has been used, and of its counter.
     pub bound: HashMap<(u64, bool), Object>,
-    /// Those of the module that have been used.
-    pub constants: Vec<Option<Vec<Column>>>,
+    constants: Vec<Vec<Column>>,
+    /// By function.
+    pub registers: Vec<Registers>,
+    /// By global, what it starts as in the first group.
+    first_locals: Vec<Vec<Column>>,
     /// By specialization constant.
     pub specialized: &'a [u64],
     pub size: [u32; 3],
-    /// The threads in a group.
+    /// The threads that run together: those of a group, or of several that cannot tell.
     pub count: usize,
     /// The number of the group, with x running fastest.
     pub group: u32,
@@ -122,6 +127,7 @@ impl<'a, 'b> Machine<'a, 'b> {
         kernel: &'a Kernel,
         dispatch: &'a Dispatch,
         grid: &'a Grid,
+        together: usize,
         buffers: &'a [Buffer<'b>],
     ) -> Self {
         Self {
@@ -130,10 +136,12 @@ impl<'a, 'b> Machine<'a, 'b> {
             buffers,
             storage: buffers.iter().map(|it| Storage::new(&it.bytes, kernel.slot_shift)).collect(),
             bound: HashMap::default(),
-            constants: vec![None; kernel.module.constants.len()],
+            constants: vec![Vec::new(); kernel.module.constants.len()],
+            registers: kernel.module.functions.iter().map(|_| Registers::default()).collect(),
+            first_locals: Vec::new(),
             specialized: &grid.specialized,
             size: grid.size,
-            count: grid.threads,
+            count: grid.threads * together,
             group: 0,
             locals: Vec::new(),
             shared: Vec::new(),
@@ -150,9 +158,13 @@ impl<'a, 'b> Machine<'a, 'b> {
         }
     }
 
-    pub(super) fn run_group(&mut self, group: u32) {
-        self.start_group(group);
-        self.call(self.kernel.entry(), Vec::new(), (0..self.count).collect());
+    /// Requires: if there are several, no report is kept, as it could name the wrong thread.
+    pub(super) fn run_groups(&mut self, groups: &[usize]) {
+        let threads = groups.len() * product(self.size) as usize;
+        self.start_groups(groups, threads);
+        let mut constants = std::mem::take(&mut self.constants);
+        self.call(self.kernel.entry(), Vec::from_iter(0..threads).into(), &mut constants);
+        self.constants = constants;
     }
 
     /// Whether what has run so far might have gone otherwise after other groups.
@@ -174,17 +186,23 @@ impl<'a, 'b> Machine<'a, 'b> {
         self.helpers >> (thread % 4) & 1 == 1
     }
 
+    #[inline(always)]
     pub(super) fn is_stopped(&self) -> bool {
         self.steps > self.dispatch.step_limit
     }
 
-    fn start_group(&mut self, group: u32) {
+    fn start_groups(&mut self, groups: &[usize], threads: usize) {
+        let group = groups[0] as u32;
         (self.group, self.steps, self.ticks) = (group, 0, 0);
         self.clock.start_group(group);
         let globals = || self.kernel.module.globals.iter().zip(1..);
-        let locals = globals().map(|(global, site)| Local {
-            columns: self.start_of_private(global, site),
-            owners: self.count,
+        if self.first_locals.is_empty() {
+            self.first_locals =
+                globals().map(|(global, site)| self.start_of_private(global, site)).collect();
+        }
+        let locals = globals().zip(&self.first_locals).map(|((global, _), first)| Local {
+            columns: self.moved(global, first, groups),
+            owners: threads,
         });
         let shared = globals().map(|(global, site)| {
             let width = if global.space == AddressSpace::Workgroup {
@@ -202,11 +220,38 @@ impl<'a, 'b> Machine<'a, 'b> {
         Column::unset(if self.kernel.is_safe { 0 } else { site })
     }
 
+    /// What a global starts as in these groups, given what it does in the first.
+    fn moved(&self, global: &Global, first: &[Column], groups: &[usize]) -> Vec<Column> {
+        let scale = match global.built_in() {
+            Some(BuiltIn::GlobalInvocationId) => self.size,
+            Some(BuiltIn::WorkgroupId) => [1; 3],
+            _ => return first.to_vec(),
+        };
+        let axis = |(axis, first): (usize, &Column)| {
+            let start = |&group: &usize| {
+                u64::from(
+                    coordinates(group as u32, self.dispatch.groups)[axis % 3] * scale[axis % 3],
+                )
+            };
+            let each = |group| std::iter::repeat_n(start(group), product(self.size) as usize);
+            let starts = match groups {
+                [only] => Lanes::Same(start(only)),
+                _ => Lanes::Each(groups.iter().cycle().flat_map(each).take(self.count).collect()),
+            };
+            first.bits.zip(&starts, |own, start| own + start).into()
+        };
+        first.iter().enumerate().map(axis).collect()
+    }
+
     fn start_of_private(&self, global: &Global, site: u32) -> Vec<Column> {
         let width = self.kernel.width(global.ty);
         let each = |input, axis: usize| {
             Lanes::Each(
-                (0..self.count).map(|thread| self.input(input, thread)[axis % 3].into()).collect(),
+                (0..self.count)
+                    .map(|thread| {
+                        self.input(input, thread % product(self.size) as usize)[axis % 3].into()
+                    })
+                    .collect(),
             )
         };
         match (global.space, global.built_in()) {
@@ -221,20 +266,20 @@ impl<'a, 'b> Machine<'a, 'b> {
         }
     }
 
+    /// In the first group.
     fn input(&self, input: BuiltIn, thread: usize) -> [u32; 3] {
         let ([x, y, z], wave_size) = (self.position(thread), self.dispatch.wave_size);
         match input {
-            BuiltIn::GlobalInvocationId => self.thread_id(self.group, thread),
-            BuiltIn::LocalInvocationId => [x, y, z],
+            BuiltIn::GlobalInvocationId | BuiltIn::LocalInvocationId => [x, y, z],
             BuiltIn::LocalInvocationIndex => [x + self.size[0] * (y + self.size[1] * z); 3],
-            BuiltIn::WorkgroupId => coordinates(self.group, self.dispatch.groups),
+            BuiltIn::WorkgroupId => [0; 3],
             BuiltIn::NumWorkgroups => self.dispatch.groups,
             BuiltIn::SubgroupSize => [wave_size; 3],
             BuiltIn::SubgroupLocalInvocationId | BuiltIn::SampleId => {
                 [thread as u32 % wave_size; 3]
             }
             BuiltIn::SubgroupId => [thread as u32 / wave_size; 3],
-            _ => [(self.count as u32).div_ceil(wave_size); 3],
+            _ => [(product(self.size) as u32).div_ceil(wave_size); 3],
         }
     }
 
@@ -262,12 +307,12 @@ impl<'a, 'b> Machine<'a, 'b> {
     }
 
     /// The threads in the order in which their accesses take effect.
-    pub(super) fn scheduled(&self, threads: &[usize]) -> Threads {
-        let (mut threads, size) = (threads.to_vec(), self.dispatch.wave_size as usize);
+    pub(super) fn scheduled<'t>(&self, threads: &'t [usize]) -> Cow<'t, [usize]> {
+        let (mut threads, size) = (Cow::Borrowed(threads), self.dispatch.wave_size as usize);
         if self.dispatch.seed != 0 {
             let ranks =
                 shuffled(self.count.div_ceil(size), mix(self.dispatch.seed, self.group.into()));
-            threads.sort_by_key(|thread| ranks[thread / size]);
+            threads.to_mut().sort_by_key(|thread| ranks[thread / size]);
         }
         threads
     }

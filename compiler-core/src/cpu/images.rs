@@ -9,6 +9,7 @@ use super::group::Machine;
 use super::lanes::{Cell, Column};
 use super::memory::Place;
 use super::pointers::{Object, texel_pointer};
+use super::registers::Operands;
 use super::sampling::{Sampler, Shape, footprint};
 use crate::ir::{Image, ImageOp, ImageParts as Parts};
 use crate::ops::ScalarType::{F32, F64};
@@ -18,7 +19,7 @@ use crate::ops::{Dimension, Primop, fold};
 struct Request<'a> {
     image: Image,
     parts: Parts,
-    values: &'a [Vec<Column>],
+    values: &'a Operands<'a>,
     thread: usize,
     object: Object,
     shape: Shape,
@@ -148,7 +149,7 @@ impl Machine<'_, '_> {
         (op, parts): (ImageOp, Parts),
         image: Image,
         width: usize,
-        values: &[Vec<Column>],
+        values: &Operands,
         threads: &[usize],
     ) -> Vec<Column> {
         if op == ImageOp::Store {
@@ -156,13 +157,15 @@ impl Machine<'_, '_> {
                 .iter()
                 .for_each(|it| self.require_set(it, threads, "indexes with"));
         }
-        let (gradients, operands) =
-            (self.gradients(op, parts, values, threads), Vec::from_iter(values.iter().flatten()));
+        let (gradients, operands) = (
+            self.gradients(op, parts, values, threads),
+            Vec::from_iter(values.iter().copied().flatten()),
+        );
         let mut results = vec![vec![Cell::default(); self.count]; width];
         // Every texel is resident, so the code that comes first stays zero.
         let first = usize::from(parts.has(Parts::SPARSE));
         self.clock.start_event(self.site, self.stack);
-        for thread in self.scheduled(threads) {
+        for &thread in &*self.scheduled(threads) {
             let Some(request) = self.request(image, parts, values, thread) else { continue };
             let bits = self.perform(op, &request, &gradients);
             results[first..]
@@ -180,11 +183,14 @@ impl Machine<'_, '_> {
         &self,
         op: ImageOp,
         parts: Parts,
-        values: &[Vec<Column>],
+        values: &Operands,
         threads: &[usize],
     ) -> Vec<Vec<Column>> {
         if parts.has(Parts::GRAD) {
-            return values[parts.position(Parts::GRAD)..][..2].to_vec();
+            return values[parts.position(Parts::GRAD)..][..2]
+                .iter()
+                .map(|it| it.to_vec())
+                .collect();
         } else if !matches!(op, ImageOp::Sample | ImageOp::QueryLod) || parts.has(Parts::LOD) {
             return Vec::new();
         }
@@ -198,7 +204,7 @@ impl Machine<'_, '_> {
         &mut self,
         image: Image,
         parts: Parts,
-        values: &'v [Vec<Column>],
+        values: &'v Operands<'v>,
         thread: usize,
     ) -> Option<Request<'v>> {
         let object = self.bound_to(values[0][0].bits.at(thread), false);
@@ -259,7 +265,7 @@ impl Machine<'_, '_> {
     fn store_texel(&mut self, request: &Request) -> [u64; 4] {
         let texel = &request.values[request.parts.position(Parts::TEXEL)];
         if let Some(index) = request.index() {
-            for (channel, column) in (0..request.channels).zip(texel) {
+            for (channel, column) in (0..request.channels).zip(*texel) {
                 self.put(request.place(index, channel), column.at(request.thread));
             }
         }

@@ -45,6 +45,9 @@ pub struct Kernel {
     pub(super) is_safe: bool,
     /// Whether arithmetic takes a denormal `float` as zero, as in Direct3D.
     pub(super) flushes: bool,
+    /// Whether a thread can tell which others are in its group, or only which are in its wave.
+    pub(super) knows_group: bool,
+    pub(super) knows_wave: bool,
     /// Whether four threads in a row are a square, if the group has even sides.
     pub(super) has_squares: bool,
     /// The smallest access to a buffer has `1 << slot_shift` bytes.
@@ -132,6 +135,10 @@ impl Kernel {
         let uses = |needs| instructions(&module).any(|(_, inst)| inst.op.needs() == needs);
         let has_squares =
             uses(Needs::Derivatives) || uses(Needs::Quads) && cx.options.has_square_quads();
+        let knows_group = uses(Needs::Clock)
+            || instructions(&module).any(|(_, inst)| matches!(inst.op, Op::Barrier(_)))
+            || module.globals.iter().any(|it| it.space == AddressSpace::Workgroup);
+        let knows_wave = instructions(&module).any(|(_, inst)| inst.op.needs() != Needs::Nothing);
         let mut seen = HashSet::default();
         let has_narrow = instructions(&module).any(|(body, inst)| {
             body.arguments(inst)
@@ -154,6 +161,8 @@ impl Kernel {
             partial_loads,
             is_safe,
             flushes: cx.options.denormals != Denormals::Preserve,
+            knows_group,
+            knows_wave,
             has_squares,
             lack: None,
             slot_shift: if has_narrow { 1 } else { 2 },

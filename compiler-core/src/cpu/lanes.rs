@@ -25,8 +25,18 @@ impl Lanes {
         }
     }
 
+    #[inline(always)]
     pub(super) fn is_zero(&self) -> bool {
         matches!(self, Self::Same(0))
+    }
+
+    /// One number for each of `count` threads.
+    #[inline(always)]
+    pub(super) fn spread(&self, count: usize) -> Rc<[u64]> {
+        match self {
+            Self::Same(same) => std::iter::repeat_n(*same, count).collect(),
+            Self::Each(each) => each.clone(),
+        }
     }
 
     pub(super) fn map(&self, f: impl Fn(u64) -> u64) -> Self {
@@ -43,6 +53,24 @@ impl Lanes {
             }
             (_, &Self::Same(b)) => self.map(|a| f(a, b)),
             (&Self::Same(a), _) => other.map(|b| f(a, b)),
+        }
+    }
+
+    /// The same as `zip`, but in the memory that `self` has, unless another value shares that.
+    #[inline(always)]
+    pub(super) fn set_zipped(&mut self, a: &Self, b: &Self, f: impl Fn(u64, u64) -> u64) {
+        let own = if let Self::Each(own) = self { Rc::get_mut(own) } else { None };
+        match (own, a, b) {
+            (Some(own), Self::Each(a), Self::Each(b)) => {
+                own.iter_mut().zip(a.iter().zip(&**b)).for_each(|(own, (&a, &b))| *own = f(a, b))
+            }
+            (Some(own), Self::Each(a), &Self::Same(b)) => {
+                own.iter_mut().zip(&**a).for_each(|(own, &a)| *own = f(a, b))
+            }
+            (Some(own), &Self::Same(a), Self::Each(b)) => {
+                own.iter_mut().zip(&**b).for_each(|(own, &b)| *own = f(a, b))
+            }
+            _ => *self = a.zip(b, f),
         }
     }
 
@@ -98,6 +126,7 @@ impl From<Lanes> for Column {
 }
 
 impl Column {
+    #[inline(always)]
     pub(super) fn same(bits: u64) -> Self {
         Lanes::Same(bits).into()
     }
@@ -133,18 +162,22 @@ impl Column {
     }
 
     /// What `cell` gives for each of `threads`.
+    #[inline(always)]
     pub(super) fn gather(
         threads: &[usize],
         count: usize,
         mut cell: impl FnMut(usize) -> Cell,
     ) -> Self {
-        let (mut bits, mut unset) = (vec![0; count], Lanes::Same(0));
+        let (mut bits, mut unset) = (Rc::from_iter(std::iter::repeat_n(0, count)), Lanes::Same(0));
+        let each: &mut [u64] = Rc::make_mut(&mut bits);
         for &thread in threads {
             let cell = cell(thread);
-            bits[thread] = cell.bits;
-            unset.set(thread, cell.unset, count);
+            each[thread] = cell.bits;
+            if cell.unset != 0 {
+                unset.set(thread, cell.unset, count);
+            }
         }
-        Self { bits: Lanes::Each(bits.into()), unset }
+        Self { bits: Lanes::Each(bits), unset }
     }
 }
 

@@ -2,12 +2,12 @@
 //!
 //! Invariant: outside its object a read gives zero and a write does nothing, as in Direct3D.
 
-use super::control::Frame;
 use super::faults::Kind;
 use super::group::Machine;
 use super::lanes::{Cell, Column, Lanes};
 use super::pointers::{Layout, Object, scalar_of};
 use super::races::{History, Manner};
+use super::registers::{Frame, Operands};
 use super::storage::little_endian;
 use crate::ir::{Atomic, Inst, Op, TypeId};
 use crate::ops::{Binary, Primop, ScalarType, fold};
@@ -22,6 +22,24 @@ pub(super) struct Local {
 /// A `groupshared` variable.
 pub(super) struct Shared(pub Vec<(Cell, History)>);
 
+impl Shared {
+    fn cells_from(&mut self, start: u64) -> &mut [(Cell, History)] {
+        self.0.get_mut(start as usize..).unwrap_or_default()
+    }
+}
+
+#[inline(always)]
+fn cell_at<T>(cells: &mut [T], offset: u64) -> Option<&mut T> {
+    cells.get_mut(usize::try_from(offset).ok()?)
+}
+
+/// Out of line, so that a loop keeps its registers for the case without races.
+#[cold]
+#[inline(never)]
+fn note<T>(races: &mut Vec<T>, race: T) {
+    races.push(race);
+}
+
 /// One scalar of one thread's access.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -32,9 +50,24 @@ pub(super) struct Place {
 }
 
 #[inline(always)]
-fn place(pointer: &[Column], (offset, scalar): (u64, ScalarType), thread: usize) -> Place {
-    let offset = usize::try_from(pointer[2].bits.at(thread) + offset).unwrap_or(usize::MAX / 2);
-    Place { object: Object::from_bits(pointer[0].bits.at(thread)), offset, scalar, thread }
+fn offset(pointer: &[Column], start: u64, thread: usize) -> usize {
+    usize::try_from(pointer[2].bits.at(thread) + start).unwrap_or(usize::MAX / 2)
+}
+
+#[inline(always)]
+fn place(pointer: &[Column], (start, scalar): (u64, ScalarType), thread: usize) -> Place {
+    Place {
+        object: Object::from_bits(pointer[0].bits.at(thread)),
+        offset: offset(pointer, start, thread),
+        scalar,
+        thread,
+    }
+}
+
+/// What all threads point into, if that is known to be the same.
+#[inline(always)]
+fn only_object(pointer: &[Column]) -> Option<Object> {
+    if let Lanes::Same(object) = pointer[0].bits { Some(Object::from_bits(object)) } else { None }
 }
 
 fn updated(op: Atomic, scalar: ScalarType, old: u64, operand: u64, comparand: u64) -> u64 {
@@ -54,30 +87,29 @@ fn updated(op: Atomic, scalar: ScalarType, old: u64, operand: u64, comparand: u6
 }
 
 impl Machine<'_, '_> {
-    pub(super) fn access_memory(
+    pub(super) fn store_argument(
         &mut self,
         frame: &Frame,
         inst: &Inst,
-        values: &[Vec<Column>],
+        values: &Operands,
         threads: &[usize],
-    ) -> Vec<Column> {
-        let (body, pointer) = (frame.body, &values[0]);
-        let ty = self.pointee(body.ty(&self.kernel.module, body.arguments(inst)[0]));
-        match inst.op {
-            Op::Atomic(op) => {
-                let operand = body.ty(&self.kernel.module, body.arguments(inst)[1]);
-                vec![self.atomic(op, [ty, operand], values, threads)]
-            }
-            Op::Load => self.load(ty, pointer, threads),
-            _ => {
-                let old = match body.definition(body.arguments(inst)[1]) {
-                    Some((Op::Changed, &[_, old])) => Some(self.value(frame, old)),
-                    _ => None,
-                };
-                self.store(ty, pointer, &values[1], old.as_deref(), threads);
-                Vec::new()
-            }
+    ) {
+        let count = self.count;
+        if let Some((columns, owners)) = self.whole_columns(values[0], values[1].len()) {
+            return match threads.len() == owners {
+                true => columns.clone_from_slice(values[1]),
+                false => columns
+                    .iter_mut()
+                    .zip(values[1])
+                    .for_each(|(column, new)| column.merge(new, threads, count)),
+            };
         }
+        let (body, arguments) = (frame.body, frame.body.arguments(inst));
+        let old = match body.definition(arguments[1]) {
+            Some((Op::Changed, &[_, old])) => Some(frame.get(old)),
+            _ => None,
+        };
+        self.store(self.pointee(body.ty(&self.kernel.module, arguments[0])), values, old, threads);
     }
 
     /// Adds the offset and type of each scalar of `ty`.
@@ -105,6 +137,7 @@ impl Machine<'_, '_> {
     }
 
     /// The columns of a variable, if all threads point to the same ones, and the threads that have it.
+    #[inline(always)]
     fn whole_columns(
         &mut self,
         pointer: &[Column],
@@ -122,48 +155,45 @@ impl Machine<'_, '_> {
         ))
     }
 
-    fn load(&mut self, ty: TypeId, pointer: &[Column], threads: &[usize]) -> Vec<Column> {
-        if let Some((columns, _)) = self.whole_columns(pointer, self.kernel.width(ty)) {
-            return columns.to_vec();
-        }
-        let is_constant = matches!((&pointer[0].bits, &pointer[2].bits), (&Lanes::Same(object), Lanes::Same(_)) if matches!(Object::from_bits(object), Object::ReadOnly(_)));
-        let scalars = self.scalars(ty, pointer, threads);
-        self.clock.start_event(self.site, self.stack);
-        let counted = self.kernel.partial_loads.get(&self.site).copied();
-        let column = |(at, scalar): (usize, _)| match is_constant {
-            true => Column::same(self.get(place(pointer, scalar, 0), false).bits),
-            false => {
-                let counts = counted.is_none_or(|bits| at < 4 && bits >> at & 1 == 1);
-                Column::gather(threads, self.count, |thread| {
-                    self.get(place(pointer, scalar, thread), counts)
-                })
-            }
-        };
-        scalars.into_iter().enumerate().map(column).collect()
-    }
-
-    /// With `old`, only the scalars that differ from it are written.
-    fn store(
+    pub(super) fn load(
         &mut self,
         ty: TypeId,
         pointer: &[Column],
-        value: &[Column],
-        old: Option<&[Column]>,
         threads: &[usize],
+        result: &mut Vec<Column>,
     ) {
-        let count = self.count;
-        if let Some((columns, owners)) = self.whole_columns(pointer, value.len()) {
-            return match threads.len() == owners {
-                true => columns.clone_from_slice(value),
-                false => columns
-                    .iter_mut()
-                    .zip(value)
-                    .for_each(|(column, new)| column.merge(new, threads, count)),
-            };
+        result.clear();
+        if let Some((columns, _)) = self.whole_columns(pointer, self.kernel.width(ty)) {
+            return result.extend_from_slice(columns);
         }
+        self.clock.start_event(self.site, self.stack);
+        let counted = self.kernel.partial_loads.get(&self.site).copied();
+        for (at, scalar) in self.scalars(ty, pointer, threads).into_iter().enumerate() {
+            let counts = counted.is_none_or(|bits| at < 4 && bits >> at & 1 == 1);
+            result.push(match (only_object(pointer), &pointer[2].bits) {
+                (Some(Object::ReadOnly(_)), Lanes::Same(_)) => {
+                    Column::same(self.get(place(pointer, scalar, 0), false).bits)
+                }
+                (Some(Object::Shared(index)), _) if counts => {
+                    self.load_shared(index, pointer, scalar, threads)
+                }
+                _ => Column::gather(threads, self.count, |thread| {
+                    self.get(place(pointer, scalar, thread), counts)
+                }),
+            });
+        }
+    }
+
+    /// With `old`, only the scalars that differ from it are written.
+    fn store(&mut self, ty: TypeId, values: &Operands, old: Option<&[Column]>, threads: &[usize]) {
+        let (pointer, value) = (values[0], values[1]);
         let (scalars, threads) = (self.scalars(ty, pointer, threads), self.scheduled(threads));
         self.clock.start_event(self.site, self.stack);
         for (at, &scalar) in scalars.iter().enumerate() {
+            if let (Some(Object::Shared(index)), None) = (only_object(pointer), old) {
+                self.store_shared(index, pointer, (scalar, &value[at]), &threads);
+                continue;
+            }
             for &thread in threads
                 .iter()
                 .filter(|&&it| old.is_none_or(|old| old[at].at(it) != value[at].at(it)))
@@ -173,18 +203,50 @@ impl Machine<'_, '_> {
         }
     }
 
+    /// The same as `get` for each thread, in a tight loop.
+    #[inline(never)]
+    fn load_shared(&mut self, index: usize, pointer: &[Column], scalar: (u64, ScalarType), threads: &[usize]) -> Column {
+        let (cells, offsets) = (self.shared[index].cells_from(scalar.0), &*pointer[2].bits.spread(self.count));
+        let (clock, mut races) = (self.clock.in_shared_memory(), Vec::new());
+        let column = Column::gather(threads, self.count, |thread| {
+            let Some((cell, history)) = cell_at(cells, offsets[thread]) else { return Cell::default() };
+            if let Some(rival) = clock.record(history, thread, Manner::Read) {
+                note(&mut races, (thread, Manner::Read, rival));
+            }
+            *cell
+        });
+        races.into_iter().for_each(|(thread, manner, rival)| self.report_race(place(pointer, scalar, thread), manner, rival));
+        column
+    }
+
+    /// The same as `put` for each thread, in a tight loop.
+    #[inline(never)]
+    fn store_shared(&mut self, index: usize, pointer: &[Column], (scalar, value): ((u64, ScalarType), &Column), threads: &[usize]) {
+        let (cells, offsets) = (self.shared[index].cells_from(scalar.0), &*pointer[2].bits.spread(self.count));
+        let (clock, mut races) = (self.clock.in_shared_memory(), Vec::new());
+        for &thread in threads {
+            let Some((held, history)) = cell_at(cells, offsets[thread]) else { continue };
+            let new = value.at(thread);
+            let manner = Manner::Write.given(std::mem::replace(held, new) == new);
+            if let Some(rival) = clock.record(history, thread, manner) {
+                note(&mut races, (thread, manner, rival));
+            }
+        }
+        races.into_iter().for_each(|(thread, manner, rival)| self.report_race(place(pointer, scalar, thread), manner, rival));
+    }
+
     /// In a byte-address buffer the pointer is to a `uint`, which is the upper word of a wider operand.
-    fn atomic(
+    pub(super) fn atomic(
         &mut self,
         op: Atomic,
         types: [TypeId; 2],
-        values: &[Vec<Column>],
+        values: &Operands,
         threads: &[usize],
     ) -> Column {
         let [word, scalar] = types.map(|ty| scalar_of(&self.kernel.module, ty));
         self.clock.start_event(self.site, self.stack);
         Column::gather(&self.scheduled(threads), self.count, |thread| {
-            let mut place = place(&values[0], (0, scalar), thread);
+            let mut place = place(values[0], (0, scalar), thread);
             place.offset -= scalar.size().saturating_sub(word.size()) as usize;
             let (old, operand, comparand) = (
                 self.get(place, false),
@@ -229,7 +291,9 @@ impl Machine<'_, '_> {
             return Cell::default();
         };
         let cell = *cell;
-        if counts && let Some(rival) = self.clock.record(history, place.thread, Manner::Read, true)
+        if counts
+            && let Some(rival) =
+                self.clock.in_shared_memory().record(history, place.thread, Manner::Read)
         {
             self.report_race(place, Manner::Read, rival);
         }
@@ -271,7 +335,7 @@ impl Machine<'_, '_> {
     fn write_shared(&mut self, index: usize, place: Place, cell: Cell, manner: Manner) {
         let Some((held, history)) = self.shared[index].0.get_mut(place.offset) else { return };
         let manner = manner.given(std::mem::replace(held, cell) == cell);
-        if let Some(rival) = self.clock.record(history, place.thread, manner, true) {
+        if let Some(rival) = self.clock.in_shared_memory().record(history, place.thread, manner) {
             self.report_race(place, manner, rival);
         }
     }
@@ -304,7 +368,8 @@ impl Machine<'_, '_> {
             };
             race = race.or(self
                 .clock
-                .record(&mut slot.history, place.thread, manner, false)
+                .in_buffers()
+                .record(&mut slot.history, place.thread, manner)
                 .map(|it| (manner, it)));
         }
         if let Some((manner, rival)) = race {

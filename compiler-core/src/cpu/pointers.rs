@@ -3,13 +3,14 @@
 //! A pointer is three columns: an [`Object`], a [`Layout`] and an offset. The offset counts bytes in a buffer, and
 //! scalars anywhere else. A handle is its global in the high half, and its index in the low one.
 //!
-//! Invariant: an offset that has left its array is [`OUTSIDE`], and stays so.
+//! Invariant: an offset that has left its array is [`OUTSIDE`] or a little more, and stays so.
 
 use super::Bytes;
 use super::faults::Kind;
 use super::group::Machine;
 use super::lanes::{Column, Lanes};
 use super::memory::{Local, Place};
+use super::registers::Operands;
 use crate::MatrixOrder;
 use crate::ir::memory::{Memory, MemoryId};
 use crate::ir::{GlobalId, Handle, Module, Op, Type, TypeId};
@@ -146,7 +147,7 @@ impl Machine<'_, '_> {
         &mut self,
         op: Op,
         [first, result]: [TypeId; 2],
-        values: &[Vec<Column>],
+        values: &Operands,
         threads: &[usize],
     ) -> Vec<Column> {
         match op {
@@ -160,10 +161,10 @@ impl Machine<'_, '_> {
                     Lanes::Same(0),
                 )
             }
-            Op::Access => self.access(self.pointee(first), &values[0], &values[1][0], threads),
+            Op::Access => self.access(self.pointee(first), values[0], &values[1][0], threads),
             Op::Resource(global) => self.resource(global, values),
             Op::Dereference(memory, alignment) => {
-                self.dereference((memory, alignment), &values[0], threads)
+                self.dereference((memory, alignment), values[0], threads)
             }
             Op::BufferLength => vec![self.length(self.pointee(first), &values[0][0], threads)],
             _ => self.contents(&values[0][0], op == Op::Counter, threads),
@@ -180,28 +181,38 @@ impl Machine<'_, '_> {
         let (types, outer) =
             (&self.kernel.module.types, Layout::from_bits(base[1].bits.at(threads[0])));
         let length = types.part_count(ty).map_or(u64::from(u32::MAX), u64::from);
-        match outer {
+        let is_inside = match outer {
             Layout::Logical => self.check_index(index, length, threads),
-            _ => self.require_set(index, threads, "indexes with"),
-        }
+            _ => {
+                self.require_set(index, threads, "indexes with");
+                false
+            }
+        };
         let is_member = matches!(types.get(ty), Type::Struct(_));
         let (step, layout) =
             self.part(ty, outer, if is_member { index.bits.at(0) as u32 } else { 1 });
-        let offset = base[2].bits.zip(&index.bits, |start, index| match is_member {
-            _ if index >= length => OUTSIDE,
-            true => OUTSIDE.min(start + step),
-            false => OUTSIDE.min(start.saturating_add(index.saturating_mul(step))),
-        });
+        let offset = match is_member {
+            true => base[2].bits.map(|start| OUTSIDE.min(start.saturating_add(step))),
+            // Both factors fit 32 bits.
+            false if is_inside => base[2].bits.zip(&index.bits, |start, index| start.wrapping_add(u64::from(index as u32) * u64::from(step as u32))),
+            false => base[2].bits.zip(&index.bits, |start, index| {
+                if index < length {
+                    OUTSIDE.min(start.saturating_add(index.wrapping_mul(step)))
+                } else {
+                    OUTSIDE
+                }
+            }),
+        };
         // A part of an element at the end of a buffer is no element.
         let whole = |offset: u64, object| {
-            if offset + step <= self.size_of(object) { offset } else { OUTSIDE }
+            if offset.saturating_add(step) <= self.size_of(object) { offset } else { OUTSIDE }
         };
         let offset =
             if types.part_count(ty).is_none() { offset.zip(&base[0].bits, whole) } else { offset };
         pointer(base[0].bits.clone(), layout, offset)
     }
 
-    fn resource(&self, global: GlobalId, indices: &[Vec<Column>]) -> Vec<Column> {
+    fn resource(&self, global: GlobalId, indices: &Operands) -> Vec<Column> {
         let (module, first) = (&self.kernel.module, Column::same(u64::from(global.0) << 32));
         let mut ty = module.globals[global.index()].ty;
         let whole = if indices.is_empty() { self.kernel.width(ty) } else { 1 };

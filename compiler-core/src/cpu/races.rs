@@ -4,8 +4,8 @@
 //! ordered before another group's if a device-wide fence and an atomic operation follow it, and that
 //! group has made an atomic operation too.
 //!
-//! Invariant: a place remembers its last write, and reads of two threads. So if any read races with a
-//! write, one of those two does.
+//! Invariant: a place remembers its last write, and other accesses of two threads. So if any access races
+//! with a new one, one of those three does.
 
 use super::faults::Kind;
 use super::group::Machine;
@@ -14,6 +14,8 @@ use super::pointers::Object;
 use crate::Stage;
 use crate::hash::HashMap;
 use crate::ir::{Barrier, Type};
+
+const THREAD_BITS: u32 = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Manner {
@@ -82,8 +84,8 @@ struct Event {
 
 /// The default stands for none.
 #[derive(Clone, Copy, Default)]
-struct Access {
-    /// The group, and in the low ten bits the thread.
+pub(super) struct Access {
+    /// The thread, and above it the group. Shared memory has only one, so there it is the time.
     who: u32,
     /// The number of the event, and in the low two bits the manner.
     what: u32,
@@ -91,24 +93,31 @@ struct Access {
 
 impl Access {
     #[inline(always)]
-    fn group(self) -> u32 {
-        self.who >> 10
+    fn high(self) -> u32 {
+        self.who >> THREAD_BITS
     }
 
+    #[inline(always)]
     fn thread(self) -> usize {
-        self.who as usize % 1024
+        self.who as usize % (1 << THREAD_BITS)
     }
 
     #[inline(always)]
     fn manner(self) -> Manner {
-        [Manner::Read, Manner::Write, Manner::Rewrite, Manner::Atomic][self.what as usize % 4]
+        match self.what % 4 {
+            0 => Manner::Read,
+            1 => Manner::Write,
+            2 => Manner::Rewrite,
+            _ => Manner::Atomic,
+        }
     }
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct History {
     write: Access,
-    reads: [Access; 2],
+    /// Reads. The second may be an earlier write that the last one did not race with.
+    others: [Access; 2],
 }
 
 /// Counts the barriers of a group. Pairs are of buffers and of shared memory.
@@ -168,20 +177,40 @@ impl Clock {
     }
 
     #[inline(always)]
-    fn orders(&self, earlier: Access, later: Access, is_shared: bool) -> bool {
-        if earlier.what == 0 || earlier.who == later.who {
-            return true;
-        }
-        let time = self.event_of(earlier).time;
-        match earlier.group() == self.group {
-            true => time <= self.ordered[usize::from(is_shared)],
-            false => {
-                self.has_acquired
-                    && self.released.get(&earlier.group()).is_some_and(|&it| time <= it)
-            }
-        }
+    pub(super) fn in_shared_memory(&self) -> Now<impl Fn(Access, Access) -> bool + Copy + use<>> {
+        let (last, ordered) = (u32::MAX >> THREAD_BITS, self.ordered[1]);
+        let orders = move |earlier: Access, later: Access| {
+            earlier.high() <= ordered || earlier.thread() == later.thread()
+        };
+        Now { high: self.now.min(last), event: self.event, orders }
     }
 
+    #[inline(always)]
+    pub(super) fn in_buffers(&self) -> Now<impl Fn(Access, Access) -> bool + Copy> {
+        let orders = |earlier: Access, later: Access| match earlier.high() == self.group {
+            _ if earlier.what == 0 || earlier.who == later.who => true,
+            true => self.event_of(earlier).time <= self.ordered[0],
+            false => {
+                self.has_acquired
+                    && self
+                        .released
+                        .get(&earlier.high())
+                        .is_some_and(|&it| self.event_of(earlier).time <= it)
+            }
+        };
+        Now { high: self.group, event: self.event, orders }
+    }
+}
+
+/// What the accesses of one instruction to one kind of memory need of the clock.
+#[derive(Clone, Copy)]
+pub(super) struct Now<Orders> {
+    high: u32,
+    event: u32,
+    orders: Orders,
+}
+
+impl<Orders: Fn(Access, Access) -> bool> Now<Orders> {
     /// Adds an access to a history, and gives one that it races with.
     #[inline(always)]
     pub(super) fn record(
@@ -189,30 +218,35 @@ impl Clock {
         history: &mut History,
         thread: usize,
         manner: Manner,
-        is_shared: bool,
-    ) -> Option<Rival> {
-        let access =
-            Access { who: self.group << 10 | thread as u32, what: self.event << 2 | manner as u32 };
-        let History { write, reads } = *history;
-        let is_ordered = |earlier| self.orders(earlier, access, is_shared);
-        let rival = (manner.conflicts_with(write.manner()) && !is_ordered(write)).then_some(write);
-        if manner == Manner::Read {
-            history.reads[usize::from(!is_ordered(reads[0]))] = access;
-            return rival.map(Rival);
+    ) -> Option<Access> {
+        let access = Access {
+            who: self.high << THREAD_BITS | thread as u32,
+            what: self.event << 2 | manner as u32,
+        };
+        let History { write, others: [first, second] } = *history;
+        let is_loose = |earlier| !(self.orders)(earlier, access);
+        let races = |earlier: Access| manner.conflicts_with(earlier.manner()) && is_loose(earlier);
+        if manner != Manner::Read {
+            history.write = access;
+            history.others[1] = if is_loose(write) { write } else { second };
+        } else {
+            // Which is stored must not decide the address, or every later load would wait for it.
+            history.others = if is_loose(first) { [first, access] } else { [access, second] };
         }
-        history.write = access;
-        rival.or_else(|| reads.into_iter().find(|&read| !is_ordered(read))).map(Rival)
+        match () {
+            () if races(write) => Some(write),
+            () if manner != Manner::Read && is_loose(first) => Some(first),
+            () if races(second) => Some(second),
+            () => None,
+        }
     }
 }
-
-/// An earlier access that nothing orders before the current one.
-pub(super) struct Rival(Access);
 
 impl History {
     /// Notes that the place has been looked at, by no access.
     #[inline(always)]
     pub(super) fn glance(&mut self) {
-        self.reads[1].who |= u32::from(self.reads[1].what == 0);
+        self.others[1].who |= u32::from(self.others[1].what == 0);
     }
 
     pub(super) fn is_written(&self) -> bool {
@@ -221,20 +255,20 @@ impl History {
 
     /// Whether one has a write, and the other any access.
     pub(super) fn meets(&self, other: &Self) -> bool {
-        let is_used = |it: &Self| it.is_written() || it.reads[0].what != 0 || it.reads[1].who != 0;
+        let is_used =
+            |it: &Self| it.is_written() || it.others[0].what != 0 || it.others[1].who != 0;
         self.is_written() && is_used(other) || other.is_written() && is_used(self)
     }
 }
 
 impl Machine<'_, '_> {
     #[cold]
-    pub(super) fn report_race(&mut self, place: Place, manner: Manner, Rival(rival): Rival) {
+    pub(super) fn report_race(&mut self, place: Place, manner: Manner, rival: Access) {
         let (event, how) = (self.clock.event_of(rival), rival.manner());
+        let group = if let Object::Shared(_) = place.object { self.group } else { rival.high() };
         self.report(Kind::Race(event.site), |it| {
-            let (own, other) = (
-                it.thread_name(it.group, place.thread),
-                it.thread_name(rival.group(), rival.thread()),
-            );
+            let (own, other) =
+                (it.thread_name(it.group, place.thread), it.thread_name(group, rival.thread()));
             let (noun, name, rivals) = (manner.noun(), it.place_name(place), how.noun());
             let article = if how == Manner::Atomic { "an" } else { "a" };
             let mut fault = it.fault(format!(
@@ -245,7 +279,7 @@ impl Machine<'_, '_> {
             fault.help = match place.object {
                 _ if it.kernel.module.entry_points[0].stage == Stage::Pixel => None,
                 Object::Shared(_) => Some("put GroupMemoryBarrierWithGroupSync() between them"),
-                _ if rival.group() == it.group => {
+                _ if group == it.group => {
                     Some("put DeviceMemoryBarrierWithGroupSync() between them")
                 }
                 _ => {

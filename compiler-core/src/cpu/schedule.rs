@@ -1,7 +1,7 @@
 //! Runs the groups of a dispatch, on all cores if nothing can tell.
 //!
-//! Each core takes a share of the groups, and keeps its writes to itself. If a group reports or prints,
-//! or two shares meet in memory, all that is dropped and one core runs every group.
+//! Each core takes a share of the groups, and keeps its writes to itself. Groups that share nothing
+//! run several at a time. If one reports or prints, or two shares meet in memory, all that is dropped and one core runs every group.
 //!
 //! Invariant: the outcome is that of the groups running one after another.
 
@@ -14,6 +14,9 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 /// Fewer threads are done before another core has started.
 const LEAST_THREADS_IN_A_SHARE: usize = 1024;
+
+/// With so many, deciding what to do takes little of the time, and the values still fit a cache.
+const THREADS_TOGETHER: usize = 512;
 
 /// The numbers below `count`, in an order that the seed chooses.
 pub(super) fn shuffled(count: usize, seed: u64) -> Vec<usize> {
@@ -76,14 +79,14 @@ impl Kernel {
 }
 
 impl Schedule<'_, '_> {
-    fn machine(&self) -> Machine<'_, '_> {
-        Machine::new(self.kernel, self.dispatch, &self.grid, self.buffers)
+    fn machine(&self, together: usize) -> Machine<'_, '_> {
+        Machine::new(self.kernel, self.dispatch, &self.grid, together, self.buffers)
     }
 
     fn on_one_core(&self) -> (Outcome, Vec<Changes>) {
-        let mut machine = self.machine();
+        let mut machine = self.machine(1);
         for &group in &self.order {
-            machine.run_group(group as u32);
+            machine.run_groups(&[group]);
             if machine.is_stopped() {
                 break;
             }
@@ -97,8 +100,7 @@ impl Schedule<'_, '_> {
         if most < 2 || self.dispatch.is_traced {
             return None;
         }
-        let cores = Some(most.min(std::thread::available_parallelism().ok()?.get()))
-            .filter(|&it| it > 1)?;
+        let cores = most.min(std::thread::available_parallelism().ok()?.get());
         let attempt = &Attempt::default();
         let shares: Vec<_> = std::thread::scope(|scope| {
             let start = |groups| {
@@ -114,13 +116,24 @@ impl Schedule<'_, '_> {
         (!(0..shares.len()).any(meets_earlier)).then_some(shares)
     }
 
+    /// The groups that can take each instruction together.
+    fn together(&self) -> usize {
+        let splits_wave = self.kernel.knows_wave
+            && !self.grid.threads.is_multiple_of(self.dispatch.wave_size as usize);
+        if self.kernel.knows_group || splits_wave {
+            1
+        } else {
+            (THREADS_TOGETHER / self.grid.threads).max(1)
+        }
+    }
+
     fn share(&self, groups: &[usize], cores: usize, attempt: &Attempt) -> Option<Vec<Changes>> {
         // Shares that use the same pages would each hold a copy.
         let pages = self.buffers.iter().map(|it| page_count(&it.bytes, self.kernel.slot_shift));
         let budget = pages.sum::<usize>() * 5 / 4 + 4 * cores * self.buffers.len();
-        let (mut machine, mut counted) = (self.machine(), 0);
-        for &group in groups {
-            machine.run_group(group as u32);
+        let (mut machine, mut counted) = (self.machine(self.together()), 0);
+        for groups in groups.chunks(self.together()) {
+            machine.run_groups(groups);
             let used: usize = machine.storage.iter().map(|it| it.pages_in_use).sum();
             let new = used - std::mem::replace(&mut counted, used);
             if machine.depends_on_order() || attempt.pages.fetch_add(new, Relaxed) + new > budget {

@@ -76,7 +76,7 @@ impl Changes {
         for (bytes, page) in pages.filter_map(|(bytes, page)| Some((bytes, page.as_ref()?))) {
             let slots = bytes.chunks_exact_mut(1 << shift).zip(page);
             for (bytes, slot) in slots.filter(|it| it.1.history.is_written()) {
-                bytes.copy_from_slice(&slot.bits.to_le_bytes()[..1 << shift]);
+                bytes.iter_mut().zip(slot.bits.to_le_bytes()).for_each(|(byte, new)| *byte = new);
             }
         }
     }

@@ -5,6 +5,7 @@
 use super::group::Machine;
 use super::lanes::Column;
 use super::pointers::{Layout, scalar_of};
+use super::registers::Operands;
 use crate::interface::ScalarType;
 use crate::ir::{Body, Constant, Inst, Op, Type, TypeId};
 use crate::ops::fold;
@@ -33,15 +34,15 @@ impl Machine<'_, '_> {
         &mut self,
         body: &Body,
         inst: &Inst,
-        values: &[Vec<Column>],
+        values: &Operands,
         threads: &[usize],
     ) -> Vec<Column> {
         let (module, arguments) = (&self.kernel.module, body.arguments(inst));
         let Some(Constant::String(format)) = module.as_constant(arguments[0]) else {
             return Vec::new();
         };
-        for thread in self.scheduled(threads) {
-            let argument = |(&value, columns): (_, &Vec<Column>)| {
+        for &thread in &*self.scheduled(threads) {
+            let argument = |(&value, columns): (_, &&[Column])| {
                 (
                     scalar_of(module, body.ty(module, value)),
                     columns.iter().map(|it| it.bits.at(thread)).collect(),
@@ -95,7 +96,7 @@ impl Machine<'_, '_> {
         &mut self,
         body: &Body,
         inst: &Inst,
-        (operands, result): (&[Vec<Column>], &[Column]),
+        (operands, result): (&Operands, &[Column]),
         threads: &[usize],
     ) {
         let is_load = matches!(inst.op, Op::Load | Op::Atomic(_));

@@ -6,6 +6,7 @@ use super::arithmetic::{Math, binary, scalar_primop};
 use super::group::Machine;
 use super::lanes::{Cell, Column};
 use super::pointers::scalar_of;
+use super::registers::Operands;
 use crate::ir::TypeId;
 use crate::ops::{Binary, Needs, Primop, ScalarType, fold};
 use Primop::*;
@@ -47,7 +48,7 @@ impl Machine<'_, '_> {
         &mut self,
         op: Primop,
         [first, result]: [TypeId; 2],
-        values: &[Vec<Column>],
+        values: &Operands,
         threads: &[usize],
     ) -> Vec<Column> {
         let (scalar, size) =
@@ -98,7 +99,7 @@ impl Machine<'_, '_> {
         &self,
         op: Primop,
         scalar: ScalarType,
-        values: &[Vec<Column>],
+        values: &Operands,
         at: usize,
         wave: &[usize],
         thread: usize,
@@ -125,8 +126,7 @@ impl Machine<'_, '_> {
         };
         let of_mask = |count: fn(u128) -> u32, below: usize| Cell {
             bits: count(
-                mask_of(&values[0], thread)
-                    & u128::MAX.checked_shr(128 - below as u32).unwrap_or(0),
+                mask_of(values[0], thread) & u128::MAX.checked_shr(128 - below as u32).unwrap_or(0),
             )
             .into(),
             unset: values[0][0].at(thread).unset,
@@ -151,7 +151,7 @@ impl Machine<'_, '_> {
             },
             PrefixSum | PrefixProduct => reduce(op, scalar, before.map(read)),
             _ if op.row().needs == Needs::Partitions => {
-                let mask = mask_of(&values[1], thread);
+                let mask = mask_of(values[1], thread);
                 reduce(op, scalar, before.filter(|other| mask >> (other % size) & 1 == 1).map(read))
             }
             _ => reduce(op, scalar, others.clone().map(read)),

@@ -4,7 +4,7 @@ use crate::{analyzed, lines_of, messages};
 use compiler_core::{Name, Options, Referent, Request};
 use std::path::Path;
 
-const RECORDING: Request = Request { records_names: true, bodies_in: None };
+const RECORDING: Request = Request { records_names: true, bodies_in: None, stage: None };
 
 fn names(source: &str) -> Vec<Name> {
     analyzed(&[("a.hlsl", source)], &Options::default(), RECORDING).1

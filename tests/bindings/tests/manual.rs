@@ -117,3 +117,16 @@ fn a_watcher_gives_typed_code_and_a_release_build_has_none() {
         "true"
     );
 }
+
+#[test]
+fn what_the_cpu_cannot_run_is_an_error_when_the_macro_expands() {
+    let project = project("beyond-cpu", "");
+    let rays = "RaytracingAccelerationStructure scene; RWBuffer<uint> hits;
+        [numthreads(1, 1, 1)] void main() { RayQuery<0> query; query.TraceRayInline(scene, 0, 1, (RayDesc)0); hits[0] = query.Proceed(); }";
+    let points = "[shader(\"geometry\")] [maxvertexcount(1)] void main(point float4 a[1] : A, inout PointStream<float4> b : B) {}";
+    project.write("src/rays.hlsl", rays).write("src/points.hlsl", points);
+    project.write("src/lib.rs", "include_hlsl::include_hlsl!(\"rays.hlsl\", cpu); include_hlsl::include_hlsl!(\"points.hlsl\", cpu);");
+    let (succeeded, errors) = project.check();
+    let wanted = ["rays.hlsl:2:64: the CPU cannot run rays", "points.hlsl:1:47: the CPU cannot run geometry shaders"];
+    assert!(!succeeded && wanted.iter().all(|it| errors.contains(it)), "{errors}");
+}

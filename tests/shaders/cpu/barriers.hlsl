@@ -88,3 +88,11 @@ groupshared uint left[4][2], right[2][4];
     AllMemoryBarrierWithGroupSync();
     data[i] = next;
 }
+
+//! case only the last thread reads what all have added
+//! expect data: 4
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+    InterlockedAdd(data[1], 1);
+    DeviceMemoryBarrierWithGroupSync();
+    if (i == 3) data[0] = data[1];
+}
