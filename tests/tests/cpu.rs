@@ -192,6 +192,6 @@ fn a_barrier_is_missed_if_and_only_if_it_is_needed() -> Result<()> {
             removed += 1;
         }
     }
-    assert_eq!(removed, 16);
+    assert_eq!(removed, 17);
     Ok(())
 }

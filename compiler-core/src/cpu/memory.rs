@@ -205,24 +205,42 @@ impl Machine<'_, '_> {
 
     /// The same as `get` for each thread, in a tight loop.
     #[inline(never)]
-    fn load_shared(&mut self, index: usize, pointer: &[Column], scalar: (u64, ScalarType), threads: &[usize]) -> Column {
-        let (cells, offsets) = (self.shared[index].cells_from(scalar.0), &*pointer[2].bits.spread(self.count));
+    fn load_shared(
+        &mut self,
+        index: usize,
+        pointer: &[Column],
+        scalar: (u64, ScalarType),
+        threads: &[usize],
+    ) -> Column {
+        let (cells, offsets) =
+            (self.shared[index].cells_from(scalar.0), &*pointer[2].bits.spread(self.count));
         let (clock, mut races) = (self.clock.in_shared_memory(), Vec::new());
         let column = Column::gather(threads, self.count, |thread| {
-            let Some((cell, history)) = cell_at(cells, offsets[thread]) else { return Cell::default() };
+            let Some((cell, history)) = cell_at(cells, offsets[thread]) else {
+                return Cell::default();
+            };
             if let Some(rival) = clock.record(history, thread, Manner::Read) {
                 note(&mut races, (thread, Manner::Read, rival));
             }
             *cell
         });
-        races.into_iter().for_each(|(thread, manner, rival)| self.report_race(place(pointer, scalar, thread), manner, rival));
+        races.into_iter().for_each(|(thread, manner, rival)| {
+            self.report_race(place(pointer, scalar, thread), manner, rival)
+        });
         column
     }
 
     /// The same as `put` for each thread, in a tight loop.
     #[inline(never)]
-    fn store_shared(&mut self, index: usize, pointer: &[Column], (scalar, value): ((u64, ScalarType), &Column), threads: &[usize]) {
-        let (cells, offsets) = (self.shared[index].cells_from(scalar.0), &*pointer[2].bits.spread(self.count));
+    fn store_shared(
+        &mut self,
+        index: usize,
+        pointer: &[Column],
+        (scalar, value): ((u64, ScalarType), &Column),
+        threads: &[usize],
+    ) {
+        let (cells, offsets) =
+            (self.shared[index].cells_from(scalar.0), &*pointer[2].bits.spread(self.count));
         let (clock, mut races) = (self.clock.in_shared_memory(), Vec::new());
         for &thread in threads {
             let Some((held, history)) = cell_at(cells, offsets[thread]) else { continue };
@@ -232,7 +250,9 @@ impl Machine<'_, '_> {
                 note(&mut races, (thread, manner, rival));
             }
         }
-        races.into_iter().for_each(|(thread, manner, rival)| self.report_race(place(pointer, scalar, thread), manner, rival));
+        races.into_iter().for_each(|(thread, manner, rival)| {
+            self.report_race(place(pointer, scalar, thread), manner, rival)
+        });
     }
 
     /// In a byte-address buffer the pointer is to a `uint`, which is the upper word of a wider operand.

@@ -194,7 +194,9 @@ impl Machine<'_, '_> {
         let offset = match is_member {
             true => base[2].bits.map(|start| OUTSIDE.min(start.saturating_add(step))),
             // Both factors fit 32 bits.
-            false if is_inside => base[2].bits.zip(&index.bits, |start, index| start.wrapping_add(u64::from(index as u32) * u64::from(step as u32))),
+            false if is_inside => base[2].bits.zip(&index.bits, |start, index| {
+                start.wrapping_add(u64::from(index as u32) * u64::from(step as u32))
+            }),
             false => base[2].bits.zip(&index.bits, |start, index| {
                 if index < length {
                     OUTSIDE.min(start.saturating_add(index.wrapping_mul(step)))

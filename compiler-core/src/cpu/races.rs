@@ -116,7 +116,7 @@ impl Access {
 #[derive(Clone, Copy, Default)]
 pub(super) struct History {
     write: Access,
-    /// Reads. The second may be an earlier write that the last one did not race with.
+    /// Reads. The second may be an earlier write that the last one does not stand for.
     others: [Access; 2],
 }
 
@@ -228,7 +228,9 @@ impl<Orders: Fn(Access, Access) -> bool> Now<Orders> {
         let races = |earlier: Access| manner.conflicts_with(earlier.manner()) && is_loose(earlier);
         if manner != Manner::Read {
             history.write = access;
-            history.others[1] = if is_loose(write) { write } else { second };
+            // An atomic update does not stand for a plain write, with which more accesses race.
+            let is_weaker = manner == Manner::Atomic && write.manner() != Manner::Atomic;
+            history.others[1] = if is_weaker || is_loose(write) { write } else { second };
         } else {
             // Which is stored must not decide the address, or every later load would wait for it.
             history.others = if is_loose(first) { [first, access] } else { [access, second] };
@@ -314,5 +316,33 @@ impl Machine<'_, '_> {
             (offset, ty) = (offset - kernel.start_of(ty, index), types.part(ty, index));
         }
         name
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each step is a barrier, or one of three accesses by one of three threads.
+    #[test]
+    fn a_history_finds_the_first_race_of_every_short_sequence() {
+        for sequence in 0..1_000_000u32 {
+            let (mut clock, mut history, mut all) = (Clock::default(), History::default(), Vec::new());
+            clock.start_group(0);
+            for step in (0..6).map(|at| (sequence / 10u32.pow(at) % 10) as usize) {
+                let Some(&manner) = [Manner::Read, Manner::Write, Manner::Atomic].get(step / 3) else {
+                    clock.pass(Barrier { waits: true, ..Barrier::GROUPSHARED });
+                    all.clear();
+                    continue;
+                };
+                clock.event = 1;
+                let races = all.iter().any(|&(thread, how)| thread != step % 3 && manner.conflicts_with(how));
+                assert_eq!(clock.in_shared_memory().record(&mut history, step % 3, manner).is_some(), races, "{sequence:06}, from the right");
+                if races {
+                    break;
+                }
+                all.push((step % 3, manner));
+            }
+        }
     }
 }

@@ -127,6 +127,9 @@ fn what_the_cpu_cannot_run_is_an_error_when_the_macro_expands() {
     project.write("src/rays.hlsl", rays).write("src/points.hlsl", points);
     project.write("src/lib.rs", "include_hlsl::include_hlsl!(\"rays.hlsl\", cpu); include_hlsl::include_hlsl!(\"points.hlsl\", cpu);");
     let (succeeded, errors) = project.check();
-    let wanted = ["rays.hlsl:2:64: the CPU cannot run rays", "points.hlsl:1:47: the CPU cannot run geometry shaders"];
+    let wanted = [
+        "rays.hlsl:2:64: the CPU cannot run rays",
+        "points.hlsl:1:47: the CPU cannot run geometry shaders",
+    ];
     assert!(!succeeded && wanted.iter().all(|it| errors.contains(it)), "{errors}");
 }

@@ -90,9 +90,17 @@ groupshared uint left[4][2], right[2][4];
 }
 
 //! case only the last thread reads what all have added
-//! expect data: 4
+//! expect data: 4 4
 [numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
     InterlockedAdd(data[1], 1);
     DeviceMemoryBarrierWithGroupSync();
     if (i == 3) data[0] = data[1];
+}
+
+//! case the thread that clears a counter is the first to add to it
+//! expect data: 5
+[numthreads(4, 1, 1)] void main(uint i : SV_GroupIndex) {
+    if (i == 0) data[0] = 1;
+    DeviceMemoryBarrierWithGroupSync();
+    InterlockedAdd(data[0], 1);
 }
