@@ -13,6 +13,19 @@ use crate::sema::types::TypeId;
 /// The most nodes of an arm that is evaluated whether it is chosen or not, to save a branch.
 const SPECULATED_NODES: u32 = 8;
 
+/// Whether it is a member, component or element of what an assignment or an increment gives.
+fn is_part_of_assignment(mut expr: &Expr) -> bool {
+    loop {
+        expr = match &expr.kind {
+            ExprKind::Field(base, _)
+            | ExprKind::BitField(base, ..)
+            | ExprKind::Swizzle(base, _) => base,
+            ExprKind::Index(operands) => &operands[0],
+            other => return matches!(other, ExprKind::Assign(_) | ExprKind::Update(..)),
+        };
+    }
+}
+
 impl<'a> Lowerer<'a> {
     pub(super) fn value(&mut self, expr: &Expr) -> Result<Value> {
         let outer = (self.b.span, self.b.flags);
@@ -50,6 +63,15 @@ impl<'a> Lowerer<'a> {
             ExprKind::Swizzle(base, swizzle) if swizzle.count > 1 => {
                 let base = self.value(base)?;
                 self.pick(base, swizzle.as_slice())
+            }
+            ExprKind::Field(..)
+            | ExprKind::BitField(..)
+            | ExprKind::Swizzle(..)
+            | ExprKind::Index(_)
+                if is_part_of_assignment(expr) =>
+            {
+                let place = self.part_of_value(expr)?;
+                self.read(&place)?
             }
             ExprKind::Local(_)
             | ExprKind::Global(_)

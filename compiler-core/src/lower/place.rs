@@ -138,6 +138,30 @@ impl Lowerer<'_> {
         })
     }
 
+    /// A part of the value that an assignment has stored. Reading it back could give another thread's
+    /// value, or zero outside a buffer.
+    pub(super) fn part_of_value(&mut self, expr: &Expr) -> Result<Place> {
+        Ok(match &expr.kind {
+            ExprKind::Field(base, slot) => {
+                let base = self.part_of_value(base)?;
+                self.field(base, *slot)
+            }
+            ExprKind::BitField(base, slot, bits) => {
+                let base = self.part_of_value(base)?;
+                self.field(base, *slot).within(expr.ty, &|word| PlaceKind::Bits(word, *bits))
+            }
+            ExprKind::Swizzle(base, swizzle) => {
+                let base = self.part_of_value(base)?;
+                self.swizzled(base, *swizzle, expr.ty)
+            }
+            ExprKind::Index(operands) => {
+                let base = self.part_of_value(&operands[0])?;
+                self.indexed(base, &operands[1], expr.ty)?
+            }
+            _ => Place::value(self.value(expr)?, expr.ty),
+        })
+    }
+
     /// Passes a variable's `globallycoherent` or `volatile` on to the resource that it holds.
     #[inline]
     pub(super) fn qualified(&mut self, place: Place, variable: &Variable) -> Result<Place> {
