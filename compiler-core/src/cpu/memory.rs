@@ -105,8 +105,9 @@ impl Machine<'_, '_> {
             };
         }
         let (body, arguments) = (frame.body, frame.body.arguments(inst));
+        let is_private = matches!(only_object(values[0]), Some(Object::Local(_)));
         let old = match body.definition(arguments[1]) {
-            Some((Op::Changed, &[_, old])) => Some(frame.get(old)),
+            Some((Op::Changed, &[_, old])) if !is_private => Some(frame.get(old)),
             _ => None,
         };
         self.store(self.pointee(body.ty(&self.kernel.module, arguments[0])), values, old, threads);

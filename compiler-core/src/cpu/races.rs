@@ -327,17 +327,25 @@ mod tests {
     #[test]
     fn a_history_finds_the_first_race_of_every_short_sequence() {
         for sequence in 0..1_000_000u32 {
-            let (mut clock, mut history, mut all) = (Clock::default(), History::default(), Vec::new());
+            let (mut clock, mut history, mut all) =
+                (Clock::default(), History::default(), Vec::new());
             clock.start_group(0);
             for step in (0..6).map(|at| (sequence / 10u32.pow(at) % 10) as usize) {
-                let Some(&manner) = [Manner::Read, Manner::Write, Manner::Atomic].get(step / 3) else {
+                let Some(&manner) = [Manner::Read, Manner::Write, Manner::Atomic].get(step / 3)
+                else {
                     clock.pass(Barrier { waits: true, ..Barrier::GROUPSHARED });
                     all.clear();
                     continue;
                 };
                 clock.event = 1;
-                let races = all.iter().any(|&(thread, how)| thread != step % 3 && manner.conflicts_with(how));
-                assert_eq!(clock.in_shared_memory().record(&mut history, step % 3, manner).is_some(), races, "{sequence:06}, from the right");
+                let races = all
+                    .iter()
+                    .any(|&(thread, how)| thread != step % 3 && manner.conflicts_with(how));
+                assert_eq!(
+                    clock.in_shared_memory().record(&mut history, step % 3, manner).is_some(),
+                    races,
+                    "{sequence:06}, from the right"
+                );
                 if races {
                     break;
                 }

@@ -39,3 +39,14 @@ struct Record { uint2 chosen; uint2 untouched; };
 RWStructuredBuffer<Record> records;
 void fill(inout Record record) { record.chosen = record.untouched.x > 2 ? uint2(8, 7) : uint2(5, 6); }
 [numthreads(1, 1, 1)] void main() { fill(records[0]); }
+
+//! case the_last_of_two_aliases_wins
+//! set found: 1 0
+//! expect found: 6 0
+void clear_first(out uint first, inout uint second) { first = 0; }
+void clear_y(inout uint2 pair, uint other) { clear_first(pair.y, pair[other]); }
+[numthreads(2, 1, 1)] void main(uint thread : SV_GroupIndex) {
+    uint2 pair = uint2(5, 6);
+    clear_y(pair, found[thread]);
+    found[thread] = pair.y;
+}
