@@ -6,13 +6,12 @@
 use crate::diagnostic::Diagnostics;
 use crate::preprocess::{self, Tokens};
 use crate::sema::tree::Program;
-use crate::sema::{self, Checked, Occurrence, Referent, Tables};
-use crate::sort;
+use crate::sema::{self, Checked, Records, Tables};
 use crate::source::{Sources, Span};
 use crate::stopwatch::Stopwatch;
 use crate::symbol::Symbols;
 use crate::syntax::{self, ast};
-use crate::{EntryPoints, Files, Location, Message, Options, Stage};
+use crate::{EntryPoints, Files, Message, Options, Stage};
 use std::path::{Path, PathBuf};
 
 /// What an analysis is for. The default is what compiling needs.
@@ -24,6 +23,20 @@ pub struct Request<'a> {
     pub bodies_in: Option<&'a Path>,
     /// What a source that asks for its stage is told, in place of that of the options.
     pub stage: Option<Stage>,
+    /// Whether to note what could stand where the source has [`CURSOR`].
+    pub cursor: Option<Cursor>,
+}
+
+/// A name that no program has.
+pub const CURSOR: &str = "__cursor_of_the_editor";
+
+/// What is read of a source with a cursor.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cursor {
+    /// The text before it, as if all that is open ended there, and of the bodies only its own.
+    AtEnd,
+    /// All of it.
+    Inside,
 }
 
 /// What is known of a source, however broken it is.
@@ -34,55 +47,53 @@ pub struct Analysis {
     pub(crate) tokens: Tokens,
     pub(crate) stopwatch: Stopwatch,
     /// Whole only if there is no error, and all bodies were asked for.
-    program: Program,
-    #[expect(dead_code, reason = "held so that a process about to end need not free it")]
-    syntax: Vec<ast::Decl>,
-    occurrences: Vec<Occurrence>,
-}
-
-/// A name in the source, and what it stands for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Name {
-    /// Where it starts, or the macro call that made it.
-    pub location: Location,
-    /// As it is written there.
-    pub text: String,
-    /// What kind of thing it names.
-    pub referent: Referent,
-    /// Its type as HLSL spells it; for a function, that of the result.
-    pub ty: Option<String>,
-    /// `None` for what the language has.
-    pub declared_at: Option<Location>,
+    pub(crate) program: Program,
+    #[cfg_attr(
+        not(feature = "editor"),
+        expect(dead_code, reason = "held so that a process about to end need not free it")
+    )]
+    pub(crate) syntax: Vec<ast::Decl>,
+    #[cfg_attr(not(feature = "editor"), expect(dead_code, reason = "only an editor reads it"))]
+    pub(crate) records: Records,
 }
 
 /// Reads the file at `path` through `files`. Call it, and drop the result, within
 /// [`with_large_stack`](crate::with_large_stack).
 pub fn analyze(path: &Path, options: &Options, files: &dyn Files, request: Request) -> Analysis {
-    let mut analysis = Analysis::preprocessed(path, options, files, request.stage);
+    let mut analysis = Analysis::preprocessed(path, options, files, request);
     let Analysis { sources, symbols, diagnostics, tokens, stopwatch, .. } = &mut analysis;
     if tokens.failed {
         return analysis;
     }
+    let cursor = request.cursor.and_then(|_| symbols.find(CURSOR));
+    let place = cursor.and_then(|name| tokens.list.iter().position(|it| it.is(name)));
+    if cursor.is_some() && place.is_none() {
+        return analysis;
+    }
+    let last = place.filter(|_| request.cursor == Some(Cursor::AtEnd));
+    last.into_iter().for_each(|last| tokens.cut(last));
     let decls = syntax::parse(tokens, options, sema::is_builtin_type, symbols, diagnostics);
     let macros = syntax::parse_macros(tokens, options, sema::is_builtin_type, symbols);
     stopwatch.lap("parse");
 
-    let is_wanted = |body: Span| sources.locate(body).map(|(file, ..)| file) == request.bodies_in;
+    let is_wanted = |body: Span| match last {
+        Some(last) => body.last as usize >= last,
+        None => sources.locate(body).map(|(file, ..)| file) == request.bodies_in,
+    };
     let mut tables = Tables::new(symbols, tokens.first_gap.is_some());
     if request.records_names {
-        tables.record_names();
+        tables.record_names(cursor);
     }
-    if request.bodies_in.is_some() {
+    if request.bodies_in.is_some() || last.is_some() {
         tables.skip_bodies_unless(&is_wanted);
     }
     tables.checker(options, symbols, diagnostics).file(&decls);
     if !macros.is_empty() && diagnostics.check().is_ok() {
         tables.checker(options, symbols, diagnostics).macros(&macros);
     }
-    let (program, occurrences) = tables.finish();
+    let (program, records) = tables.finish();
     stopwatch.lap("check");
-    Analysis { program, occurrences, syntax: decls, ..analysis }
+    Analysis { program, records, syntax: decls, ..analysis }
 }
 
 /// The stage, if the options alone tell that there is just one.
@@ -97,23 +108,27 @@ impl Analysis {
         path: &Path,
         options: &Options,
         files: &dyn Files,
-        stage: Option<Stage>,
+        request: Request,
     ) -> Self {
         let (mut sources, mut symbols) = (Sources::new(), Symbols::new());
         let (mut diagnostics, mut stopwatch) = (Diagnostics::default(), Stopwatch::default());
-        let stage = stage.or(only_stage(options));
+        let reading = preprocess::Reading {
+            stage: request.stage.or(only_stage(options)),
+            takes_notes: request.records_names,
+            cursor: request.cursor.map(|_| symbols.intern(CURSOR)),
+        };
         let tokens = preprocess::preprocess(
             path,
             options,
-            stage,
+            reading,
             files,
             &mut sources,
             &mut symbols,
             &mut diagnostics,
         );
         stopwatch.lap("preprocess");
-        let (program, syntax, occurrences) = Default::default();
-        Self { sources, symbols, diagnostics, tokens, stopwatch, program, syntax, occurrences }
+        let (program, syntax, records) = Default::default();
+        Self { sources, symbols, diagnostics, tokens, stopwatch, program, syntax, records }
     }
 
     pub(crate) fn checked<'a>(&'a self, options: &'a Options) -> Checked<'a> {
@@ -128,22 +143,5 @@ impl Analysis {
     /// Every file that was read, the main one first.
     pub fn files(&self) -> Vec<PathBuf> {
         self.sources.paths()
-    }
-
-    /// The names that were recorded, in reading order, each with the last that was learnt of it.
-    pub fn names(&self) -> Vec<Name> {
-        let mut occurrences: Vec<&Occurrence> = self.occurrences.iter().rev().collect();
-        sort::by_number(&mut occurrences, &|occurrence| occurrence.span.first.into());
-        occurrences.dedup_by_key(|occurrence| occurrence.span.first);
-        let name = |occurrence: &Occurrence| {
-            Some(Name {
-                location: self.sources.location(occurrence.span)?,
-                text: self.sources.text(occurrence.span).to_owned(),
-                referent: occurrence.referent,
-                ty: occurrence.ty.map(|ty| self.program.types.name(ty)),
-                declared_at: self.sources.location(occurrence.declared),
-            })
-        };
-        occurrences.into_iter().filter_map(name).collect()
     }
 }

@@ -64,12 +64,16 @@ pub mod stored;
 #[doc(hidden)]
 pub mod cpu;
 
+#[cfg(feature = "editor")]
+#[doc(hidden)]
+pub mod editor;
+
 #[cfg(feature = "reflect")]
 mod reflect;
 
 pub use capability::Capability;
 pub use compile::{Compiled, Failure, Module, Wgsl, compile, compile_once};
-pub use diagnostic::{Help, Label, Message, Reader, Severity};
+pub use diagnostic::{Fix, Help, Label, Message, Reader, Severity};
 pub use format::{Encoding, Format, FormatInfo, StorageSupport};
 pub use interface::Interface;
 pub use options::*;
@@ -81,7 +85,7 @@ pub use source::{DiskFiles, Files, Location};
 pub use wgsl::OverrideKeys;
 #[doc(hidden)]
 pub use {
-    analysis::{Analysis, Name, Request, analyze},
+    analysis::{Analysis, CURSOR, Cursor, Request, analyze},
     sema::Referent,
     thread::with_large_stack,
 };

@@ -8,7 +8,9 @@ use crate::hash::HashMap;
 use crate::interface::*;
 use crate::link::{Element, Form, Linking, Rate, Signature};
 use crate::options::*;
-use crate::{Capability, Format, Help, Label, Location, Message, Peers, Severity, Traits, Wgsl};
+use crate::{
+    Capability, Fix, Format, Help, Label, Location, Message, Peers, Severity, Traits, Wgsl,
+};
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -315,7 +317,8 @@ stored_structs! {
     Message { severity, name, text, location, labels, expansions, notes, helps }
     Label { start, end, text, quote }
     Quote { above, before, marked, after }
-    Help { text, option }
+    Help { text, option, fix }
+    Fix { old, new }
     Fault { verb, bound, name, slot, in_array, axes, has_offset }
 }
 

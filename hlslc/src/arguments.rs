@@ -38,7 +38,7 @@ fn read_text(path: &str) -> io::Result<String> {
 }
 
 /// Splits at white space that is outside double quotes, which end on their line.
-fn split(path: &str, text: &str) -> Result<Vec<String>, String> {
+pub(crate) fn split(path: &str, text: &str) -> Result<Vec<String>, String> {
     if let Some(index) = text.lines().position(|line| line.matches('"').count() % 2 == 1) {
         return Err(format!("{path}:{}: this line has a quote that is not closed", index + 1));
     }

@@ -28,6 +28,17 @@ pub fn apply_flags(options: &mut Options, arguments: &[String]) -> Result<(), St
     Ok(())
 }
 
+/// What a file of arguments makes of `options`, and the inputs that it names.
+#[doc(hidden)]
+pub fn read_flags(
+    options: Options,
+    name: &str,
+    text: &str,
+) -> Result<(Options, Vec<PathBuf>), String> {
+    let command = Command::parse(options, &arguments::split(name, text)?)?;
+    Ok((command.for_compiler(), command.inputs))
+}
+
 /// Runs the program, and gives its exit status.
 #[doc(hidden)]
 pub fn run(arguments: Vec<OsString>) -> u8 {

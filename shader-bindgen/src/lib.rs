@@ -33,7 +33,7 @@ pub use c::{c_name, c_prefix};
 pub use error::without_panics;
 pub use input::{Axis, Bindings, Code, Generated, Program, Source};
 pub use model::{Layout, Requirements};
-pub use names::{constant_name, snake_name, variant_name};
+pub use names::{constant_name, snake_name, type_name, variant_name};
 pub use number::hlsl_name;
 pub use options::{Api, EntryList, Math, Options, Reload};
 pub use print::print;

@@ -15,6 +15,7 @@ use include_hlsl_driver::libraries::Graph;
 use include_hlsl_driver::link;
 use include_hlsl_driver::plan::{Planned, compile_all, define};
 use include_hlsl_driver::recipe::Recipe;
+use include_hlsl_driver::record;
 use include_hlsl_driver::sources::Sources;
 use std::collections::BTreeSet;
 use std::env;
@@ -221,6 +222,7 @@ impl Build {
         let compiled = self.compile_units(&mut plan, &sources, &Cache::new(&place.file("cache"))?);
         let watched = self.watched(&plan, &manifest, &place);
         plan::remove_headers(&mut plan, &inputs, &sources);
+        output::write(&place.file(record::EXTENSION), &inputs.record(&plan, &sources).stamped())?;
         plan::check_module_names(&plan, &mut errors);
         for program in &plan {
             link::report(&program.compiled(), &mut errors, &mut warnings);

@@ -6,6 +6,7 @@ use crate::{Options, Program};
 use compiler_core::{Libraries, Message};
 use include_hlsl_driver::error::{Error, Messages, Result};
 use include_hlsl_driver::plan::Planned;
+use include_hlsl_driver::record::{self, Record};
 use include_hlsl_driver::sources::Sources;
 use include_hlsl_driver::unit::has_extension;
 use std::collections::{BTreeMap, BTreeSet};
@@ -128,6 +129,19 @@ impl Inputs {
             warnings.warning(format_args!("there is no `.hlsl` file in `{}`", dir.display()));
         }
         Ok(found)
+    }
+
+    pub(crate) fn record(&self, plan: &[Planned], sources: &Sources) -> Record {
+        let program = |it: &Planned| record::Program {
+            variants: it.variants.clone(),
+            renames: it.options.renames.clone(),
+        };
+        Record {
+            root: sources.root.clone(),
+            programs: plan.iter().map(program).collect(),
+            folders: self.dirs.clone(),
+            options: self.options.for_compiler(),
+        }
     }
 
     pub(crate) fn roots(&self, sources: &Sources) -> Roots {

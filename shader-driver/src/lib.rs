@@ -22,7 +22,10 @@ pub mod plan;
 
 pub mod libraries;
 pub mod recipe;
+pub mod record;
 
+#[cfg(feature = "call")]
+pub mod call;
 #[cfg(feature = "cpu")]
 pub mod cpu;
 #[cfg(feature = "reload")]

@@ -4,14 +4,11 @@
 
 #![forbid(unsafe_code)]
 
-mod arguments;
 mod expand;
-mod locate;
 mod produce;
 mod report;
-mod settings;
 
-use expand::Form;
+use include_hlsl_driver::call::Form;
 use proc_macro::TokenStream;
 
 #[proc_macro]

@@ -2,13 +2,12 @@
 //!
 //! Invariant: it compiles as `build.rs` does, through the same driver.
 
-use crate::expand::Form;
-use crate::settings::Settings;
 use compiler_core::stored::Stored;
 use compiler_core::{Checks, DiskFiles, EntryPoints, Message};
 use include_hlsl_bindgen::{
     Bindings, Generated, Options, Source, ident, snake_name, spirv_expression,
 };
+use include_hlsl_driver::call::{Form, Settings};
 use include_hlsl_driver::error::{Error, Messages};
 use include_hlsl_driver::libraries::{self, Graph, VARIABLES};
 use include_hlsl_driver::plan::{Part, Planned, compile_all};

@@ -2,13 +2,10 @@
 //!
 //! Invariant: their text is only ever the value of a string literal.
 
-use compiler_core::{Message, Reader};
+use compiler_core::Message;
+use include_hlsl_driver::call::text;
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::quote_spanned;
-
-pub(crate) fn text(message: &Message) -> String {
-    message.render_without_severity(Reader::Macro)
-}
 
 pub(crate) fn error(error: &syn::Error) -> TokenStream {
     let mut text = Literal::string(error.to_string().trim_end());

@@ -67,10 +67,27 @@ pub(crate) struct Quote {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Help {
-    /// What to do. If there is an option, that ends the sentence.
+    /// What to do. If there is an option, that ends the sentence. It is empty if the message has said that.
     pub text: String,
     /// An option as the macro spells it, such as `layout = scalar`.
     pub option: Option<String>,
+    /// The change to the marked code that it means, if it means one.
+    pub fix: Option<Fix>,
+}
+
+/// A change to the code that a message marks first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Fix {
+    /// The text whose last occurrence there is replaced. If it is empty, that is the end.
+    pub old: String,
+    /// What takes its place.
+    pub new: String,
+}
+
+impl Fix {
+    /// In `old` and `new`, it stands for all of the marked code.
+    pub const MARKED: &str = "…";
 }
 
 impl Quote {
@@ -154,13 +171,13 @@ impl Message {
 
     #[must_use]
     pub fn help(mut self, text: impl Into<String>) -> Self {
-        self.helps.push(Help { text: text.into(), option: None });
+        self.helps.push(Help { text: text.into(), option: None, fix: None });
         self
     }
 
     #[must_use]
     pub fn help_option(mut self, text: &str, option: impl Into<String>) -> Self {
-        self.helps.push(Help { text: text.into(), option: Some(option.into()) });
+        self.helps.push(Help { text: text.into(), option: Some(option.into()), fix: None });
         self
     }
 }

@@ -13,7 +13,7 @@ mod suggest;
 pub(crate) use extensions::Extension;
 pub(crate) use levels::LevelChange;
 pub(crate) use message::Quote;
-pub use message::{Help, Label, Message, Severity};
+pub use message::{Fix, Help, Label, Message, Severity};
 pub use render::Reader;
 
 use crate::source::Span;
@@ -58,7 +58,7 @@ impl Diagnostic {
     #[cold]
     #[inline(never)]
     pub(crate) fn help(mut self, text: impl Into<String>) -> Self {
-        self.helps.push(Help { text: text.into(), option: None });
+        self.helps.push(Help { text: text.into(), option: None, fix: None });
         self
     }
 
@@ -66,8 +66,27 @@ impl Diagnostic {
     #[cold]
     #[inline(never)]
     pub(crate) fn help_option(mut self, text: &str, option: impl Into<String>) -> Self {
-        self.helps.push(Help { text: text.into(), option: Some(option.into()) });
+        self.helps.push(Help { text: text.into(), option: Some(option.into()), fix: None });
         self
+    }
+
+    /// Adds help that an editor can carry out, by putting `new` for `old` in the marked code.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn fix(mut self, text: impl Into<String>, old: &str, new: &str) -> Self {
+        self.helps.push(Help {
+            text: text.into(),
+            option: None,
+            fix: Some(Fix { old: old.into(), new: new.into() }),
+        });
+        self
+    }
+
+    /// Lets an editor offer to put the marked code in parentheses, after `prefix`.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn fix_around(self, prefix: &str) -> Self {
+        self.fix("", Fix::MARKED, &format!("{prefix}({})", Fix::MARKED))
     }
 
     /// Adds "did you mean" if one of `candidates` is near `name`.
@@ -75,7 +94,7 @@ impl Diagnostic {
     #[inline(never)]
     pub(crate) fn suggest(self, name: &str, candidates: &mut dyn Iterator<Item = &str>) -> Self {
         match suggest::nearest(name, candidates) {
-            Some(nearest) => self.help(format!("did you mean `{nearest}`?")),
+            Some(nearest) => self.fix(format!("did you mean `{nearest}`?"), name, nearest),
             None => self,
         }
     }

@@ -46,7 +46,11 @@ impl Message {
     fn render_at(&self, level: Level, reader: Reader) -> String {
         let notes =
             self.notes.iter().cloned().chain(self.name.as_ref().map(|it| switch_off(it, reader)));
-        let helps = self.helps.iter().map(|help| help.worded_for(reader));
+        let helps = self
+            .helps
+            .iter()
+            .filter(|help| !help.text.is_empty())
+            .map(|help| help.worded_for(reader));
         let main = (level.primary_title(printable(&self.text)))
             .elements(self.excerpts().iter().flat_map(Excerpt::elements))
             .elements(notes.map(|note| Level::NOTE.message(printable(&note))))
@@ -74,7 +78,8 @@ impl Message {
 }
 
 impl Help {
-    fn worded_for(&self, reader: Reader) -> String {
+    /// Its text, with an option as that reader sets it.
+    pub fn worded_for(&self, reader: Reader) -> String {
         let text = &self.text;
         match (&self.option, reader) {
             (None, _) => text.clone(),

@@ -11,11 +11,12 @@ pub(super) fn nearest<'c>(
     candidates: &mut dyn Iterator<Item = &'c str>,
 ) -> Option<&'c str> {
     let allowed = name.len() / 3;
-    let mut best = None;
+    let (mut best, own) = (None, letters(name));
     for candidate in candidates {
         if candidate == name
             || name.len() > LONGEST
             || name.len().abs_diff(candidate.len()) > allowed
+            || (own & !letters(candidate)).count_ones() as usize > allowed
         {
             continue;
         }
@@ -25,6 +26,11 @@ pub(super) fn nearest<'c>(
         }
     }
     best.map(|best| best.1)
+}
+
+/// A bit for each letter, whatever its case. One that only one of two names has costs an edit.
+fn letters(name: &str) -> u64 {
+    name.bytes().fold(0, |all, it| all | 1 << (it.to_ascii_uppercase() % 64))
 }
 
 /// The letters to insert, delete, change or swap with a neighbour, whatever their case.

@@ -141,7 +141,7 @@ macro_rules! system_values {
     };
 }
 
-pub(super) const SYSTEM_VALUES: &[SystemValue] = system_values! {
+pub(crate) const SYSTEM_VALUES: &[SystemValue] = system_values! {
     "SV_Position" Position Form::Vector(F32, 4), 0, VERTICES;
     "SV_Position" FragCoord Form::Vector(F32, 4), 0, PIXEL_IN;
     "SV_ClipDistance" ClipDistance Form::Distances, 0, VERTICES PIXEL_IN;

@@ -302,7 +302,8 @@ impl<'a> Gatherer<'a, '_> {
         let mut error =
             Diagnostic::error(span, text).suggest(semantic.name, &mut allowed.map(|it| it.0));
         if point == Point::PIXEL_OUT && semantic.is("COLOR") {
-            error = error.help("Direct3D 9's `COLOR` is `SV_Target` now");
+            error =
+                error.fix("Direct3D 9's `COLOR` is `SV_Target` now", semantic.name, "SV_Target");
         }
         Err(self.diagnostics.report(error))
     }

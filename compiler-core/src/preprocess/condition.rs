@@ -152,6 +152,7 @@ impl Evaluator<'_, '_> {
         if !self.token.is_word() {
             return self.fail("expected the name of a macro");
         }
+        self.preprocessor.note_use(&self.token);
         let value = Value::truth(self.preprocessor.macros.is_defined(self.token.symbol));
         if in_parentheses {
             self.token = self.preprocessor.next_unexpanded();

@@ -24,6 +24,7 @@ impl Preprocessor<'_> {
             kw::DEFINE => self.define(),
             kw::UNDEF => {
                 if let Some(name) = self.macro_name() {
+                    self.note_use(&name);
                     self.macros.undefine(name.symbol);
                 }
             }
@@ -81,6 +82,7 @@ impl Preprocessor<'_> {
             guard = if is_first { self.negated_macro() } else { None };
             self.condition()
         } else if let Some(name) = self.macro_name() {
+            self.note_use(&name);
             guard = (is_first && start.is(kw::IFNDEF)).then_some(name.symbol);
             if guard.is_some() && self.macros.is_defined(name.symbol) {
                 self.check_guard(&name);
@@ -139,9 +141,13 @@ impl Preprocessor<'_> {
     }
 
     fn skip_dead_branches(&mut self) {
-        let mut depth = 0u32;
+        let (mut depth, mut start) = (0u32, self.lexer.offset());
         while self.lexer.skip_to_directive() {
             let name = self.next_in_line();
+            if depth == 0 && matches!(name.symbol, kw::ELIF | kw::ELSE | kw::ENDIF) {
+                self.note(|notes| notes.skipped.push(start..name.offset));
+                start = name.offset;
+            }
             match name.symbol {
                 kw::IF | kw::IFDEF | kw::IFNDEF => depth += 1,
                 kw::ENDIF if depth > 0 => depth -= 1,

@@ -111,12 +111,14 @@ impl Preprocessor<'_> {
                 return false;
             }
             let Some(close) = self.read_arguments(name, definition, &mut arguments) else {
+                self.keep_cursor(&arguments.tokens);
                 return true;
             };
             if close.expansion == name.expansion && close.offset > name.offset {
                 call.end = close.offset + 1;
             }
         }
+        self.note_use(name);
         self.sources.expansions.push(call);
         let expansion = self.sources.expansions.len() as u32;
         if definition.substitutes {
@@ -127,6 +129,17 @@ impl Preprocessor<'_> {
             self.make_pending(name, &definition.body, expansion);
         }
         true
+    }
+
+    /// Of a call that is half typed, keeps the arguments' tokens up to the cursor.
+    #[cold]
+    fn keep_cursor(&mut self, tokens: &[Token]) {
+        if let Some(last) = tokens.iter().position(|it| Some(it.symbol) == self.cursor) {
+            let is_start = |it: &Token| it.flags & Token::STARTS_ARGUMENT != 0;
+            self.pending.extend(
+                tokens[tokens[..=last].iter().rposition(is_start).unwrap_or(0)..=last].iter().rev(),
+            );
+        }
     }
 
     /// Puts `tokens` in the place of `name`, in `expansion` unless that is zero.
@@ -202,7 +215,10 @@ impl Preprocessor<'_> {
             }
             depth = depth + token.is(kw::OPEN_PAREN) as u32 - token.is(kw::CLOSE_PAREN) as u32;
             names_macro |= self.is_live_macro(&mut token);
-            token.flags &= !Token::STARTS_LINE;
+            token.flags &= !(Token::STARTS_LINE | Token::STARTS_ARGUMENT);
+            if start == end {
+                token.flags |= Token::STARTS_ARGUMENT;
+            }
             arguments.tokens.push(token);
             end += 1;
         };

@@ -155,6 +155,7 @@ impl Preprocessor<'_> {
             Ok(None) => return self.report_missing(&name[1..name.len() - 1], &at),
             Err(cause) => return self.gap_at(&at, cause),
         };
+        self.note(|notes| notes.includes.push((at, file)));
         let Header { text, guard, is_once } = self.includes.headers[file];
         if is_once || guard.is_some_and(|guard| self.macros.is_defined(guard)) {
             return;

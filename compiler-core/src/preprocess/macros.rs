@@ -106,7 +106,8 @@ impl Macros {
 impl Preprocessor<'_> {
     pub(super) fn define(&mut self) {
         let Some(name) = self.macro_name() else { return };
-        let mut token = self.next_in_line();
+        let (mut token, first_note) =
+            (self.next_in_line(), self.result.notes.as_ref().map_or(0, |it| it.parameters.len()));
         let (mut parameters, mut is_variadic) = (Vec::new(), false);
         let is_function = token.is(kw::OPEN_PAREN) && token.flags & Token::AFTER_SPACE == 0;
         if is_function {
@@ -128,11 +129,16 @@ impl Preprocessor<'_> {
             substitutes |= token.is(kw::PASTE);
             previous = token.symbol;
             if index < names.len() {
+                self.note(|notes| {
+                    notes.parameters.push([token, notes.parameters[first_note + index][1]])
+                });
                 (token.kind, token.symbol) = (TokenKind::Parameter, Symbol::new(index));
             }
             body.push(token);
             token = self.next_in_line();
         }
+        let end = self.lexer.offset();
+        self.note(|notes| notes.definitions.push((name, end)));
         let parameters = is_function.then_some(parameters.len());
         let body = body.into();
         self.install(Macro { name, parameters, is_variadic, body, substitutes, computed: None });
@@ -184,6 +190,7 @@ impl Preprocessor<'_> {
                     format!("the macro has more than the limit of {PARAMETERS} parameters"),
                 );
             }
+            self.note(|notes| notes.parameters.push([name, name]));
             names.push(if is_variadic { kw::VA_ARGS } else { name.symbol });
             let mut after = self.next_in_line();
             if after.is(kw::ELLIPSIS) && !is_variadic {

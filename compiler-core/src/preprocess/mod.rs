@@ -12,6 +12,7 @@ mod lexer;
 mod libraries;
 pub(crate) mod literal;
 mod macros;
+mod notes;
 mod pragma;
 mod predefined;
 mod print;
@@ -24,7 +25,7 @@ pub(crate) use values::MacroValue;
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::{Extent, Files, Sources, Span, Token, TokenKind};
-use crate::symbol::{Symbols, kw};
+use crate::symbol::{Symbol, Symbols, kw};
 use crate::{MatrixOrder, Options, Stage, limits};
 use lexer::Lexer;
 use std::path::Path;
@@ -49,11 +50,32 @@ pub(crate) struct Tokens {
     pub failed: bool,
     /// The macros that may stand for numbers, if the options ask for them.
     pub macros: Vec<MacroValue>,
+    pub notes: Option<Box<notes::Notes>>,
+    /// Whether those after the cursor have been dropped.
+    pub ends_at_cursor: bool,
+}
+
+/// What a file is read for.
+pub(crate) struct Reading {
+    pub stage: Option<Stage>,
+    pub takes_notes: bool,
+    /// The name that stands where the user is typing.
+    pub cursor: Option<Symbol>,
+}
+
+impl Tokens {
+    /// Drops all after the token at `last`.
+    pub(crate) fn cut(&mut self, last: usize) {
+        let end = Token { kind: TokenKind::End, symbol: kw::EMPTY, ..self.list[last] };
+        (self.list, self.ends_at_cursor) =
+            (Arc::new([&self.list[..=last], &[end; END_TOKENS]].concat()), true);
+    }
 }
 
 struct Preprocessor<'a> {
     options: &'a Options,
     stage: Option<Stage>,
+    cursor: Option<Symbol>,
     files: &'a dyn Files,
     sources: &'a mut Sources,
     symbols: &'a mut Symbols,
@@ -81,7 +103,7 @@ struct Preprocessor<'a> {
 pub(crate) fn preprocess(
     path: &Path,
     options: &Options,
-    stage: Option<Stage>,
+    Reading { stage, takes_notes, cursor }: Reading,
     files: &dyn Files,
     sources: &mut Sources,
     symbols: &mut Symbols,
@@ -91,6 +113,7 @@ pub(crate) fn preprocess(
     let mut preprocessor = Preprocessor {
         options,
         stage,
+        cursor,
         files,
         sources,
         symbols,
@@ -107,7 +130,7 @@ pub(crate) fn preprocess(
         is_probing: false,
         // Pages that stay empty cost nothing, and growing would copy them all.
         output: Vec::with_capacity(1 << 17),
-        result: Tokens::default(),
+        result: Tokens { notes: takes_notes.then(Box::default), ..Tokens::default() },
     };
     preprocessor.enter_main_file(path);
     preprocessor.predefine();

@@ -86,7 +86,7 @@ pub(crate) fn is_attribute(name: &str) -> bool {
     find(name).is_some()
 }
 
-pub(super) fn names<'n>() -> impl Iterator<Item = &'n str> {
+pub(crate) fn names<'n>() -> impl Iterator<Item = &'n str> {
     ROWS.iter().map(|row| row.name)
 }
 

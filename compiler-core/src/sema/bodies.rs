@@ -176,7 +176,7 @@ mod tests {
         let text = Text("float f(float x) { float y = x; return y + later; } static float later;");
         let options = Options::default();
         let Analysis { mut symbols, mut diagnostics, tokens, .. } =
-            Analysis::preprocessed(Path::new("a.hlsl"), &options, &text, None);
+            Analysis::preprocessed(Path::new("a.hlsl"), &options, &text, Default::default());
         let decls =
             syntax::parse(&tokens, &options, is_builtin_type, &mut symbols, &mut diagnostics);
         let mut tables = Tables::new(&symbols, false);

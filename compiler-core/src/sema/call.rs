@@ -31,6 +31,9 @@ impl Checker<'_, '_> {
             ast::ExprKind::Member(parts) => {
                 let (object, member) = &**parts;
                 let (object, arguments) = (self.expr(object), self.exprs(arguments));
+                if let (Ok(object), Err(_)) = (&object, &arguments) {
+                    self.record_object(member.last.ident, object.ty);
+                }
                 self.call_member(object?, member, arguments?, span)
             }
             _ => {

@@ -3,7 +3,7 @@
 //! Invariant: a body, and an instance of a template, gets a checker of its own over the same tables.
 //! So it can be checked at any time, and what was being checked before is not touched.
 
-use super::recorder::Occurrence;
+use super::recorder::Records;
 use super::scope::{Entity, ScopeId, Scopes};
 use super::tree::{self, Expr, FunctionId, GlobalId, Local, LocalId, Program, Stmt};
 use super::types::{Scalar, TypeId};
@@ -11,7 +11,7 @@ use super::{builtins, call_graph, functions, overload, stmt, structs, templates}
 use crate::diagnostic::{Diagnostic, Diagnostics, Reported, Result};
 use crate::hash::HashMap;
 use crate::source::Span;
-use crate::symbol::Symbols;
+use crate::symbol::{Symbol, Symbols};
 use crate::syntax::ast;
 use crate::{Options, limits};
 
@@ -86,7 +86,7 @@ tables! {
     type_attributes: Vec<(TypeId, tree::Attribute)>,
     work: Work<'a>,
     /// `None` unless names are recorded.
-    occurrences: Option<Vec<Occurrence>>,
+    names: Option<Records>,
 }
 
 /// What is asked for, what is left to do, and what has been spent.
@@ -155,17 +155,17 @@ impl<'a> Tables<'a> {
         tables
     }
 
-    pub(crate) fn record_names(&mut self) {
-        self.occurrences = Some(Vec::new());
+    pub(crate) fn record_names(&mut self, cursor: Option<Symbol>) {
+        self.names = Some(Records { cursor, ..Records::default() });
     }
 
     pub(crate) fn skip_bodies_unless(&mut self, wanted: &'a dyn Fn(Span) -> bool) {
         self.work.wants_body = Some(wanted);
     }
 
-    pub(crate) fn finish(mut self) -> (Program, Vec<Occurrence>) {
+    pub(crate) fn finish(mut self) -> (Program, Records) {
         call_graph::spread_references(&mut self.program, &self.work.forwarded);
-        (self.program, self.occurrences.unwrap_or_default())
+        (self.program, self.names.unwrap_or_default())
     }
 }
 

@@ -287,7 +287,8 @@ impl Checker<'_, '_> {
         let (from, to) = (self.type_name(expr.ty), self.type_name(to));
         let text = format!("implicit truncation of `{from}` to `{to}`");
         let warning = Diagnostic::warning("conversion", expr.span, text);
-        self.diagnostics.warn(warning.help("pick the components with a swizzle or a cast"));
+        let warning = warning.help("pick the components with a swizzle or a cast");
+        self.diagnostics.warn(warning.fix_around(&format!("({to})")));
     }
 
     pub(super) fn mismatch(&mut self, expr: &Expr, to: TypeId) -> Reported {
@@ -296,6 +297,7 @@ impl Checker<'_, '_> {
             Diagnostic::error(expr.span, format!("expected `{expected}`, found `{found}`"));
         if self.can_cast(expr.ty, to) {
             error = error.help(format!("this conversion needs a cast: `({expected})`"));
+            error = error.fix_around(&format!("({expected})"));
         }
         self.report(error)
     }

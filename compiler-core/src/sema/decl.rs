@@ -68,7 +68,10 @@ impl<'a> Checker<'_, 'a> {
 
     fn namespace(&mut self, ident: Ident, members: &'a [Decl]) -> Result<()> {
         let scope = match self.scopes.own(self.at.scope, ident.name).and_then(|entry| entry.ty) {
-            Some(Entity::Namespace(scope)) => scope,
+            Some(entity @ Entity::Namespace(scope)) => {
+                self.record_use(Some(self.at.scope), ident, entity);
+                scope
+            }
             _ if ident.name == kw::VK && self.at.scope == ScopeId::GLOBAL => ScopeId::VK,
             _ => {
                 let scope = self.scopes.add_named(

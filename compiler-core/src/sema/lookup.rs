@@ -81,6 +81,9 @@ impl Checker<'_, '_> {
             Some(scope) => self.find_member(scope, ident, wanted),
             None => self.find(ident, wanted),
         };
+        if found.is_none() {
+            self.offer_names(scope, ident);
+        }
         match found {
             Some(Entity::Error) => Err(self.depends_on_error(ident.span)),
             Some(entity) => {
@@ -177,7 +180,8 @@ impl Checker<'_, '_> {
 
     /// The names that a misspelt one may have been meant as; none if its error will not be shown.
     pub(super) fn names_like(&self, scope: Option<ScopeId>, wanted: Wanted) -> Vec<&str> {
-        if self.attempts > 0 || self.diagnostics.error_count() >= limits::ERRORS {
+        let has_cursor = self.names.as_ref().is_some_and(|it| it.cursor.is_some());
+        if has_cursor || self.attempts > 0 || self.diagnostics.error_count() >= limits::ERRORS {
             return Vec::new();
         }
         let scopes: Vec<_> = match scope {

@@ -48,9 +48,14 @@ mod walk;
 pub(crate) use attributes::is_attribute;
 pub(crate) use call_graph::forbid_recursion;
 pub(crate) use checker::{Checker, Tables};
-pub(crate) use recorder::Occurrence;
+pub(crate) use recorder::Records;
 pub use recorder::Referent;
 pub(crate) use type_names::is_builtin_type;
+#[cfg(feature = "editor")]
+pub(crate) use {
+    attributes::names as attribute_names,
+    recorder::{Detail, Occurrence},
+};
 
 use crate::source::Sources;
 use crate::symbol::Symbols;

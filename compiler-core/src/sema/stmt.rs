@@ -201,8 +201,8 @@ impl<'a> Checker<'_, 'a> {
         if matches!(value.ty.as_numeric(), Some((_, shape)) if shape.count() > 1) {
             let text =
                 format!("a condition must be a scalar, not a `{}`", self.type_name(value.ty));
-            return Err(self
-                .report(Diagnostic::error(value.span, text).help("use `any(...)` or `all(...)`")));
+            let error = Diagnostic::error(value.span, text).help("use `any(...)` or `all(...)`");
+            return Err(self.report(error.fix_around("any").fix_around("all")));
         }
         self.convert(value, TypeId::BOOL)
     }

@@ -337,6 +337,7 @@ impl<'a> Checker<'_, 'a> {
             variable,
             GlobalKind::Block { is_tbuffer: buffer.is_tbuffer, members: Vec::new(), end: 0 },
         );
+        self.record_declaration(buffer.ident, Entity::Global(block));
         self.placed(Position { block: Some(block), ..self.at }, |c| {
             c.declarations(&buffer.members)
         });

@@ -16,20 +16,11 @@ impl Sources {
     pub(crate) fn comment(&self, span: Span) -> String {
         let Some(extent) = self.written(self.with_head(span)) else { return String::new() };
         let (inclusion, bytes) = self.bytes(extent.start, extent.end);
-        let text = self.files[inclusion.file].text();
-        if !has_slash_nearby(text.as_bytes(), bytes.start, bytes.end) {
-            return String::new();
-        }
-        let mut lines = above(&text[..bytes.start]);
-        if lines.is_empty() {
-            lines = after(&text[bytes.end..]);
-        }
-        let lines: Vec<&str> = lines.into_iter().map(without_markers).collect();
-        lines.join("\n").trim().to_owned()
+        comment_around(self.files[inclusion.file].text(), bytes)
     }
 
     /// `span`, which may be only a name, with the attributes and the type before it.
-    fn with_head(&self, span: Span) -> Span {
+    pub(crate) fn with_head(&self, span: Span) -> Span {
         let before = self.tokens.get(..span.first as usize).unwrap_or_default();
         let (mut depth, mut head) = (0, 0);
         while head < before.len() && head < LONGEST_HEAD {
@@ -49,6 +40,19 @@ impl Sources {
         }
         Span { first: span.first - head as u32, ..span }
     }
+}
+
+/// The same for a declaration that is these bytes of a text.
+pub(crate) fn comment_around(text: &str, bytes: std::ops::Range<usize>) -> String {
+    if !has_slash_nearby(text.as_bytes(), bytes.start, bytes.end) {
+        return String::new();
+    }
+    let mut lines = above(&text[..bytes.start]);
+    if lines.is_empty() {
+        lines = after(&text[bytes.end..]);
+    }
+    let lines: Vec<&str> = lines.into_iter().map(without_markers).collect();
+    lines.join("\n").trim().to_owned()
 }
 
 /// Whether there is a `/` on the lines of `start..end` or the one above. Mostly there is none.

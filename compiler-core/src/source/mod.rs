@@ -7,6 +7,8 @@ mod decode;
 mod files;
 mod token;
 
+#[cfg(feature = "editor")]
+pub(crate) use comment::comment_around;
 pub(crate) use decode::{TERMINATOR, decode};
 pub(crate) use files::without_dots;
 pub use files::{DiskFiles, Files};
@@ -226,6 +228,13 @@ impl Sources {
             at
         };
         (inclusion, boundary(start)..boundary(end.max(start)))
+    }
+
+    /// The file that holds a range of offsets, and the range's bytes there.
+    #[cfg(feature = "editor")]
+    pub(crate) fn in_file(&self, start: u32, end: u32) -> (usize, Range<usize>) {
+        let (inclusion, bytes) = self.bytes(start, end);
+        (inclusion.file, bytes)
     }
 
     pub(crate) fn place(&self, start: u32, end: u32) -> Place<'_> {

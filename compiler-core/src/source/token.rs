@@ -40,6 +40,8 @@ impl Token {
     pub(crate) const STARTS_LINE: u8 = 2;
     /// It named a macro inside that macro's own expansion, and so is never expanded.
     pub(crate) const INERT: u8 = 4;
+    /// Of a macro's call.
+    pub(crate) const STARTS_ARGUMENT: u8 = 8;
 
     pub(crate) const END: Self = Self {
         symbol: kw::EMPTY,

@@ -216,7 +216,10 @@ impl Parser<'_> {
                     ExprKind::Unary(operator, Box::new(base))
                 }
                 kw::ARROW => {
-                    self.fail(Diagnostic::error(self.here(), "HLSL has no `->`").help("use `.`"));
+                    self.fail(
+                        Diagnostic::error(self.here(), "HLSL has no `->`")
+                            .fix("use `.`", "->", "."),
+                    );
                     return base;
                 }
                 _ => return base,

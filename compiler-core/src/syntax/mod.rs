@@ -30,6 +30,7 @@ struct Parser<'a> {
     is_builtin_type: fn(&str) -> bool,
     /// The token from which on text is missing, so that a syntax error may not be the author's.
     first_gap: usize,
+    ends_at_cursor: bool,
     symbols: &'a mut Symbols,
     diagnostics: &'a mut Diagnostics,
     names: names::Names,
@@ -58,6 +59,7 @@ pub(crate) fn parse(
     let mut parser = Parser {
         pack_matrix: &tokens.pack_matrix,
         first_gap: tokens.first_gap.unwrap_or(usize::MAX),
+        ends_at_cursor: tokens.ends_at_cursor,
         ..Parser::new(&tokens.list, options, is_builtin_type, symbols, diagnostics)
     };
     parser.declarations(declarations::Context::File)
@@ -99,6 +101,7 @@ impl<'a> Parser<'a> {
             language: options.language,
             is_builtin_type,
             first_gap: usize::MAX,
+            ends_at_cursor: false,
             names: names::Names::new(symbols),
             symbols,
             diagnostics,

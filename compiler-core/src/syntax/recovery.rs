@@ -30,8 +30,13 @@ impl Parser<'_> {
         self.report(Diagnostic::error(span, text));
     }
 
+    /// Whether the text has ended at the cursor, so that all which is open counts as closed.
+    fn is_cut_here(&self) -> bool {
+        self.ends_at_cursor && self.is_at_end() && !self.has_failed()
+    }
+
     fn report(&mut self, error: Diagnostic) {
-        if self.has_failed() || self.recovery.gave_up {
+        if self.has_failed() || self.is_cut_here() || self.recovery.gave_up {
             return;
         }
         if self.at < self.first_gap {
@@ -45,6 +50,9 @@ impl Parser<'_> {
 
     #[cold]
     pub(super) fn fail(&mut self, error: Diagnostic) {
+        if self.is_cut_here() {
+            return;
+        }
         self.report(error);
         self.recovery.failed_at.get_or_insert(self.at);
         self.jump(usize::MAX);
@@ -109,7 +117,7 @@ impl Parser<'_> {
             let previous = self.at.saturating_sub(1);
             let text =
                 format!("expected `;` after `{}`", self.symbols.text(self.tokens[previous].symbol));
-            return self.complain(self.since(previous), text);
+            return self.report(Diagnostic::error(self.since(previous), text).fix("", "", ";"));
         }
         self.expected(&what);
     }

@@ -1,20 +1,48 @@
 //! What is known of text that is broken, and of its names.
 
-use crate::{analyzed, lines_of, messages};
-use compiler_core::{Name, Options, Referent, Request};
+use crate::{Tree, analyzed, lines_of, messages};
+use compiler_core::editor::{Index, Place};
+use compiler_core::{Options, Referent, Request, analyze, with_large_stack};
 use std::path::Path;
 
-const RECORDING: Request = Request { records_names: true, bodies_in: None, stage: None };
+const RECORDING: Request =
+    Request { records_names: true, bodies_in: None, stage: None, cursor: None };
 
-fn names(source: &str) -> Vec<Name> {
-    analyzed(&[("a.hlsl", source)], &Options::default(), RECORDING).1
+/// A name's line and text, its referent and type, and the line of its declaration.
+type Name = ((u32, String), Referent, Option<String>, Option<u32>);
+
+fn names_by(source: &str, request: Request) -> Vec<Name> {
+    let line = |place: Place| source[..place.start].split('\n').count() as u32;
+    let work = || {
+        let index = Index::new(analyze(
+            Path::new("a.hlsl"),
+            &Options::default(),
+            &Tree(&[("a.hlsl", source)]),
+            request,
+        ));
+        let names = index.names().iter();
+        names
+            .map(|it| {
+                (
+                    (line(it.place), index.text_at(it.place).into()),
+                    it.referent,
+                    index.describe(it).and_then(|it| it.ty),
+                    it.declared.map(line),
+                )
+            })
+            .collect()
+    };
+    with_large_stack(&work).unwrap()
 }
 
-/// The referent and type of `text` on a line, and the line of its declaration.
+fn names(source: &str) -> Vec<Name> {
+    names_by(source, RECORDING)
+}
+
 #[track_caller]
 fn at<'a>(names: &'a [Name], line: u32, text: &str) -> (Referent, Option<&'a str>, Option<u32>) {
-    let name = names.iter().find(|it| it.location.line == line && it.text == text).expect(text);
-    (name.referent, name.ty.as_deref(), name.declared_at.as_ref().map(|it| it.line))
+    let name = names.iter().find(|it| it.0 == (line, text.into())).expect(text);
+    (name.1, name.2.as_deref(), name.3)
 }
 
 const LIGHTS: &str = "struct Light { float3 colour; };
@@ -36,12 +64,12 @@ fn a_name_has_its_entity_type_and_declaration() {
     assert_eq!(at(&names, 7, "shade"), (Referent::Function, Some("float3"), Some(3)));
     assert_eq!(at(&names, 7, "zyx"), (Referent::MemberOf, Some("float3"), None));
     assert_eq!(at(&names, 7, "saturate"), (Referent::Intrinsic, None, None));
-    assert_eq!(at(&names, 7, "n"), (Referent::Local, Some("uint"), Some(5)));
+    assert_eq!(at(&names, 7, "n"), (Referent::Parameter, Some("uint"), Some(5)));
 }
 
 #[test]
 fn nothing_is_recorded_unless_it_is_asked_for() {
-    assert_eq!(analyzed(&[("a.hlsl", LIGHTS)], &Options::default(), Request::default()).1, []);
+    assert_eq!(names_by(LIGHTS, Request::default()), []);
 }
 
 #[test]
@@ -75,7 +103,7 @@ float g() { break; return 1; }
         "8: `break` outside a loop or `switch`",
     ];
     assert_eq!(messages(source), wanted);
-    assert_eq!(at(&names(source), 7, "x"), (Referent::Local, Some("float"), Some(7)));
+    assert_eq!(at(&names(source), 7, "x"), (Referent::Parameter, Some("float"), Some(7)));
 }
 
 #[test]
@@ -93,7 +121,7 @@ fn an_open_comment_or_condition_keeps_what_precedes_it() {
 fn a_bad_operand_does_not_hide_the_other() {
     let source = "float f(float x) {\n return nothing + x; }";
     assert_eq!(messages(source), ["2: cannot find `nothing` in this scope"]);
-    assert_eq!(at(&names(source), 2, "x"), (Referent::Local, Some("float"), Some(1)));
+    assert_eq!(at(&names(source), 2, "x"), (Referent::Parameter, Some("float"), Some(1)));
 }
 
 #[test]
@@ -103,7 +131,7 @@ fn bodies_in_other_files_can_be_skipped() {
         ("b.hlsli", "float g() { return wrong_there; }"),
     ];
     let found = |bodies_in| {
-        lines_of(&analyzed(&files, &Options::default(), Request { bodies_in, ..RECORDING }).0)
+        lines_of(&analyzed(&files, &Options::default(), Request { bodies_in, ..RECORDING }))
     };
     assert_eq!(found(None).len(), 2);
     assert_eq!(found(Some(Path::new("a.hlsl"))), ["2: cannot find `wrong_here` in this scope"]);

@@ -1,11 +1,12 @@
 //! The preprocessor, the parser and the checker, without any code being made.
 
+#[cfg(feature = "editor")]
 mod analysis;
 mod checker;
 mod parser;
 mod preprocessor;
 
-use compiler_core::{Files, Message, Name, Options, Request, analyze, with_large_stack};
+use compiler_core::{Files, Message, Options, Request, analyze, with_large_stack};
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
@@ -19,15 +20,8 @@ impl Files for Tree<'_> {
     }
 }
 
-fn analyzed(
-    files: &[(&str, &str)],
-    options: &Options,
-    request: Request,
-) -> (Vec<Message>, Vec<Name>) {
-    let work = || {
-        let analysis = analyze(Path::new(files[0].0), options, &Tree(files), request);
-        (analysis.messages(options), analysis.names())
-    };
+fn analyzed(files: &[(&str, &str)], options: &Options, request: Request) -> Vec<Message> {
+    let work = || analyze(Path::new(files[0].0), options, &Tree(files), request).messages(options);
     with_large_stack(&work).unwrap()
 }
 
@@ -38,7 +32,7 @@ fn lines_of(messages: &[Message]) -> Vec<String> {
 }
 
 fn messages(source: &str) -> Vec<String> {
-    lines_of(&analyzed(&[("a.hlsl", source)], &Options::default(), Request::default()).0)
+    lines_of(&analyzed(&[("a.hlsl", source)], &Options::default(), Request::default()))
 }
 
 /// The checker must find each condition true, after the declarations.

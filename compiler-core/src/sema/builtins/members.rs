@@ -14,6 +14,18 @@ fn is_subscripted(call: TextureCall) -> bool {
     matches!(call.action(), Action::LoadLevel | Action::LoadSample)
 }
 
+/// All that can follow a `.` after such an object.
+pub(crate) fn method_names(object: Object) -> Vec<String> {
+    let names = match object.kind {
+        ObjectKind::RayQuery => return super::vulkan::rays::query_method_names(),
+        ObjectKind::BufferPointer => vec!["Get"],
+        ObjectKind::InputPatch | ObjectKind::OutputPatch => vec!["Length"],
+        _ if object.image().is_some() => TextureCall::names(object),
+        kind => buffers::methods(kind).map(|it| it.name).collect(),
+    };
+    names.into_iter().map(String::from).collect()
+}
+
 impl Checker<'_, '_> {
     pub(crate) fn call_method(
         &mut self,

@@ -15,6 +15,7 @@ mod signature;
 pub(crate) mod textures;
 pub(crate) mod vulkan;
 
+pub(crate) use members::method_names;
 pub(crate) use names::{find_row, is_type, lookup, names};
 pub(crate) use objects::object_name;
 pub(crate) use operation::StageCall;

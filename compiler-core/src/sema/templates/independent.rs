@@ -81,7 +81,11 @@ impl<'a> Checker<'_, 'a> {
                     "`{name}` is a member of a type that depends on a template's arguments"
                 );
                 let error = Diagnostic::error(segment.ident.span, text);
-                return Err(self.report(error.help(format!("write `template {name}`"))));
+                return Err(self.report(error.fix(
+                    format!("write `template {name}`"),
+                    name,
+                    &format!("template {name}"),
+                )));
             }
             let mut arguments = Mentions::default();
             arguments.arguments(segment);

@@ -131,7 +131,7 @@ pub(super) fn find_query_method(name: &str) -> Option<Call> {
     })
 }
 
-pub(super) fn query_method_names() -> Vec<String> {
+pub(crate) fn query_method_names() -> Vec<String> {
     let mut names = vec![Call::TraceRayInline.name().to_owned()];
     for method in QUERY_METHODS {
         match method.hit {

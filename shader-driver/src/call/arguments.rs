@@ -7,7 +7,7 @@ use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
 use syn::{Error, LitStr, Result, Token};
 
-pub(crate) struct Arguments {
+pub struct Arguments {
     /// Each key is a path, and each value that file's entry points. There are none with `source`.
     pub files: Vec<Entry>,
     /// That of the files, for errors in them.
@@ -21,7 +21,7 @@ pub(crate) struct Arguments {
 struct Spans(Vec<Span>);
 
 impl Arguments {
-    pub(crate) fn parse(tokens: TokenStream) -> Result<Self> {
+    pub fn parse(tokens: TokenStream) -> Result<Self> {
         let parser = |input: ParseStream| {
             let (span, mut spans) = (input.span(), Spans::default());
             let has_files = input.peek(LitStr) || input.peek(syn::token::Bracket);
@@ -47,7 +47,7 @@ impl Arguments {
         parser.parse2(without_invisible_groups(tokens))
     }
 
-    pub(crate) fn error(&self, invalid: Invalid) -> Error {
+    pub fn error(&self, invalid: Invalid) -> Error {
         Error::new(self.spans.0[invalid.place], invalid.text)
     }
 }

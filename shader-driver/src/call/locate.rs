@@ -13,11 +13,11 @@ use walkdir::{DirEntry, WalkDir};
 const MAX_DEPTH: usize = 16;
 
 /// The folders that a relative path is tried in, in order.
-pub(crate) struct Bases(Vec<PathBuf>);
+pub struct Bases(Vec<PathBuf>);
 
 impl Bases {
     /// For a call in `caller` that names the shader `literal`.
-    pub(crate) fn new(caller: Option<&Path>, manifest: &Path, literal: &str) -> Self {
+    pub fn new(caller: Option<&Path>, manifest: &Path, literal: &str) -> Self {
         let mut bases = match caller.filter(|file| file.is_file()).and_then(Path::parent) {
             Some(folder) => vec![folder.to_owned()],
             None => callers(manifest, &format!("\"{literal}\"")),
@@ -30,12 +30,12 @@ impl Bases {
     }
 
     /// A file beside the caller, or beside the manifest.
-    pub(crate) fn beside(&self, name: &str) -> PathBuf {
+    pub fn beside(&self, name: &str) -> PathBuf {
         self.0[0].join(name)
     }
 
     /// The first place where `path` exists, or a message that lists them all.
-    pub(crate) fn find(&self, path: &str) -> Result<PathBuf, Box<Message>> {
+    pub fn find(&self, path: &str) -> Result<PathBuf, Box<Message>> {
         let mut places: Vec<_> = self.0.iter().map(|base| base.join(path)).collect();
         places.dedup();
         // A broken link counts, so that the reader can say what is wrong with it.

@@ -2,18 +2,17 @@
 //!
 //! Invariant: an option that could not change a macro's result is an error there.
 
-use crate::expand::Form;
-use crate::locate::Bases;
-use crate::report;
+use super::Form;
+use super::locate::Bases;
+use crate::permutation::{Axis, Kind};
 use compiler_core::settings::{Argument, Entry, Result, Row, Table};
 use include_hlsl_bindgen::{Api, Options, snake_name};
-use include_hlsl_driver::permutation::{Axis, Kind};
 use proc_macro2::TokenStream;
 use std::path::PathBuf;
 use syn::parse::{ParseStream, Parser};
 use syn::{Token, ext::IdentExt};
 
-pub(crate) struct Settings {
+pub struct Settings {
     pub bases: Bases,
     /// The module's name, before its case is converted.
     pub name: String,
@@ -47,7 +46,7 @@ fn names_of(form: Form) -> Vec<&'static str> {
 
 impl Settings {
     /// Applies the last of `entries`.
-    pub(crate) fn apply(&mut self, entries: &[Entry], form: Form) -> Result<()> {
+    pub fn apply(&mut self, entries: &[Entry], form: Form) -> Result<()> {
         let Some((entry @ Entry { key, .. }, earlier)) = entries.split_last() else {
             return Ok(());
         };
@@ -56,7 +55,7 @@ impl Settings {
         if !known.contains(&name) {
             let error =
                 compiler_core::Message::error(format_args!("`{name}` is no option of this macro"));
-            return Err(key.invalid(report::text(
+            return Err(key.invalid(super::text(
                 &error.help(format!("its options are {}", known.join(", "))),
             )));
         } else if earlier.iter().any(|other| other.key.word == name) {
@@ -94,7 +93,7 @@ impl Settings {
     /// Adds an item to the list `option`.
     fn add(&mut self, option: &str, item: &Entry) -> Result<()> {
         let find = |path: &Argument| {
-            self.bases.find(&path.source).map_err(|error| path.invalid(report::text(&error)))
+            self.bases.find(&path.source).map_err(|error| path.invalid(super::text(&error)))
         };
         match option {
             "include" => self.options.compiler.include_dirs.push(find(item.alone()?)?),
