@@ -4,9 +4,10 @@
 //! the one place where preprocessing, parsing and checking are wired together.
 
 use crate::diagnostic::Diagnostics;
+use crate::prefix::{self, Prefixes};
 use crate::preprocess::{self, Tokens};
 use crate::sema::tree::Program;
-use crate::sema::{self, Checked, Records, Tables};
+use crate::sema::{self, Checked, Dialect, Records};
 use crate::source::{Sources, Span};
 use crate::stopwatch::Stopwatch;
 use crate::symbol::Symbols;
@@ -57,10 +58,43 @@ pub struct Analysis {
     pub(crate) records: Records,
 }
 
+/// What the analyses of one thread leave for those after them.
+#[derive(Default)]
+pub(crate) struct Workbench {
+    /// An analysis has them for as long as it lives.
+    pub symbols: Symbols,
+    memo: preprocess::Memo,
+    prefixes: Prefixes,
+}
+
+impl Workbench {
+    /// Tables that are indexed by symbol grow with all that was ever read.
+    const MOST_SYMBOLS: usize = 1 << 16;
+
+    pub(crate) fn trim(&mut self) {
+        if self.symbols.len() > Self::MOST_SYMBOLS {
+            *self = Self::default();
+        }
+        self.memo.trim();
+        self.prefixes.trim();
+    }
+}
+
 /// Reads the file at `path` through `files`. Call it, and drop the result, within
 /// [`with_large_stack`](crate::with_large_stack).
 pub fn analyze(path: &Path, options: &Options, files: &dyn Files, request: Request) -> Analysis {
-    let mut analysis = Analysis::preprocessed(path, options, files, request);
+    analyze_on(None, path, options, files, request)
+}
+
+/// A workbench serves only the default request.
+pub(crate) fn analyze_on(
+    mut bench: Option<&mut Workbench>,
+    path: &Path,
+    options: &Options,
+    files: &dyn Files,
+    request: Request,
+) -> Analysis {
+    let mut analysis = Analysis::preprocessed(path, options, files, request, bench.as_deref_mut());
     let Analysis { sources, symbols, diagnostics, tokens, stopwatch, .. } = &mut analysis;
     if tokens.failed {
         return analysis;
@@ -72,24 +106,34 @@ pub fn analyze(path: &Path, options: &Options, files: &dyn Files, request: Reque
     }
     let last = place.filter(|_| request.cursor == Some(Cursor::AtEnd));
     last.into_iter().for_each(|last| tokens.cut(last));
-    let decls = syntax::parse(tokens, options, sema::is_builtin_type, symbols, diagnostics);
-    let macros = syntax::parse_macros(tokens, options, sema::is_builtin_type, symbols);
+    let dialect @ Dialect { language, .. } = Dialect::of(options);
+    let bench = bench.filter(|_| diagnostics.check().is_ok());
+    let prefix = bench.and_then(|it| it.prefixes.of(tokens, dialect, symbols));
+    let mut progress = prefix.as_ref().map(|it| it.parser.clone()).unwrap_or_default();
+    prefix.iter().for_each(|it| diagnostics.repeat(&it.parser_warnings));
+    let rest = (&mut progress, usize::MAX);
+    let decls = syntax::parse(tokens, rest, language, sema::is_builtin_type, symbols, diagnostics);
+    let macros = syntax::parse_macros(tokens, language, sema::is_builtin_type, symbols);
     stopwatch.lap("parse");
 
     let is_wanted = |body: Span| match last {
         Some(last) => body.last as usize >= last,
         None => sources.locate(body).map(|(file, ..)| file) == request.bodies_in,
     };
-    let mut tables = Tables::new(symbols, tokens.first_gap.is_some());
+    let mut tables = prefix::tables_after(prefix.as_deref(), symbols);
+    prefix.iter().for_each(|it| diagnostics.repeat(&it.checker_warnings));
+    if tokens.first_gap.is_some() {
+        tables.note_gap();
+    }
     if request.records_names {
         tables.record_names(cursor);
     }
     if request.bodies_in.is_some() || last.is_some() {
         tables.skip_bodies_unless(&is_wanted);
     }
-    tables.checker(options, symbols, diagnostics).file(&decls);
+    tables.checker(&dialect, symbols, diagnostics).file(&decls);
     if !macros.is_empty() && diagnostics.check().is_ok() {
-        tables.checker(options, symbols, diagnostics).macros(&macros);
+        tables.checker(&dialect, symbols, diagnostics).macros(&macros);
     }
     let (program, records) = tables.finish();
     stopwatch.lap("check");
@@ -109,13 +153,17 @@ impl Analysis {
         options: &Options,
         files: &dyn Files,
         request: Request,
+        bench: Option<&mut Workbench>,
     ) -> Self {
-        let (mut sources, mut symbols) = (Sources::new(), Symbols::new());
+        let (symbols, memo) =
+            bench.map(|it| (std::mem::take(&mut it.symbols), &mut it.memo)).unzip();
+        let (mut sources, mut symbols) = (Sources::new(), symbols.unwrap_or_default());
         let (mut diagnostics, mut stopwatch) = (Diagnostics::default(), Stopwatch::default());
         let reading = preprocess::Reading {
             stage: request.stage.or(only_stage(options)),
             takes_notes: request.records_names,
             cursor: request.cursor.map(|_| symbols.intern(CURSOR)),
+            memo,
         };
         let tokens = preprocess::preprocess(
             path,

@@ -2,7 +2,8 @@
 //!
 //! Invariant: a module is returned only if no error was reported.
 
-use crate::analysis::{Request, analyze, only_stage};
+use crate::analysis::{Request, analyze_on, only_stage};
+use crate::batch::Turn;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 use crate::layout::Layout;
 use crate::layout::signature::Signature;
@@ -11,6 +12,7 @@ use crate::lower::Lowered;
 use crate::sema::Checked;
 use crate::source::Span;
 use crate::stopwatch::Stopwatch;
+use crate::symbol::NameFilter;
 use crate::{EntryPoints, Files, Interface, Message, Options, Peers, Severity, Stage, Target};
 use crate::{device, emit, interface, ir, layout, lower, passes, sema, thread, wgsl};
 use std::path::{Path, PathBuf};
@@ -93,7 +95,7 @@ pub fn compile(
     options: &Options,
     files: &dyn Files,
 ) -> std::result::Result<Compiled, Failure> {
-    compile_all(path, options, files, Trees::Freed)
+    compile_all(path, options, files, Sharing::Alone)
 }
 
 /// As [`compile`], for a process that ends soon after: it does not take the time to free all memory.
@@ -103,24 +105,32 @@ pub fn compile_once(
     options: &Options,
     files: &dyn Files,
 ) -> std::result::Result<Compiled, Failure> {
-    compile_all(path, options, files, Trees::Leaked)
+    compile_all(path, options, files, Sharing::Last)
 }
 
-/// What becomes of the syntax tree and the typed tree.
+/// What a compilation has to do with others.
 #[derive(Clone, Copy)]
-enum Trees {
-    Freed,
-    Leaked,
+pub(crate) enum Sharing<'a> {
+    Alone,
+    /// The process is about to end, so its trees are not freed.
+    Last,
+    With(&'a Turn<'a>),
+}
+
+impl Sharing<'_> {
+    fn not_last(self) -> Self {
+        if let Self::Last = self { Self::Alone } else { self }
+    }
 }
 
 /// Compiles a second time if the modules must declare something alike, and do not.
-fn compile_all(
+pub(crate) fn compile_all(
     path: &Path,
     options: &Options,
     files: &dyn Files,
-    trees: Trees,
+    sharing: Sharing,
 ) -> std::result::Result<Compiled, Failure> {
-    let compiled = compile_apart(path, options, files, trees)?;
+    let compiled = compile_apart(path, options, files, sharing)?;
     if !options.target.is_wgsl() || !options.peers.interpolations.is_empty() {
         return Ok(compiled);
     }
@@ -129,19 +139,19 @@ fn compile_all(
     if !compiled.modules.iter().any(|module| peers.would_change(&module.interface)) {
         return Ok(compiled);
     }
-    compile_apart(path, &Options { peers, ..options.clone() }, files, trees)
+    compile_apart(path, &Options { peers, ..options.clone() }, files, sharing)
 }
 
 fn compile_apart(
     path: &Path,
     options: &Options,
     files: &dyn Files,
-    trees: Trees,
+    sharing: Sharing,
 ) -> std::result::Result<Compiled, Failure> {
-    let mut run = thread::with_large_stack(&|| Run::new(path, options, files, trees))?;
+    let mut run = thread::with_large_stack(&|| Run::new(path, options, files, sharing))?;
     let postponed = std::mem::take(&mut run.postponed);
     if !postponed.is_empty() {
-        run.merge(compile_each(path, options, files, &postponed)?);
+        run.merge(compile_each(path, options, files, &postponed, sharing)?);
     }
     if run.messages.iter().any(|message| message.severity == Severity::Error) {
         return Err(Failure {
@@ -165,13 +175,16 @@ fn compile_each(
     options: &Options,
     files: &dyn Files,
     entries: &[(String, Option<Stage>)],
+    sharing: Sharing,
 ) -> std::result::Result<Run, Failure> {
     let with = |linking: Linking| {
         let (mut all, mut options) = (Run::default(), options.clone());
         options.stage_io.linking = linking;
         for entry in entries {
             options.entry_points = EntryPoints::Named(vec![entry.clone()]);
-            all.merge(thread::with_large_stack(&|| Run::new(path, &options, files, Trees::Freed))?);
+            all.merge(thread::with_large_stack(&|| {
+                Run::new(path, &options, files, sharing.not_last())
+            })?);
         }
         Ok(all)
     };
@@ -198,8 +211,10 @@ struct Run {
 }
 
 impl Run {
-    fn new(path: &Path, options: &Options, files: &dyn Files, trees: Trees) -> Self {
-        let mut analysis = analyze(path, options, files, Request::default());
+    fn new(path: &Path, options: &Options, files: &dyn Files, sharing: Sharing) -> Self {
+        let turn = if let Sharing::With(turn) = sharing { Some(turn) } else { None };
+        let mut bench = turn.map(Turn::take_workbench);
+        let mut analysis = analyze_on(bench.as_mut(), path, options, files, Request::default());
         let mut run =
             Self { stopwatch: std::mem::take(&mut analysis.stopwatch), ..Self::default() };
         let mut diagnostics = std::mem::take(&mut analysis.diagnostics);
@@ -208,9 +223,14 @@ impl Run {
         diagnostics.check().and_then(|()| run.make_modules(cx, lacks_stage, &mut diagnostics)).ok();
         run.has_entry_point = diagnostics.check().is_ok() || layout::declares_entry_point(cx);
         (run.messages, run.files) = (diagnostics.messages(cx.sources, options), analysis.files());
-        match trees {
-            Trees::Freed => drop(analysis),
-            Trees::Leaked => std::mem::forget(analysis),
+        if let Some((turn, mut bench)) = turn.zip(bench) {
+            let asked = NameFilter::of(&analysis.tokens.asked, &analysis.symbols);
+            std::mem::swap(&mut bench.symbols, &mut analysis.symbols);
+            turn.give_back(bench, &asked);
+        }
+        match sharing {
+            Sharing::Last => std::mem::forget(analysis),
+            _ => drop(analysis),
         }
         run.stopwatch.lap("free");
         run

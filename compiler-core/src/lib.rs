@@ -7,6 +7,7 @@
 
 // In dependency order: each module uses only those before it.
 
+mod cow;
 mod handle;
 mod hash;
 mod limits;
@@ -53,7 +54,10 @@ mod wgsl;
 #[doc(hidden)]
 pub mod device;
 
+mod prefix;
+
 mod analysis;
+mod batch;
 mod compile;
 mod preprocessed;
 
@@ -71,6 +75,7 @@ pub mod editor;
 #[cfg(feature = "reflect")]
 mod reflect;
 
+pub use batch::Batch;
 pub use capability::Capability;
 pub use compile::{Compiled, Failure, Module, Wgsl, compile, compile_once};
 pub use diagnostic::{Fix, Help, Label, Message, Reader, Severity};

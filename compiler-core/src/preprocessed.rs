@@ -28,7 +28,7 @@ pub fn preprocess(
 }
 
 fn run(path: &Path, options: &Options, files: &dyn Files) -> Result<Preprocessed, Failure> {
-    let mut analysis = Analysis::preprocessed(path, options, files, Default::default());
+    let mut analysis = Analysis::preprocessed(path, options, files, Default::default(), None);
     let (messages, files) = (analysis.messages(options), analysis.files());
     if messages.iter().any(|message| message.severity == Severity::Error) {
         return Err(Failure { messages, files, has_entry_point: false });

@@ -107,6 +107,50 @@ pub(crate) struct Symbols {
     count: usize,
     /// Open addressing, at most half full.
     table: Box<[Slot]>,
+    /// By symbol, its bit in a [`NameFilter`].
+    bits: Vec<u32>,
+}
+
+/// A set of names that does not depend on their symbols. It may seem to hold a few others.
+#[derive(Default)]
+pub(crate) struct NameFilter(Box<[u64]>);
+
+impl NameFilter {
+    const BITS: usize = 1 << 19;
+
+    fn bit(hash: u64) -> u32 {
+        (home(hash) % Self::BITS) as u32
+    }
+
+    pub(crate) fn of(names: &[Symbol], symbols: &Symbols) -> Self {
+        let (mut words, bits, mut rest) =
+            (vec![0; Self::BITS / 64].into_boxed_slice(), &*symbols.bits, names);
+        while let [name, later @ ..] = rest {
+            let bit = bits[name.index()] as usize;
+            words[bit / 64] |= 1 << (bit % 64);
+            rest = later;
+        }
+        Self(words)
+    }
+
+    pub(crate) fn extend(&mut self, other: &Self) {
+        if self.0.is_empty() {
+            self.0 = other.0.clone();
+        } else {
+            self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own |= other);
+        }
+    }
+
+    pub(crate) fn may_hold(&self, name: &str) -> bool {
+        let bit = Self::bit(hash_of(name)) as usize;
+        self.0.get(bit / 64).is_some_and(|word| word >> (bit % 64) & 1 == 1)
+    }
+}
+
+impl Default for Symbols {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Symbols {
@@ -116,6 +160,7 @@ impl Symbols {
             starts: vec![0; 513].into(),
             count: 0,
             table: [FREE].repeat(1024).into(),
+            bits: Vec::with_capacity(512),
         };
         for name in KNOWN {
             symbols.intern(name);
@@ -143,7 +188,7 @@ impl Symbols {
         }
     }
 
-    /// The symbol for `text`, if the program ever spells it.
+    /// The symbol for `text`, which every text of the program has.
     pub(crate) fn find(&self, text: &str) -> Option<Symbol> {
         match self.table[self.slot(text.as_bytes(), 0, text.len(), hash_of(text))].symbol {
             u32::MAX => None,
@@ -194,6 +239,7 @@ impl Symbols {
         let symbol = Symbol::new(self.count);
         self.table[slot] = Slot { hash, length: text.len() as u32, symbol: symbol.0 };
         self.text.push_str(text);
+        self.bits.push(NameFilter::bit(hash));
         self.count += 1;
         self.starts[self.count] = self.text.len() as u32;
         if self.count * 2 == self.table.len() {

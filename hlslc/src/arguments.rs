@@ -9,7 +9,7 @@ use std::ffi::OsString;
 use std::io::{self, Read};
 use std::path::Path;
 
-const MOST_FILE_BYTES: u64 = 1 << 20;
+const MOST_FILE_MEBIBYTES: u64 = 1;
 
 /// The arguments as text, with those of each `@file` in its place.
 pub(crate) fn read(arguments: Vec<OsString>) -> Result<Vec<String>, String> {
@@ -18,29 +18,40 @@ pub(crate) fn read(arguments: Vec<OsString>) -> Result<Vec<String>, String> {
         let not_text = |bad: OsString| format!("`{}` is not valid Unicode", bad.display());
         let argument = argument.into_string().map_err(not_text)?;
         match argument.strip_prefix('@') {
-            Some(path) => match read_text(path) {
-                Ok(text) => list.extend(split(path, text.trim_start_matches('\u{FEFF}'))?),
-                Err(error) => return Err(format!("cannot read `{path}`: {error}")),
-            },
+            Some(path) => list.extend(split(path, &read_text(path, MOST_FILE_MEBIBYTES)?)?),
             None => list.push(argument),
         }
     }
     Ok(list)
 }
 
-fn read_text(path: &str) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)?.take(MOST_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MOST_FILE_BYTES {
-        return Err(io::Error::other("it is longer than the limit of 1 MiB for arguments"));
-    }
-    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))
+pub(crate) fn read_text(path: &str, most_mebibytes: u64) -> Result<String, String> {
+    let read = || {
+        let (mut bytes, most) = (Vec::new(), most_mebibytes << 20);
+        std::fs::File::open(path)?.take(most + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > most {
+            return Err(io::Error::other(format!(
+                "it is longer than the limit of {most_mebibytes} MiB for arguments"
+            )));
+        }
+        String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text"))
+    };
+    let text = read().map_err(|error| format!("cannot read `{path}`: {error}"))?;
+    Ok(text.trim_start_matches('\u{FEFF}').into())
 }
 
-/// Splits at white space that is outside double quotes, which end on their line.
 pub(crate) fn split(path: &str, text: &str) -> Result<Vec<String>, String> {
-    if let Some(index) = text.lines().position(|line| line.matches('"').count() % 2 == 1) {
-        return Err(format!("{path}:{}: this line has a quote that is not closed", index + 1));
+    let mut words = Vec::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        words.extend(split_line(line).map_err(|problem| format!("{path}:{number}: {problem}"))?);
+    }
+    Ok(words)
+}
+
+/// Splits at white space that is outside double quotes.
+pub(crate) fn split_line(text: &str) -> Result<Vec<String>, &'static str> {
+    if text.matches('"').count() % 2 == 1 {
+        return Err("this line has a quote that is not closed");
     }
     let mut is_quoted = false;
     let separates = |character: char| {

@@ -46,6 +46,8 @@ pub(crate) struct Command {
     pub writes_dependencies: bool,
     pub dependency_file: Option<PathBuf>,
     pub dependency_target: Option<PathBuf>,
+    pub batch_file: Option<String>,
+    pub threads: Option<usize>,
 }
 
 impl Command {
@@ -114,6 +116,27 @@ impl Command {
             None if self.writes_dependencies => Some(self.target()?.with_extension("d")),
             None => (self.action == Action::ListDependencies).then(|| STANDARD_OUTPUT.into()),
         })
+    }
+
+    /// All that it may write to.
+    pub(crate) fn outputs(&self) -> Result<Vec<PathBuf>, String> {
+        let named = [
+            &self.object_file,
+            &self.listing_file,
+            &self.header_file,
+            &self.reflection_file,
+            &self.rust_file,
+            &self.log_file,
+        ];
+        let preprocessed =
+            (self.action == Action::Preprocess).then(|| self.preprocessed_file()).transpose()?;
+        self.input()?;
+        Ok(named
+            .into_iter()
+            .cloned()
+            .chain([preprocessed, self.dependency_file()?])
+            .flatten()
+            .collect())
     }
 
     /// The file that a dependency rule is for.

@@ -80,6 +80,10 @@ const SECTIONS: &[(&str, &[Flag])] = flags! { |c, v|
             => set(&mut c.options.compiler.keep_ir, true);
         "--verify-ir" () "check the IR between passes" => set(&mut c.options.compiler.verify_ir, true);
         "-ftime-report" () "tell the time of each phase" => set(&mut c.reports_time, true);
+        "--batch" ("FILE") "run each line of this file as a job, with the other flags added"
+            => set(&mut c.batch_file, Some(v[0].into()));
+        "--threads" ("COUNT") "run at most so many jobs at once; the default is one for each core"
+            => set(&mut c.threads, Some(threads(v[0])?));
         "--help" "-help" "-h" "-?" () "print this text" => set(&mut c.action, Action::Help);
         "--version" () "print the version" => set(&mut c.action, Action::Version);
     }

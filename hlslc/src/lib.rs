@@ -7,6 +7,7 @@
 #![forbid(unsafe_code)]
 
 mod arguments;
+mod batch;
 mod command;
 mod flags;
 mod formats;
@@ -42,17 +43,38 @@ pub fn read_flags(
 /// Runs the program, and gives its exit status.
 #[doc(hidden)]
 pub fn run(arguments: Vec<OsString>) -> u8 {
-    let parsed = arguments::read(arguments).and_then(|list| Command::parse(Options::dxc(), &list));
-    let (mut log, mut read) = (String::new(), Vec::new());
-    let mut result = match &parsed {
-        Ok(command) => execute(command, &mut log, &mut read),
-        Err(problem) => Err(Error::Plain(problem.clone())),
+    let parsed = arguments::read(arguments)
+        .and_then(|list| Ok((Command::parse(Options::dxc(), &list)?, list)));
+    let plain = |result: Result<(), String>| {
+        result.map_or_else(|problem| (format!("error: {problem}\n"), true), |()| Default::default())
     };
+    let (log, has_failed) = match parsed {
+        Ok((ref command @ Command { batch_file: Some(ref path), .. }, list))
+            if !matches!(command.action, Action::Help | Action::Version) =>
+        {
+            plain(batch::run(path, command, &list))
+        }
+        Ok((command, _)) => {
+            job(&command, &|input, options| compiler_core::compile_once(input, options, &DiskFiles))
+        }
+        Err(problem) => plain(Err(problem)),
+    };
+    // With standard error closed there is nobody to tell.
+    _ = std::io::stderr().write_all(log.as_bytes());
+    has_failed.into()
+}
+
+type Compile<'a> = &'a dyn Fn(&Path, &Options) -> Result<Compiled, Failure>;
+
+/// Gives the text for standard error, and whether the command has failed.
+fn job(command: &Command, compile: Compile) -> (String, bool) {
+    let (mut log, mut read) = (String::new(), Vec::new());
+    let mut result = execute(command, compile, &mut log, &mut read);
     if let Err(Error::Plain(problem)) = &result {
         log += &format!("error: {problem}\n");
     }
     // Without one input, what follows `-Fe` may be the source, after a variable that was not set.
-    if let Ok(command @ Command { log_file: Some(path), .. }) = &parsed
+    if let Some(path) = &command.log_file
         && command.input().is_ok()
         && path != Path::new(output::STANDARD_ERROR)
     {
@@ -67,9 +89,7 @@ pub fn run(arguments: Vec<OsString>) -> u8 {
             }
         }
     }
-    // With standard error closed there is nobody to tell.
-    _ = std::io::stderr().write_all(log.as_bytes());
-    result.is_err().into()
+    (log, result.is_err())
 }
 
 enum Error {
@@ -85,7 +105,12 @@ impl From<String> for Error {
 }
 
 /// `read` gets the source files, after an error too.
-fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Result<(), Error> {
+fn execute(
+    command: &Command,
+    compile: Compile,
+    log: &mut String,
+    read: &mut Vec<PathBuf>,
+) -> Result<(), Error> {
     let mut outputs = Outputs::default();
     match command.action {
         Action::Help => outputs.print(flags::help()),
@@ -101,8 +126,7 @@ fn execute(command: &Command, log: &mut String, read: &mut Vec<PathBuf>) -> Resu
             }
         }
         Action::Compile => {
-            let result =
-                compiler_core::compile_once(command.input()?, &command.for_compiler(), &DiskFiles);
+            let result = compile(command.input()?, &command.for_compiler());
             let mut compiled = result.map_err(|failure| failed(failure, log, read))?;
             record(&compiled.warnings, log);
             *read = std::mem::take(&mut compiled.files);

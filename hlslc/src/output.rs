@@ -97,6 +97,11 @@ fn stage(path: &Path, bytes: &[u8], sources: &[PathBuf]) -> io::Result<Staged> {
     Ok(Staged::Replacement { draft: draft.into_temp_path(), destination })
 }
 
+/// Whether what is written there replaces nothing.
+pub(crate) fn is_stream(path: &Path) -> bool {
+    open_stream(path).is_some() || fs::metadata(path).is_ok_and(|it| !it.is_file())
+}
+
 /// What `path` stands for, if it names something that this process has open.
 fn open_stream(path: &Path) -> Option<Staged> {
     match path.to_str()? {

@@ -177,3 +177,8 @@ pub(crate) fn c_name(word: &str) -> Result<String, String> {
         && word.starts_with(|first: char| !first.is_ascii_digit());
     if is_name { Ok(word.into()) } else { Err(format!("`{word}` is not a name in C")) }
 }
+
+pub(crate) fn threads(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|&count| count > 0);
+    count.ok_or_else(|| format!("expected a number above zero, found `{text}`"))
+}

@@ -4,7 +4,7 @@
 //! looked for in vain is recorded too, because creating it would change the result.
 
 use crate::jobs::lock;
-use compiler_core::{DiskFiles, Files, stored_enums, stored_structs};
+use compiler_core::{Batch, DiskFiles, Files, stored_enums, stored_structs};
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::hash::{DefaultHasher, Hasher};
@@ -42,13 +42,20 @@ type Contents = Arc<OnceLock<io::Result<(Vec<u8>, u64)>>>;
 /// The file system as it was when first asked, with relative paths starting at `root`.
 pub struct Sources {
     pub root: PathBuf,
+    /// The work that the build's compilations share.
+    pub batch: Batch,
     contents: Mutex<BTreeMap<OsString, Contents>>,
     canonical: Mutex<BTreeMap<OsString, PathBuf>>,
 }
 
 impl Sources {
     pub fn new(root: &Path) -> Self {
-        Self { root: root.into(), contents: Mutex::default(), canonical: Mutex::default() }
+        Self {
+            root: root.into(),
+            batch: Batch::new(),
+            contents: Mutex::default(),
+            canonical: Mutex::default(),
+        }
     }
 
     fn with_contents<T>(

@@ -5,7 +5,7 @@
 use crate::sources::{Observation, Question, Recorder, Sources, hash};
 use compiler_core::link::Signature;
 use compiler_core::stored::{Reader, Stored, Writer};
-use compiler_core::{Files, Interface, Message, Options, Severity, Wgsl, stored_structs};
+use compiler_core::{Batch, Files, Interface, Message, Options, Severity, Wgsl, stored_structs};
 use include_hlsl_bindgen::{Code, Source, spirv_bytes, without_panics};
 use std::path::{Path, PathBuf};
 
@@ -104,16 +104,16 @@ pub fn has_extension(path: &Path, wanted: &str) -> bool {
 impl Unit {
     pub fn compile(&self, sources: &Sources) -> Outcome {
         let files = Recorder::new(sources);
-        let outcome = self.compile_from(&Overlay(self, &files));
+        let outcome = self.compile_from(&sources.batch, &Overlay(self, &files));
         Outcome { observations: files.finish(), ..outcome }
     }
 
-    fn compile_from(&self, files: &dyn Files) -> Outcome {
+    fn compile_from(&self, batch: &Batch, files: &dyn Files) -> Outcome {
         let attempt =
             without_panics(&format!("compiling `{}`", self.path.display()), || {
                 match self.is_spirv {
                     true => self.reflect(files),
-                    false => self.compile_hlsl(files),
+                    false => self.compile_hlsl(batch, files),
                 }
             });
         attempt.unwrap_or_else(|error| Outcome::failure(*error))
@@ -132,9 +132,9 @@ impl Unit {
         }
     }
 
-    fn compile_hlsl(&self, files: &dyn Files) -> Outcome {
+    fn compile_hlsl(&self, batch: &Batch, files: &dyn Files) -> Outcome {
         let mut outcome = Outcome::default();
-        let messages = match compiler_core::compile(&self.path, &self.options, files) {
+        let messages = match batch.compile(&self.path, &self.options, files) {
             Ok(compiled) => {
                 let modules = compiled.modules.into_iter();
                 outcome.shaders = modules
@@ -194,7 +194,7 @@ mod tests {
     fn a_panic_becomes_an_error_that_names_the_shader() {
         let (path, options) = ("a.hlsl".into(), Options::default());
         let unit = Unit { path, text: None, is_spirv: false, options, permutation: 0, note: None };
-        let errors = unit.compile_from(&Panicking).errors;
+        let errors = unit.compile_from(&Batch::new(), &Panicking).errors;
         assert_eq!(errors[0].text, "internal error while compiling `a.hlsl`: lost");
     }
 }

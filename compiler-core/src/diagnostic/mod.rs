@@ -130,6 +130,11 @@ impl Diagnostics {
         self.list.push(warning);
     }
 
+    /// Says again what another compilation has said of the same tokens.
+    pub(crate) fn repeat(&mut self, warnings: &[Diagnostic]) {
+        self.list.extend_from_slice(warnings);
+    }
+
     /// Fails if any error has been reported.
     pub(crate) fn check(&self) -> Result<()> {
         if self.errors == 0 { Ok(()) } else { Err(Reported(())) }

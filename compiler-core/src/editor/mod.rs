@@ -52,7 +52,7 @@ pub struct Index {
 /// The files that the source at `path` reads, each with the bytes that conditions rule out there.
 pub fn files_of(path: &Path, options: &Options, files: &dyn Files) -> Vec<(PathBuf, usize)> {
     let request = crate::Request { records_names: true, ..Default::default() };
-    let analysis = Analysis::preprocessed(path, options, files, request);
+    let analysis = Analysis::preprocessed(path, options, files, request, None);
     let mut all: Vec<_> = analysis.sources.files.iter().map(|it| (it.path.clone(), 0)).collect();
     for bytes in analysis.tokens.notes.iter().flat_map(|notes| &notes.skipped) {
         all[analysis.place_between(bytes.start, bytes.end).file].1 += bytes.len();

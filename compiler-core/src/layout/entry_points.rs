@@ -81,7 +81,7 @@ fn candidates(cx: Checked<'_>) -> impl Iterator<Item = (FunctionId, &Function)> 
     let functions = cx.program.functions.iter().enumerate();
     functions
         .filter(|(_, function)| is_candidate(function))
-        .map(|(index, it)| (FunctionId::new(index), it))
+        .map(|(index, it)| (FunctionId::new(index), &**it))
 }
 
 struct Finder<'a, 'd> {

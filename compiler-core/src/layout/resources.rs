@@ -7,6 +7,7 @@ use super::bindings::Request;
 use super::offsets::Checker;
 use super::rules::{Extent, Packer, Rule, slot_variables};
 use super::{Content, Layout, Resource, Role, SpecConstant, formats, registers};
+use crate::cow::Cow;
 use crate::diagnostic::{Diagnostic, Diagnostics, Result};
 
 use crate::limits::{BUFFER_MEMBERS, DESCRIPTORS};
@@ -48,7 +49,7 @@ pub(super) fn collect<'a>(
 }
 
 /// As in DXC, a `cbuffer` comes after the resources that are declared inside it.
-fn declaration_order(globals: &[Global]) -> Vec<GlobalId> {
+fn declaration_order(globals: &[Cow<Global>]) -> Vec<GlobalId> {
     let (mut order, mut open) = (Vec::with_capacity(globals.len()), Vec::new());
     for (index, global) in globals.iter().enumerate() {
         match global.kind {

@@ -153,7 +153,7 @@ impl Evaluator<'_, '_> {
             return self.fail("expected the name of a macro");
         }
         self.preprocessor.note_use(&self.token);
-        let value = Value::truth(self.preprocessor.macros.is_defined(self.token.symbol));
+        let value = Value::truth(self.preprocessor.macros.ask(self.token.symbol));
         if in_parentheses {
             self.token = self.preprocessor.next_unexpanded();
             if !self.token.is(kw::CLOSE_PAREN) {

@@ -7,6 +7,7 @@ use crate::source::{Token, TokenKind};
 use crate::symbol::{Symbol, kw};
 
 /// An `#if` whose `#endif` has not come yet.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Conditional {
     pub start: Token,
     was_taken: bool,
@@ -15,11 +16,20 @@ pub(super) struct Conditional {
     guard: Option<Symbol>,
 }
 
+impl Conditional {
+    pub(super) fn moved(&self, distance: u32) -> Self {
+        Self { start: self.start.moved(distance), ..*self }
+    }
+}
+
 impl Preprocessor<'_> {
     /// Obeys the directive that starts with `hash`, and leaves the lexer at a line's end.
     pub(super) fn directive(&mut self, hash: Token) {
         self.lexer.in_directive = true;
         let name = self.next_in_line();
+        if !super::memo::is_plain_directive(name.symbol) {
+            self.spoil_stretch();
+        }
         match name.symbol {
             kw::DEFINE => self.define(),
             kw::UNDEF => {
@@ -85,9 +95,10 @@ impl Preprocessor<'_> {
             self.note_use(&name);
             guard = (is_first && start.is(kw::IFNDEF)).then_some(name.symbol);
             if guard.is_some() && self.macros.is_defined(name.symbol) {
+                self.spoil_stretch();
                 self.check_guard(&name);
             }
-            self.macros.is_defined(name.symbol) == start.is(kw::IFDEF)
+            self.macros.ask(name.symbol) == start.is(kw::IFDEF)
         } else {
             false
         };
@@ -122,6 +133,7 @@ impl Preprocessor<'_> {
                 rest.skip_blank();
                 if rest.is_at_end() {
                     self.includes.set_guard(guard);
+                    self.stretch.iter_mut().for_each(|it| it.start.guard = Some(guard));
                 }
             }
             return true;

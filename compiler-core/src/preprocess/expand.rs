@@ -4,7 +4,8 @@
 //! a body remember the expansion; those of an argument keep the place where they were written.
 
 use super::Preprocessor;
-use super::macros::{Macro, is_operator};
+use super::define::is_operator;
+use super::macros::Macro;
 use super::predefined::Computed;
 use crate::source::{Extent, Token, TokenKind};
 use crate::symbol::kw;
@@ -87,8 +88,8 @@ impl Preprocessor<'_> {
     }
 
     #[inline(always)]
-    fn is_live_macro(&self, token: &mut Token) -> bool {
-        if !token.is_word() || !self.macros.is_defined(token.symbol) {
+    fn is_live_macro(&mut self, token: &mut Token) -> bool {
+        if !token.is_word() || !self.macros.ask(token.symbol) {
             return false;
         }
         if self.macros.is_expanding(token.symbol) {

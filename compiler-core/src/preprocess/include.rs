@@ -27,6 +27,8 @@ struct Header<'a> {
     text: &'a str,
     guard: Option<Symbol>,
     is_once: bool,
+    /// By which the memo knows it.
+    number: Option<u32>,
 }
 
 struct OpenFile<'a> {
@@ -75,6 +77,10 @@ impl<'a> Includes<'a> {
 
     pub(super) fn innermost(&self) -> Option<usize> {
         self.open.last().map(|open| open.file)
+    }
+
+    pub(super) fn text_number(&self) -> Option<u32> {
+        self.headers[self.innermost()?].number
     }
 
     pub(super) fn depth(&self) -> usize {
@@ -156,8 +162,8 @@ impl Preprocessor<'_> {
             Err(cause) => return self.gap_at(&at, cause),
         };
         self.note(|notes| notes.includes.push((at, file)));
-        let Header { text, guard, is_once } = self.includes.headers[file];
-        if is_once || guard.is_some_and(|guard| self.macros.is_defined(guard)) {
+        let Header { text, guard, is_once, .. } = self.includes.headers[file];
+        if is_once || guard.is_some_and(|guard| self.macros.ask(guard)) {
             return;
         }
         if self.includes.open.len() > limits::INCLUDE_DEPTH {
@@ -296,6 +302,8 @@ impl Preprocessor<'_> {
     fn add(&mut self, path: PathBuf, text: String, is_real: bool) -> usize {
         let file = self.sources.add_file(path, text, is_real);
         let text = self.sources.files[file].terminated.clone();
+        let path = &self.sources.files[file].path;
+        let number = self.memo.as_mut().and_then(|memo| memo.recognize(path, &text));
         let arena = self
             .includes
             .arena
@@ -303,7 +311,12 @@ impl Preprocessor<'_> {
             .get_or_init(|| Box::new(TextArena { text, next: OnceCell::new() }));
         self.includes.arena = arena;
         self.includes.by_text.insert(self.includes.rank(&arena.text), file);
-        self.includes.headers.push(Header { text: &arena.text, guard: None, is_once: false });
+        self.includes.headers.push(Header {
+            text: &arena.text,
+            guard: None,
+            is_once: false,
+            number,
+        });
         file
     }
 

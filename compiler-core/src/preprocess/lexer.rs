@@ -51,6 +51,20 @@ impl<'t> Lexer<'t> {
         self.base + self.at as u32
     }
 
+    /// The number of bytes that have been read.
+    pub(super) fn position(&self) -> u32 {
+        self.at as u32
+    }
+
+    pub(super) fn flags(&self) -> u8 {
+        self.flags
+    }
+
+    /// Goes to the start of a token that has these flags.
+    pub(super) fn seek(&mut self, offset: u32, flags: u8) {
+        (self.at, self.flags) = ((offset - self.base) as usize, flags);
+    }
+
     pub(super) fn is_at_end(&self) -> bool {
         self.bytes[self.at] == 0
     }

@@ -1,18 +1,13 @@
-//! The macros that are defined, and `#define`.
+//! The macros that are defined, and which names have been looked up.
 //!
-//! Invariant: in a stored body, `##` has an operand on each side, and in a function-like one `#`
-//! has a parameter after it.
+//! Invariant: in a stretch, a name is asked for before its meaning is used or changed. The exception is a word
+//! that goes straight to the output, which is asked for when the stretch ends.
 
-use super::Preprocessor;
 use super::predefined::Computed;
-use crate::diagnostic::Diagnostic;
 use crate::hash::HashMap;
-use crate::source::{Token, TokenKind};
-use crate::symbol::{Symbol, kw};
+use crate::source::Token;
+use crate::symbol::Symbol;
 use std::rc::Rc;
-
-/// The most parameters of one macro.
-const PARAMETERS: usize = 1024;
 
 pub(super) struct Macro {
     pub name: Token,
@@ -25,11 +20,28 @@ pub(super) struct Macro {
     pub computed: Option<Computed>,
 }
 
+impl Macro {
+    pub(super) fn moved(&self, distance: u32) -> Self {
+        let body = self.body.iter().map(|it| it.moved(distance)).collect();
+        Self { name: self.name.moved(distance), body, ..*self }
+    }
+
+    /// Whether they differ only in where they are written.
+    fn is_twin_of(&self, other: &Self) -> bool {
+        let distance = other.name.offset.wrapping_sub(self.name.offset);
+        (self.parameters, self.is_variadic, self.computed, self.body.len())
+            == (other.parameters, other.is_variadic, other.computed, other.body.len())
+            && self.body.iter().zip(&other.body).all(|(own, other)| own.moved(distance) == *other)
+    }
+}
+
 #[derive(Clone, Copy)]
 struct Binding {
     /// An index into the definitions plus one, or zero.
     definition: u32,
     is_expanding: bool,
+    /// The last stretch that has asked for it, or zero.
+    asked_in: u32,
 }
 
 #[derive(Default)]
@@ -41,12 +53,101 @@ pub(super) struct Macros {
     saved: HashMap<Symbol, Vec<u32>>,
     /// The value of `__COUNTER__`.
     pub counter: u32,
+    /// The number of the current stretch. It is zero if none is watched.
+    stretch: u32,
+    /// The names that this stretch has asked for, each with the definition that it found.
+    found: Vec<(Symbol, u32)>,
+    /// Those that any has.
+    pub asked: Vec<Symbol>,
 }
 
 impl Macros {
     #[inline(always)]
     pub(super) fn is_defined(&self, name: Symbol) -> bool {
         name.index() < self.bindings.len() && self.bindings[name.index()].definition != 0
+    }
+
+    /// As [`Self::is_defined`], where the answer matters to the output.
+    #[inline(always)]
+    pub(super) fn ask(&mut self, name: Symbol) -> bool {
+        if self.stretch != 0
+            && (name.index() >= self.bindings.len()
+                || self.bindings[name.index()].asked_in != self.stretch)
+        {
+            self.note_question(name);
+        }
+        self.is_defined(name)
+    }
+
+    fn note_question(&mut self, name: Symbol) {
+        let stretch = self.stretch;
+        let binding = self.binding(name);
+        let Binding { definition, asked_in, .. } = *binding;
+        binding.asked_in = stretch;
+        self.found.push((name, definition));
+        if asked_in == 0 {
+            self.asked.push(name);
+        }
+    }
+
+    /// For a stretch that is replayed, of which only the sum matters.
+    pub(super) fn ask_all(&mut self, mut names: &[Symbol]) {
+        while let [name, rest @ ..] = names {
+            if name.index() >= self.bindings.len() || self.bindings[name.index()].asked_in == 0 {
+                self.binding(*name).asked_in = self.stretch;
+                self.asked.push(*name);
+            }
+            names = rest;
+        }
+    }
+
+    pub(super) fn ask_for_words(&mut self, mut tokens: &[Token]) {
+        while let [token, rest @ ..] = tokens {
+            if token.is_word() {
+                self.ask(token.symbol);
+            }
+            tokens = rest;
+        }
+    }
+
+    pub(super) fn begin_stretch(&mut self) {
+        self.stretch += 1;
+        self.found.clear();
+    }
+
+    /// The names that this stretch has found undefined, and the macros that it has found.
+    pub(super) fn found(&self) -> (Box<[Symbol]>, Vec<Macro>) {
+        let (undefined, defined) =
+            (self.found.iter().filter(|it| it.1 == 0), self.found.iter().filter(|it| it.1 != 0));
+        let copy = |it: &(Symbol, u32)| self.definitions[it.1 as usize - 1].moved(0);
+        (undefined.map(|it| it.0).collect(), defined.map(copy).collect())
+    }
+
+    /// The macros that this stretch has left defined, in order, and the names that it has left undefined.
+    pub(super) fn changed(&self) -> (Vec<Rc<Macro>>, Vec<Symbol>) {
+        let (mut numbers, mut removed) = (Vec::new(), Vec::new());
+        for &(name, before) in &self.found {
+            match self.bindings[name.index()].definition {
+                now if now == before => {}
+                0 => removed.push(name),
+                now => numbers.push(now),
+            }
+        }
+        numbers.sort();
+        (numbers.iter().map(|&it| self.definitions[it as usize - 1].clone()).collect(), removed)
+    }
+
+    pub(super) fn has_twin(&self, other: &Macro) -> bool {
+        self.is_defined(other.name.symbol) && self.get(other.name.symbol).is_twin_of(other)
+    }
+
+    pub(super) fn lacks_all(&self, mut names: &[Symbol]) -> bool {
+        while let [name, rest @ ..] = names
+            && !self.is_defined(*name)
+        {
+            names = rest;
+        }
+        names.is_empty()
     }
 
     /// For a name that has been defined, as are the next two.
@@ -82,6 +183,7 @@ impl Macros {
     }
 
     pub(super) fn save(&mut self, name: Symbol) {
+        self.ask(name);
         let definition = self.bindings.get(name.index()).map_or(0, |binding| binding.definition);
         self.saved.entry(name).or_default().push(definition);
     }
@@ -93,131 +195,18 @@ impl Macros {
     }
 
     fn bind(&mut self, name: Symbol, definition: u32) {
+        self.ask(name);
+        self.binding(name).definition = definition;
+    }
+
+    #[inline(always)]
+    fn binding(&mut self, name: Symbol) -> &mut Binding {
         if name.index() >= self.bindings.len() {
-            let free = Binding { definition: 0, is_expanding: false };
+            let free = Binding { definition: 0, is_expanding: false, asked_in: 0 };
             let mut bindings = [free].repeat(name.index() * 2 + 512);
             bindings[..self.bindings.len()].copy_from_slice(&self.bindings);
             self.bindings = bindings.into();
         }
-        self.bindings[name.index()].definition = definition;
+        &mut self.bindings[name.index()]
     }
-}
-
-impl Preprocessor<'_> {
-    pub(super) fn define(&mut self) {
-        let Some(name) = self.macro_name() else { return };
-        let (mut token, first_note) =
-            (self.next_in_line(), self.result.notes.as_ref().map_or(0, |it| it.parameters.len()));
-        let (mut parameters, mut is_variadic) = (Vec::new(), false);
-        let is_function = token.is(kw::OPEN_PAREN) && token.flags & Token::AFTER_SPACE == 0;
-        if is_function {
-            let Some(variadic) = self.parameters(&mut parameters) else { return };
-            is_variadic = variadic;
-            token = self.next_in_line();
-        }
-        let (mut body, mut substitutes) = (Vec::new(), is_function);
-        let (names, mut previous) = (&parameters[..], kw::PASTE);
-        token.flags = 0;
-        while !token.is_end() {
-            let mut index = 0;
-            while index < names.len() && !token.is(names[index]) {
-                index += 1;
-            }
-            if is_function && matches!(previous, kw::HASH) && index == names.len() {
-                return self.error(&token, "`#` must be followed by a parameter of the macro");
-            }
-            substitutes |= token.is(kw::PASTE);
-            previous = token.symbol;
-            if index < names.len() {
-                self.note(|notes| {
-                    notes.parameters.push([token, notes.parameters[first_note + index][1]])
-                });
-                (token.kind, token.symbol) = (TokenKind::Parameter, Symbol::new(index));
-            }
-            body.push(token);
-            token = self.next_in_line();
-        }
-        let end = self.lexer.offset();
-        self.note(|notes| notes.definitions.push((name, end)));
-        let parameters = is_function.then_some(parameters.len());
-        let body = body.into();
-        self.install(Macro { name, parameters, is_variadic, body, substitutes, computed: None });
-    }
-
-    fn install(&mut self, new: Macro) {
-        if let (true, [first, ..], [.., last]) = (new.substitutes, &*new.body, &*new.body) {
-            if is_operator(first, kw::PASTE) || is_operator(last, kw::PASTE) {
-                return self.error(&new.name, "`##` cannot be at either end of a macro");
-            }
-            if new.parameters.is_some() && is_operator(last, kw::HASH) {
-                return self.error(last, "`#` must be followed by a parameter of the macro");
-            }
-        }
-        if self.macros.is_defined(new.name.symbol) {
-            let old = self.macros.get(new.name.symbol);
-            let same = |(a, b): (&Token, &Token)| a.is(b.symbol) && a.kind == b.kind;
-            if old.parameters != new.parameters
-                || old.body.len() != new.body.len()
-                || !old.body.iter().zip(&new.body).all(same)
-            {
-                let text =
-                    format!("the macro `{}` is redefined", self.symbols.text(new.name.symbol));
-                let mut warning =
-                    Diagnostic::warning("macro-redefined", self.span(&new.name), text);
-                if old.computed.is_none() {
-                    warning = warning.label(self.span(&old.name), "it was defined here");
-                }
-                self.diagnostics.warn(warning);
-            }
-        }
-        self.macros.define(new);
-    }
-
-    /// Reads up to the `)`, and tells whether the last parameter takes all further arguments.
-    fn parameters(&mut self, names: &mut Vec<Symbol>) -> Option<bool> {
-        let (token, problem) = loop {
-            let name = self.next_in_line();
-            let mut is_variadic = name.is(kw::ELLIPSIS);
-            if name.is(kw::CLOSE_PAREN) && names.is_empty() {
-                return Some(false);
-            } else if !name.is_word() && !is_variadic {
-                break (name, "expected the name of a parameter".into());
-            } else if names.contains(&name.symbol) {
-                break (name, "the macro already has a parameter of this name".into());
-            } else if names.len() == PARAMETERS {
-                break (
-                    name,
-                    format!("the macro has more than the limit of {PARAMETERS} parameters"),
-                );
-            }
-            self.note(|notes| notes.parameters.push([name, name]));
-            names.push(if is_variadic { kw::VA_ARGS } else { name.symbol });
-            let mut after = self.next_in_line();
-            if after.is(kw::ELLIPSIS) && !is_variadic {
-                (is_variadic, after) = (true, self.next_in_line());
-            }
-            if after.is(kw::CLOSE_PAREN) {
-                return Some(is_variadic);
-            } else if is_variadic || !after.is(kw::COMMA) {
-                break (after, "expected `)` after the macro's parameters".to_owned());
-            }
-        };
-        self.error(&token, problem);
-        None
-    }
-
-    pub(super) fn macro_name(&mut self) -> Option<Token> {
-        let name = self.next_in_line();
-        if !name.is_word() || name.is(kw::DEFINED) {
-            self.error(&name, "expected the name of a macro");
-            return None;
-        }
-        Some(name)
-    }
-}
-
-/// For tokens of a body, where a parameter's index could be taken for a symbol.
-#[inline(always)]
-pub(super) fn is_operator(token: &Token, symbol: Symbol) -> bool {
-    token.is(symbol) && matches!(token.kind, TokenKind::Punctuator)
 }

@@ -4,6 +4,7 @@
 //! a fatal error there are no more tokens.
 
 mod condition;
+mod define;
 mod directive;
 mod expand;
 mod headers;
@@ -12,14 +13,18 @@ mod lexer;
 mod libraries;
 pub(crate) mod literal;
 mod macros;
+mod memo;
 mod notes;
 mod pragma;
 mod predefined;
 mod print;
+mod stretch;
 mod values;
 
 pub(crate) use condition::precedence;
 pub(crate) use headers::HEAP_HEADER;
+pub(crate) use memo::Memo;
+pub(crate) use predefined::DEFINES;
 pub(crate) use print::print;
 pub(crate) use values::MacroValue;
 
@@ -53,14 +58,18 @@ pub(crate) struct Tokens {
     pub notes: Option<Box<notes::Notes>>,
     /// Whether those after the cursor have been dropped.
     pub ends_at_cursor: bool,
+    /// With a memo, the names that were looked up as macros.
+    pub asked: Vec<Symbol>,
 }
 
 /// What a file is read for.
-pub(crate) struct Reading {
+pub(crate) struct Reading<'a> {
     pub stage: Option<Stage>,
     pub takes_notes: bool,
     /// The name that stands where the user is typing.
     pub cursor: Option<Symbol>,
+    /// It must always come with the same symbols, and never with notes or a cursor.
+    pub memo: Option<&'a mut Memo>,
 }
 
 impl Tokens {
@@ -85,6 +94,8 @@ struct Preprocessor<'a> {
     includes: include::Includes<'a>,
     conditionals: Vec<directive::Conditional>,
     macros: macros::Macros,
+    memo: Option<&'a mut Memo>,
+    stretch: Option<memo::Reading>,
     /// Tokens to read before the file's, the next one last.
     pending: Vec<Token>,
     /// Macro arguments and conditions that are being worked on, one inside the other.
@@ -103,7 +114,7 @@ struct Preprocessor<'a> {
 pub(crate) fn preprocess(
     path: &Path,
     options: &Options,
-    Reading { stage, takes_notes, cursor }: Reading,
+    Reading { stage, takes_notes, cursor, memo }: Reading,
     files: &dyn Files,
     sources: &mut Sources,
     symbols: &mut Symbols,
@@ -122,6 +133,8 @@ pub(crate) fn preprocess(
         includes: include::Includes::new(&texts),
         conditionals: Vec::new(),
         macros: macros::Macros::default(),
+        memo,
+        stretch: None,
         pending: Vec::new(),
         depth: 0,
         budget: limits::TOKENS,
@@ -138,7 +151,8 @@ pub(crate) fn preprocess(
     if options.describes_macros && !preprocessor.result.failed {
         preprocessor.result.macros = preprocessor.macro_values();
     }
-    let Preprocessor { mut output, mut result, .. } = preprocessor;
+    let Preprocessor { mut output, mut result, macros, .. } = preprocessor;
+    result.asked = macros.asked;
     // The end of the program is shown at its last token.
     let last = output.last().copied().unwrap_or(Token::END);
     if !sources.files.is_empty() {
@@ -155,12 +169,20 @@ impl Preprocessor<'_> {
             let token = self.copy_plain_tokens();
             if token.is_word() {
                 self.expand_on_loan(token);
+            } else if token.is(kw::HASH) && self.is_at_boundary() {
+                self.end_stretch(&token);
+                self.directive(token);
+                self.begin_stretch();
             } else if token.is(kw::HASH) {
                 self.directive(token);
             } else if !token.is_end() {
                 self.charge(usize::MAX, &token);
-            } else if !self.leave_file() {
-                return;
+            } else {
+                self.end_stretch(&token);
+                if !self.leave_file() {
+                    return;
+                }
+                self.begin_stretch();
             }
         }
     }
@@ -220,6 +242,7 @@ impl Preprocessor<'_> {
     }
 
     fn span(&mut self, token: &Token) -> Span {
+        self.spoil_stretch();
         self.sources.span_aside(Extent::of(token), self.output.len())
     }
 

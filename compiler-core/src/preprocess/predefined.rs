@@ -11,7 +11,7 @@ use crate::{Language, Stage};
 use std::fmt::Write;
 
 /// A macro whose expansion is worked out where it is used.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Computed {
     Number(u32),
     Text(&'static str),
@@ -28,6 +28,9 @@ pub(super) enum Computed {
     HasAttribute,
     HasFeature,
 }
+
+/// The name of the text in which the options define their macros.
+pub(crate) const DEFINES: &str = "<defines>";
 
 const LIBRARY_STAGE: u32 = 6;
 
@@ -109,7 +112,7 @@ impl Preprocessor<'_> {
             self.define_computed("__HLSL_ENABLE_16_BIT", Computed::Number(1));
         }
         if options.defines.is_empty() || self.result.failed {
-            return;
+            return self.begin_stretch();
         }
         let mut text = String::new();
         for (name, value) in &options.defines {
@@ -117,7 +120,8 @@ impl Preprocessor<'_> {
             // The empty line keeps a final backslash from reaching the next definition.
             _ = writeln!(text, "#define {line}\n");
         }
-        self.enter_text("<defines>", text);
+        // It is no stretch, since a define must not count as a use of its own name.
+        self.enter_text(DEFINES, text);
     }
 
     fn define_computed(&mut self, name: &str, computed: Computed) {
@@ -133,6 +137,9 @@ impl Preprocessor<'_> {
 
     /// Makes the expansion of `name` pending; false if it needs arguments and has none.
     pub(super) fn compute(&mut self, computed: Computed, name: &Token) -> bool {
+        if !matches!(computed, Computed::Number(_) | Computed::Text(_) | Computed::Keyword(_)) {
+            self.spoil_stretch();
+        }
         let number = match computed {
             Computed::Number(number) => number,
             Computed::Text(text) => {

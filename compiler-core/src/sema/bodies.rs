@@ -159,7 +159,7 @@ impl<'a> Checker<'_, 'a> {
 mod tests {
     use crate::analysis::Analysis;
     use crate::sema::tree::FunctionId;
-    use crate::sema::{Tables, is_builtin_type};
+    use crate::sema::{Dialect, Tables, is_builtin_type};
     use crate::{Files, Options, syntax};
     use std::path::Path;
 
@@ -176,10 +176,18 @@ mod tests {
         let text = Text("float f(float x) { float y = x; return y + later; } static float later;");
         let options = Options::default();
         let Analysis { mut symbols, mut diagnostics, tokens, .. } =
-            Analysis::preprocessed(Path::new("a.hlsl"), &options, &text, Default::default());
-        let decls =
-            syntax::parse(&tokens, &options, is_builtin_type, &mut symbols, &mut diagnostics);
-        let mut tables = Tables::new(&symbols, false);
+            Analysis::preprocessed(Path::new("a.hlsl"), &options, &text, Default::default(), None);
+        let (options, whole) = (Dialect::of(&options), (&mut Default::default(), usize::MAX));
+        let decls = syntax::parse(
+            &tokens,
+            whole,
+            options.language,
+            is_builtin_type,
+            &mut symbols,
+            &mut diagnostics,
+        );
+        let mut tables = Tables::default();
+        tables.make_room(&symbols);
         tables.skip_bodies_unless(&|_| false);
         tables.checker(&options, &mut symbols, &mut diagnostics).file(&decls);
         assert_eq!(diagnostics.error_count(), 0);

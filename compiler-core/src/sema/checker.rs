@@ -7,25 +7,25 @@ use super::recorder::Records;
 use super::scope::{Entity, ScopeId, Scopes};
 use super::tree::{self, Expr, FunctionId, GlobalId, Local, LocalId, Program, Stmt};
 use super::types::{Scalar, TypeId};
-use super::{builtins, call_graph, functions, overload, stmt, structs, templates};
+use super::{Dialect, builtins, call_graph, functions, overload, stmt, structs, templates};
 use crate::diagnostic::{Diagnostic, Diagnostics, Reported, Result};
 use crate::hash::HashMap;
+use crate::limits;
 use crate::source::Span;
 use crate::symbol::{Symbol, Symbols};
 use crate::syntax::ast;
-use crate::{Options, limits};
 
 /// Each table is written once here, for its owner and for the checkers that borrow it.
 macro_rules! tables {
     ($($(#[$doc:meta])* $name:ident: $ty:ty,)*) => {
         /// All that is known of a program so far. `'a` is the life of its syntax.
-        #[derive(Default)]
+        #[derive(Clone, Default)]
         pub(crate) struct Tables<'a> {
             $($(#[$doc])* pub(super) $name: $ty,)*
         }
 
         pub(crate) struct Checker<'t, 'a> {
-            pub(super) options: &'t Options,
+            pub(super) options: &'t Dialect,
             pub(super) symbols: &'t mut Symbols,
             pub(super) diagnostics: &'t mut Diagnostics,
             $(pub(super) $name: &'t mut $ty,)*
@@ -41,7 +41,7 @@ macro_rules! tables {
             /// A checker at the top of the file.
             pub(crate) fn checker<'t>(
                 &'t mut self,
-                options: &'t Options,
+                options: &'t Dialect,
                 symbols: &'t mut Symbols,
                 diagnostics: &'t mut Diagnostics,
             ) -> Checker<'t, 'a> {
@@ -90,10 +90,10 @@ tables! {
 }
 
 /// What is asked for, what is left to do, and what has been spent.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Work<'a> {
     /// Whether to check the body at a place where it stands. Without it, all are.
-    pub wants_body: Option<&'a dyn Fn(Span) -> bool>,
+    pub wants_body: Option<&'a (dyn Fn(Span) -> bool + Sync)>,
     /// Whether text is missing, in which an unknown name may be declared.
     pub has_gap: bool,
     /// The methods whose bodies wait for the structs around them to be complete.
@@ -148,18 +148,25 @@ pub(super) struct BodyContext {
 }
 
 impl<'a> Tables<'a> {
-    pub(crate) fn new(symbols: &Symbols, has_gap: bool) -> Self {
-        let work = Work { has_gap, ..Work::default() };
-        let mut tables = Self { predeclared: vec![None; symbols.len()], work, ..Self::default() };
-        tables.scopes.reserve(symbols.len());
-        tables
+    /// Before checking, and again whenever there are more tokens.
+    pub(crate) fn make_room(&mut self, symbols: &Symbols) {
+        self.predeclared.resize(symbols.len(), None);
+        self.scopes.reserve(symbols.len());
+    }
+
+    pub(crate) fn note_gap(&mut self) {
+        self.work.has_gap = true;
+    }
+
+    pub(crate) fn has_given_up(&self) -> bool {
+        self.work.fatal.is_some()
     }
 
     pub(crate) fn record_names(&mut self, cursor: Option<Symbol>) {
         self.names = Some(Records { cursor, ..Records::default() });
     }
 
-    pub(crate) fn skip_bodies_unless(&mut self, wanted: &'a dyn Fn(Span) -> bool) {
+    pub(crate) fn skip_bodies_unless(&mut self, wanted: &'a (dyn Fn(Span) -> bool + Sync)) {
         self.work.wants_body = Some(wanted);
     }
 

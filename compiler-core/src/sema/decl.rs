@@ -13,7 +13,7 @@ use crate::symbol::kw;
 use crate::syntax::ast::{self, Decl, DeclKind, EnumDecl, Path};
 
 impl<'a> Checker<'_, 'a> {
-    pub(super) fn declarations(&mut self, decls: &'a [Decl]) {
+    pub(crate) fn declarations(&mut self, decls: &'a [Decl]) {
         for decl in decls {
             self.declaration(decl, &mut Vec::new()).ok();
         }

@@ -96,8 +96,7 @@ impl Checker<'_, '_> {
             Span { first: braces.last, ..braces },
             "this function can end without returning a value",
         );
-        let setting = self.options.warnings.levels.iter().rfind(|(name, _)| name == "return-type");
-        if setting.is_some_and(|(_, level)| *level != crate::WarningLevel::Deny) {
+        if self.options.allows_missing_return {
             self.warn("return-type", end, text);
             return Ok(());
         }

@@ -15,6 +15,7 @@ use crate::source::Span;
 use crate::syntax::ast::{self, BaseType, Decl, FunctionDecl, Parameter};
 
 /// What the checker knows of a function besides its place in the typed tree.
+#[derive(Clone)]
 pub(super) struct Signature<'a> {
     /// For each parameter, or empty if none has one.
     pub defaults: Vec<Option<(&'a ast::Expr, ScopeId)>>,
@@ -224,7 +225,7 @@ impl<'a> Checker<'_, 'a> {
     }
 
     pub(super) fn add_function(&mut self, header: Header<'a>) -> FunctionId {
-        self.program.functions.push(header.function);
+        self.program.functions.push(header.function.into());
         self.signatures.push(header.signature);
         FunctionId::new(self.signatures.len() - 1)
     }
@@ -314,7 +315,7 @@ impl<'a> Checker<'_, 'a> {
         if syntax.body.is_some() {
             header.function.owner = known.owner;
             inherit_notes(&mut header.function.result, &known.result);
-            *known = header.function;
+            *known = header.function.into();
         }
         Ok(())
     }

@@ -25,7 +25,7 @@ pub(super) struct Overload {
 }
 
 /// The functions of one name in one scope.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Overloads {
     pub members: Vec<Overload>,
     /// Whether the declaration of another one had an error.

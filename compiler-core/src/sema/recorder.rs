@@ -64,7 +64,7 @@ pub(crate) enum Detail {
     Value(u64),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Records {
     pub occurrences: Vec<Occurrence>,
     /// The name that stands where the user is typing.

@@ -12,8 +12,8 @@ use crate::hash::{HashMap, HashSet};
 use crate::limits;
 use crate::source::Span;
 use crate::symbol::Symbol;
-use std::cell::Cell;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 handles! {
     ScopeId;
@@ -76,6 +76,7 @@ pub(super) enum ScopeKind {
     Arguments,
 }
 
+#[derive(Clone)]
 pub(super) struct Scope {
     pub kind: ScopeKind,
     pub parent: Option<ScopeId>,
@@ -86,7 +87,7 @@ pub(super) struct Scope {
     /// For a block, the outermost of the blocks around it, unless one of them uses a namespace.
     first_block: Option<ScopeId>,
     /// Its qualified name and `::`, if it has a name.
-    prefix: Option<Rc<str>>,
+    prefix: Option<Arc<str>>,
 }
 
 /// A struct and a variable or function may share a name.
@@ -122,6 +123,16 @@ struct Heads {
     is_member: bool,
 }
 
+/// Only one thread counts, but a finished table may move to another.
+struct Steps(AtomicU64);
+
+impl Clone for Steps {
+    fn clone(&self) -> Self {
+        Self(self.0.load(Relaxed).into())
+    }
+}
+
+#[derive(Clone)]
 pub(super) struct Scopes {
     scopes: Vec<Scope>,
     lasting: Vec<Entry>,
@@ -129,7 +140,7 @@ pub(super) struct Scopes {
     heads: Vec<Heads>,
     members: HashMap<(ScopeId, Symbol), u32>,
     /// What counts towards [`LOOKUP_STEPS`](limits::LOOKUP_STEPS).
-    steps: Cell<u64>,
+    steps: Steps,
 }
 
 impl Default for Scopes {
@@ -140,7 +151,7 @@ impl Default for Scopes {
             in_blocks: Vec::new(),
             heads: Vec::new(),
             members: HashMap::default(),
-            steps: Cell::new(0),
+            steps: Steps(AtomicU64::new(0)),
         };
         for (parent, prefix) in [(None, ""), (Some(ScopeId::GLOBAL), "vk::")] {
             let (kind, prefix) = (ScopeKind::Namespace, Some(prefix.into()));
@@ -160,8 +171,10 @@ impl Default for Scopes {
 impl Scopes {
     /// Makes room for so many names at once.
     pub(super) fn reserve(&mut self, symbol_count: usize) {
-        self.heads.reserve(symbol_count);
-        self.lasting.reserve(symbol_count);
+        if self.lasting.is_empty() {
+            self.heads.reserve(symbol_count);
+            self.lasting.reserve(symbol_count);
+        }
     }
 
     #[inline(always)]
@@ -172,12 +185,14 @@ impl Scopes {
     /// Counts a search through a list that the program can make as long as it likes.
     #[inline(always)]
     pub(super) fn count_search(&self, length: usize) {
-        self.steps.set(self.steps.get() + length.saturating_sub(1) as u64);
+        if length > 1 {
+            self.steps.0.store(self.steps.0.load(Relaxed) + length as u64 - 1, Relaxed);
+        }
     }
 
     #[inline(always)]
     pub(super) fn is_past_limit(&self) -> bool {
-        self.steps.get() > limits::LOOKUP_STEPS
+        self.steps.0.load(Relaxed) > limits::LOOKUP_STEPS
     }
 
     pub(super) fn add(&mut self, kind: ScopeKind, parent: ScopeId) -> ScopeId {
@@ -226,7 +241,7 @@ impl Scopes {
     }
 
     /// The names of the namespaces and structs around what `scope` declares.
-    pub(super) fn prefix(&self, mut scope: ScopeId) -> Rc<str> {
+    pub(super) fn prefix(&self, mut scope: ScopeId) -> Arc<str> {
         loop {
             match self.get(scope) {
                 Scope { prefix: Some(prefix), .. } => return prefix.clone(),

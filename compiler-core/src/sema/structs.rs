@@ -10,12 +10,14 @@ use super::tree::{Ident, Modifiers, Variable};
 use super::types::{Bits, Field, Scalar, Shape, Struct, StructId, Summary, Type, TypeId};
 use super::{Checker, Qualified, TemplateValue};
 use crate::Language;
+use crate::cow::Cow;
 use crate::diagnostic::{Diagnostic, Result};
 use crate::source::Span;
 use crate::symbol::kw;
 use crate::syntax::ast::{self, Decl, Declarator, Path, StructDecl};
 
 /// What the checker knows of a struct besides its type.
+#[derive(Clone)]
 pub(super) struct Record {
     pub ty: TypeId,
     pub scope: ScopeId,
@@ -57,7 +59,7 @@ impl<'a> Checker<'_, 'a> {
     pub(super) fn add_struct(&mut self, name: String, span: Span, parent: ScopeId) -> StructId {
         let id = StructId::new(self.records.len());
         let scope = self.scopes.add_named(ScopeKind::Struct(id), parent, &name);
-        self.program.types.structs.push(Struct {
+        self.program.types.structs.push(Cow::from(Struct {
             name,
             span,
             attributes: Vec::new(),
@@ -68,7 +70,7 @@ impl<'a> Checker<'_, 'a> {
             fields: Vec::new(),
             complete: false,
             summary: Summary { weight: 1, depth: 1, ..Summary::default() },
-        });
+        }));
         self.records.push(Record {
             ty: self.program.types.intern(Type::Struct(id)),
             scope,
@@ -321,11 +323,8 @@ impl<'a> Checker<'_, 'a> {
         let leaves = if is_padding { 0 } else { summary.leaves };
         if !is_padding {
             record.first_leaves.push(definition.summary.leaves);
-            definition.fields.push(Field {
-                variable,
-                slot: definition.slots.len() as u32 - 1,
-                bits,
-            });
+            let slot = definition.slots.len() as u32 - 1;
+            definition.fields.push(Field { variable, slot, bits });
         }
         definition.summary.append(Summary { leaves, ..summary }, shared.is_none());
     }

@@ -6,12 +6,13 @@
 use super::builtins::Builtin;
 use super::types::{Bits, TypeId, Types};
 use crate::MatrixOrder;
+use crate::cow::Cow;
 use crate::handle::handles;
 use crate::ops::Hint;
 use crate::ops::{Binary, Unary};
 use crate::source::Span;
 use crate::symbol::Symbol;
-use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use super::attributes::AttributeKind;
 pub(crate) use crate::syntax::ast::{Ident, Modifiers};
@@ -23,14 +24,14 @@ handles! {
     LocalId;
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Program {
     /// The macros that stand for numbers, each with its place and its value.
     pub macros: Vec<(Symbol, Span, Expr)>,
     pub types: Types,
     /// In the order of their declarations.
-    pub globals: Vec<Global>,
-    pub functions: Vec<Function>,
+    pub globals: Vec<Cow<Global>>,
+    pub functions: Vec<Cow<Function>>,
     /// The template arguments of functions, with their brackets, if functions are described.
     pub instance_names: crate::hash::HashMap<FunctionId, String>,
 }
@@ -112,12 +113,12 @@ impl Attribute {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Global {
     pub variable: Variable,
     pub kind: GlobalKind,
     /// The namespaces and structs around it, each followed by `::`.
-    pub prefix: Rc<str>,
+    pub prefix: Arc<str>,
     /// Converted to its type; a [`ExprKind::Scalar`] or [`ExprKind::Constant`] if it is constant.
     pub initializer: Option<Expr>,
     /// Whether it is a resource that is assigned to, which makes it a variable of each thread.
@@ -145,12 +146,12 @@ pub(crate) enum GlobalKind {
     Groupshared,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Function {
     /// The function's name, attributes, semantic and modifiers, with the type of its result.
     pub result: Variable,
     /// The namespaces and structs around it, each followed by `::`.
-    pub prefix: Rc<str>,
+    pub prefix: Arc<str>,
     /// The struct whose non-static method it is.
     pub owner: Option<TypeId>,
     /// Whether it is a method, static or not, or an instance of a template.
@@ -252,7 +253,7 @@ pub(crate) enum ExprKind {
     /// A constant of one component, as `ops::fold` holds it.
     Scalar(u64),
     /// Any other constant, as its scalars in the order of an initializer list.
-    Constant(Rc<[u64]>),
+    Constant(Arc<[u64]>),
     String(Symbol),
     Local(LocalId),
     Global(GlobalId),

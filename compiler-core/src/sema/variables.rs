@@ -11,6 +11,7 @@ use super::tree::{
 use super::types::{Type, TypeId};
 use super::{Checker, Qualified};
 use crate::ShaderModel;
+use crate::cow::Cow;
 use crate::diagnostic::Result;
 use crate::source::Span;
 use crate::syntax::ast::{self, BaseType, BufferDecl, Decl, Declarator, Specifiers};
@@ -185,7 +186,7 @@ impl<'a> Checker<'_, 'a> {
         declarator: &Declarator,
     ) -> Result<GlobalId> {
         let id = self.unnamed_global(decl, ty, declarator)?;
-        let Global { variable, kind, .. } = &self.program.globals[id.index()];
+        let Global { variable, kind, .. } = &*self.program.globals[id.index()];
         if let (Some(block), GlobalKind::Groupshared) = (self.at.block, kind) {
             // DXC leaves room for it in the buffer, and hosts rely on the offsets after it.
             let unused = Variable { modifiers: Modifiers::NONE, ..variable.clone() };
@@ -239,13 +240,13 @@ impl<'a> Checker<'_, 'a> {
             members.push(id);
         }
         let prefix = self.scopes.prefix(self.at.scope);
-        self.program.globals.push(Global {
+        self.program.globals.push(Cow::from(Global {
             variable,
             kind,
             prefix,
             initializer: None,
             is_reassigned: false,
-        });
+        }));
         id
     }
 

@@ -22,7 +22,7 @@ pub(crate) enum TokenKind {
     EndOfMacro,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Token {
     pub symbol: Symbol,
     /// Where it was spelled. Each inclusion of a file has a range of offsets to itself.
@@ -60,6 +60,12 @@ impl Token {
     #[inline(always)]
     pub(crate) const fn is_word(&self) -> bool {
         matches!(self.kind, TokenKind::Word)
+    }
+
+    /// The same, `distance` further on. That wraps, so it can also be further back.
+    #[inline(always)]
+    pub(crate) const fn moved(&self, distance: u32) -> Self {
+        Self { offset: self.offset.wrapping_add(distance), ..*self }
     }
 
     #[inline(always)]

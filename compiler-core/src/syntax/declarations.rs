@@ -12,7 +12,10 @@ use crate::symbol::kw;
 /// Where a declaration stands.
 #[derive(Clone, Copy)]
 pub(super) enum Context {
-    File,
+    /// With the token at or after which no declaration is begun.
+    File {
+        end: usize,
+    },
     /// A namespace or a constant buffer.
     Braces,
     Struct,
@@ -23,7 +26,7 @@ impl Parser<'_> {
     /// Up to a `}`, or in a file up to the end.
     pub(super) fn declarations(&mut self, context: Context) -> Vec<Decl> {
         let mut list = Vec::new();
-        while !self.is_at_end() && (matches!(context, Context::File) || !self.is(kw::CLOSE_BRACE)) {
+        while !self.is_at_end() && self.is_within(context) {
             let (start, symbol) = (self.at, self.symbol);
             let declaration = match symbol {
                 kw::SEMICOLON => {
@@ -50,6 +53,14 @@ impl Parser<'_> {
             }
         }
         list
+    }
+
+    #[inline(always)]
+    fn is_within(&self, context: Context) -> bool {
+        match context {
+            Context::File { end } => self.at < end,
+            _ => !self.is(kw::CLOSE_BRACE),
+        }
     }
 
     pub(super) fn failed_declaration(&mut self, start: usize) -> Decl {

@@ -20,7 +20,7 @@ use crate::diagnostic::{Diagnostics, Extension};
 use crate::preprocess::{END_TOKENS, MacroValue, Tokens};
 use crate::source::{Span, Token};
 use crate::symbol::{Symbol, Symbols, kw};
-use crate::{Language, MatrixOrder, Options, limits};
+use crate::{Language, MatrixOrder, limits};
 use ast::{Decl, Ident};
 
 struct Parser<'a> {
@@ -45,10 +45,19 @@ struct Parser<'a> {
     open_arguments: Vec<ast::Expr>,
 }
 
-/// The checker owns the table of built-in types, and lends it as `is_builtin_type`.
+/// The parser between two declarations of a file.
+#[derive(Clone, Default)]
+pub(crate) struct Progress {
+    pub at: usize,
+    names: names::Names,
+}
+
+/// Goes on from `progress` until a declaration has reached the token `end`. The checker owns the table of
+/// built-in types, and lends it as `is_builtin_type`.
 pub(crate) fn parse(
     tokens: &Tokens,
-    options: &Options,
+    (progress, end): (&mut Progress, usize),
+    language: Language,
     is_builtin_type: fn(&str) -> bool,
     symbols: &mut Symbols,
     diagnostics: &mut Diagnostics,
@@ -56,25 +65,35 @@ pub(crate) fn parse(
     if tokens.list.is_empty() {
         return Vec::new();
     }
+    let names = std::mem::take(&mut progress.names);
     let mut parser = Parser {
         pack_matrix: &tokens.pack_matrix,
         first_gap: tokens.first_gap.unwrap_or(usize::MAX),
         ends_at_cursor: tokens.ends_at_cursor,
-        ..Parser::new(&tokens.list, options, is_builtin_type, symbols, diagnostics)
+        ..Parser::new(&tokens.list, names, language, is_builtin_type, symbols, diagnostics)
     };
-    parser.declarations(declarations::Context::File)
+    parser.jump(progress.at);
+    let decls = parser.declarations(declarations::Context::File { end });
+    *progress = Progress { at: parser.at, names: parser.names };
+    decls
 }
 
 /// The macros of `tokens` that are one expression, each with it. Its spans mean nothing.
 pub(crate) fn parse_macros<'t>(
     tokens: &'t Tokens,
-    options: &Options,
+    language: Language,
     is_builtin_type: fn(&str) -> bool,
     symbols: &mut Symbols,
 ) -> Vec<(&'t MacroValue, ast::Expr)> {
     let (mut parsed, mut diagnostics) = (Vec::new(), Diagnostics::default());
-    let mut parser =
-        Parser::new(&[Token::END], options, is_builtin_type, symbols, &mut diagnostics);
+    let mut parser = Parser::new(
+        &[Token::END],
+        Default::default(),
+        language,
+        is_builtin_type,
+        symbols,
+        &mut diagnostics,
+    );
     for value in &tokens.macros {
         (parser.tokens, parser.recovery, parser.height) = (&value.tokens, Default::default(), 0);
         *parser.diagnostics = Diagnostics::default();
@@ -90,7 +109,8 @@ pub(crate) fn parse_macros<'t>(
 impl<'a> Parser<'a> {
     fn new(
         tokens: &'a [Token],
-        options: &Options,
+        names: names::Names,
+        language: Language,
         is_builtin_type: fn(&str) -> bool,
         symbols: &'a mut Symbols,
         diagnostics: &'a mut Diagnostics,
@@ -98,11 +118,11 @@ impl<'a> Parser<'a> {
         Self {
             tokens,
             pack_matrix: &[],
-            language: options.language,
+            language,
             is_builtin_type,
             first_gap: usize::MAX,
             ends_at_cursor: false,
-            names: names::Names::new(symbols),
+            names: names.with_room_for(symbols),
             symbols,
             diagnostics,
             at: 0,

@@ -16,6 +16,7 @@ pub(super) const VARIABLE: u8 = 16;
 const CLASSIFIED: u8 = 8;
 
 /// The tables are by symbol.
+#[derive(Clone, Default)]
 pub(super) struct Names {
     in_scope: Box<[u8]>,
     anywhere: Box<[u8]>,
@@ -24,9 +25,9 @@ pub(super) struct Names {
 }
 
 impl Names {
-    pub(super) fn new(symbols: &Symbols) -> Self {
-        let table = || vec![0; symbols.len()].into();
-        Self { in_scope: table(), anywhere: table(), hidden: Vec::new() }
+    pub(super) fn with_room_for(self, symbols: &Symbols) -> Self {
+        let grown = |old: Box<[u8]>| [&old, &*vec![0; symbols.len() - old.len()]].concat().into();
+        Self { in_scope: grown(self.in_scope), anywhere: grown(self.anywhere), hidden: self.hidden }
     }
 
     pub(super) fn declare(&mut self, name: Symbol, meaning: u8) {

@@ -38,6 +38,7 @@ struct Matching<'a> {
     pattern: &'a [TemplateArgument],
 }
 
+#[derive(Clone)]
 pub(super) struct Template<'a> {
     ident: Ident,
     /// Its first declaration, or a struct template's definition.
@@ -66,7 +67,7 @@ enum Instance {
     Variable(GlobalId),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Templates<'a> {
     all: Vec<Template<'a>>,
     instances: HashMap<(TemplateId, Vec<TemplateValue>), Instance>,

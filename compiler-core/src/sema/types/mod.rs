@@ -10,6 +10,7 @@ pub(crate) use numeric::{Scalar, Shape};
 pub(crate) use objects::*;
 
 use super::tree::Variable;
+use crate::cow::Cow;
 use crate::handle::handles;
 use crate::hash::HashMap;
 use crate::source::Span;
@@ -36,7 +37,7 @@ pub(crate) enum Type {
     Object(Object),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Struct {
     /// With its namespaces and template arguments; empty if it has none.
     pub name: String,
@@ -91,7 +92,7 @@ pub(crate) struct Summary {
     pub has_volatile_fields: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Enum {
     /// With its namespaces; empty if it has none.
     pub name: String,
@@ -101,11 +102,11 @@ pub(crate) struct Enum {
     pub enumerators: Vec<(Symbol, u64, Span)>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Types {
     interned: Vec<Type>,
     ids: HashMap<Type, TypeId>,
-    pub structs: Vec<Struct>,
+    pub structs: Vec<Cow<Struct>>,
     pub enums: Vec<Enum>,
     pub spirv: Vec<SpirvType>,
     spirv_ids: HashMap<SpirvType, SpirvTypeId>,

@@ -70,7 +70,7 @@ pub(crate) enum TypeName {
 pub(crate) struct ValueName(u16);
 
 /// The built-in structs, each defined when it is first named.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct BuiltinStructs {
     ray_desc: Option<TypeId>,
     triangle_attributes: Option<TypeId>,

@@ -1,0 +1,128 @@
+//! The stretches that earlier compilations have read.
+//!
+//! Invariant: a stretch lies in one file and touches only macros, conditionals and the output. So it ends
+//! before any other directive, and is not kept if it has said something or asked where it is.
+
+use super::Preprocessor;
+use super::stretch::{Start, Stretch};
+use crate::hash::HashMap;
+use crate::source::Token;
+use crate::symbol::{Symbol, kw};
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::Arc;
+
+const MOST_BYTES: usize = 24 << 20;
+/// Of one stretch, under different macros.
+const MOST_VARIANTS: usize = 16;
+/// Fewer bytes are read as quickly as they are replayed.
+const SHORTEST: u32 = 128;
+
+#[derive(Default)]
+pub(crate) struct Memo {
+    /// Each file's last text, and the number of that.
+    texts: HashMap<OsString, (Arc<String>, u32)>,
+    text_count: u32,
+    /// By the number of a text, and a byte of it.
+    stretches: HashMap<(u32, u32), Vec<Arc<Stretch>>>,
+    bytes: usize,
+}
+
+impl Memo {
+    /// The number of a text that has been seen before. Most others will never be seen again.
+    pub(super) fn recognize(&mut self, path: &Path, text: &Arc<String>) -> Option<u32> {
+        if let Some(known) = self.texts.get(path.as_os_str()).filter(|it| it.0 == *text) {
+            return Some(known.1);
+        }
+        self.text_count += 1;
+        self.bytes += text.len();
+        self.texts.insert(path.into(), (text.clone(), self.text_count));
+        None
+    }
+
+    /// Between compilations.
+    pub(crate) fn trim(&mut self) {
+        if self.bytes > MOST_BYTES {
+            *self = Self::default();
+        }
+    }
+
+    fn has_room(&self, key: (u32, u32)) -> bool {
+        self.bytes <= MOST_BYTES
+            && self.stretches.get(&key).is_none_or(|it| it.len() < MOST_VARIANTS)
+    }
+}
+
+/// The stretch that is being read.
+pub(super) struct Reading {
+    pub start: Start,
+    /// Where it is to be kept, if it is.
+    key: Option<(u32, u32)>,
+}
+
+/// Whether the directive of this name can be part of a stretch.
+pub(super) fn is_plain_directive(name: Symbol) -> bool {
+    use kw::*;
+    matches!(name, DEFINE | UNDEF | IF | IFDEF | IFNDEF | ELIF | ELSE | ENDIF)
+}
+
+impl Preprocessor<'_> {
+    /// Replays the stretch that starts here, or else begins to watch it.
+    pub(super) fn begin_stretch(&mut self) {
+        let Some(memo) = &self.memo else { return };
+        self.macros.begin_stretch();
+        let place = (self.lexer.offset(), self.lexer.flags());
+        let start = Start {
+            place,
+            output: self.output.len(),
+            expansions: self.sources.expansions.len(),
+            budget: self.budget,
+            passing: self.passing,
+            conditionals: self.conditionals_from(place.0),
+            guard: None,
+        };
+        // After a gap errors are silent.
+        let text = self.includes.text_number().filter(|_| self.result.first_gap.is_none());
+        let key = text.map(|text| (text, self.lexer.position()));
+        let variants = key.and_then(|key| memo.stretches.get(&key)).map_or(&[][..], |it| it);
+        match variants.iter().rfind(|it| self.would_give(it, &start)).cloned() {
+            Some(stretch) => self.replay(&stretch, place.0),
+            None => {
+                self.stretch = Some(Reading { start, key: key.filter(|&it| memo.has_room(it)) })
+            }
+        }
+    }
+
+    /// `next` is the first token that is not part of it.
+    pub(super) fn end_stretch(&mut self, next: &Token) {
+        let Some(Reading { start, key }) = self.stretch.take() else { return };
+        self.macros.ask_for_words(&self.output[start.output..]);
+        if let Some(key) = key
+            && next.offset - start.place.0 >= SHORTEST
+            && self.lexer.open_comment.is_none()
+            && !self.result.failed
+        {
+            let stretch = self.record(start, next);
+            if let Some(memo) = &mut self.memo {
+                memo.bytes += stretch.bytes();
+                memo.stretches.entry(key).or_default().push(stretch.into());
+            }
+        }
+    }
+
+    /// Whether the directive whose `#` has just been read cannot be part of a stretch.
+    pub(super) fn is_at_boundary(&mut self) -> bool {
+        self.memo.is_some() && {
+            let mut lexer = self.lexer;
+            lexer.in_directive = true;
+            !is_plain_directive(lexer.next(self.symbols).symbol)
+        }
+    }
+
+    /// For what a replay would not do.
+    pub(super) fn spoil_stretch(&mut self) {
+        if let Some(stretch) = &mut self.stretch {
+            stretch.key = None;
+        }
+    }
+}
