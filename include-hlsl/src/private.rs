@@ -6,6 +6,7 @@
 //! Much is here to spare rustc work on each shader: a function is cheaper to call than a method,
 //! and a constant cheaper to re-export than to evaluate.
 
+pub use crate::api::ash_shared::SetLayout;
 pub use crate::api::chain::{Chain, join_features, required_subgroup_size};
 pub use crate::data::Padding;
 pub use crate::own_types::{Field, Opaque, size_of_field};
@@ -91,21 +92,36 @@ pub fn map<'a, T, U>(all: &'a [T], convert: fn(&'a T) -> U) -> alloc::vec::Vec<U
     all.iter().map(convert).collect()
 }
 
-/// Shows a struct as a derived `Debug` does.
+/// Shows a struct as a derived `Debug` does. `names` has its own and those of its fields, apart by white space.
 ///
 /// # Errors
 ///
 /// Those of the formatter.
 pub fn debug(
     formatter: &mut fmt::Formatter<'_>,
-    name: &str,
-    fields: &[(&str, &dyn fmt::Debug)],
+    names: &str,
+    fields: &[&dyn fmt::Debug],
 ) -> fmt::Result {
-    let mut shown = formatter.debug_struct(name);
-    for (name, value) in fields {
+    let mut names = names.split_ascii_whitespace();
+    let mut shown = formatter.debug_struct(names.next().unwrap_or_default());
+    for (name, value) in names.zip(fields) {
         shown.field(name, value);
     }
     shown.finish()
+}
+
+/// # Panics
+///
+/// If a struct's size and offsets are not the shader's.
+pub const fn assert_layout(in_rust: &[usize], in_shader: &[usize]) {
+    let mut at = 0;
+    while at < in_rust.len() {
+        assert!(
+            in_rust[at] == in_shader[at],
+            "this struct lacks the layout that it has in the shader"
+        );
+        at += 1;
+    }
 }
 
 /// A C string, which the editions before 2021 have no literal for.
@@ -130,19 +146,30 @@ macro_rules! __plain_data {
     ($name:ident: $size:literal $(, $field:ident: $offset:literal)* $(; $($defaults:tt)*)?) => {
         $crate::__pod!($name $(; $($defaults)*)?);
 
-        const _: () = ::core::assert!(
-            ::core::mem::size_of::<$name>() == $size
-                $(&& ::core::mem::offset_of!($name, $field) == $offset)*
+        // A chain of `&&` would take rustc quadratic time, and all its stack.
+        const _: () = $crate::__private::assert_layout(
+            &[::core::mem::size_of::<$name>() $(, ::core::mem::offset_of!($name, $field))*],
+            &[$size $(, $offset)*],
         );
 
         impl ::core::fmt::Debug for $name {
             #[inline]
             fn fmt(&self, formatter: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                $crate::__private::debug(
-                    formatter,
-                    ::core::stringify!($name),
-                    &[$((::core::stringify!($field), &self.$field)),*],
-                )
+                $crate::__private::debug(formatter, ::core::stringify!($name $($field)*), &[$(&self.$field),*])
+            }
+        }
+    };
+}
+
+/// Gives a struct a `PartialEq` that has no chain of `&&`.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __partial_eq {
+    ($name:ident: $($field:ident)*) => {
+        impl ::core::cmp::PartialEq for $name {
+            #[inline]
+            fn eq(&self, other: &Self) -> bool {
+                ![$(self.$field == other.$field),*].contains(&false)
             }
         }
     };

@@ -1,19 +1,20 @@
 //! Helpers for ash.
 //!
-//! Invariant: a function that fails has destroyed what it made.
+//! Invariant: rustc checks these for every shader, so each is little more than a call into `__shared`, a
+//! name for the module of `ash_shared.rs`.
 
 /// The helpers in the module of a descriptor set.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __ash_set {
-    (resources: $resources:ty, table: $table:tt, offsets: $offsets:tt, bindings: [$(
-        ($field:ident, $binding:ident, $kind:ident, $class:ident, $shape:ident $array:tt, $after_bind:literal, $stages:tt)
-    ),*]) => {
+    (resources: $resources:ty, table: $table:tt, offsets: $offsets:tt, count: $count:literal, after_bind: $after_bind:tt,
+        places: $places:tt, fields: $fields:tt, heaps: $heaps:tt, arrays: [$($array:tt),*]
+    ) => {
         $crate::__ash_checks!(table $table);
-        $crate::__ash_set!(@layout [$($after_bind),*]);
-        $crate::__ash_set!(@resources $resources, $table, [$(($field, $binding, $shape $class))*]);
+        $crate::__ash_set!(@layout $count $after_bind);
+        $crate::__ash_set!(@resources $resources, $table, $table, $places, $fields, $heaps);
         $crate::__ash_set!(@bind $offsets);
-        $($crate::__ash_set!(@range $array $binding, $class, $table);)*
+        $($crate::__ash_set!(@range $array $table);)*
     };
 
     (@bind [$($count:literal)?]) => {
@@ -31,13 +32,16 @@ macro_rules! __ash_set {
             set: ::ash::vk::DescriptorSet,
             $(dynamic_offsets: [u32; $count])?
         ) {
-            let offsets: &[&[u32]] = &[$(&dynamic_offsets as &[u32; $count],)? &[]];
-            unsafe { device.cmd_bind_descriptor_sets(commands, point, layout, SET, &[set], offsets[0]) };
+            unsafe { __shared::bind(device, commands, point, layout, SET, set, $crate::__ash_set!(@offsets $($count dynamic_offsets)?)) }
         }
     };
 
-    (@range () $($rest:tt)*) => {};
-    (@range ($name:ident, $element:ty) $binding:ident, $how:ident, [$($table:ident)?]) => {
+    (@offsets) => { &[] };
+    (@offsets $count:literal $offsets:ident) => { &$offsets };
+    (@table) => { ::core::option::Option::None };
+    (@table $table:expr) => { ::core::option::Option::Some($table) };
+
+    (@range ($name:ident, $element:ty, $binding:ident) [$($table:ident)?]) => {
         /// Writes a range of the array, starting at the element `first`.
         ///
         /// # Safety
@@ -55,61 +59,40 @@ macro_rules! __ash_set {
             first: u32,
             elements: &[$element],
         ) {
-            $crate::__ash_write!(device, set, $binding, first, $how, elements);
-            $crate::__ash_checks!(@note [$($table)?] $binding, first, $how, elements);
+            unsafe { __shared::write(device, set, $crate::__ash_set!(@table $($table)?), $binding, first, &elements) }
         }
     };
 
-    (@layout $after_bind:tt) => {
-        const __AFTER_BIND: [bool; BINDINGS.len()] = $after_bind;
+    (@layout $count:literal $after_bind:tt) => {
+        #[doc(hidden)]
+        pub const __LAYOUT: $crate::__private::SetLayout = $crate::__private::SetLayout { set: SET, bindings: BINDINGS, after_bind: &$after_bind };
 
         /// The bindings of the set's layout.
         #[must_use]
         #[inline]
-        pub fn layout_bindings() -> [::ash::vk::DescriptorSetLayoutBinding<'static>; BINDINGS.len()] {
-            ::core::array::from_fn(|at| {
-                let binding = BINDINGS[at];
-                ::ash::vk::DescriptorSetLayoutBinding::default()
-                    .binding(binding.binding)
-                    .descriptor_type(::ash::vk::DescriptorType::from_raw(binding.kind as i32))
-                    .descriptor_count(binding.count.get().unwrap_or(0))
-                    .stage_flags(::ash::vk::ShaderStageFlags::from_raw(binding.stages.bits()))
-            })
+        pub fn layout_bindings() -> [::ash::vk::DescriptorSetLayoutBinding<'static>; $count] {
+            __shared::layout_bindings(__LAYOUT)
         }
 
         /// The flags of each of [`layout_bindings`]. Only unbounded arrays have any.
         #[must_use]
         #[inline]
-        pub fn binding_flags() -> [::ash::vk::DescriptorBindingFlags; BINDINGS.len()] {
-            use ::ash::vk::DescriptorBindingFlags as Flags;
-            let while_unused = Flags::PARTIALLY_BOUND | Flags::UPDATE_UNUSED_WHILE_PENDING;
-            ::core::array::from_fn(|at| match (BINDINGS[at].count, __AFTER_BIND[at]) {
-                (_, true) => while_unused | Flags::UPDATE_AFTER_BIND,
-                _ if !BINDINGS[at].heap_kinds.is_empty() => while_unused,
-                ($crate::Count::Unbounded(_), false) => Flags::PARTIALLY_BOUND,
-                _ => Flags::empty(),
-            })
+        pub fn binding_flags() -> [::ash::vk::DescriptorBindingFlags; $count] {
+            __shared::binding_flags(__LAYOUT)
         }
 
         /// The flags that a pool needs to hold this set.
         #[must_use]
         #[inline]
         pub fn pool_flags() -> ::ash::vk::DescriptorPoolCreateFlags {
-            if __AFTER_BIND.contains(&true) {
-                ::ash::vk::DescriptorPoolCreateFlags::UPDATE_AFTER_BIND
-            } else {
-                ::ash::vk::DescriptorPoolCreateFlags::empty()
-            }
+            __shared::pool_flags(__LAYOUT)
         }
 
         /// The descriptors that a pool needs to hold so many of this set.
         #[must_use]
         #[inline]
-        pub fn pool_sizes(sets: u32) -> [::ash::vk::DescriptorPoolSize; BINDINGS.len()] {
-            layout_bindings().map(|binding| ::ash::vk::DescriptorPoolSize {
-                ty: binding.descriptor_type,
-                descriptor_count: binding.descriptor_count * sets,
-            })
+        pub fn pool_sizes(sets: u32) -> [::ash::vk::DescriptorPoolSize; $count] {
+            __shared::pool_sizes(__LAYOUT, sets)
         }
 
         /// Makes the set's layout.
@@ -125,40 +108,17 @@ macro_rules! __ash_set {
         pub unsafe fn create_layout(
             device: &::ash::Device,
         ) -> ::ash::prelude::VkResult<::ash::vk::DescriptorSetLayout> {
-            use ::ash::vk;
-            let (bindings, flags) = (layout_bindings(), binding_flags());
-            let mut info = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-            let mut more = vk::DescriptorSetLayoutBindingFlagsCreateInfo::default().binding_flags(&flags);
-            if flags.iter().any(|flags| !flags.is_empty()) {
-                info = info.push_next(&mut more);
-            }
-            let is_mutable = |binding: &$crate::Binding| binding.kind == $crate::BindingKind::Mutable;
-            let lists: [_; BINDINGS.len()] = ::core::array::from_fn(|at| {
-                let kinds = if is_mutable(&BINDINGS[at]) { BINDINGS[at].heap_kinds } else { &[] };
-                // A `BindingKind` has the bytes of its `VkDescriptorType`.
-                let (descriptor_type_count, p_descriptor_types) = (kinds.len() as u32, kinds.as_ptr().cast());
-                vk::MutableDescriptorTypeListEXT { descriptor_type_count, p_descriptor_types, ..::core::default::Default::default() }
-            });
-            let mut mutable = vk::MutableDescriptorTypeCreateInfoEXT::default().mutable_descriptor_type_lists(&lists);
-            if BINDINGS.iter().any(is_mutable) {
-                info = info.push_next(&mut mutable);
-            }
-            if !pool_flags().is_empty() {
-                info.flags = vk::DescriptorSetLayoutCreateFlags::UPDATE_AFTER_BIND_POOL;
-            }
-            unsafe { device.create_descriptor_set_layout(&info, ::core::option::Option::None) }
+            unsafe { __shared::create_layout(device, __LAYOUT) }
         }
     };
 
-    (@write heap $this:ident.$field:ident, $device:ident, $set:ident, [$($table:ident)?], $binding:ident, $how:ident) => {
-        $this.$field.at($binding).for_each(|slot| unsafe { __write_slot($device, $set, $($this.$table,)? slot) })
-    };
-    (@write $shape:ident $this:ident.$field:ident, $device:ident, $set:ident, $table:tt, $binding:ident, $how:ident) => {
-        $crate::__ash_write!($device, $set, $binding, 0, $how, $crate::__elements!($shape $this.$field));
-        $crate::__ash_checks!(@note $this $table $binding, 0, $how, $crate::__elements!($shape $this.$field));
+    (@heap $this:ident, $device:ident, $set:ident, [$($table:ident)?], $binding:ident) => {
+        for slot in $this.heap.at($binding) {
+            unsafe { __write_slot($device, $set, $($this.$table,)? slot) };
+        }
     };
 
-    (@resources $resources:ty, $table:tt, [$(($field:ident, $binding:ident, $shape:ident $how:ident))*]) => {
+    (@resources $resources:ty, $tables:tt, [$($table:ident)?], $places:tt, [$($field:ident $(.$info:ident)?),*], [$($heap:ident),*]) => {
         impl $resources {
             /// Writes every resource to `set`. A storage image must be in the layout `GENERAL`.
             ///
@@ -171,7 +131,9 @@ macro_rules! __ash_set {
             /// If an unbounded array has more elements than the option `array_sizes` says.
             #[inline]
             pub unsafe fn write(&self, device: &::ash::Device, set: ::ash::vk::DescriptorSet) {
-                $($crate::__ash_set!(@write $shape self.$field, device, set, $table, $binding, $how);)*
+                let table = $crate::__ash_set!(@table $(self.$table as _)?);
+                unsafe { __shared::write_all(device, set, table, __LAYOUT, &$places, &[$(&self.$field $(.$info())?),*]) };
+                $($crate::__ash_set!(@heap self, device, set, $tables, $heap);)*
             }
 
             /// Allocates a set from `pool` and writes every resource to it.
@@ -190,12 +152,7 @@ macro_rules! __ash_set {
                 pool: ::ash::vk::DescriptorPool,
                 layout: ::ash::vk::DescriptorSetLayout,
             ) -> ::ash::prelude::VkResult<::ash::vk::DescriptorSet> {
-                let info = ::ash::vk::DescriptorSetAllocateInfo::default()
-                    .descriptor_pool(pool)
-                    .set_layouts(::core::slice::from_ref(&layout));
-                let set = unsafe { device.allocate_descriptor_sets(&info) }?[0];
-                unsafe { self.write(device, set) };
-                ::core::result::Result::Ok(set)
+                unsafe { __shared::create_set(self, Self::write, device, pool, layout) }
             }
         }
     };
@@ -206,7 +163,7 @@ macro_rules! __ash_set {
 #[macro_export]
 macro_rules! __ash_heap {
     ($classes:tt, [$($table:ident)?]) => {
-        $crate::__ash_heap!(@slot $classes, [$($table)?], ($($table: &DescriptorTable,)?));
+        $crate::__ash_heap!(@slot $classes, [$($table)?]);
 
         /// Writes what has changed in `heap` since the last call to each of `sets`, which may be bound.
         ///
@@ -229,73 +186,17 @@ macro_rules! __ash_heap {
         }
     };
     (@table $table:ident) => { &DescriptorTable };
-    (@slot [$($class:ident),*], $table:tt, ($($parameter:tt)*)) => {
+    (@slot [$($class:ident),*], [$($table:ident)?]) => {
+        #[inline]
         unsafe fn __write_slot(
             device: &::ash::Device,
             set: ::ash::vk::DescriptorSet,
-            $($parameter)*
+            $($table: &DescriptorTable,)?
             (slot, binding, descriptor): (u32, $crate::Binding, &__Descriptor),
         ) {
-            match descriptor {$(
-                __Descriptor::$class(resource) => {
-                    $crate::__ash_write!(device, set, binding, slot, $class, ::core::slice::from_ref(resource));
-                    $crate::__ash_checks!(@note $table binding, slot, $class, ::core::slice::from_ref(resource));
-                }
-            )*}
+            let resource: &dyn __shared::Field = match descriptor { $(__Descriptor::$class(resource) => resource,)* };
+            unsafe { __shared::write(device, set, $crate::__ash_set!(@table $($table)?), binding, slot, resource) };
         }
-    };
-}
-
-/// Writes a slice of resources to a binding.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __ash_write {
-    ($device:ident, $set:ident, $binding:ident, $first:expr, $how:ident, $elements:expr) => {{
-        let (first, elements): (u32, &[_]) = ($first, $elements);
-        let room = $binding.count.get().unwrap_or(0).saturating_sub(first) as usize;
-        ::core::assert!(elements.len() <= room, "too many descriptors for `{}`", $binding.name);
-        let write = ::ash::vk::WriteDescriptorSet::default()
-            .dst_set($set)
-            .dst_binding($binding.binding)
-            .dst_array_element(first)
-            .descriptor_count(elements.len() as u32)
-            .descriptor_type(::ash::vk::DescriptorType::from_raw($binding.kind as i32));
-        let submit = |write: ::ash::vk::WriteDescriptorSet<'_>| unsafe {
-            $device.update_descriptor_sets(&[write], &[]);
-        };
-        if !elements.is_empty() {
-            $crate::__ash_write!(@$how submit, write, elements);
-        }
-    }};
-    (@Buffer $submit:ident, $write:ident, $elements:ident) => {
-        $submit($write.buffer_info($elements))
-    };
-    (@TypedBuffer $submit:ident, $write:ident, $elements:ident) => {
-        $submit($write.buffer_info($crate::TypedBuffer::buffers($elements)))
-    };
-    (@TexelBuffer $submit:ident, $write:ident, $elements:ident) => {
-        $submit($write.texel_buffer_view($elements))
-    };
-    (@AccelerationStructure $submit:ident, $write:ident, $elements:ident) => {{
-        let structures = ::ash::vk::WriteDescriptorSetAccelerationStructureKHR::default();
-        $submit($write.push_next(&mut structures.acceleration_structures($elements)))
-    }};
-    (@$how:ident $submit:ident, $write:ident, $elements:ident) => {{
-        extern crate alloc;
-        let infos = $elements.iter().map(|&element| $crate::__ash_write!(@info $how element));
-        $submit($write.image_info(&infos.collect::<alloc::vec::Vec<_>>()))
-    }};
-    (@info Sampler $sampler:ident) => {
-        ::ash::vk::DescriptorImageInfo::default().sampler($sampler)
-    };
-    (@info StorageImage $view:ident) => {
-        ::ash::vk::DescriptorImageInfo::default().image_view($view).image_layout(::ash::vk::ImageLayout::GENERAL)
-    };
-    (@info Image $image:ident) => {
-        ::ash::vk::DescriptorImageInfo::default().image_view($image.0).image_layout($image.1)
-    };
-    (@info Combined $image:ident) => {
-        $crate::__ash_write!(@info Image $image).sampler($image.2)
     };
 }
 
@@ -307,7 +208,7 @@ macro_rules! __ash_entry {
         constants: $constants:tt, waves: [$wave_key:tt, $sizes:tt, $wave_size:tt], vertex_buffers: $buffers:tt
     ) => {
         $crate::__ash_entry!(@module $key, $words, $name, $wave_key, $sizes, $wave_size);
-        $crate::__ash_entry!(@$stage $buffers, $key, $spec, $wave_key, $sizes);
+        $crate::__ash_entry!(@$stage $buffers, $key, $words, $spec, $wave_key, $sizes);
     };
 
     (@module ($($key:ident: $key_type:ty)?), $words:expr, $name:literal,
@@ -327,8 +228,7 @@ macro_rules! __ash_entry {
             device: &::ash::Device,
             $($key: $key_type)?
         ) -> ::ash::prelude::VkResult<::ash::vk::ShaderModule> {
-            let info = ::ash::vk::ShaderModuleCreateInfo::default().code($words);
-            unsafe { device.create_shader_module(&info, ::core::option::Option::None) }
+            unsafe { __shared::create_module(device, $words) }
         }
 
         /// This entry point of `module`, as a stage of a pipeline.
@@ -340,24 +240,21 @@ macro_rules! __ash_entry {
             $($wave_key: $wave_key_type,)?
             $($sizes: ::core::ops::RangeInclusive<u32>)?
         ) -> ::ash::vk::PipelineShaderStageCreateInfo<'a> {
-            let info = ::ash::vk::PipelineShaderStageCreateInfo::default()
-                .stage(::ash::vk::ShaderStageFlags::from_raw(STAGE.bit()))
-                .module(module)
-                .name($crate::__private::c_str(::core::concat!($name, "\0")));
-            $crate::__ash_entry!(@waves info, [$($sizes)?], $($wave_size)?)
+            $crate::__ash_entry!(@waves __shared::stage_info(module, STAGE, ::core::concat!($name, "\0")), [$($sizes)?], $($wave_size)?)
         }
     };
 
-    (@waves $info:ident, $sizes:tt,) => { $info };
-    (@waves $info:ident, [$($sizes:ident)?], $wave_size:expr) => {
-        $wave_size.map_or($info, |size| {
+    (@waves $info:expr, $sizes:tt,) => { $info };
+    (@waves $info:expr, [$($sizes:ident)?], $wave_size:expr) => {{
+        let info = $info;
+        $wave_size.map_or(info, |size| {
             let lanes = size.min;
             $(let lanes = size.choose($sizes).unwrap_or(lanes);)?
-            ::ash::vk::PipelineShaderStageCreateInfo { p_next: $crate::__private::required_subgroup_size(lanes), ..$info }
+            ::ash::vk::PipelineShaderStageCreateInfo { p_next: $crate::__private::required_subgroup_size(lanes), ..info }
         })
-    };
+    }};
 
-    (@Compute [], ($($key:ident: $key_type:ty)?), ($($spec:ident: $spec_type:ty)?),
+    (@Compute [], ($($key:ident: $key_type:ty)?), $words:expr, ($($spec:ident: $spec_type:ty)?),
         ($($wave_key:ident: $wave_key_type:ty)?), ($($sizes:ident)?)
     ) => {
         /// Makes the compute pipeline.
@@ -377,18 +274,13 @@ macro_rules! __ash_entry {
             $($spec: $spec_type,)?
             $($sizes: ::core::ops::RangeInclusive<u32>)?
         ) -> ::ash::prelude::VkResult<::ash::vk::Pipeline> {
-            use ::core::option::Option::None;
-            let module = unsafe { create_module(device, $($key)?) }?;
-            let stage = stage_info(module, $($wave_key,)? $($sizes)?);
+            let stage = stage_info(::ash::vk::ShaderModule::null(), $($wave_key,)? $($sizes)?);
             $(
                 let bytes = $spec.to_bytes();
                 let constants = <$spec_type>::info(&bytes);
                 let stage = stage.specialization_info(&constants);
             )?
-            let info = ::ash::vk::ComputePipelineCreateInfo::default().stage(stage).layout(layout);
-            let made = unsafe { device.create_compute_pipelines(::ash::vk::PipelineCache::null(), &[info], None) };
-            unsafe { device.destroy_shader_module(module, None) };
-            made.map(|pipelines| pipelines[0]).map_err(|failure| failure.1)
+            unsafe { __shared::create_pipeline(device, $words, stage, layout) }
         }
     };
 
@@ -475,33 +367,9 @@ macro_rules! __ash_program {
             /// Those of `vkCreateDescriptorSetLayout` and `vkCreatePipelineLayout`.
             #[inline]
             pub unsafe fn new(device: &::ash::Device) -> ::ash::prelude::VkResult<Self> {
-                let mut layout = <Self as ::core::default::Default>::default();
-                let made = unsafe { layout.fill(device) };
-                if made.is_err() {
-                    unsafe { layout.destroy(device) };
+                unsafe {
+                    __shared::create_layouts(device, [$($set::__LAYOUT),*], PUSH_CONSTANTS, |handle, empty, [$($set),*]| Self { handle, empty $(, $set)* })
                 }
-                made.map(|()| layout)
-            }
-
-            #[inline]
-            unsafe fn fill(&mut self, device: &::ash::Device) -> ::ash::prelude::VkResult<()> {
-                use ::ash::vk;
-                use ::core::option::Option::None;
-                let empty = vk::DescriptorSetLayoutCreateInfo::default();
-                self.empty = unsafe { device.create_descriptor_set_layout(&empty, None) }?;
-                let sets = &mut [self.empty; $length];
-                $(
-                    self.$set = unsafe { $set::create_layout(device) }?;
-                    sets[$set::SET as usize] = self.$set;
-                )*
-                let range = PUSH_CONSTANTS.map(|range| vk::PushConstantRange {
-                    stage_flags: vk::ShaderStageFlags::from_raw(range.stages.bits()),
-                    offset: 0,
-                    size: range.size,
-                });
-                let info = vk::PipelineLayoutCreateInfo::default().set_layouts(sets).push_constant_ranges(range.as_slice());
-                self.handle = unsafe { device.create_pipeline_layout(&info, None) }?;
-                ::core::result::Result::Ok(())
             }
 
             /// Destroys the layouts.
@@ -511,11 +379,7 @@ macro_rules! __ash_program {
             /// `device` made them, and they are not used or destroyed again.
             #[inline]
             pub unsafe fn destroy(&self, device: &::ash::Device) {
-                use ::core::option::Option::None;
-                unsafe { device.destroy_pipeline_layout(self.handle, None) };
-                for set in [self.empty $(, self.$set)*] {
-                    unsafe { device.destroy_descriptor_set_layout(set, None) };
-                }
+                unsafe { __shared::destroy_layouts(device, self.handle, self.empty, &[$(self.$set),*]) }
             }
 
             /// Makes a pool with room for so many copies of each set.
@@ -532,13 +396,7 @@ macro_rules! __ash_program {
                 device: &::ash::Device,
                 copies: u32,
             ) -> ::ash::prelude::VkResult<::ash::vk::DescriptorPool> {
-                let sizes: &[&[::ash::vk::DescriptorPoolSize]] = &[$(&$set::pool_sizes(copies)),*];
-                let (sets, sizes) = (sizes.len().max(1) as u32, sizes.concat());
-                let info = ::ash::vk::DescriptorPoolCreateInfo::default()
-                    .flags(::ash::vk::DescriptorPoolCreateFlags::empty() $(| $set::pool_flags())*)
-                    .max_sets(sets * copies)
-                    .pool_sizes(&sizes);
-                unsafe { device.create_descriptor_pool(&info, ::core::option::Option::None) }
+                unsafe { __shared::create_pool(device, &[$($set::__LAYOUT),*], copies) }
             }
         }
     };
@@ -556,10 +414,7 @@ macro_rules! __ash_program {
             layout: ::ash::vk::PipelineLayout,
             values: &$block,
         ) {
-            let stages = PUSH_CONSTANTS.map_or(0, |range| range.stages.bits());
-            let stages = ::ash::vk::ShaderStageFlags::from_raw(stages);
-            let bytes = &$crate::bytemuck::bytes_of(values)[$start..];
-            unsafe { device.cmd_push_constants(commands, layout, stages, $start, bytes) };
+            unsafe { __shared::push_constants(device, commands, layout, PUSH_CONSTANTS, $start, $crate::bytemuck::bytes_of(values)) }
         }
     };
 

@@ -91,29 +91,16 @@ macro_rules! __ash_checks {
                 $crate::checks::DescriptorTable::new(words, BINDINGS);
                 ::core::result::Result::Ok(table)
             }
+        }
 
-            unsafe fn set_written(&self, binding: u32, first: u32, sizes: impl ::core::iter::Iterator<Item = u64>) {
+        impl __shared::Table for DescriptorTable {
+            #[inline]
+            unsafe fn set_written(&self, binding: u32, first: u32, sizes: &[u64]) {
                 let words = unsafe { ::core::slice::from_raw_parts_mut(self.words, self.length) };
-                $crate::checks::DescriptorTable::reopen(words).set_written(binding, first, sizes);
+                $crate::checks::DescriptorTable::reopen(words).set_written(binding, first, sizes.iter().copied());
             }
         }
     };
-
-    // Notes in a table that a slice of resources is written to a binding.
-    (@note $resources:ident [$($field:ident)?] $($rest:tt)*) => {
-        $crate::__ash_checks!(@note [$($resources.$field)?] $($rest)*)
-    };
-    (@note [] $($rest:tt)*) => {};
-    (@note [$table:expr] $binding:ident, $first:expr, TypedBuffer, $elements:expr) => {
-        $crate::__ash_checks!(@note [$table] $binding, $first, Buffer, $elements)
-    };
-    (@note [$table:expr] $binding:ident, $first:expr, Buffer, $elements:expr) => {
-        unsafe { $table.set_written($binding.binding, $first, $elements.iter().map(|info| info.range)) }
-    };
-    (@note [$table:expr] $binding:ident, $first:expr, $how:ident, $elements:expr) => {{
-        let sizes = $elements.iter().map(|_| $crate::checks::DescriptorTable::ANY_SIZE);
-        unsafe { $table.set_written($binding.binding, $first, sizes) }
-    }};
 
     (@mapped $name:ident, $doc:literal) => {
         #[doc = $doc]

@@ -4,11 +4,12 @@
 //! crate depends on none of them. Each expands among the constants of one generated module.
 //!
 //! Every crate has a macro for a set, an entry point, a program and its pipelines. Its first rule takes the
-//! generator's description, which is the same for all crates, and calls the rules that are its helpers.
+//! generator's description, and calls the rules that are its helpers.
 
 mod ash;
 mod ash_features;
 mod ash_pipelines;
+pub(crate) mod ash_shared;
 mod ash_support;
 pub(crate) mod chain;
 mod checks;
@@ -24,9 +25,6 @@ mod wgpu_program;
 macro_rules! __elements {
     (one $field:expr) => {
         ::core::slice::from_ref(&$field)
-    };
-    (table $field:expr) => {
-        &[$field.info()]
     };
     (many $field:expr) => {
         &$field[..]

@@ -1,8 +1,8 @@
 //! Describes sets, entry points and programs to the helpers for graphics crates.
 //!
-//! Invariant: no helper is written here. Each is whole in a macro of `include-hlsl`, and the macros of
-//! all crates take one description.
+//! Invariant: no helper is written here. Each is whole in a macro of `include-hlsl`.
 
+mod ash;
 mod heap;
 mod pipelines;
 mod resources;
@@ -53,7 +53,13 @@ pub(crate) fn set(api: Api, set: &Set, speller: Speller, options: &Options) -> R
         quote!(#doc pub #field: #ty,)
     });
     let table = set.descriptors.iter().find(|it| is_table(api, it)).map(|it| ident(&it.field));
-    let rows = set.descriptors.iter().map(|it| binding_row(api, it, set, speller, is_typed));
+    let (bindings, copy) = if api == Api::Ash {
+        // Deriving both spares rustc a call for each field.
+        (ash::bindings(set, speller, is_typed), quote!(Copy,))
+    } else {
+        let rows = set.descriptors.iter().map(|it| binding_row(api, it, set, speller, is_typed));
+        (quote!(bindings: [#(#rows),*]), quote!())
+    };
     let heap = heap::write(api, set, table.as_ref());
     let heap_field = (!heap.is_empty())
         .then(|| quote!(#[doc = " What the shaders' heaps hold."] pub heap: &'a DescriptorHeap));
@@ -68,9 +74,9 @@ pub(crate) fn set(api: Api, set: &Set, speller: Speller, options: &Options) -> R
     Ok(quote! {
         #layout
         /// A resource for every binding, so that none can be forgotten.
-        #[derive(Clone, Debug)]
+        #[derive(Clone, #copy Debug)]
         pub struct Resources #lifetime { #(#fields)* #heap_field }
-        #helpers! { resources: Resources #elided, table: [#table], offsets: [#offsets], bindings: [#(#rows),*] }
+        #helpers! { resources: Resources #elided, table: [#table], offsets: [#offsets], #bindings }
         #heap
     })
 }
@@ -88,7 +94,6 @@ fn binding_row(
     let class = if is_typed { ident("TypedBuffer") } else { variant(Class::of(descriptor)) };
     let kind = variant(descriptor.kind());
     let shape = match descriptor.binding.count {
-        _ if is_table(api, descriptor) => quote!(table()),
         _ if api == Api::Wgpu => wgpu::layout::shape(descriptor, set),
         _ if descriptor.is_in_heap() => quote!(heap()),
         Count::One => quote!(one()),

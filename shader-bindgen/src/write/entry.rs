@@ -61,6 +61,7 @@ impl Writer<'_> {
             code.extend(api::entry(api, entry, pipeline)?);
         }
 
+        self.use_shared_helpers(program.options.api, &program.path, &path);
         let owner = Owner::declared(format!("the {} shader `{name}`", stage.name()), declared_at);
         let module = self.root.claim_module(&path, owner)?;
         module.values.check_free(CONSTANTS)?;

@@ -22,6 +22,7 @@ mod set;
 mod spec;
 mod structs;
 
+use crate::api;
 use crate::error::{Error, Result, within};
 use crate::input::Program;
 use crate::model::{Pipeline, Stages};
@@ -32,7 +33,7 @@ use crate::tree::{Module, Path, child_path};
 use crate::types::{Body, Export, Places, Speller, TypeId, Types};
 use compiler_core::interface::WaveSize;
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use std::collections::BTreeMap;
 
 pub(crate) use foreign::Foreign;
@@ -42,8 +43,8 @@ pub(crate) struct Writer<'a> {
     places: &'a Places,
     programs: &'a [Program<'a>],
     foreign: BTreeMap<TypeId, Foreign>,
-    /// The module with the functions that all pipelines of an API share, once it is written.
-    shared_helpers: Vec<(Api, Vec<String>)>,
+    /// By their names, the parents of the modules that have been written for all programs.
+    shared_helpers: BTreeMap<String, Vec<String>>,
     exports: Vec<Export>,
     root: Module,
 }
@@ -88,6 +89,33 @@ impl<'a> Writer<'a> {
         'a: 's,
     {
         Speller { places: self.places, home, module, math: None }
+    }
+
+    /// The path at `from` to the functions of a kind that all programs share. The first to ask gets them in its `home`.
+    fn shared_helpers(
+        &mut self,
+        api: Api,
+        kind: &str,
+        home: &[String],
+        from: &[String],
+    ) -> TokenStream {
+        let name = format!("__{api:?}_{kind}").to_ascii_lowercase();
+        let home = self.shared_helpers.entry(name.clone()).or_insert_with(|| {
+            let (module, helpers) =
+                (self.root.at(&child_path(home, &name)), api::helpers(api, kind));
+            module.code.extend(quote!(#helpers!(shared);));
+            module.visibility = Some(quote!(pub(crate)));
+            home.to_vec()
+        });
+        Path::new(from, home, &name).into_token_stream()
+    }
+
+    /// Lets the helpers in the module `from`, which is `home` or inside it, call the shared ones.
+    fn use_shared_helpers(&mut self, api: Option<Api>, home: &[String], from: &[String]) {
+        if let Some(api @ Api::Ash) = api {
+            let path = self.shared_helpers(api, "layouts", home, from);
+            self.root.at(from).code.extend(quote!(use #path as __shared;));
+        }
     }
 
     /// Defines or re-exports a type in the module of a program or header. One with a fingerprint is exported.

@@ -6,12 +6,12 @@ use super::{Writer, code, records};
 use crate::api;
 use crate::error::{Error, Result};
 use crate::model::{Layout, Pipeline};
-use crate::options::{Api, Reload};
+use crate::options::Reload;
 use crate::tokens::{byte_string, doc_comment, ident, variant};
-use crate::tree::{Owner, Path, child_path};
+use crate::tree::Owner;
 use compiler_core::stored::Stored;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 
 impl Writer<'_> {
     pub(super) fn pipelines(&mut self, pipeline: &Pipeline) -> Result<()> {
@@ -22,7 +22,11 @@ impl Writer<'_> {
         }
         let mut code = shader_code(pipeline);
         if let Some(api) = options.api {
-            code.extend(api::pipelines(api, pipeline, self.shared_helpers(api, path))?);
+            code.extend(api::pipelines(
+                api,
+                pipeline,
+                self.shared_helpers(api, "pipelines", path, path),
+            )?);
         }
         let speller = self.speller(path, path);
         let module = self.root.at(path);
@@ -33,19 +37,6 @@ impl Writer<'_> {
         }
         module.code.extend(code);
         records::write(module, pipeline, speller)
-    }
-
-    /// The path from the program at `from` to the functions that all pipelines of `api` share.
-    fn shared_helpers(&mut self, api: Api, from: &[String]) -> TokenStream {
-        const NAME: &str = "__pipelines";
-        if self.shared_helpers.iter().all(|known| known.0 != api) {
-            let helpers = api::helpers(api, "pipelines");
-            self.root.at(&child_path(from, NAME)).code.extend(quote!(#helpers!(shared);));
-            self.root.at(&child_path(from, NAME)).visibility = Some(quote!(pub(crate)));
-            self.shared_helpers.push((api, from.to_vec()));
-        }
-        let homes = self.shared_helpers.iter().filter(|known| known.0 == api);
-        homes.map(|(_, home)| Path::new(from, home, NAME).into_token_stream()).collect()
     }
 }
 

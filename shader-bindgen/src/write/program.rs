@@ -35,6 +35,7 @@ impl Writer<'_> {
             self.entry(entry, pipeline, &names)?;
         }
         self.pipelines(pipeline)?;
+        self.use_shared_helpers(program.options.api, path, path);
 
         let speller = self.speller(path, path);
         let module = self.root.at(path);

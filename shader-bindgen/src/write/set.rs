@@ -29,6 +29,7 @@ impl Writer<'_> {
             return Ok(());
         }
         let path = child_path(home, &name);
+        self.use_shared_helpers(program.options.api, home, &path);
         let speller = self.speller(home, &path);
         let module = self.root.claim_module(&path, owner)?;
         module.types.check_free(&[

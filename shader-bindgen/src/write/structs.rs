@@ -42,9 +42,12 @@ pub(super) fn write(
 
     let mut code = definition.source.doc(&definition.name);
     let has_serde = attributes::has_serde(options, &definition.attributes);
-    code.extend(quote!(#[repr(C)] #[derive(Clone, Copy, PartialEq)]));
+    let fields: Vec<_> = body.fields.iter().map(|it| ident(&snake_name(&it.name))).collect();
+    let (derived, written) = equality(&name, &fields);
+    code.extend(quote!(#[repr(C)] #[derive(Clone, Copy #derived)]));
     code.extend(attributes::of_type(options, &definition.attributes, &[])?);
     code.extend(declaration(&name, body, &parts, speller, has_serde)?);
+    code.extend(written);
     let mut members = body.tail.as_ref().map(tail_offset).unwrap_or_default();
     members.extend(constructor(&arguments, &parts, speller));
     for word in &body.fields {
@@ -56,6 +59,14 @@ pub(super) fn write(
     }
     code.extend(conversions(types, id, &parts, speller, is_generated));
     Ok(code)
+}
+
+/// `PartialEq` as a derive, or else as an item. What is derived for thousands of fields overflows rustc's stack.
+fn equality(name: &Ident, fields: &[Ident]) -> (TokenStream, TokenStream) {
+    match fields.len() {
+        ..=256 => (quote!(, PartialEq), quote!()),
+        _ => (quote!(), quote!(::include_hlsl::__partial_eq!(#name: #(#fields)*);)),
+    }
 }
 
 /// Fails if two fields, or two methods of bit-fields, would have one name.
@@ -197,10 +208,12 @@ fn init_twin(name: &str, arguments: &[Argument]) -> TokenStream {
     let docs = arguments.iter().map(|it| it.source.doc(it.hlsl_name));
     let fields: Vec<_> = arguments.iter().map(|it| ident(&it.name)).collect();
     let types = arguments.iter().map(|it| &it.ty);
+    let (derived, written) = equality(&twin, &fields);
     quote! {
         #[doc = #doc]
-        #[derive(Clone, Copy, Debug, PartialEq)]
+        #[derive(Clone, Copy, Debug #derived)]
         pub struct #twin { #(#docs pub #fields: #types,)* }
+        #written
         impl ::core::convert::From<#twin> for #name {
             #[inline]
             fn from(init: #twin) -> Self { Self::new(#(init.#fields),*) }
