@@ -71,12 +71,12 @@ impl Workbench {
     /// Tables that are indexed by symbol grow with all that was ever read.
     const MOST_SYMBOLS: usize = 1 << 16;
 
-    pub(crate) fn trim(&mut self) {
+    pub(crate) fn trim(&mut self, most_bytes: usize) {
         if self.symbols.len() > Self::MOST_SYMBOLS {
             *self = Self::default();
         }
-        self.memo.trim();
-        self.prefixes.trim();
+        self.memo.trim(most_bytes / 4);
+        self.prefixes.trim(most_bytes - most_bytes / 4);
     }
 }
 
@@ -191,5 +191,59 @@ impl Analysis {
     /// Every file that was read, the main one first.
     pub fn files(&self) -> Vec<PathBuf> {
         self.sources.paths()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A header, and a main file that includes it after so many spaces.
+    struct Indented(usize);
+
+    impl Files for Indented {
+        fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+            let function = |it| format!("float f{it}(float x) {{ return SCALED(x + {it}); }}\n");
+            Ok(match path == Path::new("a.h") {
+                true => {
+                    "#define SCALED(x) (x) * GAIN\n".to_owned()
+                        + &String::from_iter((0..20).map(function))
+                }
+                false => format!(
+                    "{}#define GAIN 2\n#include \"a.h\"\nstatic int own{};",
+                    " ".repeat(self.0),
+                    self.0
+                ),
+            }
+            .into())
+        }
+    }
+
+    #[test]
+    fn a_shared_header_is_neither_read_nor_parsed_again_and_keeps_its_places() {
+        let (path, options, mut bench) =
+            (Path::new("a.hlsl"), Options::default(), Workbench::default());
+        let places = |it: &Analysis| {
+            let calls = it.sources.expansions.iter().map(|it| (it.start, it.end, it.expansion));
+            Vec::from_iter(
+                it.tokens
+                    .list
+                    .iter()
+                    .map(|it| (it.offset, it.length.into(), it.expansion))
+                    .chain(calls),
+            )
+        };
+        let mut work = Vec::new();
+        for files in (0..4).map(Indented) {
+            let shared = analyze_on(Some(&mut bench), path, &options, &files, Request::default());
+            assert_eq!(
+                places(&shared),
+                places(&analyze(path, &options, &files, Request::default()))
+            );
+            assert_eq!(shared.program.functions.len(), 20);
+            work.push((bench.memo.stretch_count(), shared.syntax.len()));
+            bench.symbols = shared.symbols;
+        }
+        assert_eq!(work, [(0, 21), (1, 2), (1, 2), (1, 2)]);
     }
 }

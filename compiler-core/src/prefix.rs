@@ -15,7 +15,6 @@ use std::sync::Arc;
 
 /// More than the parser looks past the end of a declaration that has no error.
 const LOOKAHEAD: usize = 8;
-const MOST_BYTES: usize = 64 << 20;
 const MOST_BOUNDARIES: usize = 1 << 18;
 
 /// The syntax that a prefix adds to a shorter one.
@@ -213,8 +212,8 @@ impl Prefixes {
     }
 
     /// Between compilations. One that others continue would not be freed.
-    pub(crate) fn trim(&mut self) {
-        while self.all.iter().map(|it| it.bytes()).sum::<usize>() > MOST_BYTES
+    pub(crate) fn trim(&mut self, most_bytes: usize) {
+        while self.all.iter().map(|it| it.bytes()).sum::<usize>() > most_bytes
             && let Some(oldest) = self.all.iter().position(|it| Arc::strong_count(it) == 1)
         {
             self.all.remove(oldest);

@@ -6,17 +6,20 @@ use crate::documents::{Documents, Rooted, canonical};
 use crate::project::{Context, Project, Shader};
 use crate::text::Encoding;
 use compiler_core::editor::{self, Index};
-use compiler_core::{Compiled, EntryPoints, Failure, Interface, Request, analyze};
+use compiler_core::{Batch, Compiled, EntryPoints, Failure, Interface, Request, analyze};
 use include_hlsl_driver::unit::has_extension;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 /// An analysis of an engine's shader takes tens of megabytes.
 const KEPT_ANALYSES: usize = 2;
 /// Each is preprocessed when a header is opened.
 const COMPARED_SHADERS: usize = 16;
+
+/// It holds nothing that an edit could make wrong, so all threads share one.
+static BATCH: LazyLock<Batch> = LazyLock::new(|| Batch::keeping(40 << 20));
 
 pub(crate) struct Workspace {
     pub documents: Documents,
@@ -27,9 +30,12 @@ pub(crate) struct Workspace {
     contexts: BTreeMap<PathBuf, Context>,
     /// The last one used is last.
     analyses: Vec<Rc<Analyzed>>,
-    /// By context, those from when it last had no errors, and whether that is now.
-    interfaces: BTreeMap<(u64, usize), (Rc<[Interface]>, bool)>,
+    /// By context.
+    interfaces: BTreeMap<(u64, usize), LastInterfaces>,
 }
+
+/// Those from when a shader last had no errors, and whether that is now.
+type LastInterfaces = (Rc<[Interface]>, bool);
 
 /// An index, with the canonical path of each of its files.
 pub(crate) struct Analyzed {
@@ -63,10 +69,10 @@ impl Context {
         let may_be_header = self.shader.is_guessed
             || unit.options.entry_points == EntryPoints::Discover
                 && !has_extension(&unit.path, "hlsl");
-        match compiler_core::compile(&unit.path, &unit.options, &files) {
+        match BATCH.compile(&unit.path, &unit.options, &files) {
             Err(failure) if may_be_header && !failure.has_entry_point => {
                 unit.options.declarations_only = true;
-                compiler_core::compile(&unit.path, &unit.options, &files)
+                BATCH.compile(&unit.path, &unit.options, &files)
             }
             outcome => outcome,
         }

@@ -95,7 +95,7 @@ pub(crate) fn run(path: &str, outer: &Command, arguments: &[String]) -> Result<(
     let threads = outer.threads.unwrap_or_else(jobs::cores);
     jobs::map(&commands, threads, jobs::share_freely, &|(number, command)| {
         let (mut log, has_failed) = crate::job(command, &|input, options| {
-            sources.batch.compile(input, options, &Recorder::new(&sources))
+            sources.shared.batch.compile(input, options, &Recorder::new(&sources))
         });
         if has_failed {
             log += &format!("note: the job of {path}:{number} has failed\n\n");

@@ -301,3 +301,44 @@ fn each_flag_of_dxc_works_is_harmless_or_is_refused_by_name() {
     assert!(refusal.contains("`-Fd`: hlslc does not have this flag"), "{refusal}");
     assert!(folder.run(1, &["a.hlsl", "-encoding", "utf16"]).contains("only as `utf8`"));
 }
+
+#[test]
+fn a_batch_writes_what_its_jobs_write_alone() {
+    let folder = Folder::new("batch");
+    folder.write("jobs", "\u{FEFF}# Two scales.\r\na.hlsl -DSCALE=3 -Fo 3.spv -MD\r\n\r\n-T ps_6_0\r\na.hlsl -Fo 2.spv\r\n");
+    assert_eq!(folder.run(0, &["--batch", "jobs", "--threads", "2"]), "");
+    for scale in ["2", "3"] {
+        folder.run(0, &["-T", "ps_6_0", "a.hlsl", &format!("-DSCALE={scale}"), "-Fo", "alone.spv"]);
+        assert_eq!(folder.bytes(&format!("{scale}.spv")), folder.bytes("alone.spv"));
+    }
+    assert!(folder.text("3.d").contains("scale.h"));
+}
+
+#[test]
+fn a_batch_goes_on_after_a_job_has_failed() {
+    let folder = Folder::new("batch-failure");
+    folder.write("jobs", "a.hlsl -DSCALE=nothing -Fo 1.spv\na.hlsl -Fo 2.spv");
+    let printed = folder.run(1, &["--batch", "jobs"]);
+    for part in ["cannot find `nothing`", "the job of jobs:1 has failed", "1 of 2 jobs have failed"]
+    {
+        assert!(printed.contains(part), "{printed}");
+    }
+    assert_eq!(["1.spv", "2.spv"].map(|it| folder.0.join(it).exists()), [false, true]);
+}
+
+#[test]
+fn a_batch_with_a_wrong_line_starts_no_job() {
+    let folder = Folder::new("batch-lines");
+    for (line, error) in [
+        ("a.hlsl -Fo ./1.spv", "jobs:2: line 1 also writes `./1.spv`"),
+        ("a.hlsl -nonsense", "jobs:2: unknown flag"),
+        ("a.hlsl \"b", "jobs:2: this line has a quote"),
+        ("a.hlsl b.hlsl", "jobs:2: expected one input file"),
+        ("--batch jobs", "jobs:2: `--batch` and `--threads` belong on the command line"),
+    ] {
+        folder.write("jobs", &format!("a.hlsl -Fo 1.spv\n{line}"));
+        let printed = folder.run(1, &["--batch", "jobs"]);
+        assert!(printed.contains(error), "{printed}");
+        assert!(!folder.0.join("1.spv").exists());
+    }
+}

@@ -37,45 +37,69 @@ pub struct Observation {
 stored_enums!(Question { Read, List, Canonical });
 stored_structs!(Observation { question, path, answer });
 
-type Contents = Arc<OnceLock<io::Result<(Vec<u8>, u64)>>>;
+/// Bytes with their hash.
+type Hashed = Arc<(Vec<u8>, u64)>;
+type Contents = Arc<OnceLock<io::Result<Hashed>>>;
+
+/// Work that stays right whatever becomes of the files.
+pub struct Shared {
+    pub batch: Batch,
+    /// What each path held last. Comparing is much quicker than hashing.
+    hashed: Mutex<BTreeMap<OsString, Hashed>>,
+}
+
+impl Shared {
+    pub fn new(batch: Batch) -> Arc<Self> {
+        Arc::new(Self { batch, hashed: Mutex::default() })
+    }
+
+    fn hashed(&self, path: &Path, bytes: Vec<u8>) -> Hashed {
+        let known = lock(&self.hashed).get(path.as_os_str()).cloned();
+        known.filter(|it| it.0 == bytes).unwrap_or_else(|| {
+            let hash = hash(&bytes);
+            let new = Arc::new((bytes, hash));
+            lock(&self.hashed).insert(path.into(), new.clone());
+            new
+        })
+    }
+}
 
 /// The file system as it was when first asked, with relative paths starting at `root`.
 pub struct Sources {
     pub root: PathBuf,
-    /// The work that the build's compilations share.
-    pub batch: Batch,
+    pub shared: Arc<Shared>,
+    lists: Mutex<BTreeMap<OsString, (Vec<OsString>, u64)>>,
     contents: Mutex<BTreeMap<OsString, Contents>>,
     canonical: Mutex<BTreeMap<OsString, PathBuf>>,
 }
 
 impl Sources {
     pub fn new(root: &Path) -> Self {
-        Self {
-            root: root.into(),
-            batch: Batch::new(),
-            contents: Mutex::default(),
-            canonical: Mutex::default(),
-        }
+        Self::sharing(root, Shared::new(Batch::new()))
     }
 
-    fn with_contents<T>(
-        &self,
-        path: &Path,
-        take: impl FnOnce(&io::Result<(Vec<u8>, u64)>) -> T,
-    ) -> T {
+    pub fn sharing(root: &Path, shared: Arc<Shared>) -> Self {
+        let (lists, contents, canonical) = Default::default();
+        Self { root: root.into(), shared, lists, contents, canonical }
+    }
+
+    fn with_contents<T>(&self, path: &Path, take: impl FnOnce(&io::Result<Hashed>) -> T) -> T {
         let contents = lock(&self.contents).entry(path.into()).or_default().clone();
-        take(contents.get_or_init(|| {
-            let bytes = DiskFiles.read(&self.root.join(path))?;
-            let hash = hash(&bytes);
-            Ok((bytes, hash))
-        }))
+        take(
+            contents.get_or_init(|| {
+                Ok(self.shared.hashed(path, DiskFiles.read(&self.root.join(path))?))
+            }),
+        )
     }
 
     fn list(&self, folder: &Path) -> (Vec<OsString>, u64) {
-        let mut names = DiskFiles.list(&self.root.join(folder));
-        names.sort();
-        let hash = hash(names.join("/".as_ref()).as_encoded_bytes());
-        (names, hash)
+        let list = || {
+            let mut names = DiskFiles.list(&self.root.join(folder));
+            names.sort();
+            let hash = hash(names.join("/".as_ref()).as_encoded_bytes());
+            (names, hash)
+        };
+        lock(&self.lists).entry(folder.into()).or_insert_with(list).clone()
     }
 
     /// A path that is the same for every way to one file.
@@ -93,6 +117,27 @@ impl Sources {
             Question::List => Some(self.list(path).1),
             Question::Canonical => Some(hash(self.canonical(path).as_os_str().as_encoded_bytes())),
         }
+    }
+
+    /// All that it has been asked.
+    pub fn observations(&self) -> Vec<Observation> {
+        fn keys<T>(map: &Mutex<BTreeMap<OsString, T>>) -> Vec<PathBuf> {
+            lock(map).keys().map(PathBuf::from).collect()
+        }
+        let asked = [
+            (Question::Read, keys(&self.contents)),
+            (Question::List, keys(&self.lists)),
+            (Question::Canonical, keys(&self.canonical)),
+        ];
+        let observe = |question, path: PathBuf| Observation {
+            question,
+            answer: self.answer(question, &path),
+            path,
+        };
+        asked
+            .into_iter()
+            .flat_map(|(question, paths)| paths.into_iter().map(move |it| observe(question, it)))
+            .collect()
     }
 
     /// The same question with the answer that it has now.
@@ -133,7 +178,7 @@ impl Files for Recorder<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         self.record(Question::Read, path, self.sources.answer(Question::Read, path));
         self.sources.with_contents(path, |contents| match contents {
-            Ok((bytes, _)) => Ok(bytes.clone()),
+            Ok(hashed) => Ok(hashed.0.clone()),
             Err(cause) => Err(match cause.raw_os_error() {
                 Some(code) => io::Error::from_raw_os_error(code),
                 None => io::Error::new(cause.kind(), cause.to_string()),

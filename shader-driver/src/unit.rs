@@ -104,7 +104,7 @@ pub fn has_extension(path: &Path, wanted: &str) -> bool {
 impl Unit {
     pub fn compile(&self, sources: &Sources) -> Outcome {
         let files = Recorder::new(sources);
-        let outcome = self.compile_from(&sources.batch, &Overlay(self, &files));
+        let outcome = self.compile_from(&sources.shared.batch, &Overlay(self, &files));
         Outcome { observations: files.finish(), ..outcome }
     }
 

@@ -1,16 +1,20 @@
 //! The way through a macro: parse the arguments, find the files, and give the result or the errors.
 //!
-//! Invariant: the expansion names every file that was read, so that cargo rebuilds when one changes.
+//! Invariant: the expansions name every file that was read, so that cargo rebuilds when one changes.
 
+use crate::cache::CACHE;
 use crate::produce::{Outcome, Output, produce};
 use crate::report;
 use compiler_core::Message;
 use include_hlsl_bindgen::{ident, snake_name};
 use include_hlsl_driver::call::{self, Arguments, Form, Settings, parts};
+use include_hlsl_driver::jobs::lock;
 use include_hlsl_driver::plan::Part;
 use proc_macro2::{Span, TokenStream};
 use quote::quote;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use syn::Error;
 
 pub(crate) fn expand(input: TokenStream, form: Form) -> TokenStream {
@@ -54,16 +58,29 @@ fn without_panics<T>(path: &Path, work: impl FnOnce() -> Outcome<T>) -> Outcome<
 }
 
 fn success(output: Output, span: Span, form: Form) -> Outcome<TokenStream> {
-    let mut items = output.items;
-    for file in &output.files {
-        items.extend(dependency(file)?);
-    }
+    let unreadable = |cause| {
+        vec![Message::error(format_args!("internal error: the bindings are no Rust: {cause}"))]
+    };
+    // rustc's own lexer is the only one that is optimized here.
+    let mut items =
+        TokenStream::from(output.items.parse::<proc_macro::TokenStream>().map_err(unreadable)?);
+    let paths = output.files.iter().map(|file| watched_path(file)).collect::<Outcome<Vec<_>>>()?;
+    items.extend(dependencies(paths));
     items.extend(output.warnings.iter().map(|warning| report::warning(span, warning)));
     Ok(if form == Form::Words { quote!({ #items WORDS }) } else { items })
 }
 
-/// An item that makes cargo watch `file`.
-fn dependency(file: &Path) -> Outcome<TokenStream> {
+/// An item that makes cargo watch files. rustc reads each anew whenever it is named.
+fn dependencies(mut paths: Vec<String>) -> TokenStream {
+    static NAMED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    // Only then is it known that this process compiles one crate, once.
+    if CACHE.is_some() {
+        paths.retain(|path| lock(&NAMED).insert(path.clone()));
+    }
+    quote!(const _: &[&[u8]] = &[#(::core::include_bytes!(#paths)),*];)
+}
+
+fn watched_path(file: &Path) -> Outcome<String> {
     let absolute = std::path::absolute(file).unwrap_or_else(|_| file.into());
     let refusal = |cause| {
         vec![Message::error(format_args!("cargo cannot watch {file:?}, whose path {cause}"))]
@@ -72,9 +89,7 @@ fn dependency(file: &Path) -> Outcome<TokenStream> {
         None => Err(refusal("is not UTF-8")),
         // rustc writes the path into its list of dependencies, and escapes only spaces there.
         Some(path) if path.contains(['\n', '\r']) => Err(refusal("has a line break")),
-        Some(path) => Ok(quote!(
-            const _: &[u8] = ::core::include_bytes!(#path);
-        )),
+        Some(path) => Ok(path.into()),
     }
 }
 

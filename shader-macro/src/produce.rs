@@ -2,8 +2,9 @@
 //!
 //! Invariant: it compiles as `build.rs` does, through the same driver.
 
+use crate::cache::CACHE;
 use compiler_core::stored::Stored;
-use compiler_core::{Checks, DiskFiles, EntryPoints, Message};
+use compiler_core::{Batch, Checks, DiskFiles, EntryPoints, Message};
 use include_hlsl_bindgen::{
     Bindings, Generated, Options, Source, ident, snake_name, spirv_expression,
 };
@@ -12,30 +13,36 @@ use include_hlsl_driver::error::{Error, Messages};
 use include_hlsl_driver::libraries::{self, Graph, VARIABLES};
 use include_hlsl_driver::plan::{Part, Planned, compile_all};
 use include_hlsl_driver::recipe::Recipe;
-use include_hlsl_driver::sources::{Sources, hash};
+use include_hlsl_driver::sources::{Shared, Sources, hash};
 use include_hlsl_driver::unit::{Shader, has_extension};
 use include_hlsl_driver::{jobs, link};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 
 const LIBRARY_ADVICE: &str = "depend on it, and put `shader_build::Libraries::new().import();` into the `build.rs` of this crate";
 
 /// The result of a macro, or its errors.
 pub(crate) type Outcome<T> = Result<T, Vec<Message>>;
 
-#[derive(Default)]
+/// What the calls in one process share. An editor's process lasts long.
+static SHARED: LazyLock<Arc<Shared>> = LazyLock::new(|| Shared::new(Batch::keeping(40 << 20)));
+
+#[derive(Clone)]
 pub(crate) struct Output {
     /// For [`Form::Words`], they define `WORDS`.
-    pub items: TokenStream,
-    pub files: BTreeSet<PathBuf>,
+    pub items: String,
+    pub files: Vec<PathBuf>,
     pub warnings: Vec<Message>,
 }
 
+compiler_core::stored_structs!(Output { items, files, warnings });
+
 struct Call<'a> {
     settings: &'a Settings,
-    sources: Sources,
+    sources: &'a Sources,
     graph: Graph,
     /// Tells it from other calls.
     id: u64,
@@ -55,9 +62,40 @@ pub(crate) fn produce(
             "`include_spirv!` needs the feature `reflect` of include-hlsl",
         )]);
     }
-    let sources = Sources::new(&std::env::current_dir().unwrap_or_default());
+    let sources = Sources::sharing(&std::env::current_dir().unwrap_or_default(), SHARED.clone());
+    let graph = graph();
+    let compile = || compile(parts, settings, form, text, &sources, graph.clone());
+    let Some(cache) = &*CACHE else { return compile() };
+    let paths =
+        |paths: &mut dyn Iterator<Item = &PathBuf>| Vec::from_iter(paths.cloned()).to_bytes();
+    let call =
+        [vec![form as u8], text.to_owned().to_bytes(), paths(&mut parts.iter().map(|it| &it.path))]
+            .concat();
+    // The text decides all else, except where its paths lead.
+    let request = [
+        call.clone(),
+        parts.to_vec().to_bytes(),
+        settings.options.compiler.to_bytes(),
+        paths(&mut settings.headers.iter().map(|it| &it.0).chain([&sources.root])),
+        graph.to_bytes(),
+    ]
+    .concat();
+    match cache.read(&call, &request, &sources) {
+        Some(known) => Ok(known),
+        None => compile().inspect(|output| cache.write(&call, &request, &sources, output)),
+    }
+}
+
+fn compile(
+    parts: &[Part],
+    settings: &Settings,
+    form: Form,
+    text: &str,
+    sources: &Sources,
+    graph: Graph,
+) -> Outcome<Output> {
     let (id, warnings, files) = (hash(text.as_bytes()), Messages::default(), BTreeSet::new());
-    let mut call = Call { settings, sources, graph: graph(), id, warnings, files };
+    let mut call = Call { settings, sources, graph, id, warnings, files };
     let mut items = TokenStream::new();
     for (condition, mut options) in builds(settings) {
         options.compiler.libraries = call.graph.for_compiler(&call.sources.root);
@@ -69,7 +107,11 @@ pub(crate) fn produce(
         ]);
     }
     items.extend((form != Form::Words).then(|| call.namesake_check()));
-    Ok(Output { items, files: call.files, warnings: call.warnings.list })
+    Ok(Output {
+        items: items.to_string(),
+        files: Vec::from_iter(call.files),
+        warnings: call.warnings.list,
+    })
 }
 
 /// The libraries that the crate's build script has told of.
@@ -95,7 +137,7 @@ fn builds(settings: &Settings) -> Vec<(TokenStream, Options)> {
 impl Call<'_> {
     fn compile(&self, program: Result<Planned, Error>) -> Outcome<Planned> {
         let mut plan = [program.map_err(Error::into_messages)?];
-        let sources = &self.sources;
+        let sources = self.sources;
         compile_all(&mut plan, &mut |units| {
             let threads = if units.len() > 1 { jobs::cores() } else { 1 };
             jobs::map(units, threads, jobs::share_freely, &|unit| unit.compile(sources))
@@ -155,7 +197,7 @@ impl Call<'_> {
         recipe.iter().for_each(|recipe| _ = program.recipe(Source::Literal(recipe)));
 
         let (mut bindings, plan) = (Bindings::new(), std::slice::from_ref(planned));
-        self.graph.import(bindings.program(program), plan, &self.sources);
+        self.graph.import(bindings.program(program), plan, self.sources);
         for (path, module) in &self.settings.headers {
             self.import(&mut bindings, (path, module), planned)?;
         }
@@ -193,7 +235,7 @@ impl Call<'_> {
             // Whether there is one depends on the other call's `math`.
             export.has_init = false;
         }
-        libraries::import(bindings, &exports, std::slice::from_ref(user), &self.sources);
+        libraries::import(bindings, &exports, std::slice::from_ref(user), self.sources);
         Ok(())
     }
 

@@ -11,7 +11,11 @@ use crate::compile::{Sharing, compile_all};
 use crate::symbol::NameFilter;
 use crate::{Compiled, Failure, Files, Options, with_large_stack};
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// What a thread needs to keep the common header of an engine.
+const LEAST_SHARE: usize = 20 << 20;
 
 /// Compiles many shaders much faster than [`compile`](crate::compile) does, with the same results.
 ///
@@ -19,9 +23,21 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// several shaders start are parsed and checked once. A shader is not compiled again if only defines have
 /// changed that it never reads.
 ///
-/// Threads may use one batch together. It keeps up to about 100 MB for each that compiles at one time.
-#[derive(Default)]
+/// Threads may use one batch together, and files may change between compilations.
+///
+/// ```
+/// # use compiler_core::{Batch, DiskFiles, Options};
+/// let batch = Batch::new();
+/// for path in ["lit.hlsl", "sky.hlsl"] {
+///     if let Err(failure) = batch.compile(path.as_ref(), &Options::default(), &DiskFiles) {
+///         eprintln!("{failure}");
+///     }
+/// }
+/// ```
 pub struct Batch {
+    most_bytes: usize,
+    /// How many workbenches there are, which is how many threads have compiled at one time.
+    made: AtomicUsize,
     /// Those that no thread is using.
     idle: Mutex<Vec<Workbench>>,
     twins: Mutex<twins::Twins>,
@@ -42,20 +58,29 @@ pub(crate) struct Turn<'a> {
 
 impl Turn<'_> {
     pub(crate) fn take_workbench(&self) -> Workbench {
-        lock(&self.batch.idle).pop().unwrap_or_default()
+        lock(&self.batch.idle).pop().unwrap_or_else(|| {
+            self.batch.made.fetch_add(1, Relaxed);
+            Workbench::default()
+        })
     }
 
     pub(crate) fn give_back(&self, mut workbench: Workbench, asked: &NameFilter) {
         lock(&self.asked).extend(asked);
-        workbench.trim();
+        workbench.trim((self.batch.most_bytes / self.batch.made.load(Relaxed)).max(LEAST_SHARE));
         lock(&self.batch.idle).push(workbench);
     }
 }
 
 impl Batch {
-    /// One that has compiled nothing.
+    /// One that keeps up to about 100 MB.
     pub fn new() -> Self {
-        Self::default()
+        Self::keeping(100 << 20)
+    }
+
+    /// One that keeps about so many bytes, though each thread may keep 20 MB.
+    pub fn keeping(most_bytes: usize) -> Self {
+        let (made, idle, twins, texts) = Default::default();
+        Self { most_bytes, made, idle, twins, texts }
     }
 
     /// As [`compile`](crate::compile).
@@ -77,6 +102,12 @@ impl Batch {
         let twin = job.done(&compiled, asked, witness.finish());
         twin.into_iter().for_each(|twin| lock(&self.twins).add(twin));
         Ok(compiled)
+    }
+}
+
+impl Default for Batch {
+    fn default() -> Self {
+        Self::new()
     }
 }
 

@@ -102,7 +102,9 @@ impl Twins {
         self.0.iter().rfind(fits).filter(|_| !job.may_redefine()).cloned()
     }
 
+    /// It takes the place of one for the same job, whose files have changed.
     pub(super) fn add(&mut self, twin: Twin) {
+        self.0.retain(|it| it.job.key != twin.job.key || it.job.defines != twin.job.defines);
         if self.0.len() == MOST_TWINS {
             self.0.pop_front();
         }

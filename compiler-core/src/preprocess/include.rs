@@ -3,11 +3,12 @@
 //! Invariant: each path is read at most once, and a file whose guard is defined is not entered.
 
 use super::headers::HEADERS;
+use super::memo::Decoded;
 use super::{Lexer, Preprocessor};
 use crate::diagnostic::Diagnostic;
 use crate::hash::HashMap;
 use crate::limits;
-use crate::source::{Span, Token, TokenKind, decode, without_dots};
+use crate::source::{File, Span, Token, TokenKind, decode, without_dots};
 use crate::symbol::{Symbol, kw};
 use std::cell::OnceCell;
 use std::ffi::OsString;
@@ -18,7 +19,7 @@ use std::sync::Arc;
 /// Keeps every text in one place for as long as lexers borrow it, while more are added.
 #[derive(Default)]
 pub(super) struct TextArena {
-    text: Arc<String>,
+    file: Option<Arc<File>>,
     next: OnceCell<Box<TextArena>>,
 }
 
@@ -113,7 +114,8 @@ impl Preprocessor<'_> {
 
     /// Reads `text` next, as if it were included.
     pub(super) fn enter_text(&mut self, name: &str, text: String) {
-        let file = self.add(name.into(), text + crate::source::TERMINATOR, false);
+        let file =
+            self.add((File::new(name.into(), text + crate::source::TERMINATOR, false), None));
         self.enter(file, None);
     }
 
@@ -240,8 +242,8 @@ impl Preprocessor<'_> {
         if let Some((name, text)) = HEADERS.iter().find(|header| header.0 == name) {
             let path = Path::new("<built-in>").join(name);
             let known = self.sources.files.iter().position(|file| file.path == path);
-            let text = decode(text.as_bytes().into())?;
-            return Ok(Some(known.unwrap_or_else(|| self.add(path, text, false))));
+            let decoded = self.decoded(&path, text.as_bytes().into(), false)?;
+            return Ok(Some(known.unwrap_or_else(|| self.add(decoded))));
         }
         match folders.iter().find_map(|folder| self.in_any_case(folder, name)) {
             Some(path) => self.load(&path),
@@ -270,9 +272,10 @@ impl Preprocessor<'_> {
             return found.clone();
         }
         let text = match self.files.read(path) {
-            Ok(bytes) => {
-                decode(bytes).map(Some).inspect_err(|_| self.sources.unreadable.push(path.into()))
-            }
+            Ok(bytes) => self
+                .decoded(path, bytes, true)
+                .map(Some)
+                .inspect_err(|_| self.sources.unreadable.push(path.into())),
             Err(error) => match error.kind() {
                 ErrorKind::NotFound | ErrorKind::NotADirectory => Ok(None),
                 ErrorKind::IsADirectory => Err("it is a folder".into()),
@@ -281,9 +284,9 @@ impl Preprocessor<'_> {
         };
         let found = match text {
             Ok(None) => Ok(None),
-            Ok(Some(text)) => Ok(Some(
-                self.same_file(path, &text).unwrap_or_else(|| self.add(path.into(), text, true)),
-            )),
+            Ok(Some(text)) => {
+                Ok(Some(self.same_file(path, &text.0.terminated).unwrap_or_else(|| self.add(text))))
+            }
             Err(cause) => Err(format!("cannot read `{}`: {cause}", path.display())),
         };
         self.includes.by_path.insert(path.into(), found.clone());
@@ -299,25 +302,22 @@ impl Preprocessor<'_> {
         equal.find(|&file| is_same(&self.sources.files[file].path))
     }
 
-    fn add(&mut self, path: PathBuf, text: String, is_real: bool) -> usize {
-        let file = self.sources.add_file(path, text, is_real);
-        let text = self.sources.files[file].terminated.clone();
-        let path = &self.sources.files[file].path;
-        let number = self.memo.as_mut().and_then(|memo| memo.recognize(path, &text));
-        let arena = self
-            .includes
-            .arena
-            .next
-            .get_or_init(|| Box::new(TextArena { text, next: OnceCell::new() }));
-        self.includes.arena = arena;
-        self.includes.by_text.insert(self.includes.rank(&arena.text), file);
-        self.includes.headers.push(Header {
-            text: &arena.text,
-            guard: None,
-            is_once: false,
-            number,
-        });
-        file
+    fn decoded(&mut self, path: &Path, bytes: Vec<u8>, is_real: bool) -> Result<Decoded, String> {
+        match &mut self.memo {
+            Some(memo) => memo.decoded(path, bytes, is_real),
+            None => Ok((File::new(path.into(), decode(bytes)?, is_real), None)),
+        }
+    }
+
+    fn add(&mut self, (file, number): Decoded) -> usize {
+        let index = self.sources.files.len();
+        self.sources.files.push(file.clone());
+        let link = || Box::new(TextArena { file: Some(file), next: OnceCell::new() });
+        self.includes.arena = self.includes.arena.next.get_or_init(link);
+        let text = self.includes.arena.file.as_ref().map_or("", |it| &it.terminated);
+        self.includes.by_text.insert(self.includes.rank(text), index);
+        self.includes.headers.push(Header { text, guard: None, is_once: false, number });
+        index
     }
 
     fn report_missing(&mut self, name: &str, at: &Token) {

@@ -6,22 +6,32 @@
 use super::Preprocessor;
 use super::stretch::{Start, Stretch};
 use crate::hash::HashMap;
-use crate::source::Token;
+use crate::source::{File, Token, decode};
 use crate::symbol::{Symbol, kw};
 use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
-const MOST_BYTES: usize = 24 << 20;
+/// Nothing more is kept beyond it, even within one compilation.
+const MOST_BYTES: usize = 64 << 20;
 /// Of one stretch, under different macros.
 const MOST_VARIANTS: usize = 16;
 /// Fewer bytes are read as quickly as they are replayed.
 const SHORTEST: u32 = 128;
 
+/// A file, and the number by which its stretches are kept.
+pub(super) type Decoded = (Arc<File>, Option<u32>);
+
+struct Text {
+    bytes: Vec<u8>,
+    file: Arc<File>,
+    number: u32,
+}
+
 #[derive(Default)]
 pub(crate) struct Memo {
-    /// Each file's last text, and the number of that.
-    texts: HashMap<OsString, (Arc<String>, u32)>,
+    /// The last one at each path.
+    texts: HashMap<OsString, Text>,
     text_count: u32,
     /// By the number of a text, and a byte of it.
     stretches: HashMap<(u32, u32), Vec<Arc<Stretch>>>,
@@ -29,22 +39,34 @@ pub(crate) struct Memo {
 }
 
 impl Memo {
-    /// The number of a text that has been seen before. Most others will never be seen again.
-    pub(super) fn recognize(&mut self, path: &Path, text: &Arc<String>) -> Option<u32> {
-        if let Some(known) = self.texts.get(path.as_os_str()).filter(|it| it.0 == *text) {
-            return Some(known.1);
+    /// Only a file that has been seen before gets its number. Most others will never be seen again.
+    pub(super) fn decoded(
+        &mut self,
+        path: &Path,
+        bytes: Vec<u8>,
+        is_real: bool,
+    ) -> Result<Decoded, String> {
+        let is_same = |known: &&Text| known.bytes == bytes && known.file.is_real == is_real;
+        if let Some(known) = self.texts.get(path.as_os_str()).filter(is_same) {
+            return Ok((known.file.clone(), Some(known.number)));
         }
+        let file = File::new(path.into(), decode(bytes.clone())?, is_real);
         self.text_count += 1;
-        self.bytes += text.len();
-        self.texts.insert(path.into(), (text.clone(), self.text_count));
-        None
+        self.bytes += 2 * bytes.len();
+        self.texts.insert(path.into(), Text { bytes, file: file.clone(), number: self.text_count });
+        Ok((file, None))
     }
 
     /// Between compilations.
-    pub(crate) fn trim(&mut self) {
-        if self.bytes > MOST_BYTES {
+    pub(crate) fn trim(&mut self, most_bytes: usize) {
+        if self.bytes > most_bytes.min(MOST_BYTES) {
             *self = Self::default();
         }
+    }
+
+    #[cfg(test)]
+    pub(crate) fn stretch_count(&self) -> usize {
+        self.stretches.values().map(Vec::len).sum()
     }
 
     fn has_room(&self, key: (u32, u32)) -> bool {

@@ -26,13 +26,18 @@ const WIDEST_COUNTED: usize = 1 << 14;
 pub(crate) struct File {
     pub path: PathBuf,
     /// Decoded, and ending in [`TERMINATOR`].
-    pub terminated: Arc<String>,
+    pub terminated: String,
     /// Whether it came from [`Files`], and not from inside the compiler.
     pub is_real: bool,
     line_starts: OnceLock<Vec<u32>>,
 }
 
 impl File {
+    /// Of text that [`decode`] has made.
+    pub(crate) fn new(path: PathBuf, text: String, is_real: bool) -> Arc<Self> {
+        Arc::new(Self { path, terminated: text, is_real, line_starts: OnceLock::new() })
+    }
+
     pub(crate) fn text(&self) -> &str {
         &self.terminated[..self.terminated.len() - TERMINATOR.len()]
     }
@@ -109,7 +114,7 @@ impl Place<'_> {
 /// The files of one compilation, and the place of every token.
 #[derive(Default)]
 pub(crate) struct Sources {
-    pub files: Vec<File>,
+    pub files: Vec<Arc<File>>,
     /// The preprocessor's output, which spans count.
     pub tokens: Arc<Vec<Token>>,
     /// The call of each macro expansion.
@@ -131,13 +136,6 @@ impl Sources {
     pub(crate) fn paths(&self) -> Vec<PathBuf> {
         let read = self.files.iter().filter(|file| file.is_real).map(|file| &file.path);
         read.chain(&self.unreadable).cloned().collect()
-    }
-
-    /// Adds text that [`decode`] has made, and gives its index.
-    pub(crate) fn add_file(&mut self, path: PathBuf, text: String, is_real: bool) -> usize {
-        let terminated = Arc::new(text);
-        self.files.push(File { path, terminated, is_real, line_starts: OnceLock::new() });
-        self.files.len() - 1
     }
 
     /// Gives one more reading of `file` its offsets, and returns the first.

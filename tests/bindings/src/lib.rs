@@ -60,6 +60,11 @@ impl Project {
         self.write(&format!("libraries/{folder}/Cargo.toml"), manifest)
     }
 
+    /// A path in the crate.
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.root.join(path)
+    }
+
     /// Writes a file of the crate.
     pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
         let path = self.root.join(path);
@@ -83,9 +88,11 @@ impl Project {
     }
 
     fn cargo(&self, words: &str) -> Output {
+        let mut words = words.split(' ');
         Command::new(env!("CARGO"))
-            .args(words.split(' '))
+            .args(words.next())
             .args(["--message-format", "short"])
+            .args(words)
             .current_dir(&self.root)
             .env("CARGO_TARGET_DIR", &self.target)
             .env("CARGO_NET_OFFLINE", "true")

@@ -28,6 +28,51 @@ fn editing_an_include_rebuilds() {
 }
 
 #[test]
+fn an_incremental_build_compiles_a_shader_only_when_it_has_changed() {
+    let project = project("remembers");
+    let shader = "#include <n.hlsli>\n[numthreads(N, 1, 1)] void main() {}";
+    project.write("src/a.hlsl", shader).write("src/b.hlsl", shader).write("src/first/other", "");
+    let calls = ["a", "b"].map(|it| {
+        format!("include_hlsl::include_hlsl!(\"{it}.hlsl\", include = [\"first\", \"second\"]);")
+    });
+    let check = |size: u32, comment: &str| {
+        let sizes = format!(
+            "const _: () = assert!(a::main::WORKGROUP_SIZE[0] + b::main::WORKGROUP_SIZE[0] == 2 * {size});"
+        );
+        project.write("src/lib.rs", format!("// {comment}\n{}{sizes}", calls.concat()));
+        project.run("rustc --profile check -- -C incremental=state");
+        let entries = project.path("state/include-hlsl").read_dir().unwrap();
+        Vec::from_iter(entries.map(|it| it.unwrap().metadata().unwrap().modified().unwrap()))
+    };
+    project.write("src/second/n.hlsli", "#define N 1");
+    let written = check(1, "first");
+    assert_eq!((written.len(), check(1, "again")), (2, written));
+    project.write("src/second/n.hlsli", "#define N 2");
+    check(2, "edited");
+    project.write("src/first/n.hlsli", "#define N 3");
+    assert_eq!(check(3, "hidden").len(), 2);
+}
+
+#[test]
+fn a_buffer_of_thousands_of_members_does_not_overflow_rustc() {
+    let members: String = (0..4000).map(|it| format!("float3 m{it};")).collect();
+    let main = r#"include_hlsl::include_hlsl!("a.hlsl");
+        fn main() {
+            let (plain, mut edited) = (a::Long::default(), a::Long::default());
+            edited.m3999[2] = 1.5;
+            let shown = format!("{edited:?}");
+            print!("{} {} {} {}", plain == plain.clone(), plain == edited, &shown[..9], &shown[shown.len() - 24..]);
+        }"#;
+    let project = project("long");
+    project.write("src/main.rs", main);
+    project.write(
+        "src/a.hlsl",
+        format!("cbuffer Long {{ {members} }}; float3 main() : SV_Target {{ return m7; }}"),
+    );
+    assert_eq!(project.run("run"), "true false Long { m0 m3999: [0.0, 0.0, 1.5] }");
+}
+
+#[test]
 fn warnings_are_shown_silenced_or_denied() {
     let project = project("warnings");
     project
