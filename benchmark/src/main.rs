@@ -3,6 +3,7 @@
 //! Invariant: the compilers take turns on each shader and the fastest run counts, so that a busy
 //! machine disturbs all alike.
 
+mod batch;
 mod measure;
 mod scaling;
 
@@ -21,6 +22,7 @@ fn main() -> Result<()> {
     let jobs = jobs(scratch)?;
     compare(&jobs, ours, peers)?;
     phases(&jobs, ours)?;
+    batch::report(scratch, ours, &Vec::from_iter(peers.iter().map(PathBuf::as_path)))?;
     scaling::report(scratch, ours)
 }
 

@@ -32,6 +32,18 @@ impl Job {
         Self { title, arguments, output }
     }
 
+    /// One that runs them all in `hlslc`.
+    pub(crate) fn batch(jobs: &[Self], scratch: &Path) -> Result<Self> {
+        let line = |job: &Self| {
+            let words = job.arguments.iter().map(|it| format!("\"{}\" ", it.display()));
+            words.collect::<String>() + "\n"
+        };
+        let (list, last) = (scratch.join("jobs.txt"), jobs.last().ok_or("a batch needs a job")?);
+        std::fs::write(&list, jobs.iter().map(line).collect::<String>())?;
+        let arguments = vec!["--threads".into(), "1".into(), "--batch".into(), list.into()];
+        Ok(Self { title: "batch".into(), arguments, output: last.output.clone() })
+    }
+
     /// The fastest run of each compiler.
     pub(crate) fn measure(&self, compilers: &[&Path]) -> Result<Vec<Measurement>> {
         let mut best: Vec<_> =
@@ -47,7 +59,7 @@ impl Job {
         Ok(best)
     }
 
-    fn run(&self, compiler: &Path) -> Result<Measurement> {
+    pub(crate) fn run(&self, compiler: &Path) -> Result<Measurement> {
         let mut command = Command::new(compiler);
         let done = command.args(&self.arguments).stderr(Stdio::null()).spawn()?.wait4()?;
         if !done.status.success() {

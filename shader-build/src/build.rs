@@ -267,6 +267,8 @@ impl Build {
             results.into_iter().map(|(outcome, _)| outcome).collect()
         });
         cache.retain(&entries);
+        // Generating needs as much memory.
+        sources.shared.batch.clear();
         compiled
     }
 
@@ -282,11 +284,13 @@ impl Build {
 
     fn write(&self, compiled: &Compiled) -> Result<()> {
         let Compiled { plan, sources, place, .. } = compiled;
-        let recipes: Vec<_> =
-            plan.iter().map(|program| Recipe::new(program, &sources.root)).collect();
-        let is_embedded = plan.iter().map(|program| program.options.needs_recipe());
-        let embedded: Vec<_> =
-            is_embedded.zip(&recipes).map(|(is, it)| is.then(|| it.to_bytes())).collect();
+        let recipe = |program| Recipe::new(program, &sources.root);
+        let embedded = |program| {
+            Some(program)
+                .filter(|it: &&Planned| it.options.needs_recipe())
+                .map(|it| recipe(it).to_bytes())
+        };
+        let embedded: Vec<_> = plan.iter().map(embedded).collect();
         let generated = compiled.generate(&embedded)?;
         #[cfg(feature = "cc")]
         if self.c_library {
@@ -298,7 +302,7 @@ impl Build {
                 place,
             )?;
         }
-        let watched: Vec<_> = recipes.into_iter().zip(generated.layouts.clone()).collect();
+        let watched: Vec<_> = plan.iter().map(recipe).zip(generated.layouts.clone()).collect();
         output::write(&place.file("reload"), &watched.to_bytes())?;
         generated.write(place)
     }

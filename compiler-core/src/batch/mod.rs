@@ -103,6 +103,18 @@ impl Batch {
         twin.into_iter().for_each(|twin| lock(&self.twins).add(twin));
         Ok(compiled)
     }
+
+    /// Frees what it keeps.
+    pub fn clear(&self) {
+        *lock(&self.twins) = Default::default();
+        let idle = Mutex::new(std::mem::take(&mut *lock(&self.idle)));
+        let count = lock(&idle).len();
+        self.made.fetch_sub(count, Relaxed);
+        // Trees are freed by recursion, which the caller's stack may be too small for.
+        if count > 0 && with_large_stack(&|| lock(&idle).clear()).is_err() {
+            std::mem::forget(idle);
+        }
+    }
 }
 
 impl Default for Batch {
@@ -111,12 +123,9 @@ impl Default for Batch {
     }
 }
 
-/// Trees are freed by recursion, which the caller's stack may be too small for.
 impl Drop for Batch {
     fn drop(&mut self) {
-        if !lock(&self.idle).is_empty() && with_large_stack(&|| lock(&self.idle).clear()).is_err() {
-            std::mem::forget(std::mem::take(&mut *lock(&self.idle)));
-        }
+        self.clear();
     }
 }
 

@@ -5,10 +5,10 @@
 use super::witness::Answers;
 use crate::hash::HashSet;
 use crate::preprocess::DEFINES;
-use crate::stored::Stored;
 use crate::symbol::NameFilter;
 use crate::{Compiled, DebugInfo, Options};
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,9 +20,8 @@ type Define = (String, String);
 
 pub(super) struct Job {
     /// Its path and all its options but the defines.
-    key: Vec<u8>,
+    key: (OsString, Options),
     defines: Vec<Define>,
-    has_debug_info: bool,
 }
 
 pub(super) struct Twin {
@@ -50,8 +49,8 @@ impl Job {
     pub(super) fn new(path: &Path, options: &Options) -> Self {
         let mut options = options.clone();
         let defines = std::mem::take(&mut options.defines);
-        let key = [path.to_owned().to_bytes(), options.to_bytes()].concat();
-        Self { key, defines, has_debug_info: options.debug != DebugInfo::default() }
+        let key = (path.into(), options);
+        Self { key, defines }
     }
 
     /// Whether two of its defines may have one name, which gives a warning.
@@ -72,8 +71,8 @@ impl Job {
     ) -> Option<Twin> {
         let mut labels =
             compiled.warnings.iter().flat_map(|it| it.labels.iter().chain(&it.expansions));
-        let shows_defines =
-            self.has_debug_info || labels.any(|it| it.start.file == Path::new(DEFINES));
+        let shows_defines = self.key.1.debug != DebugInfo::default()
+            || labels.any(|it| it.start.file == Path::new(DEFINES));
         let sizes = compiled
             .modules
             .iter()
