@@ -19,18 +19,6 @@ mod wgpu;
 mod wgpu_pipelines;
 mod wgpu_program;
 
-/// The elements of a field of `Resources`, as a slice.
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __elements {
-    (one $field:expr) => {
-        ::core::slice::from_ref(&$field)
-    };
-    (many $field:expr) => {
-        &$field[..]
-    };
-}
-
 /// The resources among the descriptors of a heap that are all of one class.
 #[doc(hidden)]
 #[macro_export]

@@ -82,15 +82,16 @@ macro_rules! __vulkano_set {
         pub fn layout_info() -> ::vulkano::descriptor_set::layout::DescriptorSetLayoutCreateInfo {
             use ::vulkano::descriptor_set::layout::*;
             let mut info = DescriptorSetLayoutCreateInfo::default();
-            $(
-                let mut binding = DescriptorSetLayoutBinding::descriptor_type(DescriptorType::$kind);
-                binding.descriptor_count = $binding.count.get().unwrap_or(0);
-                binding.stages = $crate::__vulkano_stages!($stages);
-                if let $crate::Count::Unbounded(_) = $binding.count {
+            let kinds = [$((DescriptorType::$kind, $crate::__vulkano_stages!($stages))),*];
+            for (own, (kind, stages)) in ::core::iter::zip(BINDINGS, kinds) {
+                let mut binding = DescriptorSetLayoutBinding::descriptor_type(kind);
+                binding.descriptor_count = own.count.get().unwrap_or(0);
+                binding.stages = stages;
+                if let $crate::Count::Unbounded(_) = own.count {
                     binding.binding_flags = DescriptorBindingFlags::PARTIALLY_BOUND;
                 }
-                info.bindings.insert($binding.binding, binding);
-            )*
+                info.bindings.insert(own.binding, binding);
+            }
             info
         }
 
@@ -99,9 +100,8 @@ macro_rules! __vulkano_set {
             #[must_use]
             #[inline]
             pub fn writes(&self) -> ::std::vec::Vec<::vulkano::descriptor_set::WriteDescriptorSet> {
-                let mut writes = ::std::vec::Vec::new();
-                $(writes.extend($crate::__vulkano_set!(@write $shape self.$field, $binding, $kind $class));)*
-                writes
+                let writes = [$($crate::__vulkano_set!(@write $shape self.$field, $binding, $kind $class)),*];
+                ::core::iter::IntoIterator::into_iter(writes).flatten().collect()
             }
 
             /// Makes a set of these resources for pipelines with `layout`.
@@ -132,10 +132,12 @@ macro_rules! __vulkano_set {
             $crate::__vulkano_write!($kind $class)($binding.binding, 0, $crate::__of_class!($class all).cloned())
         })
     };
-    (@write $shape:ident $field:expr, $binding:ident, $kind:ident $class:ident) => {{
-        let elements = $crate::__elements!($shape $field);
-        (!elements.is_empty()).then(|| $crate::__vulkano_write!($kind $class)($binding.binding, 0, elements.iter().cloned()))
-    }};
+    (@write one $field:expr, $binding:ident, $kind:ident $class:ident) => {
+        ::core::option::Option::Some($crate::__vulkano_write!($kind $class)($binding.binding, 0, [::core::clone::Clone::clone(&$field)]))
+    };
+    (@write many $field:expr, $binding:ident, $kind:ident $class:ident) => {
+        (!$field.is_empty()).then(|| $crate::__vulkano_write!($kind $class)($binding.binding, 0, $field.iter().cloned()))
+    };
 
     (@range () $($rest:tt)*) => {};
     (@range ($name:ident, $element:ty) $binding:ident, $kind:ident $class:ident) => {
