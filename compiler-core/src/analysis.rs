@@ -219,6 +219,38 @@ mod tests {
         }
     }
 
+    struct Text(String);
+
+    impl Files for Text {
+        fn read(&self, _: &Path) -> std::io::Result<Vec<u8>> {
+            Ok(self.0.clone().into())
+        }
+    }
+
+    #[test]
+    fn no_stretch_is_kept_that_costs_more_than_its_text() {
+        let stretch = format!("#pragma a\n#ifdef LONG\n//{}\n#endif\n#pragma b\n", "-".repeat(200));
+        let deep =
+            ["#if 1\n#pragma a\n".repeat(100), stretch.clone(), "#endif\n#pragma a\n".repeat(100)]
+                .concat();
+        let long = format!("#define LONG {}\n{stretch}", "1 ".repeat(1000));
+        // Of the last, only the definition.
+        for (text, count) in [(stretch, 1), (deep, 0), (long, 1)] {
+            let (mut bench, files) = (Workbench::default(), Text(text));
+            for _ in 0..2 {
+                bench.symbols = analyze_on(
+                    Some(&mut bench),
+                    "a".as_ref(),
+                    &Options::default(),
+                    &files,
+                    Request::default(),
+                )
+                .symbols;
+            }
+            assert_eq!(bench.memo.stretch_count(), count);
+        }
+    }
+
     #[test]
     fn a_shared_header_is_neither_read_nor_parsed_again_and_keeps_its_places() {
         let (path, options, mut bench) =

@@ -22,6 +22,8 @@ pub fn hash(bytes: &[u8]) -> u64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Question {
     Read,
+    /// What other than its absence keeps a file from being read.
+    Obstacle,
     List,
     Canonical,
 }
@@ -34,7 +36,7 @@ pub struct Observation {
     pub answer: Option<u64>,
 }
 
-stored_enums!(Question { Read, List, Canonical });
+stored_enums!(Question { Read, Obstacle, List, Canonical });
 stored_structs!(Observation { question, path, answer });
 
 /// Bytes with their hash.
@@ -114,6 +116,10 @@ impl Sources {
     fn answer(&self, question: Question, path: &Path) -> Option<u64> {
         match question {
             Question::Read => self.with_contents(path, |contents| Some(contents.as_ref().ok()?.1)),
+            Question::Obstacle => self.with_contents(path, |contents| {
+                let kind = contents.as_ref().err()?.kind();
+                (kind != io::ErrorKind::NotFound).then_some(kind as u64)
+            }),
             Question::List => Some(self.list(path).1),
             Question::Canonical => Some(hash(self.canonical(path).as_os_str().as_encoded_bytes())),
         }
@@ -124,8 +130,11 @@ impl Sources {
         fn keys<T>(map: &Mutex<BTreeMap<OsString, T>>) -> Vec<PathBuf> {
             lock(map).keys().map(PathBuf::from).collect()
         }
+        let mut failed = keys(&self.contents);
+        failed.retain(|it| self.answer(Question::Read, it).is_none());
         let asked = [
             (Question::Read, keys(&self.contents)),
+            (Question::Obstacle, failed),
             (Question::List, keys(&self.lists)),
             (Question::Canonical, keys(&self.canonical)),
         ];
@@ -176,7 +185,11 @@ impl<'a> Recorder<'a> {
 
 impl Files for Recorder<'_> {
     fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
-        self.record(Question::Read, path, self.sources.answer(Question::Read, path));
+        let answer = self.sources.answer(Question::Read, path);
+        self.record(Question::Read, path, answer);
+        if answer.is_none() {
+            self.record(Question::Obstacle, path, self.sources.answer(Question::Obstacle, path));
+        }
         self.sources.with_contents(path, |contents| match contents {
             Ok(hashed) => Ok(hashed.0.clone()),
             Err(cause) => Err(match cause.raw_os_error() {

@@ -46,7 +46,8 @@ impl Cache {
             path.file_name().is_some_and(|it| it.to_string_lossy().starts_with("libinclude_hlsl-"))
         };
         // Another crate may re-export the macro.
-        let libraries = all.iter().copied().find(is_ours).map_or(all.clone(), |it| vec![it]);
+        let ours: Vec<_> = all.iter().copied().filter(is_ours).collect();
+        let libraries = if ours.is_empty() { all } else { ours };
         let stamp =
             |path: &&Path| fs::metadata(path).and_then(|it| Ok((it.len(), it.modified()?))).ok();
         let stamps =
@@ -61,7 +62,10 @@ impl Cache {
 
     /// `call` tells a call from the others, and stays the same when it is edited around.
     fn file(&self, call: &[u8]) -> PathBuf {
-        self.folder.join(format!("{:016x}", hash(&[&self.libraries.to_bytes(), call].concat())))
+        // A crate can use two versions of the macro.
+        let name =
+            [env!("CARGO_PKG_VERSION").as_bytes(), &self.libraries.to_bytes(), call].concat();
+        self.folder.join(format!("{:016x}", hash(&name)))
     }
 
     /// `request` is all that the output depends on, besides the sources.
@@ -118,8 +122,9 @@ mod tests {
         let known =
             |request: &[u8]| cache().read(b"call", request, &Sources::new(root)).map(|it| it.items);
         let entry = || cache().file(b"call");
-        let changes: [&dyn Fn() -> std::io::Result<()>; 5] = [
+        let changes: [&dyn Fn() -> std::io::Result<()>; 6] = [
             &|| fs::write(root.join("a.hlsl"), "2"),
+            &|| fs::create_dir(root.join("folder")),
             &|| fs::write(root.join("sought.hlsl"), ""),
             &|| fs::write(&library, "another macro"),
             &|| fs::write(entry(), &fs::read(entry())?[..40]),
@@ -136,7 +141,7 @@ mod tests {
         fs::write(&library, "").and(fs::write(root.join("a.hlsl"), "1")).unwrap();
         for change in changes {
             let sources = Sources::new(root);
-            for name in ["a.hlsl", "sought.hlsl"] {
+            for name in ["a.hlsl", "folder", "sought.hlsl"] {
                 _ = Recorder::new(&sources).read(name.as_ref());
             }
             cache().write(

@@ -261,3 +261,48 @@ fn a_batch_with_a_deep_tree_is_dropped_on_a_small_stack() {
     }
     std::thread::Builder::new().stack_size(64 << 10).spawn(|| drop(batch)).unwrap().join().unwrap();
 }
+
+const MAIN: &str = "[shader(\"compute\")] [numthreads(1, 1, 1)] void main() {}";
+
+#[test]
+fn the_spelling_of_a_folder_stays_that_of_the_job() {
+    let (batch, mut project) = (Batch::new(), Project::default());
+    project.set("a.hlsl", "#include <a.h>");
+    project.set("inc/a.h", MAIN);
+    for folder in ["inc", "inc/."] {
+        let mut options = Options::default();
+        options.include_dirs.push(folder.into());
+        let files = project.agrees(&batch, "a.hlsl", &options).unwrap().files;
+        assert_eq!(files[1].as_os_str(), Path::new(folder).join("a.h").as_os_str());
+    }
+}
+
+#[test]
+fn a_late_syntax_error_leaves_the_warnings_of_a_long_header() {
+    let (batch, mut project) = (Batch::new(), Project::default());
+    let casts =
+        String::from_iter((0..1010).map(|it| format!("static int c{it} = static_cast<int>(1);")));
+    project.set("a.h", format!("static float2 narrow = float3(1, 2, 3); {casts}"));
+    for (end, has_error) in [("", false), (";", false), ("int +;", true)] {
+        project.set("a.hlsl", format!("#include \"a.h\"\n{MAIN}{end}"));
+        let outcome = project.agrees(&batch, "a.hlsl", &Options::default());
+        let messages = outcome.map_or_else(|it| it.messages, |it| it.warnings);
+        assert_eq!(messages.len(), 1 + usize::from(has_error));
+    }
+}
+
+#[test]
+fn a_browsers_refusal_quotes_the_defines_of_its_own_job() {
+    let (batch, mut project) = (Batch::new(), Project::default());
+    project.set(
+        "a.hlsl",
+        "RWStructuredBuffer<float> o; [numthreads(1, 1, 1)] void main() { o[0] = (float)(WIDE); }",
+    );
+    for names in [&[][..], &["UNREAD"]] {
+        let mut options = defining(names);
+        options.defines.push(("WIDE".into(), "(double)o[1] * o[2]".into()));
+        (options.target, options.both_dialects) = (compiler_core::Target::Wgpu, true);
+        let wgsl = project.agrees(&batch, "a.hlsl", &options).unwrap().modules.remove(0).wgsl;
+        assert!(wgsl.unwrap().browser_error.unwrap().contains("<defines>"));
+    }
+}

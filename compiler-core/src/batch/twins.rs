@@ -5,6 +5,7 @@
 use super::witness::Answers;
 use crate::hash::HashSet;
 use crate::preprocess::DEFINES;
+use crate::stored::Stored;
 use crate::symbol::NameFilter;
 use crate::{Compiled, DebugInfo, Options};
 use std::collections::VecDeque;
@@ -19,8 +20,9 @@ const MOST_BYTES: usize = 1 << 20;
 type Define = (String, String);
 
 pub(super) struct Job {
-    /// Its path and all its options but the defines.
-    key: (OsString, Options),
+    /// Its path and all its options but the defines. Paths are equal however they are spelt, and their
+    /// stored bytes are if they differ only in what is not Unicode, so it takes both.
+    key: (OsString, Vec<u8>, Options),
     defines: Vec<Define>,
 }
 
@@ -49,7 +51,7 @@ impl Job {
     pub(super) fn new(path: &Path, options: &Options) -> Self {
         let mut options = options.clone();
         let defines = std::mem::take(&mut options.defines);
-        let key = (path.into(), options);
+        let key = (path.into(), options.to_bytes(), options);
         Self { key, defines }
     }
 
@@ -71,7 +73,10 @@ impl Job {
     ) -> Option<Twin> {
         let mut labels =
             compiled.warnings.iter().flat_map(|it| it.labels.iter().chain(&it.expansions));
-        let shows_defines = self.key.1.debug != DebugInfo::default()
+        let mut refusals =
+            compiled.modules.iter().filter_map(|it| it.wgsl.as_ref()?.browser_error.as_ref());
+        let shows_defines = refusals.any(|it| it.contains(DEFINES))
+            || self.key.2.debug != DebugInfo::default()
             || labels.any(|it| it.start.file == Path::new(DEFINES));
         let sizes = compiled
             .modules

@@ -123,6 +123,12 @@ impl Macros {
         (undefined.map(|it| it.0).collect(), defined.map(copy).collect())
     }
 
+    /// Those in the bodies of the macros that this stretch has found.
+    pub(super) fn found_tokens(&self) -> usize {
+        let defined = self.found.iter().filter(|it| it.1 != 0);
+        defined.map(|it| self.definitions[it.1 as usize - 1].body.len()).sum()
+    }
+
     /// The macros that this stretch has left defined, in order, and the names that it has left undefined.
     pub(super) fn changed(&self) -> (Vec<Rc<Macro>>, Vec<Symbol>) {
         let (mut numbers, mut removed) = (Vec::new(), Vec::new());

@@ -18,6 +18,8 @@ const MOST_BYTES: usize = 64 << 20;
 const MOST_VARIANTS: usize = 16;
 /// Fewer bytes are read as quickly as they are replayed.
 const SHORTEST: u32 = 128;
+/// Those that are open at either end of a stretch are copied.
+const MOST_CONDITIONALS: usize = 64;
 
 /// A file, and the number by which its stretches are kept.
 pub(super) type Decoded = (Arc<File>, Option<u32>);
@@ -94,18 +96,18 @@ impl Preprocessor<'_> {
         let Some(memo) = &self.memo else { return };
         self.macros.begin_stretch();
         let place = (self.lexer.offset(), self.lexer.flags());
+        // After a gap errors are silent.
+        let text = self.includes.text_number().filter(|_| self.result.first_gap.is_none());
+        let key = text.filter(|_| self.is_shallow()).map(|text| (text, self.lexer.position()));
         let start = Start {
             place,
             output: self.output.len(),
             expansions: self.sources.expansions.len(),
             budget: self.budget,
             passing: self.passing,
-            conditionals: self.conditionals_from(place.0),
+            conditionals: key.map_or_else(Vec::new, |_| self.conditionals_from(place.0)),
             guard: None,
         };
-        // After a gap errors are silent.
-        let text = self.includes.text_number().filter(|_| self.result.first_gap.is_none());
-        let key = text.map(|text| (text, self.lexer.position()));
         let variants = key.and_then(|key| memo.stretches.get(&key)).map_or(&[][..], |it| it);
         match variants.iter().rfind(|it| self.would_give(it, &start)).cloned() {
             Some(stretch) => self.replay(&stretch, place.0),
@@ -120,7 +122,10 @@ impl Preprocessor<'_> {
         let Some(Reading { start, key }) = self.stretch.take() else { return };
         self.macros.ask_for_words(&self.output[start.output..]);
         if let Some(key) = key
-            && next.offset - start.place.0 >= SHORTEST
+            && let length @ SHORTEST.. = next.offset - start.place.0
+            // Comparing the macros must not take longer than reading the text.
+            && self.macros.found_tokens() <= length as usize + (start.budget - self.budget)
+            && self.is_shallow()
             && self.lexer.open_comment.is_none()
             && !self.result.failed
         {
@@ -130,6 +135,10 @@ impl Preprocessor<'_> {
                 memo.stretches.entry(key).or_default().push(stretch.into());
             }
         }
+    }
+
+    fn is_shallow(&self) -> bool {
+        self.conditionals.len() - self.includes.outer_conditionals() <= MOST_CONDITIONALS
     }
 
     /// Whether the directive whose `#` has just been read cannot be part of a stretch.

@@ -47,7 +47,10 @@ impl Stretch {
     pub(super) fn bytes(&self) -> usize {
         let macros = self.inputs.iter().chain(&self.definitions);
         let in_macros: usize = macros.map(|it| 4 + it.body.len()).sum();
-        (16 + self.tokens.len() + self.expansions.len() + in_macros) * size_of::<(Token, u32)>()
+        let others =
+            self.undefined.len() / 4 + self.conditionals.iter().map(Vec::len).sum::<usize>();
+        (16 + others + self.tokens.len() + self.expansions.len() + in_macros)
+            * size_of::<(Token, u32)>()
     }
 }
 

@@ -197,10 +197,13 @@ impl Checker<'_, '_> {
         mut operands: Vec<Expr>,
         span: Span,
     ) -> Result<Expr> {
+        // Whether the name has a symbol must not matter: another source of a batch may have spelt it.
+        if let Type::Struct(id) = self.program.types.get(operands[0].ty) {
+            self.instantiate_members(id, span)?;
+        }
         if let Some(name) = self.symbols.find(&format!("operator{spelling}")) {
             let name = Ident { name, span };
             if let Type::Struct(id) = self.program.types.get(operands[0].ty) {
-                self.instantiate_members(id, span)?;
                 match self.scopes.member(self.records[id.index()].scope, name, Wanted::Function) {
                     Some(Entity::Functions(methods)) => {
                         let (methods, object) =

@@ -279,8 +279,7 @@ impl Checker<'_, '_> {
     #[inline(always)]
     pub(super) fn check_error_limit(&mut self, span: Span) -> Result<()> {
         self.check_lookup_limit(span)?;
-        let is_flooded =
-            self.diagnostics.mark() > 20 * limits::ERRORS && self.diagnostics.check().is_err();
+        let is_flooded = self.diagnostics.error_count() > 20 * limits::ERRORS;
         if self.work.fatal.is_some() || is_flooded {
             Err(self.depends_on_error(span))
         } else {
