@@ -55,19 +55,18 @@ macro_rules! __same_layout {
             let _ = $crate::bytemuck::bytes_of(&value);
             $($(let _: ::core::option::Option<$number> = $crate::__private::Field(value.$field).numbers::<$number>();)?)*
         };
-        const _: () = {
-            $(::core::assert!(
-                ::core::mem::offset_of!($name, $field) == $offset
-                    && $crate::__private::size_of_field(|it: &$name| it.$field) == $bytes,
-                ::core::concat!(
-                    "the shader has `", ::core::stringify!($name), ".", ::core::stringify!($field),
-                    "` at offset ", $offset, ", with ", $bytes, " bytes"
-                )
-            );)*
-            ::core::assert!(
-                ::core::mem::size_of::<$name>() == $size,
-                ::core::concat!("the shader's `", ::core::stringify!($name), "` has ", $size, " bytes")
-            );
-        };
+        // rustc takes quadratic time for the `offset_of!`s of one item.
+        $(const _: () = ::core::assert!(
+            ::core::mem::offset_of!($name, $field) == $offset
+                && $crate::__private::size_of_field(|it: &$name| it.$field) == $bytes,
+            ::core::concat!(
+                "the shader has `", ::core::stringify!($name), ".", ::core::stringify!($field),
+                "` at offset ", $offset, ", with ", $bytes, " bytes"
+            )
+        );)*
+        const _: () = ::core::assert!(
+            ::core::mem::size_of::<$name>() == $size,
+            ::core::concat!("the shader's `", ::core::stringify!($name), "` has ", $size, " bytes")
+        );
     };
 }

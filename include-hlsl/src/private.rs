@@ -112,16 +112,9 @@ pub fn debug(
 
 /// # Panics
 ///
-/// If a struct's size and offsets are not the shader's.
-pub const fn assert_layout(in_rust: &[usize], in_shader: &[usize]) {
-    let mut at = 0;
-    while at < in_rust.len() {
-        assert!(
-            in_rust[at] == in_shader[at],
-            "this struct lacks the layout that it has in the shader"
-        );
-        at += 1;
-    }
+/// If a struct's size, or an offset in it, is not the shader's.
+pub const fn assert_layout(in_rust: usize, in_shader: usize) {
+    assert!(in_rust == in_shader, "this struct lacks the layout that it has in the shader");
 }
 
 /// A C string, which the editions before 2021 have no literal for.
@@ -143,14 +136,12 @@ pub const fn workgroups(threads: [u32; 3], size: [u32; 3]) -> [u32; 3] {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __plain_data {
-    ($name:ident: $size:literal $(, $field:ident: $offset:literal)* $(; $($defaults:tt)*)?) => {
-        $crate::__pod!($name $(; $($defaults)*)?);
+    ($name:ident: $size:literal { $($field:ident: $offset:literal),* } $($defaults:tt)*) => {
+        $crate::__pod!($name $($defaults)*);
 
-        // A chain of `&&` would take rustc quadratic time, and all its stack.
-        const _: () = $crate::__private::assert_layout(
-            &[::core::mem::size_of::<$name>() $(, ::core::mem::offset_of!($name, $field))*],
-            &[$size $(, $offset)*],
-        );
+        // rustc takes quadratic time for the `offset_of!`s of one item.
+        const _: () = $crate::__private::assert_layout(::core::mem::size_of::<$name>(), $size);
+        $(const _: () = $crate::__private::assert_layout(::core::mem::offset_of!($name, $field), $offset);)*
 
         impl ::core::fmt::Debug for $name {
             #[inline]

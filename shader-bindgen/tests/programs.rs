@@ -107,7 +107,7 @@ fn what_a_macro_changes_in_a_header_stays_with_each_program() {
     let code = generate(header, &[&[&one], &[&two]], None, None).unwrap();
     assert_eq!(module(&code, "common"), "");
     for (name, size, count) in
-        [("p0", "(Scene: 16,", "COUNT: i32 = 1;"), ("p1", "(Scene: 32,", "COUNT: i32 = 2;")]
+        [("p0", "(Scene: 16 {", "COUNT: i32 = 1;"), ("p1", "(Scene: 32 {", "COUNT: i32 = 2;")]
     {
         assert!(
             [size, count, "pub mod set0"].iter().all(|item| module(&code, name).contains(item)),
@@ -133,7 +133,7 @@ fn permutations_get_the_longest_buffer_and_the_constants_that_they_agree_on() {
     let long = pixel("static const int A = 1, B = 2; cbuffer C { float4 x, y; };", "y");
     let code = generate("", &[&[&short, &long, &short]], Some(&["1", "2", "3"]), None).unwrap();
     assert!(
-        code.contains("(C: 32, x: 0, y: 16)")
+        code.contains("(C: 32 { x: 0, y: 16 })")
             && code.contains("const A:")
             && !code.contains("const B:")
     );
@@ -196,7 +196,7 @@ fn a_struct_that_is_nested_many_times_is_one_type() {
     let code =
         generate("", &[&[&vertex(&declarations, "0"), &pixel(&declarations, "0")]], None, None)
             .unwrap();
-    assert!(code.contains("(S16: 262144, a: 0, b: 131072)"));
+    assert!(code.contains("(S16: 262144 { a: 0, b: 131072 })"));
     assert_eq!(code.matches("__plain_data!").count(), 17);
 }
 

@@ -11,6 +11,7 @@ use crate::tree::Scope;
 use crate::types::{Body, Field, Initial, Part, Source, Speller, Struct, Ty, TypeId, Types};
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// An argument of `new`, and a field of the `Init` twin.
 struct Argument<'a> {
@@ -111,7 +112,7 @@ fn declaration(
     speller: Speller,
     has_serde: bool,
 ) -> Result<TokenStream> {
-    let (mut fields, mut offsets) = (TokenStream::new(), TokenStream::new());
+    let (mut fields, mut offsets) = (TokenStream::new(), Vec::new());
     for part in parts {
         match *part {
             Part::Field(field) => {
@@ -128,7 +129,7 @@ fn declaration(
                 let with = is_long
                     .then(|| quote!(#[serde(with = "::include_hlsl::__private::long_array")]));
                 fields.extend(quote!(#doc #with #attributes pub #name: #ty,));
-                offsets.extend(quote!(, #name: #offset));
+                offsets.push(quote!(#name: #offset));
             }
             Part::Padding { offset, size } => {
                 let (name, size) = (padding_name(offset), number(size));
@@ -149,7 +150,7 @@ fn declaration(
     let size = number(body.size);
     Ok(quote! {
         pub struct #name { #fields }
-        ::include_hlsl::__plain_data!(#name: #size #offsets #defaults);
+        ::include_hlsl::__plain_data!(#name: #size { #(#offsets),* } #defaults);
     })
 }
 
@@ -229,7 +230,7 @@ fn converts(
     is_generated: &dyn Fn(TypeId) -> bool,
 ) -> bool {
     let mut pending = vec![(from, to)];
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     while let Some((from, to)) = pending.pop() {
         if from != to && seen.insert((from, to)) {
             if !is_generated(from) || !is_generated(to) {
@@ -261,8 +262,9 @@ fn conversions(
         if !converts(types, other, id, is_generated) {
             continue;
         }
+        let by_name: BTreeMap<_, _> = from.fields.iter().map(|it| (&it.name, it)).collect();
         let body = struct_literal(parts, &|field| {
-            let source = from.fields.iter().find(|it| it.name == field.name).unwrap_or(field);
+            let source = by_name.get(&field.name).unwrap_or(&field);
             let name = ident(&snake_name(&field.name));
             Some(Speller::convert(&source.ty, &field.ty, quote!(other.#name)))
         });
