@@ -8,9 +8,9 @@ use crate::plan::{self, Inputs};
 use crate::rust::{self, Generated, Place};
 use crate::{Api, Libraries, Math, Options, Program, jobs, libraries, output, program};
 use compiler_core::Checks;
-use compiler_core::stored::Stored;
+use compiler_core::stored::{Stored, StructPool};
 use include_hlsl_driver::error::{Error, Messages, Result, rendered};
-use include_hlsl_driver::jobs::map;
+use include_hlsl_driver::jobs::{lock, map};
 use include_hlsl_driver::libraries::Graph;
 use include_hlsl_driver::link;
 use include_hlsl_driver::plan::{Planned, compile_all, define};
@@ -20,6 +20,7 @@ use include_hlsl_driver::sources::Sources;
 use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 /// What to compile, and how. Relative paths start at the crate's manifest.
 ///
@@ -259,8 +260,13 @@ impl Build {
     ) -> Vec<PathBuf> {
         let threads = self.threads.unwrap_or_else(jobs::default_threads);
         let (mut compiled, mut entries) = (Vec::new(), BTreeSet::new());
+        let pool = Mutex::new(StructPool::default());
         compile_all(plan, &mut |units| {
-            let results = map(units, threads, jobs::share, &|unit| cache.outcome(unit, sources));
+            let results = map(units, threads, jobs::share, &|unit| {
+                let (mut outcome, is_fresh) = cache.outcome(unit, sources);
+                outcome.shaders.iter_mut().for_each(|it| lock(&pool).share(&mut it.interface));
+                (outcome, is_fresh)
+            });
             let fresh = units.iter().zip(&results).filter(|(_, (_, is_fresh))| *is_fresh);
             compiled.extend(fresh.map(|(unit, _)| unit.path.clone()));
             entries.extend(units.iter().map(|unit| cache.file_name(unit)));

@@ -94,3 +94,20 @@ fn nothing_half_written_is_trusted() {
         assert!((project.bindings(), project.spirv()) == before);
     }
 }
+
+#[test]
+fn a_struct_is_stored_once_for_all_shaders_that_agree_on_it() {
+    let header = "struct Light { float4 brightness[N]; }; StructuredBuffer<Light> lights;";
+    let project = Project::new(&[("shaders/light.hlsli", header)]);
+    for (at, length) in [1, 1, 2, 1, 2].into_iter().enumerate() {
+        let start = format!("#define N {length}\n#include \"light.hlsli\"\n");
+        project.write(&format!("shaders/s{at}.hlsl"), start + &writer("lights[0].brightness[0].x"));
+    }
+    let recipes = |threads| {
+        project.build().threads(threads).try_compile().unwrap();
+        fs::read(project.path("out/shaders.reload")).unwrap()
+    };
+    let fresh = recipes(3);
+    assert_eq!(String::from_utf8_lossy(&fresh).matches("brightness").count(), 2);
+    assert_eq!(recipes(1), fresh);
+}

@@ -3,6 +3,10 @@
 //! Invariant: every field is stored, for one that is missing from the lists below does not compile.
 //! The format changes with those lists, so only the version that wrote some bytes may read them.
 
+mod pool;
+
+pub use pool::StructPool;
+
 use crate::diagnostic::Quote;
 use crate::hash::HashMap;
 use crate::interface::*;
@@ -22,7 +26,7 @@ pub trait Stored: Sized {
     fn read(from: &mut Reader) -> Option<Self>;
 
     fn to_bytes(&self) -> Vec<u8> {
-        let mut out = Writer { bytes: Vec::new(), structs: HashMap::default() };
+        let mut out = Writer::default();
         self.write(&mut out);
         out.bytes
     }
@@ -33,6 +37,7 @@ pub trait Stored: Sized {
     }
 }
 
+#[derive(Default)]
 pub struct Writer {
     bytes: Vec<u8>,
     /// The number of each struct that has been written, by its address.
