@@ -3,7 +3,7 @@
 //! Invariant: a name or a path is written only with its format's escapes.
 
 use compiler_core::{DiskFiles, Message, Module};
-use include_hlsl_bindgen::{Bindings, Code, Options, Program, print, spirv_bytes};
+use include_hlsl_bindgen::{Bindings, Code, Options, Program, spirv_bytes};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
@@ -42,7 +42,7 @@ pub(crate) fn rust(
     for module in modules {
         program.add(&module.interface, Code::of(module));
     }
-    let generated = Bindings::new().program(program).generate().map(|it| print(it.tokens));
+    let generated = Bindings::new().program(program).print().map(|it| it.rust);
     generated.map_err(|errors| errors.into_iter().map(|error| error.quoting(&DiskFiles)).collect())
 }
 

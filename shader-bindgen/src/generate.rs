@@ -3,13 +3,14 @@
 //! Invariant: every program is looked at, so one run reports the faults of all.
 
 use crate::error::{Error, within};
+use crate::form::Form;
 use crate::model::{Pipeline, share_constants, share_sets};
 use crate::named::{Matches, Named};
 use crate::types::{Collector, Places, Types};
 use crate::write::{Foreign, Writer};
 use crate::{Bindings, Generated, Layout, Options};
 
-pub(crate) fn rust(bindings: &Bindings) -> Result<Generated, Vec<Error>> {
+pub(crate) fn rust<F: Form>(bindings: &Bindings) -> Result<Generated<F>, Vec<Error>> {
     let (mut types, matches) = (Types::default(), Matches::default());
     let (mut pipelines, mut errors) = (Vec::new(), Vec::new());
     for (index, program) in bindings.programs.iter().enumerate() {
@@ -38,9 +39,9 @@ pub(crate) fn rust(bindings: &Bindings) -> Result<Generated, Vec<Error>> {
             pipeline.requirements.add_set(set, pipeline.program.options.api);
         }
     }
-    let (tokens, exports) =
+    let (rust, exports) =
         Writer::new(&types, &places, &bindings.programs, foreign).write(&pipelines)?;
-    Ok(Generated { tokens, layouts: pipelines.iter().map(Layout::of).collect(), exports })
+    Ok(Generated { rust, layouts: pipelines.iter().map(Layout::of).collect(), exports })
 }
 
 pub(crate) fn c(bindings: &Bindings, library: &str) -> Result<String, Error> {

@@ -144,7 +144,7 @@ impl<'a> Program<'a> {
 ///
 /// ```
 /// use compiler_core::{Files, compile};
-/// use include_hlsl_bindgen::{Bindings, Code, Options, Program, print};
+/// use include_hlsl_bindgen::{Bindings, Code, Options, Program};
 ///
 /// struct Text(&'static str);
 ///
@@ -160,7 +160,7 @@ impl<'a> Program<'a> {
 /// for module in &compiled.modules {
 ///     program.add(&module.interface, Code::of(module));
 /// }
-/// let rust = print(Bindings::new().program(program).generate().unwrap().tokens);
+/// let rust = Bindings::new().program(program).print().unwrap().rust;
 /// assert!(rust.contains("pub const WORKGROUP_SIZE: [u32; 3] = [8, 1, 1];"));
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -172,9 +172,9 @@ pub struct Bindings<'a> {
 }
 
 /// What the generator makes of [`Bindings`].
-pub struct Generated {
+pub struct Generated<Rust> {
     /// The top-level modules.
-    pub tokens: TokenStream,
+    pub rust: Rust,
     /// That of each program.
     pub layouts: Vec<Layout>,
     /// The structs and enums, if all programs are headers.
@@ -236,9 +236,17 @@ impl<'a> Bindings<'a> {
     /// # Errors
     ///
     /// If shaders of a program disagree, names clash, or an option or the API does not fit.
-    pub fn generate(&self) -> Result<Generated, Vec<Message>> {
-        crate::generate::rust(self)
-            .map_err(|errors| errors.into_iter().map(Error::into_message).collect())
+    pub fn generate(&self) -> Result<Generated<TokenStream>, Vec<Message>> {
+        crate::generate::rust(self).map_err(messages)
+    }
+
+    /// The same as text, with one item, statement or field on each line.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Self::generate`].
+    pub fn print(&self) -> Result<Generated<String>, Vec<Message>> {
+        crate::generate::rust(self).map_err(messages)
     }
 
     /// The structs of buffers as C declarations, whose names start with `library`.
@@ -249,6 +257,10 @@ impl<'a> Bindings<'a> {
     pub fn c_structs(&self, library: &str) -> Result<String, Vec<Message>> {
         crate::generate::c(self, library).map_err(|error| vec![error.into_message()])
     }
+}
+
+fn messages(errors: Vec<Error>) -> Vec<Message> {
+    errors.into_iter().map(Error::into_message).collect()
 }
 
 fn module_path(path: &[&str]) -> Vec<String> {

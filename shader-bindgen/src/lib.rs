@@ -1,4 +1,4 @@
-//! Shader interfaces in; Rust tokens and C structs out. It is the one generator behind the macro,
+//! Shader interfaces in; Rust and C structs out. It is the one generator behind the macro,
 //! `build.rs` and the CLI, and is internal to them.
 //!
 //! Invariant: the output depends only on the input, and no name or comment of a shader can become code.
@@ -18,6 +18,8 @@ mod print;
 mod tokens;
 mod tree;
 
+mod form;
+
 mod types;
 
 mod model;
@@ -36,6 +38,5 @@ pub use model::{Layout, Requirements};
 pub use names::{constant_name, snake_name, type_name, variant_name};
 pub use number::hlsl_name;
 pub use options::{Api, EntryList, Math, Options, Reload};
-pub use print::print;
 pub use tokens::{ident, spirv_bytes, spirv_expression};
 pub use types::Export;

@@ -129,7 +129,8 @@ mod tests {
 
     #[test]
     fn literals_keep_their_value() {
-        let literal = |number: Number, bits| crate::print(number.literal(bits)).trim().to_owned();
+        let literal =
+            |number: Number, bits| crate::print::print(number.literal(bits), 0).trim().to_owned();
         assert_eq!(literal(Number::Signed(16), 0x8000), "-32768");
         assert_eq!(literal(Number::Unsigned(64), u64::MAX), "18446744073709551615");
         assert_eq!(literal(Number::Float(32), 0x8000_0000), "-0.0");

@@ -9,11 +9,15 @@ use std::fmt::Write;
 const WIDTH: usize = 100;
 const INDENT: &str = "    ";
 
-/// Rust source with one item, statement or field on each line.
-pub fn print(tokens: TokenStream) -> String {
+/// Rust source with one item, statement or field on each line, indented `depth` times.
+pub(crate) fn print(tokens: TokenStream, depth: usize) -> String {
     let mut flat = Flat::default();
     flat.sequence(tokens, true);
-    flat.lay_out()
+    flat.lay_out(depth)
+}
+
+pub(crate) fn indent(depth: usize) -> String {
+    INDENT.repeat(depth)
 }
 
 /// A place in the text where a line may end.
@@ -203,9 +207,9 @@ impl Flat {
         self.text += close;
     }
 
-    fn lay_out(self) -> String {
-        let mut out =
-            Lines { text: String::with_capacity(2 * self.text.len()), start: 0, depth: 0 };
+    fn lay_out(self, depth: usize) -> String {
+        let mut out = Lines { text: indent(depth), start: 0, depth };
+        out.text.reserve(2 * self.text.len());
         let (mut copied, mut is_broken, mut outer) = (0, true, Vec::new());
         for (at, mark) in self.marks {
             out.text += &self.text[copied..at];
@@ -318,18 +322,18 @@ mod tests {
     }
 }
 ";
-        assert_eq!(print(tokens), expected);
+        assert_eq!(print(tokens, 0), expected);
     }
 
     #[test]
     fn a_long_list_gets_a_line_for_each_element() {
         let long = "a".repeat(60);
         let expected = format!("f(\n    {long:?},\n    ({long:?}, 1)\n)\n");
-        assert_eq!(print(quote!(f(#long, (#long, 1)))), expected);
+        assert_eq!(print(quote!(f(#long, (#long, 1))), 0), expected);
     }
 
     #[test]
     fn a_comment_that_could_end_its_line_stays_an_attribute() {
-        assert_eq!(print(quote!(#[doc = " a\nb"])), "#[doc = \" a\\nb\"]\n");
+        assert_eq!(print(quote!(#[doc = " a\nb"]), 0), "#[doc = \" a\\nb\"]\n");
     }
 }

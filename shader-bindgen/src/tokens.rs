@@ -130,7 +130,7 @@ mod tests {
     use super::{doc_lines, is_plain};
 
     fn doc_comment(text: &str) -> String {
-        crate::print(super::doc_comment(text))
+        crate::print::print(super::doc_comment(text), 0)
     }
 
     #[test]

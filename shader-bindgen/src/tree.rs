@@ -85,13 +85,15 @@ pub(crate) struct Module {
     pub visibility: Option<TokenStream>,
     /// Its items, without the modules.
     pub code: TokenStream,
+    /// The items before those, if they have become text.
+    pub printed: String,
     /// The types in it.
     pub types: Scope,
     /// The constants and functions in it.
     pub values: Scope,
     /// What it stands for, unless it is only a folder, header or namespace, which may coincide.
     owner: Scope,
-    children: BTreeMap<String, Module>,
+    pub children: BTreeMap<String, Module>,
 }
 
 impl Module {
@@ -121,22 +123,15 @@ impl Module {
         Ok(())
     }
 
-    /// The modules in this one, which is the root.
-    pub(crate) fn into_tokens(self) -> TokenStream {
-        let lints = allowed_lints();
-        self.children.into_iter().map(|(name, child)| child.item(&name, Some(&lints))).collect()
-    }
-
-    fn item(self, name: &str, attributes: Option<&TokenStream>) -> TokenStream {
-        let Self { mut doc, visibility, mut code, children, .. } = self;
+    /// What stands before its braces, inside a module that is `depth` below the root.
+    pub(crate) fn take_head(&mut self, name: &str, depth: usize) -> TokenStream {
+        let mut doc = std::mem::take(&mut self.doc);
         if doc.is_empty() {
             doc = doc_comment(&format!("What is declared in `{name}`."));
         }
-        code.extend(children.into_iter().map(|(name, child)| child.item(&name, None)));
-        let (visibility, name) = (visibility.unwrap_or(quote!(pub)), ident(name));
-        // `quote!` would copy every token of the body.
-        let body = proc_macro2::Group::new(proc_macro2::Delimiter::Brace, code);
-        quote!(#doc #attributes #visibility mod #name #body)
+        let lints = (depth == 0).then(allowed_lints);
+        let (visibility, name) = (self.visibility.take().unwrap_or(quote!(pub)), ident(name));
+        quote!(#doc #lints #visibility mod #name)
     }
 }
 

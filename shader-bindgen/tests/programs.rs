@@ -1,7 +1,7 @@
 //! How the shaders of a program, and the programs of a tree, are joined or refused.
 
 use compiler_core::{Compiled, Files};
-use include_hlsl_bindgen::{Api, Axis, Bindings, Code, Options, Program, print};
+use include_hlsl_bindgen::{Api, Axis, Bindings, Code, Options, Program};
 use std::path::Path;
 
 /// A shader, and the header `common.hlsli`.
@@ -45,8 +45,8 @@ fn generate(
         bindings.program(program);
     }
     bindings
-        .generate()
-        .map(|generated| on_long_lines(&print(generated.tokens)))
+        .print()
+        .map(|generated| on_long_lines(&generated.rust))
         .map_err(|errors| errors[0].to_string())
 }
 
@@ -260,7 +260,7 @@ fn equal_permutations_share_their_table_of_checks() {
     let (module, mut program) = (&compiled.modules[0], Program::new(&["p"], &options));
     program.keyed_by(vec![Axis { name: "N".into(), values: None }]);
     program.add(&module.interface, Code::of(module)).add(&module.interface, Code::of(module));
-    let code = print(Bindings::new().program(program).generate().unwrap().tokens);
+    let code = Bindings::new().program(program).print().unwrap().rust;
     assert_eq!(code.matches("Sites::new(").count(), 1);
 }
 

@@ -5,7 +5,7 @@
 
 use crate::output;
 use crate::plan::Roots;
-use include_hlsl_bindgen::{Bindings, Code, Export, Layout, Source, print};
+use include_hlsl_bindgen::{Bindings, Code, Export, Layout, Source};
 use include_hlsl_driver::error::{Error, Result};
 use include_hlsl_driver::libraries::Graph;
 use include_hlsl_driver::plan::Planned;
@@ -98,14 +98,14 @@ pub(crate) fn generate<'a>(
         bindings.header(header, &borrowed(&roots.module(header, sources)));
     }
     graph.import(&mut bindings, plan, sources);
-    let made = bindings.generate().map_err(|errors| {
+    let made = bindings.print().map_err(|errors| {
         let files = Recorder::new(sources);
         Error::of(errors.into_iter().map(|error| error.quoting(&files)).collect())
     })?;
     Ok(Generated {
         #[cfg(feature = "cc")]
         bindings,
-        source: print(made.tokens),
+        source: made.rust,
         layouts: made.layouts,
         exports: made.exports,
         files,

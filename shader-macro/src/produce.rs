@@ -201,7 +201,7 @@ impl Call<'_> {
         for (path, module) in &self.settings.headers {
             self.import(&mut bindings, (path, module), planned)?;
         }
-        generate(&bindings).map(|generated| generated.tokens)
+        generate(&bindings).map(|generated| generated.rust)
     }
 
     /// Finds what a call for the header alone has generated, by generating the same.
@@ -252,7 +252,7 @@ impl Call<'_> {
     }
 }
 
-fn generate(bindings: &Bindings) -> Outcome<Generated> {
+fn generate(bindings: &Bindings) -> Outcome<Generated<TokenStream>> {
     bindings
         .generate()
         .map_err(|errors| errors.into_iter().map(|error| error.quoting(&DiskFiles)).collect())

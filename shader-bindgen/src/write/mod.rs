@@ -24,6 +24,7 @@ mod structs;
 
 use crate::api;
 use crate::error::{Error, Result, within};
+use crate::form::Form;
 use crate::input::Program;
 use crate::model::{Pipeline, Stages};
 use crate::names::bare;
@@ -60,10 +61,10 @@ impl<'a> Writer<'a> {
         Self { types, places, programs, foreign, shared_helpers, exports, root }
     }
 
-    pub(crate) fn write(
+    pub(crate) fn write<F: Form>(
         mut self,
         pipelines: &[Pipeline],
-    ) -> std::result::Result<(TokenStream, Vec<Export>), Vec<Error>> {
+    ) -> std::result::Result<(F, Vec<Export>), Vec<Error>> {
         let mut errors = Vec::new();
         let are_headers = self.programs.iter().all(Program::is_header);
         let fingerprints = if are_headers { self.types.fingerprints() } else { Vec::new() };
@@ -75,12 +76,13 @@ impl<'a> Writer<'a> {
         }
         for pipeline in pipelines {
             errors.extend(within(&pipeline.program.path, || self.program(pipeline)).err());
+            F::settle(self.root.at(&pipeline.program.path), pipeline.program.path.len());
         }
         self.macros(pipelines);
         if errors.is_empty() {
             errors.extend(self.root.check_names(&mut Vec::new()).err());
         }
-        if errors.is_empty() { Ok((self.root.into_tokens(), self.exports)) } else { Err(errors) }
+        if errors.is_empty() { Ok((F::body(self.root, 0), self.exports)) } else { Err(errors) }
     }
 
     /// Spells types without a math crate, for code in `module`, which is inside `home`.

@@ -121,7 +121,7 @@ fn generated(shader: &str) -> String {
     for module in &compiled.modules {
         program.add(&module.interface, Code::of(module));
     }
-    include_hlsl_bindgen::print(Bindings::new().program(program).generate().unwrap().tokens)
+    Bindings::new().program(program).print().unwrap().rust
 }
 
 #[test]
