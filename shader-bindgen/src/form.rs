@@ -75,26 +75,10 @@ mod tests {
         let steps = [
             ("a/b", quote!(#[doc = " One."] const A: [&str; 2] = [#long, #long];)),
             ("a", quote!(fn f() { g(#long, #long); })),
-            (
-                "a/b",
-                quote!(
-                    use c::D;
-                ),
-            ),
-            (
-                "a/b",
-                quote!(
-                    #[inline]
-                    fn h() {}
-                ),
-            ),
-            ("a/empty", quote!()),
-            (
-                "z",
-                quote!(
-                    struct S;
-                ),
-            ),
+            ("a/b", quote! { use c::D; }),
+            ("a/b", quote! { #[inline] fn h() {} }),
+            ("a/empty", quote! {}),
+            ("z", quote! { struct S; }),
         ];
         let mut root = Module::default();
         for (path, items) in steps {
